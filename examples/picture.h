@@ -1,0 +1,12 @@
+// Where the examples get their pixels.
+#pragma once
+
+#include <sylvite/sylvite.h>
+
+#include <string>
+
+// A PNG of 8 or 16 bits, or a JPEG, with the channels that it was saved with.
+sylvite::Result<sylvite::Image> read_picture(const std::string& path);
+
+// Colour bars over a grey ramp and a checkerboard: 1920x1080, three channels of u8.
+sylvite::Result<sylvite::Image> draw_test_chart();

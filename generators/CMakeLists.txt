@@ -1,0 +1,49 @@
+find_package(Halide 21 REQUIRED)
+
+# The runtime needs HalideRuntime.h, also in a build that borrows these generators.
+get_target_property(headers Halide::Runtime INTERFACE_INCLUDE_DIRECTORIES)
+set(SYLVITE_HALIDE_HEADERS "${headers}" PARENT_SCOPE)
+file(CONFIGURE OUTPUT halide_headers.cmake CONTENT "set(SYLVITE_HALIDE_HEADERS \"${headers}\")\n")
+
+# Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
+add_library(sylvite_generator_base OBJECT deferred.cpp ../schedules/knob.cpp)
+target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
+target_include_directories(sylvite_generator_base PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_features(sylvite_generator_base PUBLIC cxx_std_17)
+target_compile_options(sylvite_generator_base PUBLIC -O0)
+target_precompile_headers(sylvite_generator_base PRIVATE <Halide.h>)
+
+function(_sylvite_generator_sources target)
+  target_link_libraries(${target} PRIVATE sylvite_generator_base sylvite_warnings)
+  target_precompile_headers(${target} REUSE_FROM sylvite_generator_base)
+endfunction()
+
+foreach(helper IN ITEMS cpu/prefetch cuda/aligned_loads)
+  cmake_path(GET helper PARENT_PATH device)
+  add_library(sylvite_${device}_scheduling OBJECT EXCLUDE_FROM_ALL ../schedules/${helper}.cpp)
+  _sylvite_generator_sources(sylvite_${device}_scheduling)
+endforeach()
+
+add_custom_target(sylvite_generators)
+
+# Builds the algorithm in generators/<name> once, and links it with each device's schedule into an
+# executable of its own, so that editing a schedule regenerates only the kernels that use it.
+function(sylvite_generator name)
+  list(TRANSFORM ARGN PREPEND "${name}/" OUTPUT_VARIABLE sources)
+  add_library(sylvite_${name}_algorithm OBJECT EXCLUDE_FROM_ALL ${sources})
+  _sylvite_generator_sources(sylvite_${name}_algorithm)
+  foreach(device IN ITEMS cpu cuda)
+    set(target sylvite_${name}_${device}_generator)
+    set(schedules "${PROJECT_SOURCE_DIR}/schedules/${device}")
+    add_executable(${target} EXCLUDE_FROM_ALL ${name}/generator.cpp
+                                              "${schedules}/${name}_schedule.cpp")
+    _sylvite_generator_sources(${target})
+    target_include_directories(${target} PRIVATE "${schedules}")
+    target_link_libraries(${target} PRIVATE sylvite_${name}_algorithm sylvite_${device}_scheduling
+                                            Halide::Generator)
+    add_dependencies(sylvite_generators ${target})
+  endforeach()
+endfunction()
+
+sylvite_generator(fold extremes.cpp pivoted_moments.cpp sums.cpp tiling.cpp whole_image.cpp)

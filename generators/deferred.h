@@ -1,0 +1,19 @@
+// Keeps scalar bookkeeping away from Halide's analyses.
+//
+// Halide copies an Expr into every place that uses it, and then bounds, solves and simplifies each
+// copy. For arithmetic on tile counts that takes most of the time to compile a kernel, and leaves
+// copies that it can no longer prove equal. A deferred value is a pure call of the variables in it
+// until lowering ends, and only then becomes its formula.
+#pragma once
+
+#include <Halide.h>
+
+namespace sylvite::gen {
+
+// The same value as `formula`, which reads no Func and depends on no vectorized variable.
+Halide::Expr deferred(const Halide::Expr& formula);
+
+// Every pipeline that has a deferred value needs this before it is compiled.
+void expand_deferred_values(Halide::Pipeline pipeline);
+
+}  // namespace sylvite::gen

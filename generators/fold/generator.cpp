@@ -1,0 +1,89 @@
+// Compiled once for each device, against that device's fold_schedule.h.
+#include <Halide.h>
+
+#include "fold_schedule.h"
+#include "generators/deferred.h"
+#include "generators/fold/whole_image.h"
+
+namespace sylvite::gen {
+namespace {
+
+class FoldGenerator : public Halide::Generator<FoldGenerator> {
+ public:
+  GeneratorParam<Halide::Type> type{"type", Halide::UInt(8)};
+  GeneratorParam<bool> masked{"masked", false};
+  GeneratorParam<Map> map{"map",
+                          Map::value,
+                          {{"value", Map::value},
+                           {"magnitude", Map::magnitude},
+                           {"square", Map::square},
+                           {"distance", Map::distance},
+                           {"square_distance", Map::square_distance},
+                           {"non_zero", Map::non_zero}}};
+  GeneratorParam<Combine> combine{"combine",
+                                  Combine::add,
+                                  {{"add", Combine::add},
+                                   {"peak", Combine::peak},
+                                   {"extremes", Combine::extremes},
+                                   {"located_extremes", Combine::located_extremes},
+                                   {"moments", Combine::moments}}};
+  GeneratorParam<Channels> channel_mode{
+      "channel_mode",
+      Channels::one,
+      {{"one", Channels::one}, {"merged", Channels::merged}, {"apart", Channels::apart}}};
+  FoldSchedule schedule_for_device;
+
+  // Every fold takes the same arguments, in the order of runtime/ops/fold.cpp.
+  Input<Buffer<void, 2>> src{"src"};
+  Input<Buffer<void, 2>> other{"other"};
+  Input<Buffer<uint8_t, 2>> mask{"mask"};
+  Input<int> channels{"channels"};
+  Input<int> kept_channels{"kept_channels"};
+  Input<int> width{"width"};
+  Input<bool> root{"root"};
+  Input<bool> aligned{"aligned"};
+  Output<Buffer<double, 1>> output{"results_out"};
+
+  void configure() {
+    src.set_type(type);
+    other.set_type(type);
+  }
+
+  void generate() {
+    FoldArguments arguments;
+    arguments.src = src;
+    arguments.other = other;
+    if (masked) arguments.mask = mask;
+    // Only a mask or separate results tell channels apart.
+    arguments.mode =
+        channel_mode.value() == Channels::merged && !masked ? Channels::one : channel_mode.value();
+    arguments.row_length = src.dim(0).extent();
+    arguments.height = src.dim(1).extent();
+    arguments.channels = arguments.mode == Channels::one ? Expr(1) : Expr(channels);
+    arguments.kept_channels = kept_channels;
+    arguments.width = width;
+    arguments.root = root;
+
+    const auto fold = make_fold({type, masked, FoldSchedule::kArithmetic}, map, combine);
+    std::vector<Halide::ImageParam> inputs = {src};
+    if (fold->reads_other()) inputs.push_back(other);
+    if (masked) inputs.push_back(mask);
+    for (Halide::ImageParam& input : inputs) {
+      input.dim(0).set_min(0);
+      input.dim(1).set_min(0);
+    }
+
+    const FoldProblem problem{*fold, arguments, inputs, aligned, get_target()};
+    const FoldBlocking blocking = schedule_for_device.blocking(problem);
+    FoldStages stages = fold_whole_image(*fold, arguments, blocking);
+    output = stages.output;
+    output.dim(0).set_min(0);
+    schedule_for_device.apply(get_pipeline(), stages, blocking, problem);
+    expand_deferred_values(get_pipeline());
+  }
+};
+
+}  // namespace
+}  // namespace sylvite::gen
+
+HALIDE_REGISTER_GENERATOR(sylvite::gen::FoldGenerator, fold)

@@ -1,0 +1,287 @@
+#include "generators/fold/whole_image.h"
+
+#include "generators/deferred.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::i32;
+using ConciseCasts::u32;
+using ConciseCasts::u64;
+
+// Lanes this far apart hold the same channel, whether there are 1, 2, 3 or 4.
+constexpr int kChannelPeriod = 12;
+
+State state_of(const FuncRef& ref) {
+  return ref.size() == 1 ? State{ref} : Tuple(ref).as_vector();
+}
+
+State choose(const Expr& condition, const State& a, const State& b) {
+  State chosen;
+  for (size_t i = 0; i < a.size(); ++i) chosen.push_back(select(condition, a[i], b[i]));
+  return chosen;
+}
+
+int radix_of(int count) {
+  if (count % 4 == 0) return 4;
+  return count % 2 == 0 ? 2 : 3;
+}
+
+class Builder {
+ public:
+  Builder(const Fold& fold, const FoldArguments& arguments, const FoldBlocking& blocking)
+      : fold_(fold),
+        in_(arguments),
+        blocking_(blocking),
+        unit_(blocking.unit()),
+        period_(arguments.mode == Channels::apart ? kChannelPeriod : 1),
+        tiling_(arguments.row_length, arguments.height, blocking, fold.max_run() / blocking.group),
+        share_(tiling_.share(s_.slot, s_.block)) {}
+
+  FoldStages build() {
+    s_.channel_extent = period_ == 1 ? 1 : 4;
+    define_loads();
+    define_runs();
+    define_task_totals(merged_lanes());
+    define_output(merged_tasks());
+    return s_;
+  }
+
+ private:
+  // The mask under element `e` of a unit that starts at pixel `first(channels)`. Each count is
+  // spelled out so that a schedule can turn its case into a load and a shuffle.
+  Expr mask_at(const std::function<Expr(int)>& x, const Expr& y) const {
+    if (in_.mode == Channels::one) return in_.mask(x(1), y);
+    return select(in_.channels == 1, in_.mask(x(1), y), in_.channels == 3, in_.mask(x(3), y),
+                  in_.channels == 4, in_.mask(x(4), y), in_.mask(x(2), y));
+  }
+
+  // A ragged unit is read as the row's last whole one. That keeps each lane's channel, since the
+  // unit and the row are both whole pixels. A row shorter than a unit repeats its first element.
+  void define_loads() {
+    const Var column("column"), row("row");
+    const Var& e = s_.element;
+    const std::vector<Var> whole_vars = {e, column, row, s_.slot, s_.block};
+    const std::vector<Var> ragged_vars = {e, row, s_.slot, s_.block};
+    const Expr unit = unsafe_promise_clamped(share_.unit(column), 0, in_.row_length / unit_ - 1);
+    const Expr y = unsafe_promise_clamped(share_.y(row), 0, in_.height - 1);
+    s_.row_fills_unit = in_.row_length >= unit_;
+    const auto within_row = [&](const Expr& x) { return select(s_.row_fills_unit, x, max(x, 0)); };
+
+    std::vector<Func> images = {in_.src};
+    if (fold_.reads_other()) images.push_back(in_.other);
+    for (const Func& image : images) {
+      Func whole("whole_unit"), ragged("ragged_unit");
+      whole(whole_vars) = image(unit * unit_ + e, y);
+      ragged(ragged_vars) = image(within_row(in_.row_length - unit_ + e), y);
+      s_.whole.images.push_back(whole);
+      s_.ragged.images.push_back(ragged);
+    }
+    if (!in_.mask.defined()) return;
+    s_.whole.mask = Func("whole_mask");
+    s_.whole.mask(whole_vars) = mask_at([&](int n) { return unit * (unit_ / n) + e / n; }, y);
+    s_.ragged.mask = Func("ragged_mask");
+    s_.ragged.mask(ragged_vars) =
+        mask_at([&](int n) { return within_row(in_.row_length / n - unit_ / n + e / n); }, y);
+  }
+
+  Expr element_of(const Expr& member) const {
+    return (s_.lane / period_ * blocking_.group + member) * period_ + s_.lane % period_;
+  }
+
+  // Spelled apart from element_of() because Halide cannot see that a ramp survives / and %.
+  Expr element_in_unit(const Expr& member) const {
+    if (blocking_.group == 1) return s_.lane;
+    return blocking_.lanes == period_ ? member * period_ + s_.lane : element_of(member);
+  }
+
+  // The first element that a lane meets; for a lane that meets none, any in the image.
+  Expr first_element() const {
+    const Expr start = select(share_.first_unit < in_.row_length / unit_, share_.first_unit * unit_,
+                              in_.row_length - unit_);
+    return in_.src(clamp(start + element_in_unit(0), 0, in_.row_length - 1),
+                   clamp(share_.first_y, 0, in_.height - 1));
+  }
+
+  Sample sample(const UnitLoads& loads, const std::vector<Expr>& at, const Expr& member,
+                const Expr& column, const Expr& row) const {
+    Sample sample;
+    sample.value = loads.images.front()(at);
+    sample.other = loads.images.back()(at);
+    if (loads.mask.defined()) sample.selected = loads.mask(at) != 0;
+    sample.mark = (row * tiling_.max_columns + column) * blocking_.group + member;
+    return sample;
+  }
+
+  // Whether an element of the ragged unit was not already in the unit before it.
+  Expr is_new(const Expr& element) const {
+    const Type narrow = UInt(unit_ <= 256 ? std::min(in_.src.type().bits(), 32) : 16);
+    return cast(narrow, element) > cast(narrow, unit_ - 1 - tiling_.ragged);
+  }
+
+  void define_runs() {
+    s_.runs = Func("runs");
+    const auto run = [&] { return s_.runs(s_.lane, s_.slot, s_.block); };
+    run() = Tuple(fold_.start(first_element()));
+
+    RDom whole(0, blocking_.group, 0, tiling_.max_columns, 0, tiling_.max_rows, "step");
+    whole.where(whole.y < share_.whole_columns);
+    whole.where(whole.z < share_.rows);
+    const std::vector<Expr> at = {element_in_unit(whole.x), whole.y, whole.z, s_.slot, s_.block};
+    run() = Tuple(fold_.step(state_of(run()), sample(s_.whole, at, whole.x, whole.y, whole.z)));
+    s_.whole_steps = whole;
+
+    RDom ragged(0, blocking_.group, 0, tiling_.max_rows, "ragged_step");
+    ragged.where(ragged.y < share_.ragged_rows);
+    const Expr element = element_in_unit(ragged.x);
+    Sample last = sample(s_.ragged, {element, ragged.y, s_.slot, s_.block}, ragged.x,
+                         share_.whole_columns, ragged.y);
+    last.selected = last.selected.defined() ? last.selected && is_new(element) : is_new(element);
+    last.in_order = false;
+    run() = Tuple(fold_.step(state_of(run()), last));
+    s_.ragged_steps = ragged;
+  }
+
+  Run ended_run() const {
+    Expr new_members = 0;
+    for (int member = 0; member < blocking_.group; ++member) {
+      new_members += i32(is_new(element_in_unit(member)));
+    }
+    Run run;
+    run.length =
+        share_.rows * share_.whole_columns * blocking_.group + share_.ragged_rows * new_members;
+    run.index_of = [this](const Expr& mark) {
+      const Expr step = u32(mark) / blocking_.group;
+      const Expr column = step & u32(tiling_.max_columns - 1);
+      const Expr unit = u32(share_.first_unit) + column * u32(share_.unit_stride);
+      const Expr y = u32(share_.first_y) + (step >> tiling_.column_shift) * u32(share_.y_stride);
+      // How far a ragged unit was moved back. In u32, since a short row's starts before 0.
+      const Expr overlap =
+          select(unit == u32(in_.row_length / unit_), u32(unit_ - tiling_.ragged), u32(0));
+      return y * u32(in_.row_length) + unit * unit_ - overlap +
+             u32(element_in_unit(i32(u32(mark) % blocking_.group)));
+    };
+    return run;
+  }
+
+  // Merges dimension `axis` of `input` from `extent` down to `target`, as a tree of stages.
+  Func merge_down(Func input, const std::vector<Var>& vars, int axis, int extent, int target,
+                  std::vector<MergeLevel>& levels) const {
+    while (extent > target) {
+      const int radix = radix_of(extent / target);
+      extent /= radix;
+      const auto part = [&](int i) {
+        std::vector<Expr> at(vars.begin(), vars.end());
+        at[axis] += i * extent;
+        return state_of(input(at));
+      };
+      State merged = fold_.merge(part(0), part(1));
+      if (radix > 2) {
+        merged = fold_.merge(merged, radix == 3 ? part(2) : fold_.merge(part(2), part(3)));
+      }
+      Func level("merged");
+      level(vars) = Tuple(merged);
+      levels.push_back({level, extent});
+      input = level;
+    }
+    return input;
+  }
+
+  // (channel, slot, block). Three channels leave the fourth unused; one or two are merged last.
+  Func merged_lanes() {
+    const std::vector<Var> vars = {s_.lane, s_.slot, s_.block};
+    Func wide("wide");
+    wide(vars) = Tuple(fold_.widen(state_of(s_.runs(s_.lane, s_.slot, s_.block)), ended_run()));
+    if (blocking_.lanes == period_) s_.lane_merges.push_back({wide, period_});
+    Func periodic = merge_down(wide, vars, 0, blocking_.lanes, period_, s_.lane_merges);
+    if (period_ == 1) return periodic;
+
+    const auto lane = [&](const Expr& i) { return state_of(periodic(i, s_.slot, s_.block)); };
+    const auto part = [&](int i) {
+      return choose(in_.channels == 3, lane(min(s_.lane, 2) + 3 * i),
+                    i < 3 ? lane(s_.lane + 4 * i) : fold_.identity());
+    };
+    Func by_channel("by_channel");
+    by_channel(vars) =
+        Tuple(fold_.merge(fold_.merge(part(0), part(1)), fold_.merge(part(2), part(3))));
+    s_.lane_merges.push_back({by_channel, 4});
+    return by_channel;
+  }
+
+  void define_task_totals(const Func& block_totals) {
+    const std::vector<Var> vars = {s_.channel, s_.slot, s_.task};
+    RDom next(0, tiling_.blocks_per_task, "task_block");
+    const Expr first = s_.task * tiling_.blocks_per_task;
+    next.where(next < deferred(tiling_.blocks - first));
+    s_.slot_totals = Func("slot_totals");
+    s_.slot_totals(vars) = Tuple(fold_.identity());
+    s_.slot_totals(vars) = Tuple(fold_.merge(
+        state_of(s_.slot_totals(vars)), state_of(block_totals(s_.channel, s_.slot, first + next))));
+    s_.task_blocks = next;
+
+    const Func top = merge_down(s_.slot_totals, vars, 1, blocking_.slots, 1, s_.slot_merges);
+    s_.task_totals = Func("task_totals");
+    s_.task_totals(s_.channel, s_.task) = Tuple(state_of(top(s_.channel, 0, s_.task)));
+  }
+
+  // (channel, slot), of which slot 0 has the totals.
+  Func merged_tasks() {
+    const std::vector<Var> vars = {s_.channel, s_.slot};
+    RDom round(0, (tiling_.tasks + blocking_.slots - 1) / blocking_.slots, "round");
+    const Expr task = round * blocking_.slots + s_.slot;
+    if (blocking_.slots > 1) round.where(task < tiling_.tasks);
+    const Expr stored = unsafe_promise_clamped(task, 0, tiling_.tasks - 1);
+    s_.gathered = Func("gathered");
+    s_.gathered(vars) = Tuple(fold_.identity());
+    s_.gathered(vars) = Tuple(
+        fold_.merge(state_of(s_.gathered(vars)), state_of(s_.task_totals(s_.channel, stored))));
+    return merge_down(s_.gathered, vars, 1, blocking_.slots, 1, s_.gather_merges);
+  }
+
+  State total_of_channel(const Func& totals) const {
+    const auto at = [&](const Expr& channel) { return state_of(totals(channel, 0)); };
+    if (period_ == 1) return at(s_.channel);
+    const auto part = [&](int i) {
+      const Expr channel = s_.channel + i * in_.kept_channels;
+      return choose(channel < select(in_.channels == 3, 3, 4), at(clamp(channel, 0, 3)),
+                    fold_.identity());
+    };
+    return fold_.merge(fold_.merge(at(s_.channel), part(1)), fold_.merge(part(2), part(3)));
+  }
+
+  void define_output(const Func& totals) {
+    const Expr pixels = u64(u32(in_.row_length) / u32(in_.channels)) * u64(in_.height);
+    const State results = fold_.results(total_of_channel(totals), {pixels, in_.width, in_.root});
+    s_.results = Func("results");
+    s_.results(s_.channel) = Tuple(results);
+
+    s_.output = Func("output");
+    if (period_ == 1) {
+      s_.output(s_.index) = mux(s_.index, state_of(s_.results(0)));
+      return;
+    }
+    const Expr second = s_.index >= in_.kept_channels;
+    const State of_channel =
+        state_of(s_.results(clamp(s_.index - select(second, in_.kept_channels, 0), 0, 3)));
+    s_.output(s_.index) = select(second, of_channel.back(), of_channel.front());
+  }
+
+  FoldStages s_;
+  const Fold& fold_;
+  const FoldArguments& in_;
+  FoldBlocking blocking_;
+  int unit_;
+  int period_;
+  Tiling tiling_;
+  Tiling::Share share_;
+};
+
+}  // namespace
+
+FoldStages fold_whole_image(const Fold& fold, const FoldArguments& arguments,
+                            const FoldBlocking& blocking) {
+  return Builder(fold, arguments, blocking).build();
+}
+
+}  // namespace sylvite::gen

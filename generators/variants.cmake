@@ -1,0 +1,43 @@
+# Every kernel, declared once. cmake/Kernels.cmake explains the keywords.
+
+set(seven u8 s8 u16 s16 s32 f32 f64)
+set(signed s8 s16 s32 f32 f64)
+set(fold FAMILY stats GENERATOR fold VARY masked=false,true)
+
+# A result for each channel. The _c1 rows are for one channel, or for all channels without a mask:
+# there, neighbours may be added within an instruction, and no lanes are kept apart.
+sylvite_kernel(sum ${fold} PARAMS map=value combine=add channel_mode=apart
+               TYPES ${seven} FAST u8* u16 s16 f32*)
+sylvite_kernel(sum_c1 ${fold} PARAMS map=value combine=add channel_mode=one
+               TYPES u8 u16 f32 FAST *)
+sylvite_kernel(abs_sum ${fold} PARAMS map=magnitude combine=add channel_mode=apart
+               TYPES ${signed} ALIAS u8=sum_u8 u16=sum_u16 FAST s16 f32)
+sylvite_kernel(abs_sum_c1 ${fold} PARAMS map=magnitude combine=add channel_mode=one
+               TYPES s32 f32 ALIAS u8=sum_c1_u8 u16=sum_c1_u16 FAST s32 f32)
+sylvite_kernel(sqr_sum ${fold} PARAMS map=square combine=add channel_mode=apart
+               TYPES ${seven} FAST u8 u16 s16 f32)
+sylvite_kernel(sqr_sum_c1 ${fold} PARAMS map=square combine=add channel_mode=one
+               TYPES u8 u16 s32 f32 FAST u8 u16 s32 f32 DOT u8*)
+sylvite_kernel(mean_std_dev ${fold} PARAMS combine=moments channel_mode=apart
+               TYPES ${seven} FAST u8* u16 s16 f32)
+sylvite_kernel(mean_std_dev_c1 ${fold} PARAMS combine=moments channel_mode=one
+               TYPES u8 u16 f32 FAST * DOT u8*)
+
+# One result over all channels.
+sylvite_kernel(abs_max ${fold} PARAMS map=magnitude combine=peak channel_mode=merged
+               TYPES ${seven} FAST u8 u16 s32 f32)
+sylvite_kernel(norm_diff_inf ${fold} PARAMS map=distance combine=peak channel_mode=merged
+               TYPES ${seven} FAST u8 u16 f32)
+sylvite_kernel(norm_diff_l1 ${fold} PARAMS map=distance combine=add channel_mode=merged
+               TYPES ${seven} FAST u8 u16 f32)
+sylvite_kernel(norm_diff_l2 ${fold} PARAMS map=square_distance combine=add channel_mode=merged
+               TYPES ${seven} FAST u8 u16 f32 DOT u8)
+sylvite_kernel(min_max ${fold} PARAMS combine=extremes channel_mode=merged
+               TYPES ${seven} FAST u8 u16 s16 f32 f64)
+
+# One channel only.
+sylvite_kernel(min_max_loc ${fold} PARAMS combine=located_extremes channel_mode=one
+               TYPES ${seven} FAST u8* u16* s16 f32* f64)
+sylvite_kernel(count_non_zero ${fold} PARAMS map=non_zero combine=add channel_mode=one
+               TYPES u8 u16 s32 f32 f64 ALIAS s8=count_non_zero_u8 s16=count_non_zero_u16
+               FAST u8 u16 f32 f64)

@@ -1,0 +1,56 @@
+# By file, since Debian's CMake package cannot be moved and so cannot serve a cross build.
+find_path(SYLVITE_BENCHMARK_INCLUDE_DIR benchmark/benchmark.h REQUIRED)
+find_library(SYLVITE_BENCHMARK_LIBRARY benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
+
+add_library(sylvite_perf_common OBJECT
+  case.cpp inputs.cpp main.cpp measure.cpp report.cpp statistics_cases.cpp)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Nothing timed is in it.
+target_include_directories(sylvite_perf_common PUBLIC .)
+target_include_directories(sylvite_perf_common SYSTEM PRIVATE "${SYLVITE_BENCHMARK_INCLUDE_DIR}")
+target_link_libraries(sylvite_perf_common PUBLIC sylvite_test_support "${SYLVITE_BENCHMARK_LIBRARY}"
+                                          PRIVATE CLI11::CLI11)
+
+function(sylvite_perf_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE sylvite_perf_common)
+  set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN")  # For a bundle's libraries.
+endfunction()
+
+if(SYLVITE_CPU)
+  sylvite_perf_program(sylvite_perf cpu.cpp streaming_limit.cpp)
+  if(NOT CMAKE_CROSSCOMPILING)
+    find_package(OpenCV 5 QUIET COMPONENTS core HINTS "${SYLVITE_PEERS_DIR}")
+  endif()
+  if(OpenCV_FOUND)
+    target_sources(sylvite_perf PRIVATE peers/opencv.cpp peers/opencv_statistics.cpp)
+    target_link_libraries(sylvite_perf PRIVATE opencv_core)
+    # OpenCV may need a newer libstdc++ than the compiler's; it finds its own when it is loaded.
+    target_link_options(sylvite_perf PRIVATE LINKER:--allow-shlib-undefined)
+  else()
+    target_sources(sylvite_perf PRIVATE peers/none.cpp)
+  endif()
+endif()
+
+if(SYLVITE_CUDA)
+  sylvite_perf_program(sylvite_gpu_perf cuda.cpp)
+  if(NOT CMAKE_CROSSCOMPILING)
+    include(CheckLanguage)
+    check_language(CUDA)
+    find_package(CUDAToolkit 12.8 QUIET)
+  endif()
+  if(CMAKE_CUDA_COMPILER AND CUDAToolkit_FOUND)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      set(CMAKE_CUDA_ARCHITECTURES 80-virtual 90-real)
+    endif()
+    enable_language(CUDA)
+    add_library(sylvite_cub_peer STATIC EXCLUDE_FROM_ALL peers/cub.cu)
+    target_include_directories(sylvite_cub_peer PRIVATE .)
+    target_link_libraries(sylvite_cub_peer PRIVATE sylvite_test_support)
+    target_link_libraries(sylvite_gpu_perf PRIVATE sylvite_cub_peer)
+  else()
+    target_sources(sylvite_gpu_perf PRIVATE peers/none.cpp)
+  endif()
+  # Only a bundle needs it, and its peers are slow to compile.
+  set_target_properties(sylvite_gpu_perf PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,0 +1,52 @@
+#include "case.h"
+
+#include "support/placed_image.h"
+
+namespace sylvite::perf {
+namespace {
+
+template <class Views>
+int64_t bytes_in(const Views& views) {
+  int64_t bytes = 0;
+  for (const ImageView& view : views) bytes += view.row_bytes() * view.height();
+  return bytes;
+}
+
+}  // namespace
+
+MutableImageView Workload::allocate(Type type, test::Shape shape) {
+  auto image = Image::allocate(type, {shape.width, shape.height, shape.channels, 0, device});
+  test::require(image.status());
+  return memory.emplace_back(std::move(image).value()).view();
+}
+
+ImageView Workload::add_input(const test::Pixels& pixels) {
+  const MutableImageView view = allocate(pixels.type(), pixels.shape());
+  test::require(copy(pixels.view(), view));
+  return inputs.emplace_back(view);
+}
+
+MutableImageView Workload::add_output(Type type, test::Shape shape) {
+  return outputs.emplace_back(allocate(type, shape));
+}
+
+int64_t Workload::input_bytes() const {
+  return bytes_in(inputs);
+}
+
+int64_t Workload::output_bytes() const {
+  return bytes_in(outputs);
+}
+
+std::string name_of(test::Shape size) {
+  return std::to_string(size.width) + "x" + std::to_string(size.height);
+}
+
+test::Pixels download(const ImageView& view) {
+  test::Pixels pixels(view.type(),
+                      {view.width(), view.height(), static_cast<int>(view.channels())});
+  test::require(copy(view, pixels.view()));
+  return pixels;
+}
+
+}  // namespace sylvite::perf

@@ -1,0 +1,50 @@
+// A benchmark case: one call of ours, and the same call in each peer that has it.
+#pragma once
+
+#include <sylvite/sylvite.h>
+
+#include <functional>
+#include <list>
+#include <string>
+#include <vector>
+
+#include "support/pixels.h"
+
+namespace sylvite::perf {
+
+struct Peer {
+  std::string name;
+  std::function<void()> call;
+  // After a call of ours and one of the peer's, throws if they differ by more than its own error.
+  std::function<void()> check;
+};
+
+struct Workload {
+  Device device;
+  std::list<Image> memory;
+  std::vector<ImageView> inputs;          // What the limit reads,
+  std::vector<MutableImageView> outputs;  // and writes. All are dense.
+  std::function<void(const Context&)> call;
+  std::vector<Peer> peers;
+
+  MutableImageView allocate(Type type, test::Shape shape);
+  ImageView add_input(const test::Pixels& pixels);
+  MutableImageView add_output(Type type, test::Shape shape);
+  int64_t input_bytes() const;
+  int64_t output_bytes() const;
+};
+
+struct Case {
+  std::string family;
+  std::string name;
+  // Fills a workload whose device is set. Every call gives the same data.
+  std::function<void(Workload&)> prepare;
+};
+
+std::string name_of(test::Shape size);
+// A copy in host memory.
+test::Pixels download(const ImageView& view);
+
+std::vector<Case> statistics_cases(test::Shape size);
+
+}  // namespace sylvite::perf

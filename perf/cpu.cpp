@@ -1,0 +1,71 @@
+// Times cases on the CPU, on one thread and on all.
+#include <sched.h>
+
+#include <chrono>
+#include <set>
+
+#include "measure.h"
+#include "peers/peers.h"
+#include "streaming_limit.h"
+
+namespace sylvite::perf {
+namespace {
+
+int all_threads() {
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return CPU_COUNT(&allowed);
+}
+
+Contender by_the_clock(const std::function<void()>& call) {
+  return [call](int calls) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < calls; ++i) call();
+    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
+        .count();
+  };
+}
+
+}  // namespace
+
+std::string describe_device() {
+  std::string text = std::to_string(all_threads()) + " CPU threads;";
+  for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::neon_dot}) {
+    if (is_supported(isa)) text += std::string(" ") + name(isa);
+  }
+  return text;
+}
+
+std::vector<test::Shape> sizes_to_run(bool full) {
+  if (!full) return {{1920, 1080}};
+  return {{64, 64}, {1280, 720}, {1280, 1024}, {1920, 1080}, {7680, 4320}};
+}
+
+std::vector<Row> measure(const Case& benchmark, const Context& base) {
+  Workload workload;
+  benchmark.prepare(workload);
+  std::vector<Row> rows;
+  for (const int threads : std::set{1, all_threads()}) {
+    Context context = base;
+    context.threads = threads;
+    configure_peers(context);
+    std::vector<Contender> contenders = {
+        by_the_clock([&] { workload.call(context); }),
+        [&](int calls) { return time_streaming(workload, threads, calls); }};
+    for (const Peer& peer : workload.peers) {
+      workload.call(context);
+      peer.call();
+      peer.check();
+      contenders.push_back(by_the_clock(peer.call));
+    }
+    Row like;
+    like.family = benchmark.family;
+    like.name = benchmark.name;
+    like.threads = threads;
+    like.setting = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+    append_rows(rows, like, workload, time_in_turns(contenders));
+  }
+  return rows;
+}
+
+}  // namespace sylvite::perf

@@ -1,0 +1,148 @@
+// Times cases on CUDA device 0 with events: on one frame, which may stay in the L2, and on frames
+// in rotation, which cannot.
+#include <algorithm>
+#include <array>
+
+#include "measure.h"
+#include "peers/peers.h"
+#include "support/cuda_stream.h"
+
+namespace sylvite::perf {
+namespace {
+
+using test::call_cuda;
+
+// In a graph, so that the time is the device's and not that of the thread that feeds it.
+class GraphTimer {
+ public:
+  GraphTimer(const test::CudaStream& stream, int calls, const std::function<void(int)>& call)
+      : stream_(stream.get()), calls_(calls) {
+    call_cuda("cuEventCreate", &start_, 0U);
+    call_cuda("cuEventCreate", &stop_, 0U);
+    call_cuda("cuStreamBeginCapture_v2", stream_, 0);
+    for (int i = 0; i < calls; ++i) call(i);
+    call_cuda("cuStreamEndCapture", stream_, &graph_);
+    call_cuda("cuGraphInstantiateWithFlags", &executable_, graph_, 0ULL);
+  }
+
+  double operator()(int calls) const {
+    const int launches = (calls + calls_ - 1) / calls_;
+    call_cuda("cuEventRecord", start_, stream_);
+    for (int i = 0; i < launches; ++i) call_cuda("cuGraphLaunch", executable_, stream_);
+    call_cuda("cuEventRecord", stop_, stream_);
+    call_cuda("cuEventSynchronize", stop_);
+    float milliseconds = 0;
+    call_cuda("cuEventElapsedTime", &milliseconds, start_, stop_);
+    return milliseconds * 1e6 / launches / calls_ * calls;
+  }
+
+  void destroy() const {
+    call_cuda("cuGraphExecDestroy", executable_);
+    call_cuda("cuGraphDestroy", graph_);
+    call_cuda("cuEventDestroy_v2", start_);
+    call_cuda("cuEventDestroy_v2", stop_);
+  }
+
+ private:
+  void* stream_;
+  int calls_;
+  void* start_ = nullptr;
+  void* stop_ = nullptr;
+  void* graph_ = nullptr;
+  void* executable_ = nullptr;
+};
+
+int64_t l2_bytes() {
+  constexpr int kL2CacheSize = 38;
+  int bytes = 0;
+  call_cuda("cuDeviceGetAttribute", &bytes, kL2CacheSize, 0);
+  return bytes;
+}
+
+// A frame, and the two halves of a device copy that moves as many bytes.
+struct Frame {
+  explicit Frame(const Case& benchmark) {
+    workload.device = Device::cuda();
+    benchmark.prepare(workload);
+    const int64_t half = (workload.input_bytes() + workload.output_bytes()) / 2;
+    from = workload.allocate(Type::u8, {half, 1});
+    to = workload.allocate(Type::u8, {half, 1});
+  }
+
+  Workload workload;
+  MutableImageView from;
+  MutableImageView to;
+};
+
+std::vector<double> time_frames(const std::vector<Frame>& frames, int used,
+                                const test::CudaStream& stream, const Context& context) {
+  const int calls = (31 / used + 1) * used;
+  std::vector<GraphTimer> timers;
+  const auto add = [&](const std::function<void(const Frame&)>& call) {
+    timers.emplace_back(stream, calls, [&](int i) { call(frames[i % used]); });
+  };
+  add([&](const Frame& frame) { frame.workload.call(context); });
+  add([&](const Frame& frame) {
+    call_cuda("cuMemcpyDtoDAsync_v2", frame.to.data(), frame.from.data(),
+              static_cast<size_t>(frame.to.width()), stream.get());
+  });
+  for (size_t peer = 0; peer < frames[0].workload.peers.size(); ++peer) {
+    add([&](const Frame& frame) { frame.workload.peers[peer].call(); });
+  }
+  std::vector<double> times = time_in_turns({timers.begin(), timers.end()});
+  for (const GraphTimer& timer : timers) timer.destroy();
+  return times;
+}
+
+}  // namespace
+
+std::string describe_device() {
+  const Result<Image> probe = Image::allocate(Type::u8, {1, 1, 1, 0, Device::cuda()});
+  if (!probe) throw std::runtime_error(probe.status().message());
+  std::array<char, 128> text = {};
+  call_cuda("cuDeviceGetName", text.data(), static_cast<int>(text.size()), 0);
+  return text.data();
+}
+
+std::vector<test::Shape> sizes_to_run(bool full) {
+  if (!full) return {{1920, 1080}};
+  return {{1280, 720}, {1280, 1024}, {1920, 1080}, {7680, 4320}};
+}
+
+std::vector<Row> measure(const Case& benchmark, const Context& base) {
+  const test::CudaStream stream;
+  std::vector<Frame> frames;
+  frames.reserve(1024);  // Workloads must not move: their calls may refer to them.
+  const Workload& first = frames.emplace_back(benchmark).workload;
+  const int64_t wanted = 3 * l2_bytes() / (first.input_bytes() + first.output_bytes()) + 2;
+  while (frames.size() < std::min<size_t>(wanted, frames.capacity()))
+    frames.emplace_back(benchmark);
+
+  Image scratch =
+      Image::allocate(Type::u8, {kStatisticsScratchBytes, 1, 1, 0, Device::cuda()}).value();
+  Context context = base;
+  context.stream = stream.get();
+  context.scratch = scratch.view().data();
+  context.scratch_bytes = kStatisticsScratchBytes;
+  configure_peers(context);
+  first.call(context);
+  for (const Peer& peer : first.peers) {
+    peer.call();
+    stream.wait();
+    peer.check();
+  }
+
+  std::vector<Row> rows;
+  for (const bool rotating : {false, true}) {
+    Row like;
+    like.family = benchmark.family;
+    like.setting = rotating ? "rotating" : "one_frame";
+    like.name = benchmark.name;
+    like.name.insert(like.name.rfind('/'), "/" + like.setting);
+    const int used = rotating ? static_cast<int>(frames.size()) : 1;
+    append_rows(rows, like, first, time_frames(frames, used, stream, context));
+  }
+  return rows;
+}
+
+}  // namespace sylvite::perf

@@ -1,0 +1,126 @@
+// Google Benchmark lists, filters and runs the cases. Each one then times ours, its peers and its
+// limit in turns, since on a noisy machine only such ratios mean anything.
+#include <benchmark/benchmark.h>
+
+#include <CLI/CLI.hpp>
+#include <fstream>
+#include <iostream>
+#include <set>
+
+#include "measure.h"
+#include "peers/peers.h"
+#include "report.h"
+
+namespace sylvite::perf {
+namespace {
+
+struct Options {
+  std::vector<std::string> families;
+  bool full = false;
+  std::string csv;
+  Context context;
+};
+
+struct Outcome {
+  std::vector<Row> rows;
+  int failures = 0;
+};
+
+std::vector<Case> cases_at(const std::vector<test::Shape>& sizes) {
+  std::vector<Case> cases;
+  for (const test::Shape size : sizes) {
+    for (const auto family : {statistics_cases}) {
+      for (Case& one : family(size)) cases.push_back(std::move(one));
+    }
+  }
+  return cases;
+}
+
+class Progress : public benchmark::BenchmarkReporter {
+  bool ReportContext(const Context&) override { return true; }
+  void ReportRuns(const std::vector<Run>&) override { std::cerr << '.' << std::flush; }
+  void Finalize() override { std::cerr << '\n'; }
+};
+
+void register_case(const Case& one, const Context& context, Outcome& outcome) {
+  const auto body = [one, &context, &outcome](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      try {
+        const std::vector<Row> rows = measure(one, context);
+        state.SetIterationTime(rows.front().ours_ns * 1e-9);
+        outcome.rows.insert(outcome.rows.end(), rows.begin(), rows.end());
+      } catch (const std::exception& error) {
+        std::cerr << "\nFAIL " << one.name << ": " << error.what() << "\n";
+        ++outcome.failures;
+      }
+    }
+  };
+  benchmark::RegisterBenchmark(one.name.c_str(), body)->UseManualTime()->Iterations(1);
+}
+
+int run(const Options& options) {
+  // Opened first, so that a bad path is found before the wait, but emptied only once there are
+  // rows.
+  if (!options.csv.empty() && !std::ofstream(options.csv, std::ios::app)) {
+    throw std::runtime_error("cannot write " + options.csv);
+  }
+  const std::string device = describe_device();
+  std::cout << "device: " << device << "\npeers: " << describe_peers() << std::endl;
+  Outcome outcome;
+  const auto& families = options.families;
+  for (const Case& one : cases_at(sizes_to_run(options.full))) {
+    if (families.empty() || std::count(families.begin(), families.end(), one.family) > 0) {
+      register_case(one, options.context, outcome);
+    }
+  }
+  Progress progress;
+  if (benchmark::RunSpecifiedBenchmarks(&progress) == 0) return 1;
+  if (!outcome.rows.empty()) print_table(outcome.rows);
+  if (!options.csv.empty() && !outcome.rows.empty()) {
+    std::ofstream csv(options.csv);
+    write_csv(csv, outcome.rows);
+    if (!csv.flush()) throw std::runtime_error("cannot write " + options.csv);
+  }
+  return outcome.failures == 0 ? 0 : 1;
+}
+
+int parse_and_run(int argc, char** argv) {
+  std::set<std::string> families;
+  for (const Case& one : cases_at({{1, 1}})) families.insert(one.family);
+  std::map<std::string, Isa> isas;
+  for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::neon_dot}) {
+    if (is_supported(isa)) isas[name(isa)] = isa;
+  }
+
+  Options options;
+  CLI::App app("Times Sylvite beside its peers and the streaming limit.");
+  app.add_option("--family", options.families, "Only these families")
+      ->delimiter(',')
+      ->transform(CLI::IsMember(families, CLI::ignore_case));
+  app.add_flag("--full", options.full, "Every size, not only 1920x1080");
+  app.add_option("--csv", options.csv, "Also write the rows to this file");
+  std::string isa;
+  app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")
+      ->transform(CLI::IsMember(isas, CLI::ignore_case));
+  app.footer("--benchmark_filter=REGEX picks cases by name; --benchmark_list_tests lists them.");
+  app.allow_extras();
+  CLI11_PARSE(app, argc, argv);
+  std::vector<std::string> rest = app.remaining();
+  std::vector<char*> flags = {argv[0]};
+  for (std::string& flag : rest) flags.push_back(flag.data());
+  auto count = static_cast<int>(flags.size());
+  benchmark::Initialize(&count, flags.data());
+  if (benchmark::ReportUnrecognizedArguments(count, flags.data())) return 2;
+  if (!isa.empty()) options.context.max_isa = isas.at(isa);
+  return run(options);
+}
+
+}  // namespace
+}  // namespace sylvite::perf
+
+int main(int argc, char** argv) try {
+  return sylvite::perf::parse_and_run(argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << "perf: " << error.what() << "\n";
+  return 2;
+}

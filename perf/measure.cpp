@@ -1,0 +1,43 @@
+#include "measure.h"
+
+#include <algorithm>
+
+namespace sylvite::perf {
+
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders) {
+  constexpr int kRounds = 15;
+  constexpr double kTurnNs = 2e6;
+  std::vector<int> calls;
+  for (const Contender& contender : contenders) {
+    contender(1);
+    calls.push_back(static_cast<int>(std::clamp(kTurnNs / (contender(2) / 2), 1.0, 1e4)));
+  }
+  std::vector<std::vector<double>> samples(contenders.size());
+  for (int round = 0; round < kRounds; ++round) {
+    for (size_t i = 0; i < contenders.size(); ++i) {
+      // Untimed, while the last contender's threads go idle and this one's data settles in cache.
+      contenders[i](std::max(calls[i] / 2, 1));
+      samples[i].push_back(contenders[i](calls[i]) / calls[i]);
+    }
+  }
+  std::vector<double> medians;
+  for (std::vector<double>& times : samples) {
+    std::sort(times.begin(), times.end());
+    medians.push_back(times[kRounds / 2]);
+  }
+  return medians;
+}
+
+void append_rows(std::vector<Row>& rows, Row like, const Workload& workload,
+                 const std::vector<double>& times) {
+  like.ours_ns = times[0];
+  like.limit_ns = times[1];
+  if (workload.peers.empty()) rows.push_back(like);
+  for (size_t i = 0; i < workload.peers.size(); ++i) {
+    like.peer = workload.peers[i].name;
+    like.peer_ns = times[2 + i];
+    rows.push_back(like);
+  }
+}
+
+}  // namespace sylvite::perf

@@ -1,0 +1,38 @@
+// How one device is timed. cpu.cpp or cuda.cpp defines the functions, for one executable each.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "case.h"
+
+namespace sylvite::perf {
+
+// One line of the CSV. A peer's time of 0 means that there is none.
+struct Row {
+  std::string family;
+  std::string name;
+  int threads = 0;
+  double ours_ns = 0;
+  std::string peer;
+  double peer_ns = 0;
+  double limit_ns = 0;
+  std::string setting;  // Rows are summarized together only if they share this.
+};
+
+// Makes `calls` calls, and returns the nanoseconds that they took.
+using Contender = std::function<double(int calls)>;
+
+// Times the contenders in turns, and returns each one's median time for a call.
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders);
+
+// `like` with times in the order ours, limit, then the workload's peers: a row for each peer.
+void append_rows(std::vector<Row>& rows, Row like, const Workload& workload,
+                 const std::vector<double>& times);
+
+std::string describe_device();
+std::vector<test::Shape> sizes_to_run(bool full);
+std::vector<Row> measure(const Case& benchmark, const Context& base);
+
+}  // namespace sylvite::perf

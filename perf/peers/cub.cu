@@ -1,0 +1,101 @@
+// CUB's device-wide reductions, for the unmasked one-channel statistics, accumulating as widely as
+// ours must.
+#include <cub/device/device_reduce.cuh>
+#include <cuda/functional>
+#include <memory>
+
+#include "peers/agreement.h"
+#include "peers/peers.h"
+
+namespace sylvite::perf {
+namespace {
+
+using test::Statistic;
+
+cudaStream_t stream = nullptr;
+
+template <class T>
+using Wide = std::conditional_t<std::is_floating_point_v<T>, double, long long>;
+
+template <class T>
+struct Value {
+  __host__ __device__ Wide<T> operator()(T x) const { return x; }
+};
+template <class T>
+struct Magnitude {
+  __host__ __device__ Wide<T> operator()(T x) const { return x < T{} ? -Wide<T>(x) : Wide<T>(x); }
+};
+template <class T>
+struct Square {
+  using Sum = std::conditional_t<sizeof(T) <= 2, long long, double>;
+  __host__ __device__ Sum operator()(T x) const { return Sum(x) * Sum(x); }
+};
+template <class T>
+struct NonZero {
+  __host__ __device__ unsigned operator()(T x) const { return x != T{}; }
+};
+
+// `reduce(temporary, bytes, out)` follows CUB's convention: a null `temporary` asks for the size.
+template <class Out, class Reduce>
+void add_peer(Workload& workload, const ImageView& ours, bool root, Reduce reduce) {
+  size_t bytes = 0;
+  reduce(nullptr, bytes, static_cast<Out*>(nullptr));
+  void* temporary = workload.allocate(Type::u8, {static_cast<int64_t>(bytes), 1}).data();
+  auto* out = static_cast<Out*>(workload.allocate(Type::f64, {1, 1}).data());
+  const auto call = [=]() mutable { reduce(temporary, bytes, out); };
+  const auto check = [=] {
+    Out theirs{};
+    cudaMemcpy(&theirs, out, sizeof theirs, cudaMemcpyDeviceToHost);
+    const auto value = static_cast<double>(theirs);
+    require_close(download(ours)[0], root ? std::sqrt(value) : value, 1e-9);
+  };
+  workload.peers.push_back({"cub", call, check});
+}
+
+template <class T>
+void add_typed(Workload& workload, Statistic statistic, const ImageView& src,
+               const ImageView& ours) {
+  const auto* data = static_cast<const T*>(src.data());
+  const auto count = static_cast<int>(src.width() * src.height());
+  const auto fold = [&](auto map, auto combine, bool root = false) {
+    using Out = decltype(map(T{}));
+    add_peer<Out>(workload, ours, root, [=](void* temporary, size_t& bytes, Out* out) {
+      cub::DeviceReduce::TransformReduce(temporary, bytes, data, out, count, combine, map, Out{},
+                                         stream);
+    });
+  };
+  switch (statistic) {
+    case Statistic::sum: return fold(Value<T>(), cuda::std::plus<>());
+    case Statistic::abs_sum:
+    case Statistic::norm_l1: return fold(Magnitude<T>(), cuda::std::plus<>());
+    case Statistic::sqr_sum: return fold(Square<T>(), cuda::std::plus<>());
+    case Statistic::norm_l2: return fold(Square<T>(), cuda::std::plus<>(), true);
+    case Statistic::norm_inf: return fold(Magnitude<T>(), cuda::maximum<>());
+    case Statistic::count_non_zero: return fold(NonZero<T>(), cuda::std::plus<>());
+    default: return;
+  }
+}
+
+}  // namespace
+
+std::string describe_peers() {
+  return "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
+}
+
+void configure_peers(const Context& context) {
+  stream = static_cast<cudaStream_t>(context.stream);
+}
+
+void add_statistics_peers(Workload& workload, Statistic statistic,
+                          const test::StatisticInputs& inputs, const ImageView& ours) {
+  if (inputs.mask || inputs.src.channels() > 1) return;
+  switch (inputs.src.type()) {
+    case Type::u8: return add_typed<uint8_t>(workload, statistic, inputs.src, ours);
+    case Type::u16: return add_typed<uint16_t>(workload, statistic, inputs.src, ours);
+    case Type::s32: return add_typed<int32_t>(workload, statistic, inputs.src, ours);
+    case Type::f32: return add_typed<float>(workload, statistic, inputs.src, ours);
+    default: return add_typed<double>(workload, statistic, inputs.src, ours);
+  }
+}
+
+}  // namespace sylvite::perf

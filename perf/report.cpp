@@ -1,0 +1,68 @@
+#include "report.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <iomanip>
+#include <map>
+
+namespace sylvite::perf {
+namespace {
+
+double geometric_mean(const std::vector<double>& ratios) {
+  double logs = 0;
+  for (const double ratio : ratios) logs += std::log(ratio);
+  return std::exp(logs / static_cast<double>(ratios.size()));
+}
+
+// Each case counts once, against its fastest peer.
+void print_summary(const std::string& group, const std::map<std::string, Row>& cases) {
+  std::vector<double> of_limit;
+  std::vector<double> speedups;
+  for (const auto& [name, row] : cases) {
+    of_limit.push_back(row.limit_ns / row.ours_ns);
+    if (row.peer_ns > 0) speedups.push_back(row.peer_ns / row.ours_ns);
+  }
+  std::printf("%-36s %5zu %8.0f%%", group.c_str(), cases.size(), 100 * geometric_mean(of_limit));
+  if (!speedups.empty()) {
+    std::printf(" %9zu %8.2fx %8.2fx", speedups.size(), geometric_mean(speedups),
+                *std::min_element(speedups.begin(), speedups.end()));
+  }
+  std::printf("\n");
+}
+
+}  // namespace
+
+void write_csv(std::ostream& out, const std::vector<Row>& rows) {
+  out << "family,case,threads,ours_ns,peer,peer_ns,limit_ns\n"
+      << std::fixed << std::setprecision(0);
+  for (const Row& row : rows) {
+    out << row.family << ',' << row.name << ',' << row.threads << ',' << row.ours_ns << ','
+        << row.peer << ',';
+    if (row.peer_ns > 0) out << row.peer_ns;
+    out << ',' << row.limit_ns << '\n';
+  }
+}
+
+void print_table(const std::vector<Row>& rows) {
+  std::printf("%-62s %7s %10s %10s %8s %7s %10s %8s\n", "case", "threads", "ours us", "limit us",
+              "of limit", "peer", "peer us", "speedup");
+  std::map<std::string, std::map<std::string, Row>> groups;
+  for (const Row& row : rows) {
+    std::printf("%-62s %7d %10.2f %10.2f %7.0f%%", row.name.c_str(), row.threads, row.ours_ns / 1e3,
+                row.limit_ns / 1e3, 100 * row.limit_ns / row.ours_ns);
+    if (row.peer_ns > 0) {
+      std::printf(" %7s %10.2f %7.2fx", row.peer.c_str(), row.peer_ns / 1e3,
+                  row.peer_ns / row.ours_ns);
+    }
+    std::printf("\n");
+    const std::string size = row.name.substr(row.name.rfind('/') + 1);
+    Row& fastest = groups[row.family + ", " + size + ", " + row.setting][row.name];
+    if (fastest.name.empty() || row.peer_ns < fastest.peer_ns) fastest = row;
+  }
+  std::printf("\n%-36s %5s %9s %9s %9s %9s\n", "geometric means", "cases", "of limit", "with peer",
+              "speedup", "worst");
+  for (const auto& [group, cases] : groups) print_summary(group, cases);
+}
+
+}  // namespace sylvite::perf

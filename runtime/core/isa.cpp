@@ -1,0 +1,73 @@
+#include "core/isa.h"
+
+#include <algorithm>
+#include <array>
+
+#ifdef __aarch64__
+#include <sys/auxv.h>
+#endif
+
+namespace sylvite {
+namespace {
+
+#ifdef __aarch64__
+constexpr std::array kLevels = {Isa::baseline, Isa::neon_dot};
+constexpr const char* kBaselineName = "neon";
+
+int detect_level() {
+  constexpr unsigned long kNeeded = HWCAP_ASIMDDP | HWCAP_ASIMDHP | HWCAP_FPHP;
+  return (getauxval(AT_HWCAP) & kNeeded) == kNeeded ? 1 : 0;
+}
+#else
+constexpr std::array kLevels = {Isa::baseline, Isa::avx2, Isa::avx512};
+constexpr const char* kBaselineName = "sse2";
+
+int detect_level() {
+  __builtin_cpu_init();  // A static initializer may get here before the compiler's own does.
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+      !__builtin_cpu_supports("bmi2")) {
+    return 0;
+  }
+  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+                      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512vl");
+  return avx512 ? 2 : 1;
+}
+#endif
+
+int level_of(Isa isa) {
+  if (isa == Isa::baseline) return 0;
+  return isa == Isa::avx2 || isa == Isa::neon_dot ? 1 : 2;
+}
+
+}  // namespace
+
+namespace detail {
+
+Isa isa_at(int level) {
+  return kLevels[level];
+}
+
+int usable_level(Isa cap) {
+  static const int detected = detect_level();
+  return std::min(detected, level_of(cap));
+}
+
+}  // namespace detail
+
+const char* name(Isa isa) {
+  switch (isa) {
+    case Isa::baseline: return kBaselineName;
+    case Isa::avx2: return "avx2";
+    case Isa::avx512: return "avx512";
+    case Isa::neon_dot: return "neon_dot";
+    case Isa::best: return "best";
+  }
+  return "unknown";
+}
+
+bool is_supported(Isa isa) {
+  return isa == Isa::best || detail::isa_at(detail::usable_level(isa)) == isa;
+}
+
+}  // namespace sylvite

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sylvite/context.h"
+
+namespace sylvite::detail {
+
+constexpr int kIsaLevels = 3;
+
+// The ISA that a level stands for on this architecture. Each level implies those below it.
+Isa isa_at(int level);
+// The highest level that this processor can run, at or below `cap`.
+int usable_level(Isa cap);
+
+}  // namespace sylvite::detail

@@ -1,0 +1,60 @@
+#include "core/kernel.h"
+
+#include "core/failure.h"
+#include "core/thread_pool.h"
+
+namespace sylvite::detail {
+
+bool is_built(const Kernel& kernel, Device device) {
+  return (device.is_cuda() ? kernel.cuda : kernel.cpu[0]) != nullptr;
+}
+
+Status check_built(const char* op, const Kernel& kernel, Device device) {
+  if (is_built(kernel, device)) return {};
+  return failure(StatusCode::not_built,
+                 "%s: kernel %s was not built for %s; see %s and SYLVITE_KERNELS", op, kernel.name,
+                 device.is_cuda() ? "CUDA" : "the CPU",
+                 device.is_cuda() ? "SYLVITE_CUDA" : "SYLVITE_CPU");
+}
+
+Status run(const Kernel& kernel, Call& call, void** arguments) {
+  KernelInfo info{kernel.name, call.device, Isa::baseline};
+  EntryPoint entry = kernel.cuda;
+  if (!call.device.is_cuda()) {
+    int level = usable_level(call.context.max_isa);
+    while (kernel.cpu[level] == nullptr) --level;
+    entry = kernel.cpu[level];
+    info.isa = isa_at(level);
+  }
+  const Observer& observer = call.context.observer;
+  if (observer.notify != nullptr) observer.notify(observer.user, info);
+
+  void* user_context = &call;
+  arguments[0] = static_cast<void*>(&user_context);
+  const int halide_error = entry(arguments);
+  arguments[0] = nullptr;
+  if (halide_error == 0) return {};
+  return failure(StatusCode::device_failure, "%s: kernel %s failed with Halide error %d", call.op,
+                 kernel.name, halide_error);
+}
+
+}  // namespace sylvite::detail
+
+// The only part of Halide's runtime that CPU kernels call. There is no allocator, so a schedule
+// that would use the heap fails to link.
+extern "C" int sylvite_halide_do_par_for(void* user_context, halide_task_t body, int first,
+                                         int count, uint8_t* closure) {
+  struct Loop {
+    void* user_context;
+    halide_task_t body;
+    int first;
+    uint8_t* closure;
+  } loop{user_context, body, first, closure};
+  const auto task = [](void* opaque, int index) {
+    const Loop& shared = *static_cast<Loop*>(opaque);
+    shared.body(shared.user_context, shared.first + index, shared.closure);
+  };
+  sylvite::detail::run_tasks(static_cast<sylvite::detail::Call*>(user_context)->context, count,
+                             task, &loop);
+  return 0;
+}

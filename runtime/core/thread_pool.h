@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sylvite/context.h"
+
+namespace sylvite::detail {
+
+// Runs task(closure, i) for each i in [0, count), as the context asks. A single task, or a call
+// that finds the pool in use, runs on the calling thread alone.
+void run_tasks(const Context& context, int count, ParallelFor::Task task, void* closure);
+
+}  // namespace sylvite::detail

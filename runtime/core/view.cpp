@@ -1,0 +1,33 @@
+#include "sylvite/view.h"
+
+#include <array>
+#include <cstddef>
+
+namespace sylvite {
+
+const char* name(Type type) {
+  static constexpr std::array kNames = {"u8",  "s8",  "u16", "s16", "u32",
+                                        "s32", "f16", "f32", "f64"};
+  const auto index = static_cast<size_t>(type);
+  return index < kNames.size() ? kNames[index] : "unknown";
+}
+
+ImageView ImageView::region(const Rect& rect) const {
+  const auto fits = [](int64_t start, int64_t extent, int64_t limit) {
+    return start >= 0 && extent >= 0 && start <= limit && extent <= limit - start;
+  };
+  ImageView part = *this;
+  if (!fits(rect.x, rect.width, width_) || !fits(rect.y, rect.height, height_)) {
+    part.stray_region_ = true;
+    return part;
+  }
+  part.width_ = rect.width;
+  part.height_ = rect.height;
+  if (data_ != nullptr && !part.empty()) {
+    const uint64_t rows = static_cast<uint64_t>(rect.y) * static_cast<uint64_t>(row_bytes_);
+    part.data_ = static_cast<const char*>(data_) + (rows + static_cast<uint64_t>(bytes_of(rect.x)));
+  }
+  return part;
+}
+
+}  // namespace sylvite

@@ -1,0 +1,56 @@
+#include "cuda/modules.h"
+
+#include <mutex>
+#include <new>
+
+#include "core/failure.h"
+
+namespace sylvite::detail::cuda {
+namespace {
+
+// Each kernel has a list of these. It only grows, so that readers need no lock.
+struct LoadedFunction {
+  uint64_t context_id;
+  const char* name;
+  Handle module;
+  Handle function;
+  const LoadedFunction* next;
+};
+
+std::mutex loading_mutex;
+
+const LoadedFunction* list_of(const KernelCode& code) {
+  return static_cast<LoadedFunction*>(__atomic_load_n(code.state, __ATOMIC_ACQUIRE));
+}
+
+// With no name, any function in that context.
+const LoadedFunction* search(const KernelCode& code, uint64_t context_id, const char* name) {
+  for (const LoadedFunction* entry = list_of(code); entry != nullptr; entry = entry->next) {
+    if (entry->context_id == context_id && (name == nullptr || entry->name == name)) return entry;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Result<Handle> find_function(const char* op, const KernelCode& code, uint64_t context_id,
+                             const char* name) {
+  if (const LoadedFunction* loaded = search(code, context_id, name)) return loaded->function;
+  const std::lock_guard lock(loading_mutex);
+  if (const LoadedFunction* loaded = search(code, context_id, name)) return loaded->function;
+
+  LoadedFunction entry{context_id, name, nullptr, nullptr, list_of(code)};
+  if (const LoadedFunction* sibling = search(code, context_id, nullptr)) {
+    entry.module = sibling->module;
+  } else {
+    SYLVITE_TRY(check(op, "load the kernel", driver().module_load(&entry.module, code.ptx)));
+  }
+  SYLVITE_TRY(check(op, "find the kernel",
+                    driver().module_get_function(&entry.function, entry.module, name)));
+  auto* kept = new (std::nothrow) LoadedFunction(entry);
+  if (kept == nullptr) return failure(StatusCode::out_of_memory, "%s: no memory for a kernel", op);
+  __atomic_store_n(code.state, kept, __ATOMIC_RELEASE);
+  return entry.function;
+}
+
+}  // namespace sylvite::detail::cuda

@@ -1,0 +1,59 @@
+// How a call runs. Nothing in a Context changes a result beyond the documented error bounds.
+#pragma once
+
+#include <cstddef>
+
+#include "sylvite/view.h"
+
+namespace sylvite {
+
+enum class Isa {
+  baseline,  // SSE2 on x86-64, NEON on aarch64.
+  avx2,      // With FMA, F16C and BMI2.
+  avx512,    // F, CD, BW, DQ and VL.
+  neon_dot,  // NEON with the dot-product and fp16 extensions.
+  best,      // As a cap: none.
+};
+
+// "sse2", "neon", "avx2" and so on.
+const char* name(Isa isa);
+// Whether this processor can run `isa`.
+bool is_supported(Isa isa);
+
+// The caller's own threads. `run` must call task(closure, i) once for each i in [0, count), in any
+// order and on any threads, and return when all of those calls have.
+struct ParallelFor {
+  using Task = void (*)(void* closure, int index);
+  void (*run)(void* user, int count, Task task, void* closure) = nullptr;
+  void* user = nullptr;
+};
+
+struct KernelInfo {
+  const char* name =
+      "";  // As in the catalog and in knob patterns. It lives as long as the library.
+  Device device = {};
+  Isa isa = Isa::baseline;
+};
+
+// Told of each kernel that a call runs, on the calling thread.
+struct Observer {
+  void (*notify)(void* user, const KernelInfo& kernel) = nullptr;
+  void* user = nullptr;
+};
+
+struct Context {
+  // The most threads to use, the caller's included. 0 is as many as the process's affinity allows.
+  int threads = 0;
+  // If set, it replaces Sylvite's threads, and `threads` matters only in that 1 bypasses it.
+  ParallelFor parallel_for = {};
+  Isa max_isa = Isa::best;
+  // A cudaStream_t or CUstream. Null is the legacy default stream.
+  void* stream = nullptr;
+  // Device memory for a CUDA call to work in, on a 16-byte boundary, and busy until the stream has
+  // run the call. If null, Sylvite keeps its own. CPU calls need none.
+  void* scratch = nullptr;
+  size_t scratch_bytes = 0;
+  Observer observer = {};
+};
+
+}  // namespace sylvite

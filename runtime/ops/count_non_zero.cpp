@@ -1,0 +1,26 @@
+#include "kernel_tables.h"
+#include "ops/fold.h"
+
+namespace sylvite {
+namespace {
+
+detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
+  using namespace detail;
+  return {"count_non_zero", {tables::count_non_zero}, FoldChannels::only_one, 1, src, options.mask};
+}
+
+}  // namespace
+
+Result<int64_t> count_non_zero(const ImageView& src, const StatisticsOptions& options,
+                               const Context& context) {
+  return detail::fold_and(describe(src, options), context, [](const detail::FoldValues& values) {
+    return static_cast<int64_t>(values[0]);
+  });
+}
+
+Status count_non_zero_into(const ImageView& src, const MutableImageView& out,
+                           const StatisticsOptions& options, const Context& context) {
+  return detail::fold_into(describe(src, options), out, context);
+}
+
+}  // namespace sylvite

@@ -1,0 +1,142 @@
+#include "ops/fold.h"
+
+#include <cinttypes>
+
+#include "core/checks.h"
+#include "core/failure.h"
+#include "cuda/session.h"
+
+namespace sylvite::detail {
+namespace {
+
+int kept_channels(const Fold& fold) {
+  return fold.channels == FoldChannels::apart ? static_cast<int>(fold.src.channels()) : 1;
+}
+
+int value_count(const Fold& fold) {
+  return fold.results * kept_channels(fold);
+}
+
+// Without a mask, merged channels are just a longer row.
+int channels_seen(const Fold& fold) {
+  return fold.mask || fold.channels == FoldChannels::apart ? static_cast<int>(fold.src.channels())
+                                                           : 1;
+}
+
+const Kernel& kernel_for(const Fold& fold) {
+  const int variant = fold.mask ? 1 : 0;
+  if (fold.kernels.one_channel != nullptr && channels_seen(fold) == 1) {
+    const Kernel& kernel = fold.kernels.one_channel->find(fold.src.type(), variant);
+    if (is_built(kernel, fold.src.device())) return kernel;
+  }
+  return fold.kernels.general.find(fold.src.type(), variant);
+}
+
+Status check_inputs(const Fold& fold, const Context& context) {
+  const Argument src{fold.op, "src", fold.src};
+  SYLVITE_TRY(check_context(fold.op, context));
+  SYLVITE_TRY(check_view(src));
+  if (fold.kernels.general.find(fold.src.type(), 0).name == nullptr) {
+    return failure(StatusCode::unsupported,
+                   "%s: src is %s; it must be u8, s8, u16, s16, s32, f32 or f64", fold.op,
+                   name(fold.src.type()));
+  }
+  if (fold.channels == FoldChannels::only_one && fold.src.channels() != 1) {
+    return failure(StatusCode::unsupported, "%s: src has %" PRId64 " channels; it must have 1",
+                   fold.op, fold.src.channels());
+  }
+  if (fold.other != nullptr) {
+    const Argument other{fold.op, "other", *fold.other};
+    SYLVITE_TRY(check_view(other));
+    SYLVITE_TRY(check_same_size(other, src));
+    SYLVITE_TRY(check_same_pixels(other, src));
+    SYLVITE_TRY(check_same_device(other, src));
+  }
+  if (fold.mask) SYLVITE_TRY(check_mask({fold.op, "mask", *fold.mask}, src));
+  return {};
+}
+
+Status check_output(const Fold& fold, const MutableImageView& view) {
+  const Argument out{fold.op, "out", view};
+  const Argument src{fold.op, "src", fold.src};
+  SYLVITE_TRY(check_view(out));
+  const int64_t elements = row_elements(view) * view.height();
+  if (view.type() != Type::f64 || elements != value_count(fold)) {
+    return failure(StatusCode::invalid_argument,
+                   "%s: out has %" PRId64 " %s elements; it must have %d of f64", fold.op, elements,
+                   name(view.type()), value_count(fold));
+  }
+  if (!is_dense(view)) {
+    return failure(StatusCode::unsupported, "%s: out has padded rows; it must be dense", fold.op);
+  }
+  SYLVITE_TRY(check_same_device(out, src));
+  if (fold.other != nullptr) SYLVITE_TRY(check_disjoint(out, {fold.op, "other", *fold.other}));
+  if (fold.mask) SYLVITE_TRY(check_disjoint(out, {fold.op, "mask", *fold.mask}));
+  return check_disjoint(out, src);
+}
+
+Status run_fold(const Fold& fold, const Kernel& kernel, Call& call, void* out) {
+  const ImageView& src = fold.src;
+  const ImageView& other = fold.other != nullptr ? *fold.other : src;
+  const ImageView& mask = fold.mask ? *fold.mask : src;
+
+  // Dense images are one long row, which has only one ragged end.
+  const bool as_one_row = is_dense(src) && is_dense(other) && is_dense(mask) &&
+                          row_elements(src) * src.height() <= kMaxExtent;
+  const auto rows = static_cast<int>(as_one_row ? 1 : src.height());
+  uintptr_t row_start_bits = 0;
+  const auto buffer_of = [&](const ImageView& view) {
+    const int64_t pitch = rows > 1 ? view.row_bytes() : 0;
+    const int64_t length = row_elements(view) * (as_one_row ? view.height() : 1);
+    row_start_bits |= reinterpret_cast<uintptr_t>(view.data()) | static_cast<uintptr_t>(pitch);
+    const auto stride = static_cast<int>(pitch >> __builtin_ctz(size_of(view.type())));
+    return KernelBuffer<2>(view.data(), call.device,
+                           {{{0, static_cast<int>(length), 1}, {0, rows, stride}}});
+  };
+  KernelBuffer<2> src_buffer = buffer_of(src);
+  KernelBuffer<2> other_buffer = buffer_of(other);
+  KernelBuffer<2> mask_buffer = buffer_of(mask);
+  KernelBuffer<1> out_buffer(out, call.device, {{{0, value_count(fold), 1}}});
+
+  int channels = channels_seen(fold);
+  int kept = kept_channels(fold);
+  auto width = static_cast<int>(src.width());
+  bool root = fold.root;
+  bool aligned = row_start_bits % 16 == 0;
+  std::array<void*, 10> arguments = {
+      nullptr, src_buffer.get(), other_buffer.get(), mask_buffer.get(), &channels, &kept, &width,
+      &root,   &aligned,         out_buffer.get()};
+  return run(kernel, call, arguments.data());
+}
+
+// `out` is host memory if `to_host`, and otherwise on the image's device.
+Status dispatch(const Fold& fold, void* out, bool to_host, const Context& context) {
+  const Kernel& kernel = kernel_for(fold);
+  Call call{fold.op, context, fold.src.device()};
+  SYLVITE_TRY(check_built(fold.op, kernel, call.device));
+  if (!call.device.is_cuda()) return run_fold(fold, kernel, call, out);
+
+  cuda::Session session(fold.op, context);
+  SYLVITE_TRY(session.open(call.device, kStatisticsScratchBytes));
+  call.session = &session;
+  const size_t bytes = value_count(fold) * sizeof(double);
+  const cuda::Address staged = session.take_scratch(bytes);
+  SYLVITE_TRY(run_fold(fold, kernel, call, to_host ? reinterpret_cast<void*>(staged) : out));
+  SYLVITE_TRY(session.status());
+  return to_host ? session.download(out, staged, bytes) : Status();
+}
+
+}  // namespace
+
+Status fold_into(const Fold& fold, const MutableImageView& out, const Context& context) {
+  SYLVITE_TRY(check_inputs(fold, context));
+  SYLVITE_TRY(check_output(fold, out));
+  return dispatch(fold, out.data(), false, context);
+}
+
+Status fold_to_host(const Fold& fold, FoldValues& values, const Context& context) {
+  SYLVITE_TRY(check_inputs(fold, context));
+  return dispatch(fold, values.data(), true, context);
+}
+
+}  // namespace sylvite::detail

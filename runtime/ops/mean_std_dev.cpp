@@ -1,0 +1,29 @@
+#include "kernel_tables.h"
+#include "ops/fold.h"
+
+namespace sylvite {
+namespace {
+
+detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
+  using namespace detail;
+  return {
+      "mean_std_dev", {tables::mean_std_dev, &tables::mean_std_dev_c1}, FoldChannels::apart, 2, src,
+      options.mask};
+}
+
+}  // namespace
+
+Result<MeanStdDev> mean_std_dev(const ImageView& src, const StatisticsOptions& options,
+                                const Context& context) {
+  return detail::fold_and(describe(src, options), context, [&](const detail::FoldValues& values) {
+    const auto channels = static_cast<int>(src.channels());
+    return MeanStdDev{{values.data(), channels}, {values.data() + channels, channels}};
+  });
+}
+
+Status mean_std_dev_into(const ImageView& src, const MutableImageView& out,
+                         const StatisticsOptions& options, const Context& context) {
+  return detail::fold_into(describe(src, options), out, context);
+}
+
+}  // namespace sylvite

@@ -1,0 +1,141 @@
+#include "schedules/cpu/fold_schedule.h"
+
+#include "schedules/cpu/prefetch.h"
+#include "schedules/placement.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+constexpr int kMaxTasks = 256;  // See kMaxRun.
+
+int vector_bytes(const Target& target) {
+  return target.natural_vector_size(UInt(8));
+}
+
+// Bytes are added in pairs by pmaddubsw, pmaddwd and uadalp, and squared in fours by udot.
+int group_of(const FoldProblem& problem) {
+  if (problem.arguments.mode == Channels::apart || !problem.fold.is_widening_sum() ||
+      problem.element().bits() != 8) {
+    return 1;
+  }
+  const bool squares = problem.narrow_state().back().type().bits() == 32;
+  return squares && problem.target.has_feature(Target::ARMDotProd) ? 4 : 2;
+}
+
+// A stage `extent` wide, which is a power of two or three times one, as straight-line vector code.
+void vectorize_across(Stage stage, const Var& var, int extent) {
+  const Var piece("piece"), within("within");
+  const int width = extent % 3 == 0 ? extent / 3 : extent;
+  stage.split(var, piece, within, width, TailStrategy::RoundUp).unroll(piece);
+  if (width > 1) stage.vectorize(within);
+}
+
+// Repeats each byte of the mask for every channel, by interleaving a vector with itself.
+void expand_mask(Stage stage, const Var& element, int unit, const FoldProblem& problem) {
+  if (problem.arguments.mode == Channels::one) {
+    vectorize_across(stage, element, unit);
+    return;
+  }
+  const Var pixel("pixel"), channel("channel");
+  for (const int count : {1, 3, 4, 2}) {
+    Stage known = count == 2 ? stage : stage.specialize(problem.arguments.channels == count);
+    known.split(element, pixel, channel, count, TailStrategy::RoundUp).unroll(channel);
+    vectorize_across(known, pixel, unit / count);
+  }
+}
+
+void schedule_steps(Stage update, const Var& lane, const RVar& member,
+                    const std::vector<RVar>& outer, const FoldBlocking& blocking,
+                    bool add_neighbours) {
+  std::vector<VarOrRVar> order = {member, lane};
+  order.insert(order.end(), outer.begin(), outer.end());
+  update.reorder(order).never_partition_all();
+  vectorize_across(update, lane, blocking.lanes);
+  if (add_neighbours) {
+    update.atomic().vectorize(member);
+  } else {
+    update.unroll(member);
+  }
+}
+
+// A row shorter than a unit is gathered by a scalar loop.
+void schedule_loads(FoldStages& s, int unit, const FoldProblem& problem) {
+  const LoopLevel ragged_step(s.runs, s.ragged_steps.y);
+  for (Func& load : s.ragged.images) {
+    compute_one(load, ragged_step, s.element, unit);
+    vectorize_across(load.specialize(s.row_fills_unit), s.element, unit);
+  }
+  if (!s.whole.mask.defined()) return;
+  compute_one(s.ragged.mask, ragged_step, s.element, unit);
+  expand_mask(s.ragged.mask.specialize(s.row_fills_unit), s.element, unit, problem);
+  if (problem.arguments.mode != Channels::one) {
+    compute_one(s.whole.mask, {s.runs, s.whole_steps.y}, s.element, unit);
+    expand_mask(s.whole.mask, s.element, unit, problem);
+  }
+}
+
+}  // namespace
+
+FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
+  const int bytes = vector_bytes(problem.target);
+  const State state = problem.narrow_state();
+  int state_bytes = 0;
+  int narrowest = 8;
+  for (const Expr& field : state) {
+    state_bytes += field.type().bytes();
+    narrowest = std::min(narrowest, field.type().bytes());
+  }
+  // Floating-point chains have a latency of four to hide; integer ones, of one.
+  const int chains = state.front().type().is_float() && state.size() < 3 ? 4 : 2;
+  const int registers = registers_.or_if_zero(chains * static_cast<int>(state.size()));
+  const int full_vector = bytes / narrowest;
+  const int lanes = std::max(power_of_two_within(registers * bytes / state_bytes), full_vector);
+
+  FoldBlocking blocking;
+  blocking.group = group_of(problem);
+  blocking.lanes = lanes;
+  if (problem.arguments.mode != Channels::one) {
+    blocking.lanes = 3 * std::max({lanes / 2, full_vector, 4});  // Whole pixels of any size.
+  }
+  const int unit_bytes = blocking.unit() * problem.element().bytes();
+  blocking.task_steps = power_of_two_within(task_kib_ * 1024 / unit_bytes);
+  blocking.max_tasks = kMaxTasks;
+  return blocking;
+}
+
+void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBlocking& blocking,
+                         const FoldProblem& problem) const {
+  s.results.compute_root().bound(s.channel, 0, s.channel_extent);
+  s.gathered.compute_root().bound(s.channel, 0, s.channel_extent);
+  s.task_totals.compute_root()
+      .store_in(MemoryType::Stack)
+      .bound(s.channel, 0, s.channel_extent)
+      .bound_storage(s.task, kMaxTasks)
+      .parallel(s.task);
+  s.slot_totals.compute_at(s.task_totals, s.task);
+  s.slot_totals.update().reorder(s.channel, s.task_blocks).never_partition_all();
+  for (const Stage& stage : {Stage(s.results), Stage(s.gathered), s.gathered.update(),
+                             Stage(s.task_totals), Stage(s.slot_totals), s.slot_totals.update()}) {
+    vectorize_across(stage, s.channel, s.channel_extent);
+  }
+
+  const LoopLevel block(s.slot_totals, s.task_blocks.x);
+  for (MergeLevel& level : s.lane_merges) {
+    compute_one(level.func, block, s.lane, level.extent);
+    vectorize_across(level.func, s.lane, level.extent);
+  }
+
+  compute_one(s.runs, block, s.lane, blocking.lanes);
+  vectorize_across(s.runs, s.lane, blocking.lanes);
+  const RDom& whole = s.whole_steps;
+  const bool add_neighbours = blocking.group > 1;
+  schedule_steps(s.runs.update(0), s.lane, whole.x, {whole.y, whole.z}, blocking, add_neighbours);
+  schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
+                 add_neighbours);
+  prefetch_ahead(pipeline, whole.y, problem.inputs, prefetch_bytes_);
+  schedule_loads(s, blocking.unit(), problem);
+}
+
+}  // namespace sylvite::gen

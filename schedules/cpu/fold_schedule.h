@@ -1,0 +1,26 @@
+// Whole-image folds on x86 and NEON: one slot, whose lanes fill a few vector registers.
+#pragma once
+
+#include "schedules/fold_problem.h"
+#include "schedules/knob.h"
+
+namespace sylvite::gen {
+
+class FoldSchedule {
+ public:
+  static constexpr Arithmetic kArithmetic{8, true};
+
+  FoldBlocking blocking(const FoldProblem& problem) const;
+  void apply(const Halide::Pipeline& pipeline, FoldStages& stages, const FoldBlocking& blocking,
+             const FoldProblem& problem) const;
+
+ private:
+  // Vector registers of accumulators, roughly. 0 derives it from the fold.
+  Knob registers_{"registers", 0, 0, 16};
+  // Input below which a task is not split; so also the size at which a second thread wakes.
+  Knob task_kib_{"task_kib", 128, 16, 16384};
+  // How far ahead to prefetch, or 0 for not at all. Hardware prefetchers stop at each page's end.
+  Knob prefetch_bytes_{"prefetch_bytes", 4096, 0, 65536};
+};
+
+}  // namespace sylvite::gen

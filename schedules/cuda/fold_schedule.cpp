@@ -1,0 +1,129 @@
+#include "schedules/cuda/fold_schedule.h"
+
+#include "schedules/cuda/aligned_loads.h"
+#include "schedules/placement.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+constexpr int kWarp = 32;
+constexpr int kMaxResults = 8;
+
+void load_wide(Stage stage, const Var& element, int unit, Type type) {
+  const Var piece("piece"), within("within");
+  const int width = std::min(kLoadBytes / type.bytes(), unit & -unit);
+  stage.split(element, piece, within, width, TailStrategy::RoundUp).unroll(piece).vectorize(within);
+}
+
+void keep_in_registers(Func& load, const LoopLevel& step, const Var& element, int unit) {
+  compute_one(load, step, element, unit).store_in(MemoryType::Register);
+}
+
+// A load can be wide only where it is aligned. That case gets a loop of its own, or LLVM would
+// merge the two kinds of load into the narrow one.
+void schedule_whole_loads(FoldStages& s, int unit, const FoldProblem& problem) {
+  const Expr& aligned = problem.aligned;
+  s.runs.update(0).specialize(aligned);
+  std::vector<Func> loads = s.whole.images;
+  if (s.whole.mask.defined()) loads.push_back(s.whole.mask);
+  for (size_t i = 0; i < loads.size(); ++i) {
+    const ImageParam& input = problem.inputs[i];
+    keep_in_registers(loads[i], LoopLevel(s.runs, s.whole_steps.y), s.element, unit);
+    Stage wide = loads[i].specialize(aligned);
+    if (i == s.whole.images.size() && problem.arguments.mode != Channels::one) {
+      load_wide(wide.specialize(problem.arguments.channels == 1), s.element, unit, input.type());
+      wide.unroll(s.element);
+    } else {
+      load_wide(wide, s.element, unit, input.type());
+    }
+    loads[i].unroll(s.element);
+  }
+}
+
+void schedule_runs(FoldStages& s, const FoldBlocking& blocking, const FoldProblem& problem) {
+  const LoopLevel block(s.slot_totals, s.task_blocks.x);
+  for (MergeLevel& level : s.lane_merges) {
+    keep_in_registers(level.func, block, s.lane, level.extent);
+    level.func.unroll(s.lane);
+  }
+  keep_in_registers(s.runs, block, s.lane, blocking.lanes);
+  s.runs.unroll(s.lane);
+  const RDom& whole = s.whole_steps;
+  s.runs.update(0).reorder(whole.x, s.lane, whole.y, whole.z).unroll(s.lane).unroll(whole.x);
+  // One thread of a row takes its ragged unit, element by element.
+  s.runs.update(1).reorder(s.lane, s.ragged_steps.x, s.ragged_steps.y).unroll(s.lane);
+  schedule_whole_loads(s, blocking.unit(), problem);
+}
+
+// Slots lie innermost in shared memory, so that neighbouring threads use different banks.
+void share_in_block(Func& func, const LoopLevel& block, const FoldStages& s, int slots) {
+  func.compute_at(block)
+      .store_in(MemoryType::GPUShared)
+      .bound(s.channel, 0, s.channel_extent)
+      .bound(s.slot, 0, slots)
+      .reorder_storage(s.slot, s.channel);
+}
+
+void merge_in_block(std::vector<MergeLevel>& levels, const LoopLevel& block, const FoldStages& s) {
+  for (MergeLevel& level : levels) {
+    share_in_block(level.func, block, s, level.extent);
+    const Var thread("thread");
+    level.func.reorder(s.slot, s.channel).fuse(s.slot, s.channel, thread).gpu_threads(thread);
+  }
+}
+
+}  // namespace
+
+FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
+  const int per_load = kLoadBytes / problem.element().bytes();
+  const int unit = per_load * loads_;
+  FoldBlocking blocking;
+  switch (problem.arguments.mode) {
+    case Channels::one: blocking.group = unit; break;
+    case Channels::merged: blocking.group = 3 * std::max(unit, 4); break;
+    case Channels::apart:
+      blocking.lanes = 12;
+      blocking.group = std::max(unit / 4, 1);
+      break;
+  }
+  blocking.slots = power_of_two_within(threads_);
+  blocking.min_row_slots = kWarp;
+  blocking.task_steps = power_of_two_within(thread_steps_);
+  blocking.max_tasks = max_blocks_;
+  return blocking;
+}
+
+void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBlocking& blocking,
+                         const FoldProblem& problem) const {
+  s.task_totals.compute_root()
+      .bound(s.channel, 0, s.channel_extent)
+      .gpu_blocks(s.task)
+      .gpu_threads(s.channel);
+  const LoopLevel task(s.task_totals, s.task);
+  merge_in_block(s.slot_merges, task, s);
+  Func shared_totals = s.slot_totals.in();
+  share_in_block(shared_totals, task, s, blocking.slots);
+  shared_totals.unroll(s.channel).gpu_threads(s.slot);
+  s.slot_totals.compute_at(shared_totals, s.slot).store_in(MemoryType::Register).unroll(s.channel);
+  s.slot_totals.update().reorder(s.channel, s.task_blocks).unroll(s.channel);
+  schedule_runs(s, blocking, problem);
+  if (problem.target.has_feature(Target::CUDA))
+    declare_vector_loads_aligned(pipeline, problem.inputs);
+
+  const Var only("only");
+  s.output.split(s.index, only, s.index, kMaxResults, TailStrategy::GuardWithIf)
+      .gpu_blocks(only)
+      .gpu_threads(s.index);
+  const LoopLevel last(s.output, only);
+  s.results.compute_at(last).bound(s.channel, 0, s.channel_extent).gpu_threads(s.channel);
+  merge_in_block(s.gather_merges, last, s);
+  Func shared_gathered = s.gathered.in();
+  share_in_block(shared_gathered, last, s, blocking.slots);
+  shared_gathered.unroll(s.channel).gpu_threads(s.slot);
+  s.gathered.compute_at(shared_gathered, s.slot).store_in(MemoryType::Register).unroll(s.channel);
+  s.gathered.update().unroll(s.channel);
+}
+
+}  // namespace sylvite::gen

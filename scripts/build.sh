@@ -1,0 +1,30 @@
+# Configures and builds the presets of CMakePresets.json.
+
+# configure PRESET [CMAKE_ARGUMENT...]
+configure() {
+  local preset=$1 halide log arguments=("${@:2}")
+  local packages=(g++ pkg-config libstb-dev)
+  [[ $preset == demo ]] ||
+    packages+=(googletest libbenchmark-dev libcli11-dev nlohmann-json3-dev xtensor-dev)
+  [[ $preset != arm ]] || packages+=(g++-aarch64-linux-gnu qemu-user)
+  [[ $preset != pocl ]] || packages+=(pocl-opencl-icd ocl-icd-opencl-dev)
+  need_packages "${packages[@]}"
+  need_wheels build-tools
+
+  if [[ $preset == host || $preset == demo ]]; then
+    halide=$(echo "$root"/.venv/lib/python3*/site-packages/halide/lib64/cmake)
+    arguments+=("-DHalide_DIR=$halide/Halide" "-DHalideHelpers_DIR=$halide/HalideHelpers")
+  else
+    build host sylvite_generators
+  fi
+  step "Configuring $preset"
+  log=$(cmake -S "$root" --preset "$preset" "${arguments[@]}" 2>&1) || fail "$log"
+}
+
+# build PRESET [TARGET...]
+build() {
+  local preset=$1 targets=("${@:2}")
+  configure "$preset"
+  step "Building ${targets[*]:-everything} in build/$preset"
+  cmake --build "$root/build/$preset" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
+}

@@ -1,0 +1,30 @@
+# Bundles: the tests and benchmarks, for a machine with neither Halide nor a network.
+
+# bundle NAME PRESET STRIP PROGRAM...
+bundle() {
+  local folder=$root/dist/$1 build_dir=$root/build/$2 strip=$3 program library
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  for program in "${@:4}"; do
+    "$strip" -o "$folder/${program##*/}" "$build_dir/$program"
+  done
+  library=$(sed -n 's/^SYLVITE_BENCHMARK_LIBRARY:[A-Z]*=//p' "$build_dir/CMakeCache.txt")
+  cp -L "$library" "$folder/$(objdump -p "$library" | awk '$1 == "SONAME" {print $2}')"
+  cp "$root/scripts/run_bundle.sh" "$folder/run.sh"
+  step "dist/$1 is ready ($(du -sh "$folder" | cut -f1)): copy it over, and run its run.sh"
+}
+
+make_gpu_bundle() {
+  build host sylvite_tests sylvite_conformance sylvite_gpu_perf
+  bundle gpu-bundle host strip tests/sylvite_{tests,conformance} perf/sylvite_gpu_perf
+}
+
+make_arm_bundle() {
+  local sysroot=$root/build/arm-packages
+  fetch_arm_benchmark "$sysroot"
+  configure arm -DSYLVITE_BUILD_PERF=ON "-DSYLVITE_BENCHMARK_INCLUDE_DIR=$sysroot/usr/include" \
+    "-DSYLVITE_BENCHMARK_LIBRARY=$sysroot/usr/lib/aarch64-linux-gnu/libbenchmark.so"
+  build arm sylvite_tests sylvite_conformance sylvite_perf sylvite_gpu_perf
+  bundle arm-bundle arm aarch64-linux-gnu-strip tests/sylvite_{tests,conformance} \
+    perf/sylvite_{perf,gpu_perf}
+}

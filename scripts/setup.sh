@@ -1,0 +1,63 @@
+# Installs what ./dev needs: Debian packages, pinned wheels in .venv, and peers in .peers.
+
+export PATH=$root/.venv/bin:$PATH
+
+step() {
+  echo "==> $*" >&2
+}
+
+fail() {
+  echo "dev: $*" >&2
+  exit 2
+}
+
+need_packages() {
+  command -v dpkg-query >/dev/null || return 0 # Not Debian: CMake will name what is missing.
+  local package missing=() sudo=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    sudo -n true 2>/dev/null || fail "first run: sudo apt-get install ${missing[*]}"
+    sudo=(sudo)
+  fi
+  step "Installing ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq >&2
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs scripts/<list>.txt, unless that version of it is installed already.
+need_wheels() {
+  local list=$root/scripts/$1.txt stamp=$root/.venv/$1.installed
+  cmp -s "$list" "$stamp" && return 0
+  need_packages python3-venv
+  step "Installing $(grep -v '^#' "$list" | xargs) into .venv"
+  [[ -x $root/.venv/bin/pip ]] || python3 -m venv "$root/.venv"
+  "$root/.venv/bin/pip" install --quiet --no-deps -r "$list" >&2
+  cp "$list" "$stamp"
+}
+
+install_peers() {
+  command -v micromamba >/dev/null ||
+    fail "the peers come from conda-forge: install micromamba, then run this again"
+  step "Installing OpenCV 5 with IPP into .peers"
+  micromamba create --yes --quiet --prefix "$root/.peers" --override-channels -c conda-forge \
+    'libopencv=5.0'
+}
+
+# Unpacks Debian's arm64 Google Benchmark under $1, without changing the system's architectures.
+fetch_arm_benchmark() {
+  [[ -e $1/usr/include/benchmark ]] && return 0
+  step "Fetching Google Benchmark for arm64"
+  mkdir -p "$1/lists/partial"
+  local apt=(-qq -oAPT::Architecture=arm64 -oAPT::Architectures=arm64 "-oDir::State::Lists=$1/lists"
+    "-oDir::Cache=$1" -oDir::State::status=/dev/null "-oAPT::Sandbox::User=$(id -un)")
+  apt-get "${apt[@]}" update
+  local runtime package
+  runtime=$(apt-cache "${apt[@]:1}" depends libbenchmark-dev | grep -om1 'libbenchmark[0-9][^ ]*')
+  (cd "$1" && apt-get "${apt[@]}" download "$runtime" libbenchmark-dev)
+  for package in "$1"/*.deb; do dpkg -x "$package" "$1"; done
+}

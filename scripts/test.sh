@@ -1,0 +1,52 @@
+# ./dev test and ./dev conformance.
+
+qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
+
+ctest_in() {
+  ctest --test-dir "$root/build/$1" --verbose --no-tests=error "${@:2}"
+}
+
+run_tests() {
+  case ${1,,} in
+    x86)
+      build host
+      ctest_in host --exclude-regex '^ptx$'
+      ;;
+    arm)
+      build arm
+      ctest_in arm
+      ;;
+    gpu)
+      need_wheels ptxas
+      configure host "-DSYLVITE_PTXAS=$(echo "$root"/.venv/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas)"
+      build host sylvite_tests
+      ctest_in host --tests-regex '^ptx$'
+      build pocl
+      ctest_in pocl
+      step "Testing on this machine's GPU; with none, these show as skipped"
+      "$root/build/host/tests/sylvite_tests" --gtest_brief=1 --gtest_filter='*cuda*:Cuda.*'
+      ;;
+    *) fail "unknown back end '$1'; use ./dev test, ./dev test arm or ./dev test gpu" ;;
+  esac
+}
+
+# Each build's runner tries every case, so a case that fails in any of them has failed.
+run_conformance() {
+  (($# > 0)) || fail "conformance needs a folder"
+  local preset log runner failures="" total=0 failed
+  for preset in host arm pocl; do
+    if [[ $preset == pocl ]]; then build pocl; else build $preset sylvite_conformance; fi
+    runner=("$root/build/$preset/tests/sylvite_conformance")
+    [[ $preset != arm ]] || runner=("${qemu[@]}" "${runner[@]}")
+    [[ $preset != pocl ]] || runner=(env "LD_LIBRARY_PATH=$root/build/pocl/tests/stand_in" "${runner[@]}")
+    step "Running the cases in build/$preset"
+    log=$("${runner[@]}" "$@") || true
+    [[ $log =~ ([0-9]+)\ passed,\ ([0-9]+)\ failed$ ]] || fail "the $preset runner did not finish: $log"
+    total=$((BASH_REMATCH[1] + BASH_REMATCH[2]))
+    sed "s/^/$preset: /" <<<"$log"
+    failures+=$(sed -n 's/^FAIL \([^\t]*\).*/\1/p' <<<"$log")$'\n'
+  done
+  failed=$(sort -u <<<"$failures" | grep -c .) || true
+  echo "$((total - failed)) passed, $failed failed"
+  ((failed == 0))
+}

@@ -1,0 +1,61 @@
+# Debian ships GoogleTest as source, which also serves a cross build.
+find_path(SYLVITE_GOOGLETEST_SOURCE googlemock/CMakeLists.txt PATHS /usr/src/googletest)
+if(SYLVITE_GOOGLETEST_SOURCE)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory("${SYLVITE_GOOGLETEST_SOURCE}" googletest EXCLUDE_FROM_ALL SYSTEM)
+else()
+  find_package(GTest CONFIG REQUIRED)
+endif()
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_path(SYLVITE_XTENSOR_INCLUDE_DIR xtensor/xnpy.hpp REQUIRED)
+
+add_library(sylvite_references STATIC reference/statistics.cpp)
+target_link_libraries(sylvite_references PUBLIC sylvite_test_support)
+
+# The time is in the references; the tests themselves only take long to optimize.
+function(sylvite_test_program name)
+  add_executable(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE sylvite_references)
+endfunction()
+
+sylvite_test_program(sylvite_tests
+  main.cpp cuda_test.cpp image_test.cpp refusals_test.cpp statistics_edges_test.cpp
+  statistics_test.cpp threads_test.cpp)
+target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
+add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
+
+sylvite_test_program(sylvite_conformance
+  conformance/case.cpp conformance/main.cpp conformance/npy.cpp conformance/statistics.cpp)
+target_include_directories(sylvite_conformance SYSTEM PRIVATE "${SYLVITE_XTENSOR_INCLUDE_DIR}")
+target_link_libraries(sylvite_conformance PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
+
+if(SYLVITE_CPU)
+  sylvite_test_program(sylvite_allocation_tests allocation_test.cpp)
+  target_link_libraries(sylvite_allocation_tests PRIVATE GTest::gtest_main)
+  add_test(NAME allocations COMMAND sylvite_allocation_tests --gtest_brief=1)
+endif()
+
+if(SYLVITE_BUILD_EXAMPLES)
+  add_test(NAME demo COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/demo_test.sh" $<TARGET_FILE:sylvite_demo>)
+endif()
+
+if(SYLVITE_TEST_CUDA_ON_OPENCL)
+  find_package(OpenCL REQUIRED)
+  add_library(sylvite_stand_in SHARED stand_in/driver.cpp stand_in/opencl_device.cpp)
+  set_target_properties(sylvite_stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                                                    LIBRARY_OUTPUT_DIRECTORY stand_in)
+  target_include_directories(sylvite_stand_in PRIVATE . ../runtime ../runtime/include)
+  target_compile_definitions(sylvite_stand_in PRIVATE CL_TARGET_OPENCL_VERSION=200)
+  target_link_libraries(sylvite_stand_in PRIVATE OpenCL::OpenCL sylvite_warnings)
+  set_tests_properties(kernels PROPERTIES ENVIRONMENT
+    "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/stand_in;SYLVITE_REQUIRE_CUDA=1")
+elseif(SYLVITE_CUDA AND NOT CMAKE_CROSSCOMPILING)
+  find_program(SYLVITE_PTXAS ptxas PATHS /usr/local/cuda/bin)
+  get_property(ptx_files GLOBAL PROPERTY SYLVITE_DEVICE_CODE)
+  list(JOIN ptx_files "\n" ptx_files)
+  file(CONFIGURE OUTPUT ptx_files.txt CONTENT "${ptx_files}\n")
+  add_test(NAME ptx COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/assemble_ptx.sh" "${SYLVITE_PTXAS}" ptx_files.txt)
+  set_tests_properties(ptx PROPERTIES SKIP_RETURN_CODE 77)
+endif()

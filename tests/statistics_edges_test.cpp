@@ -1,0 +1,174 @@
+// Inputs on which statistics commonly overflow, cancel or mishandle NaN, with answers known by
+// construction.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "reference/statistics.h"
+#include "support/backend_test.h"
+#include "support/placed_image.h"
+
+namespace sylvite::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::IsNan;
+
+constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+class StatisticsEdges : public BackendTest {
+ protected:
+  static std::vector<double> of(Statistic statistic, const Pixels& src,
+                                const Pixels* mask = nullptr, const Pixels* other = nullptr) {
+    const PlacedImage placed(src, device(), Placement::pitched);
+    const PlacedImage placed_other(other != nullptr ? *other : src, device(), Placement::dense);
+    const PlacedImage placed_mask(mask != nullptr ? *mask : Pixels(), device(), Placement::region);
+    StatisticInputs inputs{placed.view(), placed_other.view()};
+    if (mask != nullptr) inputs.mask = placed_mask.view();
+    return compute(statistic, inputs, backend().context()).value();
+  }
+
+  // 2s, but for `value` at `index`.
+  static Pixels with_one(Type type, int64_t index, double value) {
+    Pixels pixels = Pixels::filled(type, {kWidth, 2}, 2);
+    pixels.set(index, value);
+    return pixels;
+  }
+
+  static constexpr int64_t kWidth = 203;
+  // The first element, one inside a vector, and one in a ragged end.
+  static constexpr std::array<int64_t, 3> kPlaces = {0, 37, 2 * kWidth - 1};
+};
+
+TEST_P(StatisticsEdges, DeviationDoesNotCancelUnderAnOffset) {
+  for (const auto& [type, offset] :
+       {std::pair{Type::f32, 1e6}, {Type::f64, 1e9}, {Type::s32, 2e9}, {Type::u16, 65534}}) {
+    const double centre = offset;
+    const Pixels src =
+        Pixels::from(type, {500, 300}, [&](int64_t i) { return centre + (i % 2 == 0 ? 1 : -1); });
+    EXPECT_THAT(of(Statistic::mean_std_dev, src),
+                ElementsAre(DoubleNear(centre, centre * 1e-12), DoubleNear(1, 1e-11)));
+  }
+}
+
+TEST_P(StatisticsEdges, DeviationSurvivesAnOutlierInFirstPlace) {
+  std::mt19937 random(2);
+  Pixels src = Pixels::from(Type::f64, {700, 300}, [&](int64_t) {
+    return 1e9 + std::uniform_real_distribution<double>(-1, 1)(random);
+  });
+  for (const double outlier : {1e9, 0.0, 1e9 + 3000}) {
+    src.set(0, outlier);
+    const auto expected = reference::statistic(Statistic::mean_std_dev, src, nullptr, nullptr)[1];
+    EXPECT_NEAR(of(Statistic::mean_std_dev, src)[1], expected.value, expected.tolerance);
+  }
+}
+
+TEST_P(StatisticsEdges, ConstantChannelsHaveNoDeviation) {
+  const std::array values = {0.1, 1e9 / 3, -7e-5};
+  const Pixels mask = Pixels::from(Type::u8, {211, 90}, [](int64_t i) { return i % 7 > 3; });
+  for (const Type type : {Type::f32, Type::f64}) {
+    const Pixels src = Pixels::from(type, {211, 90, 3}, [&](int64_t i) { return values[i % 3]; });
+    for (const Pixels* selection : {&mask, static_cast<const Pixels*>(nullptr)}) {
+      EXPECT_THAT(of(Statistic::mean_std_dev, src, selection),
+                  ElementsAre(src[0], src[1], src[2], 0, 0, 0));
+    }
+  }
+}
+
+TEST_P(StatisticsEdges, NanIsSkippedByExtremesAndPropagatesElsewhere) {
+  for (const Type type : {Type::f32, Type::f64}) {
+    for (const int64_t place : kPlaces) {
+      const Pixels src = with_one(type, place, kNan);
+      const double first = place == 0 ? 1 : 0;
+      EXPECT_THAT(of(Statistic::min_max, src), ElementsAre(2, 2));
+      EXPECT_THAT(of(Statistic::min_max_loc, src), ElementsAre(2, 2, first, 0, first, 0));
+      EXPECT_THAT(of(Statistic::count_non_zero, src), ElementsAre(2 * kWidth));
+      for (const Statistic statistic : all_statistics()) {
+        if (statistic > Statistic::norm_diff_l2 && statistic != Statistic::mean_std_dev) continue;
+        EXPECT_THAT(of(statistic, src), testing::Each(IsNan())) << statistic << " " << place;
+      }
+    }
+    const Pixels only_nan = Pixels::filled(type, {kWidth, 2}, kNan);
+    EXPECT_THAT(of(Statistic::min_max_loc, only_nan), ElementsAre(0, 0, -1, -1, -1, -1));
+  }
+}
+
+TEST_P(StatisticsEdges, WhatLiesUnderAZeroHasNoEffect) {
+  for (const Type type : {Type::f32, Type::f64}) {
+    for (const int64_t place : kPlaces) {
+      const Pixels mask = with_one(Type::u8, place, 0);
+      const Pixels clean = with_one(type, place, 2);
+      for (const double hidden : {kNan, -kInfinity, highest(type)}) {
+        for (const Statistic statistic : all_statistics()) {
+          EXPECT_EQ(of(statistic, with_one(type, place, hidden), &mask, &clean),
+                    of(statistic, clean, &mask, &clean))
+              << statistic << " " << hidden << " at " << place;
+        }
+      }
+    }
+  }
+}
+
+TEST_P(StatisticsEdges, InfinityIsAValue) {
+  const Pixels all = Pixels::filled(Type::u8, {kWidth, 2}, 1);
+  for (const Type type : {Type::f32, Type::f64}) {
+    for (const int64_t place : kPlaces) {
+      const Pixels src = with_one(type, place, -kInfinity);
+      EXPECT_THAT(of(Statistic::sum, src), ElementsAre(-kInfinity));
+      EXPECT_THAT(of(Statistic::min_max, src), ElementsAre(-kInfinity, 2));
+      EXPECT_THAT(of(Statistic::mean_std_dev, src), ElementsAre(-kInfinity, IsNan()));
+      EXPECT_THAT(of(Statistic::mean_std_dev, src, &all), ElementsAre(-kInfinity, IsNan()));
+    }
+    EXPECT_THAT(of(Statistic::min_max_loc, Pixels::row_of(type, {kNan, kInfinity, kInfinity})),
+                ElementsAre(kInfinity, kInfinity, 1, 0, 1, 0));
+  }
+}
+
+TEST_P(StatisticsEdges, SubnormalsAreNotFlushed) {
+  const double tiny = std::numeric_limits<float>::denorm_min();
+  const Pixels src = Pixels::row_of(Type::f32, {0, -0.0, tiny, -2 * tiny, 3 * tiny});
+  EXPECT_THAT(of(Statistic::count_non_zero, src), ElementsAre(3));
+  EXPECT_THAT(of(Statistic::sum, src), ElementsAre(2 * tiny));
+  EXPECT_THAT(of(Statistic::norm_inf, src), ElementsAre(3 * tiny));
+  EXPECT_THAT(of(Statistic::min_max_loc, src), ElementsAre(-2 * tiny, 3 * tiny, 3, 0, 4, 0));
+}
+
+TEST_P(StatisticsEdges, BothFormsAgree) {
+  std::mt19937 random(3);
+  for (const Statistic statistic : all_statistics()) {
+    const int channels = std::min(3, max_channels(statistic));
+    const PlacedImage src(Pixels::random(Type::f32, {50, 9, channels}, random), device(),
+                          Placement::region);
+    const PlacedImage other(Pixels::random(Type::f32, {50, 9, channels}, random), device(),
+                            Placement::dense);
+    const StatisticInputs inputs{src.view(), other.view()};
+    const std::vector<double> returned = compute(statistic, inputs, backend().context()).value();
+    const PlacedImage out(Pixels(Type::f64, {value_count(statistic, channels), 1}), device(),
+                          Placement::region);
+    require(compute_into(statistic, inputs, out.view(), backend().context()));
+    EXPECT_EQ(out.read_back().bytes(), Pixels::row_of(Type::f64, returned).bytes()) << statistic;
+  }
+}
+
+// Large enough for runs and tasks to reach their greatest lengths.
+TEST_P(StatisticsEdges, LargeWhiteImageWithTwoOddPixels) {
+  constexpr int64_t kWide = 8191, kHigh = 4320;
+  Pixels src(Type::u8, {kWide, kHigh});
+  std::memset(src.view().data(), 254, src.size());
+  src.set(4000 * kWide + 8190, 255);
+  src.set(kHigh * kWide - 5, 3);
+  constexpr double kOthers = kWide * kHigh - 2;
+  EXPECT_THAT(of(Statistic::sum, src), ElementsAre(254 * kOthers + 258));
+  EXPECT_THAT(of(Statistic::sqr_sum, src), ElementsAre(254 * 254 * kOthers + 255 * 255 + 9));
+  EXPECT_THAT(of(Statistic::count_non_zero, src), ElementsAre(kOthers + 2));
+  EXPECT_THAT(of(Statistic::min_max_loc, src), ElementsAre(3, 255, 8186, 4319, 8190, 4000));
+}
+
+SYLVITE_ON_EACH_BACKEND(StatisticsEdges);
+
+}  // namespace
+}  // namespace sylvite::test
