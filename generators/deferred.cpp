@@ -1,6 +1,7 @@
 #include "generators/deferred.h"
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,20 @@ class FindVariables : public IRGraphVisitor {
   void visit(const Variable* variable) override { found[variable->name] = variable; }
 };
 
+class FindFields : public IRGraphVisitor {
+ public:
+  explicit FindFields(std::string func) : func_(std::move(func)) {}
+  std::set<int> found;
+
+ private:
+  using IRGraphVisitor::visit;
+  void visit(const Call* call) override {
+    if (call->name == func_) found.insert(call->value_index);
+    IRGraphVisitor::visit(call);
+  }
+  std::string func_;
+};
+
 class Expand : public IRMutator {
   using IRMutator::visit;
   Expr visit(const Call* call) override {
@@ -42,14 +57,10 @@ class Expand : public IRMutator {
   }
 };
 
-}  // namespace
-
-Expr deferred(const Expr& formula) {
-  const Expr value = simplify(formula);
-  if (is_const(value)) return value;
+Expr call_of(const Expr& formula, Call::CallType purity) {
   FindVariables variables;
   formula.accept(&variables);
-  Formula entry{{}, Expand().mutate(value)};
+  Formula entry{{}, Expand().mutate(formula)};
   std::vector<Expr> arguments;
   for (const auto& [name, variable] : variables.found) {
     entry.variables.push_back(name);
@@ -57,7 +68,27 @@ Expr deferred(const Expr& formula) {
   }
   const std::string name = "deferred_" + std::to_string(formulas().size());
   formulas()[name] = entry;
-  return Call::make(formula.type(), name, arguments, Call::PureExtern);
+  return Call::make(formula.type(), name, arguments, purity);
+}
+
+}  // namespace
+
+Expr deferred(const Expr& formula) {
+  const Expr value = simplify(formula);
+  return is_const(value) ? value : call_of(value, Call::PureExtern);
+}
+
+void update_together(FuncRef state, std::vector<Expr> values) {
+  const Expr never = call_of(const_false(), Call::Extern);  // Impure, so that it is not hoisted.
+  for (int field = 0; field < static_cast<int>(values.size()); ++field) {
+    Expr& value = values[field];
+    FindFields read(state.function().name());
+    value.accept(&read);
+    for (const int other : read.found) {
+      if (other != field) value = select(never, cast(value.type(), state[other]), value);
+    }
+  }
+  state = Tuple(values);
 }
 
 void expand_deferred_values(Pipeline pipeline) {

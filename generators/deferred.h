@@ -8,10 +8,16 @@
 
 #include <Halide.h>
 
+#include <vector>
+
 namespace sylvite::gen {
 
 // The same value as `formula`, which reads no Func and depends on no vectorized variable.
 Halide::Expr deferred(const Halide::Expr& formula);
+
+// Updates every field of `state` from the old values of all of them. Halide looks for dependences
+// between fields only outside calls, so one inside strict_float() would read a new value.
+void update_together(Halide::FuncRef state, std::vector<Halide::Expr> values);
 
 // Every pipeline that has a deferred value needs this before it is compiled.
 void expand_deferred_values(Halide::Pipeline pipeline);

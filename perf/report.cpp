@@ -20,7 +20,7 @@ void print_summary(const std::string& group, const std::map<std::string, Row>& c
   std::vector<double> of_limit;
   std::vector<double> speedups;
   for (const auto& [name, row] : cases) {
-    of_limit.push_back(row.limit_ns / row.ours_ns);
+    of_limit.push_back(std::min(row.limit_ns / row.ours_ns, 1.0));  // A case may stop early.
     if (row.peer_ns > 0) speedups.push_back(row.peer_ns / row.ours_ns);
   }
   std::printf("%-36s %5zu %8.0f%%", group.c_str(), cases.size(), 100 * geometric_mean(of_limit));

@@ -15,12 +15,14 @@ std::string op_and_norm(Statistic statistic) {
   return text;
 }
 
-Case make_case(Statistic statistic, Type type, test::Shape shape, bool masked) {
+template <class MakeSource>
+Case case_on(Statistic statistic, Type type, test::Shape shape, const std::string& kind,
+             MakeSource make_source) {
+  const bool masked = kind == "/disc/";
   const std::string label = op_and_norm(statistic) + "/" + name(type) + "/c" +
-                            std::to_string(shape.channels) + (masked ? "/disc/" : "/") +
-                            name_of(shape);
+                            std::to_string(shape.channels) + kind + name_of(shape);
   return {masked ? "masked" : "stats", label, [=](Workload& workload) {
-            test::StatisticInputs inputs{workload.add_input(random_pixels(type, shape))};
+            test::StatisticInputs inputs{workload.add_input(make_source())};
             if (takes_other(statistic))
               inputs.other = workload.add_input(random_pixels(type, shape, 1));
             if (masked) inputs.mask = workload.add_input(centred_disc(shape));
@@ -33,6 +35,14 @@ Case make_case(Statistic statistic, Type type, test::Shape shape, bool masked) {
           }};
 }
 
+// Random pixels soon reach both ends of their type, where min_max may stop. These never do.
+Case unsaturated_case(Type type, test::Shape shape) {
+  return case_on(Statistic::min_max, type, shape, "/unsaturated/", [=] {
+    const test::Pixels& random = random_pixels(type, shape);
+    return test::Pixels::from(type, shape, [&](int64_t i) { return std::max(random[i], 1.0); });
+  });
+}
+
 }  // namespace
 
 std::vector<Case> statistics_cases(test::Shape size) {
@@ -41,7 +51,9 @@ std::vector<Case> statistics_cases(test::Shape size) {
                        int channels = 1, bool masked = false) {
     for (const Type type : types) {
       for (const Statistic statistic : statistics) {
-        cases.push_back(make_case(statistic, type, {size.width, size.height, channels}, masked));
+        const test::Shape shape{size.width, size.height, channels};
+        cases.push_back(case_on(statistic, type, shape, masked ? "/disc/" : "/",
+                                [=] { return random_pixels(type, shape); }));
       }
     }
   };
@@ -54,6 +66,7 @@ std::vector<Case> statistics_cases(test::Shape size) {
   }
   add({Statistic::min_max, Statistic::min_max_loc, Statistic::count_non_zero},
       {Type::u8, Type::u16, Type::f32, Type::f64});
+  for (const Type type : {Type::u8, Type::u16}) cases.push_back(unsaturated_case(type, size));
   add({Statistic::mean_std_dev}, {Type::u8, Type::u16, Type::f32});
   add({Statistic::sum, Statistic::min_max_loc, Statistic::mean_std_dev}, {Type::u8, Type::f32}, 1,
       true);

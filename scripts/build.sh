@@ -7,11 +7,11 @@ configure() {
   [[ $preset == demo ]] ||
     packages+=(googletest libbenchmark-dev libcli11-dev nlohmann-json3-dev xtensor-dev)
   [[ $preset != arm ]] || packages+=(g++-aarch64-linux-gnu qemu-user)
-  [[ $preset != pocl ]] || packages+=(pocl-opencl-icd ocl-icd-opencl-dev)
+  [[ $preset != pocl && $preset != lint ]] || packages+=(pocl-opencl-icd ocl-icd-opencl-dev)
   need_packages "${packages[@]}"
   need_wheels build-tools
 
-  if [[ $preset == host || $preset == demo ]]; then
+  if [[ $preset == host || $preset == demo || $preset == lint ]]; then
     halide=$(echo "$root"/.venv/lib/python3*/site-packages/halide/lib64/cmake)
     arguments+=("-DHalide_DIR=$halide/Halide" "-DHalideHelpers_DIR=$halide/HalideHelpers")
   else

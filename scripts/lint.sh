@@ -4,7 +4,7 @@ run_lint() {
   [[ $* == "" || $* == --fix ]] || fail "lint takes only --fix"
   need_wheels lint-tools
   cd "$root"
-  local sources
+  local sources units unit
   mapfile -t sources < <(find examples generators perf runtime schedules tests \
     -name '*.cpp' -o -name '*.h' -o -name '*.cu')
   if [[ $* == --fix ]]; then
@@ -13,4 +13,16 @@ run_lint() {
   fi
   step "Checking the format of ${#sources[@]} files"
   clang-format --dry-run --Werror "${sources[@]}"
+
+  configure lint
+  for unit in "${sources[@]}"; do
+    [[ $unit == *.cpp ]] || continue
+    if [[ $unit == perf/peers/none.cpp ]] || grep -qF "/$unit\"" build/lint/compile_commands.json; then
+      units+=("$unit")
+    else
+      echo "skipped $unit: its library is not installed"
+    fi
+  done
+  step "Running clang-tidy on ${#units[@]} files"
+  printf '%s\n' "${units[@]}" | xargs -n 1 -P "$(nproc)" clang-tidy --quiet -p build/lint
 }

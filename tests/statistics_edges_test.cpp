@@ -137,6 +137,18 @@ TEST_P(StatisticsEdges, SubnormalsAreNotFlushed) {
   EXPECT_THAT(of(Statistic::min_max_loc, src), ElementsAre(-2 * tiny, 3 * tiny, 3, 0, 4, 0));
 }
 
+TEST_P(StatisticsEdges, MinMaxStopsOnlyAtBothEndsOfTheType) {
+  for (const Type type : {Type::u8, Type::s8, Type::u16, Type::s16}) {
+    for (const int64_t place : {1, 70000, 700 * 400 - 1}) {
+      Pixels src = Pixels::filled(type, {700, 400}, highest(type) - 1);
+      src.set(0, lowest(type));
+      EXPECT_THAT(of(Statistic::min_max, src), ElementsAre(lowest(type), highest(type) - 1));
+      src.set(place, highest(type));
+      EXPECT_THAT(of(Statistic::min_max, src), ElementsAre(lowest(type), highest(type)));
+    }
+  }
+}
+
 TEST_P(StatisticsEdges, BothFormsAgree) {
   std::mt19937 random(3);
   for (const Statistic statistic : all_statistics()) {

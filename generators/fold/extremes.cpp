@@ -122,7 +122,8 @@ class LocatedExtremes : public Extremes {
     return {top_, bottom_, cast(mark_, 0), cast(mark_, 0)};
   }
   State step(const State& state, const Sample& sample) const override {
-    const Expr mark = cast(mark_, sample.mark);
+    // The zero keeps the mark in a vector. A masked broadcast from a scalar costs twice a blend.
+    const Expr mark = cast(mark_, sample.mark) | cast(mark_, sample.lane_zero);
     const Expr low = candidate_least(sample);
     const Expr high = candidate_greatest(sample);
     if (!sample.in_order) return merge(state, {low, high, mark, mark});

@@ -14,10 +14,11 @@ using State = std::vector<Halide::Expr>;
 // One element, as a lane meets it.
 struct Sample {
   Halide::Expr value;
-  Halide::Expr other;     // The second image's value, for folds of a difference.
-  Halide::Expr selected;  // Undefined where every element counts.
-  Halide::Expr mark;      // Grows with the element's position, and is below max_run().
-  bool in_order = true;   // False where the lane may already have met later elements.
+  Halide::Expr other;      // The second image's value, for folds of a difference.
+  Halide::Expr selected;   // Undefined where every element counts.
+  Halide::Expr mark;       // Grows with the element's position, and is below max_run().
+  Halide::Expr lane_zero;  // 0, in a form that the compiler takes to differ between lanes.
+  bool in_order = true;    // False where the lane may already have met later elements.
 
   Halide::Expr value_if_selected(const Halide::Expr& chosen, const Halide::Expr& otherwise) const {
     return selected.defined() ? select(selected, chosen, otherwise) : chosen;

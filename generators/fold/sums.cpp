@@ -66,7 +66,9 @@ class Addend {
     if (narrow_.is_float()) {
       const Expr base =
           is_difference(map_) ? f64(sample.value) - f64(sample.other) : f64(sample.value);
-      return map_ == Map::magnitude || map_ == Map::distance ? abs(base) : base;
+      if (map_ != Map::magnitude && map_ != Map::distance) return base;
+      // Not abs(), which Halide would narrow to an f32 difference that can overflow.
+      return reinterpret(Float(64), magnitude_bits(base));
     }
     if (is_difference(map_)) return absd(sample.value, sample.other);
     const bool drop_sign = map_ == Map::magnitude || (map_ == Map::square && narrow_.is_uint());

@@ -111,6 +111,7 @@ class Builder {
     sample.other = loads.images.back()(at);
     if (loads.mask.defined()) sample.selected = loads.mask(at) != 0;
     sample.mark = (row * tiling_.max_columns + column) * blocking_.group + member;
+    sample.lane_zero = s_.lane & (in_.width >> 31);
     return sample;
   }
 
@@ -129,7 +130,8 @@ class Builder {
     whole.where(whole.y < share_.whole_columns);
     whole.where(whole.z < share_.rows);
     const std::vector<Expr> at = {element_in_unit(whole.x), whole.y, whole.z, s_.slot, s_.block};
-    run() = Tuple(fold_.step(state_of(run()), sample(s_.whole, at, whole.x, whole.y, whole.z)));
+    update_together(run(),
+                    fold_.step(state_of(run()), sample(s_.whole, at, whole.x, whole.y, whole.z)));
     s_.whole_steps = whole;
 
     RDom ragged(0, blocking_.group, 0, tiling_.max_rows, "ragged_step");
@@ -139,7 +141,7 @@ class Builder {
                          share_.whole_columns, ragged.y);
     last.selected = last.selected.defined() ? last.selected && is_new(element) : is_new(element);
     last.in_order = false;
-    run() = Tuple(fold_.step(state_of(run()), last));
+    update_together(run(), fold_.step(state_of(run()), last));
     s_.ragged_steps = ragged;
   }
 
@@ -216,8 +218,9 @@ class Builder {
     next.where(next < deferred(tiling_.blocks - first));
     s_.slot_totals = Func("slot_totals");
     s_.slot_totals(vars) = Tuple(fold_.identity());
-    s_.slot_totals(vars) = Tuple(fold_.merge(
-        state_of(s_.slot_totals(vars)), state_of(block_totals(s_.channel, s_.slot, first + next))));
+    update_together(s_.slot_totals(vars),
+                    fold_.merge(state_of(s_.slot_totals(vars)),
+                                state_of(block_totals(s_.channel, s_.slot, first + next))));
     s_.task_blocks = next;
 
     const Func top = merge_down(s_.slot_totals, vars, 1, blocking_.slots, 1, s_.slot_merges);
@@ -234,8 +237,8 @@ class Builder {
     const Expr stored = unsafe_promise_clamped(task, 0, tiling_.tasks - 1);
     s_.gathered = Func("gathered");
     s_.gathered(vars) = Tuple(fold_.identity());
-    s_.gathered(vars) = Tuple(
-        fold_.merge(state_of(s_.gathered(vars)), state_of(s_.task_totals(s_.channel, stored))));
+    update_together(s_.gathered(vars), fold_.merge(state_of(s_.gathered(vars)),
+                                                   state_of(s_.task_totals(s_.channel, stored))));
     return merge_down(s_.gathered, vars, 1, blocking_.slots, 1, s_.gather_merges);
   }
 

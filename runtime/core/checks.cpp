@@ -28,14 +28,6 @@ std::array<char, 32> describe(Device device) {
   return text;
 }
 
-uintptr_t address_of(const ImageView& view) {
-  return reinterpret_cast<uintptr_t>(view.data());
-}
-
-uintptr_t end_of(const ImageView& view) {
-  return address_of(view) + (view.height() - 1) * view.row_bytes() + used_row_bytes(view);
-}
-
 // Whether any row of `view` has a byte in [begin, end).
 bool touches(const ImageView& view, uintptr_t begin, uintptr_t end) {
   if (end <= address_of(view) || begin >= end_of(view)) return false;
@@ -81,7 +73,7 @@ Status check_pitch(const Argument& argument) {
 
 }  // namespace
 
-Status check_context(const char* op, const Context& context) {
+Status examine_context(const char* op, const Context& context) {
   if (context.threads < 0) {
     return failure(kInvalid, "%s: context.threads is negative (%d)", op, context.threads);
   }
@@ -122,7 +114,7 @@ Status check_layout(const Argument& argument) {
   return check_pitch(argument);
 }
 
-Status check_view(const Argument& argument) {
+Status examine_view(const Argument& argument) {
   const ImageView& view = argument.view;
   SYLVITE_TRY(check_layout(argument));
   if (view.empty()) return {};
@@ -154,14 +146,14 @@ Status check_same_pixels(const Argument& argument, const Argument& model) {
                  model.name, b.channels());
 }
 
-Status check_same_device(const Argument& argument, const Argument& model) {
+Status examine_devices(const Argument& argument, const Argument& model) {
   if (argument.view.device() == model.view.device()) return {};
   return refusal(kInvalid, argument, "is on %s, but %s is on %s",
                  describe(argument.view.device()).data(), model.name,
                  describe(model.view.device()).data());
 }
 
-Status check_disjoint(const Argument& output, const Argument& input) {
+Status examine_overlap(const Argument& output, const Argument& input) {
   if (!share_a_byte(output.view, input.view)) return {};
   return refusal(kInvalid, output, "overlaps %s", input.name);
 }

@@ -31,16 +31,55 @@ inline bool is_dense(const ImageView& view) {
   return view.height() <= 1 || view.row_bytes() == used_row_bytes(view);
 }
 
-Status check_context(const char* op, const Context& context);
+inline uintptr_t address_of(const ImageView& view) {
+  return reinterpret_cast<uintptr_t>(view.data());
+}
+
+inline uintptr_t end_of(const ImageView& view) {
+  return address_of(view) + (view.height() - 1) * view.row_bytes() + used_row_bytes(view);
+}
+
+// The checks that every call makes take longer than a 64x64 kernel unless the usual case is
+// settled inline. These hold the rules, and the inline functions below only shortcuts to "ok".
+Status examine_context(const char* op, const Context& context);
+Status examine_view(const Argument& argument);
+Status examine_devices(const Argument& argument, const Argument& model);
+Status examine_overlap(const Argument& output, const Argument& input);
+
+inline Status check_context(const char* op, const Context& context) {
+  return context.threads >= 0 && context.scratch == nullptr ? Status()
+                                                            : examine_context(op, context);
+}
+
 Status check_layout(const Argument& argument);
+
 // The layout, and the pointer too.
-Status check_view(const Argument& argument);
+inline Status check_view(const Argument& argument) {
+  const ImageView& view = argument.view;
+  const auto bits = [](int64_t value) { return static_cast<uint64_t>(value); };
+  const bool usual =
+      (bits(view.width()) | bits(view.height())) < (1U << 15) && bits(view.channels()) - 1 < 4 &&
+      view.row_bytes() >= used_row_bytes(view) && view.row_bytes() <= kMaxExtent &&
+      view.device() == Device::cpu() && view.type() >= Type::u8 && view.type() <= Type::f64 &&
+      !view.is_stray_region() && view.data() != nullptr &&
+      ((address_of(view) | bits(view.row_bytes())) & (size_of(view.type()) - 1)) == 0;
+  return usual ? Status() : examine_view(argument);
+}
 
 // These take views that have passed check_view().
 Status check_same_size(const Argument& argument, const Argument& model);
 Status check_same_pixels(const Argument& argument, const Argument& model);  // Type and channels.
-Status check_same_device(const Argument& argument, const Argument& model);
-Status check_disjoint(const Argument& output, const Argument& input);
+
+inline Status check_same_device(const Argument& argument, const Argument& model) {
+  return argument.view.device() == model.view.device() ? Status()
+                                                       : examine_devices(argument, model);
+}
+
+inline Status check_disjoint(const Argument& output, const Argument& input) {
+  const bool apart = end_of(output.view) <= address_of(input.view) ||
+                     end_of(input.view) <= address_of(output.view);
+  return apart ? Status() : examine_overlap(output, input);
+}
 
 // Includes check_view().
 Status check_mask(const Argument& mask, const Argument& src);

@@ -5,12 +5,7 @@
 
 namespace sylvite::detail {
 
-bool is_built(const Kernel& kernel, Device device) {
-  return (device.is_cuda() ? kernel.cuda : kernel.cpu[0]) != nullptr;
-}
-
-Status check_built(const char* op, const Kernel& kernel, Device device) {
-  if (is_built(kernel, device)) return {};
+Status not_built(const char* op, const Kernel& kernel, Device device) {
   return failure(StatusCode::not_built,
                  "%s: kernel %s was not built for %s; see %s and SYLVITE_KERNELS", op, kernel.name,
                  device.is_cuda() ? "CUDA" : "the CPU",
@@ -44,6 +39,7 @@ Status run(const Kernel& kernel, Call& call, void** arguments) {
 // that would use the heap fails to link.
 extern "C" int sylvite_halide_do_par_for(void* user_context, halide_task_t body, int first,
                                          int count, uint8_t* closure) {
+  if (count == 1) return body(user_context, first, closure);
   struct Loop {
     void* user_context;
     halide_task_t body;

@@ -43,9 +43,16 @@ struct Call {
   cuda::Session* session = nullptr;  // Needed on CUDA.
 };
 
-bool is_built(const Kernel& kernel, Device device);
-// Says why not, as a status. The kernel must have a name.
-Status check_built(const char* op, const Kernel& kernel, Device device);
+inline bool is_built(const Kernel& kernel, Device device) {
+  return (device.is_cuda() ? kernel.cuda : kernel.cpu[0]) != nullptr;
+}
+
+Status not_built(const char* op, const Kernel& kernel, Device device);
+
+// The kernel must have a name.
+inline Status check_built(const char* op, const Kernel& kernel, Device device) {
+  return is_built(kernel, device) ? Status() : not_built(op, kernel, device);
+}
 
 // `arguments` leaves its first place for the user context.
 Status run(const Kernel& kernel, Call& call, void** arguments);

@@ -1,5 +1,6 @@
 #include "ops/fold.h"
 
+#include <algorithm>
 #include <cinttypes>
 
 #include "core/checks.h"
@@ -109,12 +110,41 @@ Status run_fold(const Fold& fold, const Kernel& kernel, Call& call, void* out) {
   return run(kernel, call, arguments.data());
 }
 
+// An 8- or 16-bit picture often holds both ends of its type's range, and then the rest of it
+// cannot matter. Each band is twice as tall as all before it, so there are few.
+Status run_until_saturated(const Fold& fold, const Kernel& kernel, Call& call, double* range) {
+  const ImageView& src = fold.src;
+  const int64_t values = int64_t{1} << (8 * size_of(src.type()));
+  const int64_t width = row_elements(src);
+  int64_t rows = (std::max<int64_t>(values, 1024) + width - 1) / width;
+  for (int64_t y = 0; y < src.height(); y += rows, rows = 2 * y) {
+    if (2 * rows > src.height() - y) rows = src.height() - y;
+    const ImageView band = src.region({0, y, src.width(), rows});
+    std::array<double, 2> found;
+    SYLVITE_TRY(run_fold({fold.op, fold.kernels, fold.channels, 2, band, fold.mask}, kernel, call,
+                         found.data()));
+    range[0] = y == 0 ? found[0] : std::min(range[0], found[0]);
+    range[1] = y == 0 ? found[1] : std::max(range[1], found[1]);
+    if (range[1] - range[0] == static_cast<double>(values - 1)) break;
+  }
+  return {};
+}
+
+bool may_saturate(const Fold& fold) {
+  constexpr int64_t kWorthSplitting = 1 << 16;
+  return fold.is_range && !fold.mask && size_of(fold.src.type()) <= 2 &&
+         fold.src.width() * fold.src.height() >= kWorthSplitting;
+}
+
 // `out` is host memory if `to_host`, and otherwise on the image's device.
 Status dispatch(const Fold& fold, void* out, bool to_host, const Context& context) {
   const Kernel& kernel = kernel_for(fold);
   Call call{fold.op, context, fold.src.device()};
   SYLVITE_TRY(check_built(fold.op, kernel, call.device));
-  if (!call.device.is_cuda()) return run_fold(fold, kernel, call, out);
+  if (!call.device.is_cuda()) {
+    return may_saturate(fold) ? run_until_saturated(fold, kernel, call, static_cast<double*>(out))
+                              : run_fold(fold, kernel, call, out);
+  }
 
   cuda::Session session(fold.op, context);
   SYLVITE_TRY(session.open(call.device, kStatisticsScratchBytes));

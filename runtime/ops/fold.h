@@ -12,8 +12,8 @@ namespace sylvite::detail {
 // Each table's variants are unmasked, then masked.
 struct FoldKernels {
   const KernelTable& general;
-  const KernelTable* one_channel =
-      nullptr;  // Faster, for some types, where channels do not matter.
+  // Faster, for some types, where channels do not matter.
+  const KernelTable* one_channel = nullptr;
 };
 
 enum class FoldChannels { only_one, merged, apart };
@@ -27,6 +27,7 @@ struct Fold {
   const std::optional<ImageView>& mask;
   const ImageView* other = nullptr;
   bool root = false;
+  bool is_range = false;  // Whether the results are only the least and greatest values.
 };
 
 using FoldValues = std::array<double, 8>;

@@ -6,7 +6,8 @@ namespace {
 
 detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
-  return {"min_max", {tables::min_max}, FoldChannels::merged, 2, src, options.mask};
+  return {"min_max", {tables::min_max}, FoldChannels::merged, 2, src, options.mask, nullptr, false,
+          true};
 }
 
 }  // namespace

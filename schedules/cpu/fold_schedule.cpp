@@ -100,7 +100,7 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
     blocking.lanes = 3 * std::max({lanes / 2, full_vector, 4});  // Whole pixels of any size.
   }
   const int unit_bytes = blocking.unit() * problem.element().bytes();
-  blocking.task_steps = power_of_two_within(task_kib_ * 1024 / unit_bytes);
+  blocking.task_steps = power_of_two_within(2 * task_kib_ * 1024 / unit_bytes - 1);
   blocking.max_tasks = kMaxTasks;
   return blocking;
 }

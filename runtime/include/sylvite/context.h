@@ -29,8 +29,8 @@ struct ParallelFor {
 };
 
 struct KernelInfo {
-  const char* name =
-      "";  // As in the catalog and in knob patterns. It lives as long as the library.
+  // As in the catalog and in knob patterns. It lives as long as the library.
+  const char* name = "";
   Device device = {};
   Isa isa = Isa::baseline;
 };

@@ -12,15 +12,8 @@ enum class Type { u8, s8, u16, s16, u32, s32, f16, f32, f64 };
 const char* name(Type type);
 
 constexpr int size_of(Type type) {
-  switch (type) {
-    case Type::u8:
-    case Type::s8: return 1;
-    case Type::u16:
-    case Type::s16:
-    case Type::f16: return 2;
-    case Type::f64: return 8;
-    default: return 4;
-  }
+  constexpr uint64_t kNibbles = 0x842442211;  // In the order of Type, from the right.
+  return static_cast<int>(kNibbles >> (4 * (static_cast<unsigned>(type) % 16)) & 15);
 }
 
 template <class T>
