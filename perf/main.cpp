@@ -55,6 +55,7 @@ void register_case(const Case& one, const Context& context, Outcome& outcome) {
       }
     }
   };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it.
   benchmark::RegisterBenchmark(one.name.c_str(), body)->UseManualTime()->Iterations(1);
 }
 
@@ -65,7 +66,7 @@ int run(const Options& options) {
     throw std::runtime_error("cannot write " + options.csv);
   }
   const std::string device = describe_device();
-  std::cout << "device: " << device << "\npeers: " << describe_peers() << std::endl;
+  std::cout << "device: " << device << "\npeers: " << describe_peers() << "\n" << std::flush;
   Outcome outcome;
   const auto& families = options.families;
   for (const Case& one : cases_at(sizes_to_run(options.full))) {

@@ -17,7 +17,7 @@ run_lint() {
   configure lint
   for unit in "${sources[@]}"; do
     [[ $unit == *.cpp ]] || continue
-    if [[ $unit == perf/peers/none.cpp ]] || grep -qF "/$unit\"" build/lint/compile_commands.json; then
+    if grep -qF "/$unit\"" build/lint/compile_commands.json; then
       units+=("$unit")
     else
       echo "skipped $unit: its library is not installed"

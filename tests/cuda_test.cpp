@@ -64,7 +64,7 @@ TEST_F(Cuda, AThreadWithNoContextIsLeftWithNone) {
   const PlacedImage src = filled(3);
   std::thread([&] {
     EXPECT_EQ(sum(src.view()).value()[0], 3 * kPixels);
-    void* context = &context;
+    void* context = src.view().data();
     call_cuda("cuCtxGetCurrent", &context);
     EXPECT_EQ(context, nullptr);
   }).join();

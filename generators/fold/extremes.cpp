@@ -99,7 +99,7 @@ class Extremes : public Fold {
 
   Expr candidate(const Sample& sample, const Expr& loser) const {
     Expr value = cast(type_, sample.value);
-    if (screens_nan_) value = select(magnitude_bits(value) > magnitude_bits(top_), loser, value);
+    if (screens_nan_) value = select(magnitude_bits(value) > infinity_bits(type_), loser, value);
     return sample.value_if_selected(value, loser);
   }
 

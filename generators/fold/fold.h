@@ -83,6 +83,11 @@ inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
   return reinterpret(bits, value) & (bits.max() >> 1);
 }
 
+// Not from a float constant, which OpenCL C would spell as f32.
+inline Halide::Expr infinity_bits(Halide::Type type) {
+  return type.bits() == 32 ? Halide::Expr(uint32_t{0x7f800000}) : Halide::Expr(uint64_t{0x7ff} << 52);
+}
+
 // What is taken of each element before it is combined.
 enum class Map { value, magnitude, square, distance, square_distance, non_zero };
 

@@ -8,7 +8,7 @@ using namespace Halide;
 using ConciseCasts::f64;
 
 Expr is_finite_value(const Expr& value) {
-  return magnitude_bits(value) < magnitude_bits(value.type().max());
+  return magnitude_bits(value) < infinity_bits(value.type());
 }
 
 // Strict, or the simplifier would undo the subtraction that keeps the offsets small.

@@ -1,6 +1,7 @@
 #include "generators/fold/tiling.h"
 
 #include "generators/deferred.h"
+#include "generators/expressions.h"
 
 namespace sylvite::gen {
 namespace {
@@ -21,10 +22,6 @@ Expr log2_up(const Expr& count) {
 // In u32, where rounding up a count of at most 2^31 - 1 cannot overflow.
 Expr shifted_up(const Expr& count, const Expr& shift) {
   return i32((u32(count) + ((u32(1) << shift) - 1)) >> shift);
-}
-
-Expr divided_up(const Expr& count, const Expr& divisor) {
-  return i32((u32(count) + u32(divisor) - 1) / u32(divisor));
 }
 
 // `value - subtrahend`, or 0 if that would be negative.

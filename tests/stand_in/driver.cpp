@@ -34,7 +34,7 @@ int primary_context;
 thread_local std::vector<void*> context_stack;
 
 template <class T, class Value>
-int answer(T* place, Value value) {
+int answer(T* place, const Value& value) {
   *place = value;
   return kSuccess;
 }

@@ -30,7 +30,10 @@ void OpenClDevice::release(void* memory) const {
 }
 
 cl_program OpenClDevice::compile(const char* source) const {
-  cl_program program = clCreateProgramWithSource(context_, 1, &source, nullptr, nullptr);
+  // Halide's OpenCL C calls this without defining it.
+  std::array<const char*, 2> parts = {"#define halide_count_leading_zeros clz\n", source};
+  cl_program program =
+      clCreateProgramWithSource(context_, parts.size(), parts.data(), nullptr, nullptr);
   if (clBuildProgram(program, 1, &device_, "-w -cl-kernel-arg-info", nullptr, nullptr) ==
       CL_SUCCESS) {
     return program;

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 
@@ -32,8 +33,8 @@ class CudaStream {
   ~CudaStream() {
     try {
       call_cuda("cuStreamDestroy_v2", stream_);
-    } catch (
-        const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a test has failed already.
+    } catch (const std::runtime_error& error) {
+      std::fprintf(stderr, "%s\n", error.what());
     }
   }
 

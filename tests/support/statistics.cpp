@@ -51,8 +51,8 @@ Result<Values> flattened(const Result<T>& result) {
 }  // namespace
 
 std::vector<Statistic> all_statistics() {
-  std::vector<Statistic> all;
-  for (size_t i = 0; i < kNames.size(); ++i) all.push_back(static_cast<Statistic>(i));
+  std::vector<Statistic> all(kNames.size());
+  for (size_t i = 0; i < all.size(); ++i) all[i] = static_cast<Statistic>(i);
   return all;
 }
 

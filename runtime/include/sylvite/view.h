@@ -136,10 +136,12 @@ class MutableImageView : public ImageView {
   MutableImageView(void* data, Type type, const ImageLayout& layout)
       : ImageView(data, type, layout) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the same, but writable.
   void* data() const { return const_cast<void*>(ImageView::data()); }
   MutableImageView region(const Rect& rect) const {
     return MutableImageView(ImageView::region(rect));
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   explicit MutableImageView(const ImageView& writable) : ImageView(writable) {}

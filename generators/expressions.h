@@ -1,0 +1,41 @@
+// Small expressions that several algorithms need.
+#pragma once
+
+#include <Halide.h>
+
+namespace sylvite::gen {
+
+// Like select(), but a real branch, for a condition that is the same in every lane.
+inline Halide::Expr branch(const Halide::Expr& condition, const Halide::Expr& chosen,
+                           const Halide::Expr& otherwise) {
+  using Halide::Internal::Call;
+  return Call::make(chosen.type(), Call::if_then_else, {condition, chosen, otherwise},
+                    Call::PureIntrinsic);
+}
+
+// An index into an argument that the algorithm itself keeps in bounds. Kernels check no buffer's
+// extent, so Halide need not work out a tighter range, which is slow or beyond it.
+inline Halide::Expr unchecked(const Halide::Expr& index) {
+  return Halide::unsafe_promise_clamped(index, 0, INT32_MAX - 1);
+}
+
+inline Halide::Expr bits_of(const Halide::Expr& value) {
+  return reinterpret(Halide::Int(value.type().bits()), value);
+}
+
+// For a count that is not negative. In u32, where the rounding cannot overflow.
+inline Halide::Expr divided_up(const Halide::Expr& count, const Halide::Expr& divisor) {
+  using Halide::ConciseCasts::u32;
+  return Halide::cast<int>((u32(count) + u32(divisor) - 1) / u32(divisor));
+}
+
+// The nearest i32, ties to even, for a magnitude under 2^22 (f32) or 2^31 (f64). Adding a number
+// whose last place is 1 does the rounding, with no instruction that SSE2 lacks.
+inline Halide::Expr nearest_integer(const Halide::Expr& value) {
+  const double shifter = value.type().bits() == 32 ? 0x1.8p23 : 0x1.8p52;
+  const Halide::Expr shift = Halide::Internal::make_const(value.type(), shifter);
+  const Halide::Type bits = Halide::UInt(value.type().bits());
+  return Halide::cast<int>(reinterpret(bits, value + shift) - reinterpret(bits, shift));
+}
+
+}  // namespace sylvite::gen
