@@ -3,7 +3,8 @@
 #
 # sylvite_kernel(<row>
 #   FAMILY <family>          the library that it goes into
-#   GENERATOR <name>
+#   GENERATOR <name>         found in generators/<its first word>
+#   CPU_ONLY                 where CUDA would gain nothing from the row
 #   PARAMS <name=value>...   generator parameters common to the row
 #   TYPES <type>...
 #   VARY <name=a,b>...       a kernel for each combination; the last varies fastest in the table
@@ -67,7 +68,8 @@ function(_sylvite_generate family generator kernel isa)
                         --redefine-sym=halide_free=sylvite_halide_host_copy_free)
     set_property(GLOBAL APPEND PROPERTY SYLVITE_DEVICE_CODE "${byproducts}")
   endif()
-  set(tool sylvite_${generator}_${device}_generator)
+  string(REGEX MATCH "^[^_]+" folder ${generator})
+  set(tool sylvite_${folder}_${device}_generator)
   if(SYLVITE_GENERATOR_DIR)
     set(tool "${SYLVITE_GENERATOR_DIR}/${tool}")
   endif()
@@ -147,7 +149,11 @@ function(_sylvite_isas out row kernel)
 endfunction()
 
 function(sylvite_kernel row)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FAMILY;GENERATOR" "PARAMS;TYPES;VARY;ALIAS;FAST;DOT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "FAMILY;GENERATOR"
+                        "PARAMS;TYPES;VARY;ALIAS;FAST;DOT")
+  if(arg_CPU_ONLY)
+    set(SYLVITE_CUDA OFF)
+  endif()
   _sylvite_variants(variants ${arg_VARY})
   set(entries "")
   set(declarations "")

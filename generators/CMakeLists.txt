@@ -19,11 +19,11 @@ function(_sylvite_generator_sources target)
   target_precompile_headers(${target} REUSE_FROM sylvite_generator_base)
 endfunction()
 
-foreach(helper IN ITEMS cpu/prefetch cuda/aligned_loads)
-  cmake_path(GET helper PARENT_PATH device)
-  add_library(sylvite_${device}_scheduling OBJECT EXCLUDE_FROM_ALL ../schedules/${helper}.cpp)
-  _sylvite_generator_sources(sylvite_${device}_scheduling)
-endforeach()
+add_library(sylvite_cpu_scheduling OBJECT EXCLUDE_FROM_ALL ../schedules/cpu/prefetch.cpp
+                                                          ../schedules/cpu/stack.cpp)
+add_library(sylvite_cuda_scheduling OBJECT EXCLUDE_FROM_ALL ../schedules/cuda/aligned_loads.cpp)
+_sylvite_generator_sources(sylvite_cpu_scheduling)
+_sylvite_generator_sources(sylvite_cuda_scheduling)
 
 add_custom_target(sylvite_generators)
 
@@ -47,3 +47,5 @@ function(sylvite_generator name)
 endfunction()
 
 sylvite_generator(fold extremes.cpp pivoted_moments.cpp sums.cpp tiling.cpp whole_image.cpp)
+sylvite_generator(remap blend.cpp locate.cpp remap.cpp)
+sylvite_generator(convolve bordered.cpp convolve.cpp division.cpp)

@@ -20,6 +20,10 @@ MutableImageView Workload::allocate(Type type, test::Shape shape) {
   return memory.emplace_back(std::move(image).value()).view();
 }
 
+MutableImageView Workload::allocate_like(const ImageView& view) {
+  return allocate(view.type(), {view.width(), view.height(), static_cast<int>(view.channels())});
+}
+
 ImageView Workload::add_input(const test::Pixels& pixels) {
   const MutableImageView view = allocate(pixels.type(), pixels.shape());
   test::require(copy(pixels.view(), view));

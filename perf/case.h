@@ -28,6 +28,7 @@ struct Workload {
   std::vector<Peer> peers;
 
   MutableImageView allocate(Type type, test::Shape shape);
+  MutableImageView allocate_like(const ImageView& view);
   ImageView add_input(const test::Pixels& pixels);
   MutableImageView add_output(Type type, test::Shape shape);
   int64_t input_bytes() const;
@@ -39,6 +40,7 @@ struct Case {
   std::string name;
   // Fills a workload whose device is set. Every call gives the same data.
   std::function<void(Workload&)> prepare;
+  std::string group = {};  // Within the family, for a summary line of its own.
 };
 
 std::string name_of(test::Shape size);
@@ -46,5 +48,7 @@ std::string name_of(test::Shape size);
 test::Pixels download(const ImageView& view);
 
 std::vector<Case> statistics_cases(test::Shape size);
+std::vector<Case> remap_cases(test::Shape size);
+std::vector<Case> convolve_cases(test::Shape size);
 
 }  // namespace sylvite::perf

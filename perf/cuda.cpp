@@ -136,6 +136,7 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
   for (const bool rotating : {false, true}) {
     Row like;
     like.family = benchmark.family;
+    like.group = benchmark.group;
     like.setting = rotating ? "rotating" : "one_frame";
     like.name = benchmark.name;
     like.name.insert(like.name.rfind('/'), "/" + like.setting);

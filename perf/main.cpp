@@ -29,7 +29,7 @@ struct Outcome {
 std::vector<Case> cases_at(const std::vector<test::Shape>& sizes) {
   std::vector<Case> cases;
   for (const test::Shape size : sizes) {
-    for (const auto family : {statistics_cases}) {
+    for (const auto family : {statistics_cases, remap_cases, convolve_cases}) {
       for (Case& one : family(size)) cases.push_back(std::move(one));
     }
   }

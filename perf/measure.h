@@ -18,6 +18,7 @@ struct Row {
   std::string peer;
   double peer_ns = 0;
   double limit_ns = 0;
+  std::string group;
   std::string setting;  // Rows are summarized together only if they share this.
 };
 

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <iomanip>
 #include <map>
+#include <set>
 
 namespace sylvite::perf {
 namespace {
@@ -23,7 +24,7 @@ void print_summary(const std::string& group, const std::map<std::string, Row>& c
     of_limit.push_back(std::min(row.limit_ns / row.ours_ns, 1.0));  // A case may stop early.
     if (row.peer_ns > 0) speedups.push_back(row.peer_ns / row.ours_ns);
   }
-  std::printf("%-36s %5zu %8.0f%%", group.c_str(), cases.size(), 100 * geometric_mean(of_limit));
+  std::printf("%-52s %5zu %8.0f%%", group.c_str(), cases.size(), 100 * geometric_mean(of_limit));
   if (!speedups.empty()) {
     std::printf(" %9zu %8.2fx %8.2fx", speedups.size(), geometric_mean(speedups),
                 *std::min_element(speedups.begin(), speedups.end()));
@@ -48,6 +49,10 @@ void print_table(const std::vector<Row>& rows) {
   std::printf("%-62s %7s %10s %10s %8s %7s %10s %8s\n", "case", "threads", "ours us", "limit us",
               "of limit", "peer", "peer us", "speedup");
   std::map<std::string, std::map<std::string, Row>> groups;
+  std::map<std::string, std::set<std::string>> peers_of;
+  for (const Row& row : rows) {
+    if (!row.peer.empty()) peers_of[row.family].insert(row.peer);
+  }
   for (const Row& row : rows) {
     std::printf("%-62s %7d %10.2f %10.2f %7.0f%%", row.name.c_str(), row.threads, row.ours_ns / 1e3,
                 row.limit_ns / 1e3, 100 * row.limit_ns / row.ours_ns);
@@ -57,10 +62,18 @@ void print_table(const std::vector<Row>& rows) {
     }
     std::printf("\n");
     const std::string size = row.name.substr(row.name.rfind('/') + 1);
-    Row& fastest = groups[row.family + ", " + size + ", " + row.setting][row.name];
-    if (fastest.name.empty() || row.peer_ns < fastest.peer_ns) fastest = row;
+    // Each family and each of its groups: against the fastest peer, and against each of several.
+    for (const std::string& group : std::set<std::string>{"", row.group}) {
+      for (const std::string& peer : std::set<std::string>{"", row.peer}) {
+        const std::string title = row.family + (group.empty() ? "" : " " + group) + ", " + size +
+                                  ", " + row.setting + (peer.empty() ? "" : ", " + peer);
+        if (!peer.empty() && peers_of[row.family].size() < 2) continue;
+        Row& fastest = groups[title][row.name];
+        if (fastest.name.empty() || row.peer_ns < fastest.peer_ns) fastest = row;
+      }
+    }
   }
-  std::printf("\n%-36s %5s %9s %9s %9s %9s\n", "geometric means", "cases", "of limit", "with peer",
+  std::printf("\n%-52s %5s %9s %9s %9s %9s\n", "geometric means", "cases", "of limit", "with peer",
               "speedup", "worst");
   for (const auto& [group, cases] : groups) print_summary(group, cases);
 }

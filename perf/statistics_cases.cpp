@@ -31,7 +31,7 @@ Case case_on(Statistic statistic, Type type, test::Shape shape, const std::strin
             workload.call = [=](const Context& context) {
               test::require(compute_into(statistic, inputs, out, context));
             };
-            add_statistics_peers(workload, statistic, inputs, out);
+            add_peers(workload, StatisticCall{statistic, inputs, out});
           }};
 }
 

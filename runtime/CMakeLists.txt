@@ -16,9 +16,9 @@ function(sylvite_library name)
 endfunction()
 
 sylvite_library(core
-  core/checks.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/status.cpp core/thread_pool.cpp
-  core/view.cpp cuda/device_scope.cpp cuda/driver.cpp cuda/halide_hooks.cpp cuda/memory.cpp
-  cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp)
+  core/checks.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
+  core/thread_pool.cpp core/view.cpp cuda/device_scope.cpp cuda/driver.cpp cuda/halide_hooks.cpp
+  cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp)
 target_link_libraries(sylvite_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(sylvite INTERFACE)
@@ -36,3 +36,5 @@ endfunction()
 sylvite_family(stats
   abs_sum.cpp count_non_zero.cpp fold.cpp mean_std_dev.cpp min_max.cpp min_max_loc.cpp norm.cpp
   norm_diff.cpp sqr_sum.cpp sum.cpp)
+sylvite_family(remap remap.cpp)
+sylvite_family(convolve convolve.cpp convolve_taps.cpp)

@@ -46,6 +46,9 @@ install_peers() {
   step "Installing OpenCV 5 with IPP into .peers"
   micromamba create --yes --quiet --prefix "$root/.peers" --override-channels -c conda-forge \
     'libopencv=5.0'
+  need_wheels build-tools
+  step "Installing IPP into .peers"
+  pip install --quiet --no-deps --prefix "$root/.peers" ipp-include==2026.1.0 ipp-static==2026.1.0
 }
 
 # Unpacks Debian's arm64 Google Benchmark under $1, without changing the system's architectures.

@@ -10,7 +10,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_path(SYLVITE_XTENSOR_INCLUDE_DIR xtensor/xnpy.hpp REQUIRED)
 
-add_library(sylvite_references STATIC reference/statistics.cpp)
+add_library(sylvite_references STATIC
+  reference/convolve.cpp reference/remap.cpp reference/statistics.cpp)
 target_link_libraries(sylvite_references PUBLIC sylvite_test_support)
 
 # The time is in the references; the tests themselves only take long to optimize.
@@ -21,13 +22,14 @@ function(sylvite_test_program name)
 endfunction()
 
 sylvite_test_program(sylvite_tests
-  main.cpp cuda_test.cpp image_test.cpp refusals_test.cpp statistics_edges_test.cpp
-  statistics_test.cpp threads_test.cpp)
+  main.cpp convolve_test.cpp cuda_test.cpp image_test.cpp refusals_test.cpp remap_test.cpp
+  statistics_edges_test.cpp statistics_test.cpp threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
 add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
 
 sylvite_test_program(sylvite_conformance
-  conformance/case.cpp conformance/main.cpp conformance/npy.cpp conformance/statistics.cpp)
+  conformance/case.cpp conformance/filters.cpp conformance/main.cpp conformance/npy.cpp
+  conformance/statistics.cpp)
 target_include_directories(sylvite_conformance SYSTEM PRIVATE "${SYLVITE_XTENSOR_INCLUDE_DIR}")
 target_link_libraries(sylvite_conformance PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 

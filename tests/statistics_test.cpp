@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <optional>
 
-#include "support/backend_test.h"
+#include "support/device_test.h"
 #include "support/placed_image.h"
 
 namespace sylvite::test {
@@ -16,22 +16,8 @@ struct Scene {
   std::optional<Pixels> mask;
 };
 
-// Checks each statistic that takes the scene on every back end of one kind. The reference is the
-// slow part, so the back ends share it.
-class Statistics : public testing::TestWithParam<std::tuple<bool, Type>> {
+class Statistics : public DeviceTest {
  protected:
-  void SetUp() override {
-    for (const Backend& backend : all_backends()) {
-      if (backend.available() && backend.device == device()) backends_.push_back(backend);
-    }
-    if (backends_.empty()) {
-      GTEST_SKIP() << (device().is_cuda() ? cuda_backend().why_unavailable : "no CPU kernels");
-    }
-  }
-
-  static Device device() { return std::get<0>(GetParam()) ? Device::cuda() : Device::cpu(); }
-  static Type type() { return std::get<1>(GetParam()); }
-
   Scene random_scene(Shape shape, bool masked) {
     Scene scene{Pixels::random(type(), shape, random_), Pixels::random(type(), shape, random_), {}};
     if (masked) {
@@ -55,7 +41,7 @@ class Statistics : public testing::TestWithParam<std::tuple<bool, Type>> {
       if (channels > max_channels(statistic) || HasFailure()) continue;
       const auto expected = reference::statistic(statistic, scene.src, &scene.other,
                                                  scene.mask ? &*scene.mask : nullptr);
-      for (const Backend& backend : backends_) compare(statistic, inputs, backend, expected);
+      for (const Backend& backend : backends()) compare(statistic, inputs, backend, expected);
     }
   }
 
@@ -70,11 +56,6 @@ class Statistics : public testing::TestWithParam<std::tuple<bool, Type>> {
           << result.value()[i] << ", not " << expected[i].value;
     }
   }
-
-  std::mt19937 random_{1};
-
- private:
-  std::vector<Backend> backends_;
 };
 
 // Units are a power of two, or three times one, of up to 768 elements.
@@ -148,12 +129,7 @@ TEST_P(Statistics, TiesGoToTheFirst) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Statistics,
-                         testing::Combine(testing::Bool(), testing::ValuesIn(kSevenTypes)),
-                         [](const auto& test) {
-                           return std::string(std::get<0>(test.param) ? "cuda_" : "cpu_") +
-                                  name(std::get<1>(test.param));
-                         });
+SYLVITE_ON_EACH_DEVICE(Statistics, kSevenTypes);
 
 }  // namespace
 }  // namespace sylvite::test

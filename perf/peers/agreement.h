@@ -15,4 +15,16 @@ inline void require_close(double ours, double theirs, double relative, double ab
                            std::to_string(ours));
 }
 
+// Element by element. `excused` is the share of them that may differ by more.
+inline void require_close(const ImageView& ours, const ImageView& theirs, double absolute,
+                          double excused = 0) {
+  const test::Pixels a = download(ours);
+  const test::Pixels b = download(theirs);
+  auto excuses = static_cast<int64_t>(excused * static_cast<double>(a.size()));
+  for (int64_t i = 0; i < a.size(); ++i) {
+    if (std::fabs(a[i] - b[i]) <= absolute || excuses-- > 0) continue;
+    require_close(a[i], b[i], 0, absolute);
+  }
+}
+
 }  // namespace sylvite::perf

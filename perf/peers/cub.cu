@@ -76,18 +76,8 @@ void add_typed(Workload& workload, Statistic statistic, const ImageView& src,
   }
 }
 
-}  // namespace
-
-std::string describe_peers() {
-  return "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
-}
-
-void configure_peers(const Context& context) {
-  stream = static_cast<cudaStream_t>(context.stream);
-}
-
-void add_statistics_peers(Workload& workload, Statistic statistic,
-                          const test::StatisticInputs& inputs, const ImageView& ours) {
+void add_statistic(Workload& workload, const StatisticCall& wanted) {
+  const auto& [statistic, inputs, ours] = wanted;
   if (inputs.mask || inputs.src.channels() > 1) return;
   switch (inputs.src.type()) {
     case Type::u8: return add_typed<uint8_t>(workload, statistic, inputs.src, ours);
@@ -98,4 +88,10 @@ void add_statistics_peers(Workload& workload, Statistic statistic,
   }
 }
 
+const PeerFor<StatisticCall> kStatistics(add_statistic);
+const PeerLibrary kCub(
+    [] { return "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION); },
+    [](const Context& context) { stream = static_cast<cudaStream_t>(context.stream); });
+
+}  // namespace
 }  // namespace sylvite::perf

@@ -3,14 +3,16 @@
 #include "peers/peers.h"
 
 namespace sylvite::perf {
+namespace {
 
-std::string describe_peers() {
-  return "OpenCV " + cv::getVersionString() +
-         (cv::ipp::useIPP() ? " with " + cv::ipp::getIppVersion() : " without IPP");
-}
+const PeerLibrary kOpenCv(
+    [] {
+      return "OpenCV " + cv::getVersionString() +
+             (cv::ipp::useIPP() ? " with " + cv::ipp::getIppVersion() : " without IPP");
+    },
+    [](const Context& context) {
+      if (cv::getNumThreads() != context.threads) cv::setNumThreads(context.threads);
+    });
 
-void configure_peers(const Context& context) {
-  if (cv::getNumThreads() != context.threads) cv::setNumThreads(context.threads);
-}
-
+}  // namespace
 }  // namespace sylvite::perf

@@ -60,10 +60,10 @@ std::function<void(Values&)> opencv_call(Statistic statistic, const test::Statis
   return {};
 }
 
-}  // namespace
-
-void add_statistics_peers(Workload& workload, Statistic statistic,
-                          const test::StatisticInputs& inputs, const ImageView& ours) {
+void add_statistic(Workload& workload, const StatisticCall& wanted) {
+  const Statistic statistic = wanted.statistic;
+  const test::StatisticInputs& inputs = wanted.inputs;
+  const ImageView ours = wanted.ours;
   const auto call = opencv_call(statistic, inputs);
   if (!call) return;
   const auto theirs = std::make_shared<Values>();
@@ -76,4 +76,7 @@ void add_statistics_peers(Workload& workload, Statistic statistic,
   workload.peers.push_back({"opencv", [=] { call(*theirs); }, check});
 }
 
+const PeerFor<StatisticCall> kStatistics(add_statistic);
+
+}  // namespace
 }  // namespace sylvite::perf

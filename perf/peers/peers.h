@@ -1,4 +1,4 @@
-// The peers that an executable was linked with. One file in this folder defines all of these.
+// The peers that an executable was linked with. Each file in this folder registers what it offers.
 #pragma once
 
 #include "case.h"
@@ -6,13 +6,54 @@
 
 namespace sylvite::perf {
 
-// Names and versions, for the report.
+// What a case asks of a peer. `ours` is where our call leaves its results.
+struct StatisticCall {
+  test::Statistic statistic;
+  test::StatisticInputs inputs;
+  ImageView ours;
+};
+
+struct RemapCall {
+  ImageView src, map_x, map_y;
+  RemapOptions options;
+  bool planned;
+  ImageView ours;
+};
+
+struct ConvolveCall {
+  ImageView src;
+  test::Pixels taps;
+  test::Pixels across, down;  // The factors of separable taps, as rows; otherwise empty.
+  ConvolveOptions options;
+  ImageView ours;
+};
+
+template <class Call>
+struct PeerFor {
+  // Adds to the workload's peers, unless the library has no such call.
+  using Adder = void (*)(Workload&, const Call&);
+
+  explicit PeerFor(Adder add) { all().push_back(add); }
+  static std::vector<Adder>& all() {
+    static std::vector<Adder> adders;
+    return adders;
+  }
+};
+
+template <class Call>
+void add_peers(Workload& workload, const Call& call) {
+  for (const auto add : PeerFor<Call>::all()) add(workload, call);
+}
+
+struct PeerLibrary {
+  PeerLibrary(std::string (*name_and_version)(), void (*configure)(const Context&));
+
+  std::string (*name_and_version)();
+  void (*configure)(const Context&);
+};
+
 std::string describe_peers();
 // The thread count or stream that peers are to use from now on.
 void configure_peers(const Context& context);
-
-// `ours` is where our call leaves its values.
-void add_statistics_peers(Workload& workload, test::Statistic statistic,
-                          const test::StatisticInputs& inputs, const ImageView& ours);
 
 }  // namespace sylvite::perf

@@ -158,14 +158,29 @@ Status examine_overlap(const Argument& output, const Argument& input) {
   return refusal(kInvalid, output, "overlaps %s", input.name);
 }
 
+Status check_pixels(const Argument& argument, Type type, int channels) {
+  const ImageView& view = argument.view;
+  if (view.type() == type && view.channels() == channels) return {};
+  return refusal(kInvalid, argument, "is %s with %" PRId64 " channels; it must be %s with %d",
+                 name(view.type()), view.channels(), name(type), channels);
+}
+
 Status check_mask(const Argument& mask, const Argument& src) {
   SYLVITE_TRY(check_view(mask));
-  if (mask.view.type() != Type::u8 || mask.view.channels() != 1) {
-    return refusal(kInvalid, mask, "is %s with %" PRId64 " channels; it must be u8 with 1",
-                   name(mask.view.type()), mask.view.channels());
-  }
+  SYLVITE_TRY(check_pixels(mask, Type::u8, 1));
   SYLVITE_TRY(check_same_size(mask, src));
   return check_same_device(mask, src);
+}
+
+Status check_as_planned(const Argument& argument, const ImageView& planned) {
+  const Argument model{argument.op, "the planned source", planned};
+  SYLVITE_TRY(check_view(argument));
+  SYLVITE_TRY(check_same_size(argument, model));
+  SYLVITE_TRY(check_same_pixels(argument, model));
+  SYLVITE_TRY(check_same_device(argument, model));
+  if (argument.view.row_bytes() == planned.row_bytes()) return {};
+  return refusal(kInvalid, argument, "has a pitch of %" PRId64 " bytes, but %s has %" PRId64,
+                 argument.view.row_bytes(), model.name, planned.row_bytes());
 }
 
 }  // namespace sylvite::detail

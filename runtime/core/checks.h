@@ -69,6 +69,7 @@ inline Status check_view(const Argument& argument) {
 // These take views that have passed check_view().
 Status check_same_size(const Argument& argument, const Argument& model);
 Status check_same_pixels(const Argument& argument, const Argument& model);  // Type and channels.
+Status check_pixels(const Argument& argument, Type type, int channels);
 
 inline Status check_same_device(const Argument& argument, const Argument& model) {
   return argument.view.device() == model.view.device() ? Status()
@@ -81,7 +82,8 @@ inline Status check_disjoint(const Argument& output, const Argument& input) {
   return apart ? Status() : examine_overlap(output, input);
 }
 
-// Includes check_view().
+// These include check_view().
 Status check_mask(const Argument& mask, const Argument& src);
+Status check_as_planned(const Argument& argument, const ImageView& planned);
 
 }  // namespace sylvite::detail

@@ -53,6 +53,8 @@ struct Driver {
   Error (*release)(Address address);
   Error (*copy_2d)(const Copy2D* copy, Handle stream);
   Error (*copy_to_host)(void* host, Address device, size_t bytes, Handle stream);
+  Error (*copy_to_device)(Address device, const void* host, size_t bytes, Handle stream);
+  Error (*fill_words)(Address device, unsigned word, size_t count, Handle stream);
   Error (*stream_get_id)(Handle stream, unsigned long long* id);
   Error (*stream_is_capturing)(Handle stream, int* status);
   Error (*stream_wait)(Handle stream);

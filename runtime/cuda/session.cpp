@@ -1,5 +1,7 @@
 #include "cuda/session.h"
 
+#include <cstring>
+
 #include "core/failure.h"
 
 namespace sylvite::detail::cuda {
@@ -46,9 +48,32 @@ void Session::launch(const char* function, const LaunchShape& shape, void** argu
                                                 context_.stream, arguments, nullptr));
 }
 
+Status Session::upload(Address device, const void* host, size_t bytes) {
+  constexpr const char* kAction = "send data to the device";
+  int capturing = 0;
+  SYLVITE_TRY(check(op_, kAction, driver().stream_is_capturing(context_.stream, &capturing)));
+  if (capturing == 0) {
+    return check(op_, kAction, driver().copy_to_device(device, host, bytes, context_.stream));
+  }
+  // A graph would keep the host address, and read it again on every launch. Fills keep their value.
+  const size_t count = bytes / sizeof(uint32_t);
+  SYLVITE_TRY(check(op_, kAction, driver().fill_words(device, 0, count, context_.stream)));
+  for (size_t offset = 0; offset < bytes; offset += sizeof(uint32_t)) {
+    uint32_t word = 0;
+    std::memcpy(&word, static_cast<const char*>(host) + offset, sizeof word);
+    if (word == 0) continue;
+    SYLVITE_TRY(check(op_, kAction, driver().fill_words(device + offset, word, 1, context_.stream)));
+  }
+  return {};
+}
+
 Status Session::download(void* host, Address device, size_t bytes) {
   SYLVITE_TRY(
       check(op_, "fetch the result", driver().copy_to_host(host, device, bytes, context_.stream)));
+  return wait();
+}
+
+Status Session::wait() {
   return check(op_, "finish the stream's work", driver().stream_wait(context_.stream));
 }
 

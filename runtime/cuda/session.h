@@ -31,8 +31,11 @@ class Session {
   Address take_scratch(size_t bytes);
   void use(const KernelCode& code) { code_ = code; }
   void launch(const char* function, const LaunchShape& shape, void** arguments);
+  // Puts whole 32-bit words on the stream. `host` is not needed once this returns.
+  Status upload(Address device, const void* host, size_t bytes);
   // Waits for the stream.
   Status download(void* host, Address device, size_t bytes);
+  Status wait();
 
  private:
   const char* op_;

@@ -20,8 +20,8 @@ Expr prefetch_call(const Expr& address) {
 
 class PrefetchAhead : public IRMutator {
  public:
-  PrefetchAhead(std::string step, std::set<std::string> inputs, int bytes)
-      : step_(std::move(step)), inputs_(std::move(inputs)), bytes_(bytes) {}
+  PrefetchAhead(std::string step, std::set<std::string> inputs, PrefetchDistance distance)
+      : step_(std::move(step)), inputs_(std::move(inputs)), distance_(distance) {}
 
  private:
   using IRMutator::visit;
@@ -73,8 +73,11 @@ class PrefetchAhead : public IRMutator {
       if (is_covered(load->name, index, kCacheLine / bytes)) continue;
       covered_.emplace_back(load->name, index);
       const Expr base = reinterpret(UInt(64), Variable::make(Handle(), load->name));
-      prefetches_.push_back(
-          Evaluate::make(prefetch_call(base + cast(UInt(64), index) * bytes + bytes_)));
+      Expr ahead = cast(UInt(64), index);
+      if (distance_.rows > 0) {
+        ahead += cast(UInt(64), Variable::make(Int(32), load->name + ".stride.1")) * distance_.rows;
+      }
+      prefetches_.push_back(Evaluate::make(prefetch_call(base + ahead * bytes + distance_.bytes)));
     }
     return load;
   }
@@ -88,7 +91,7 @@ class PrefetchAhead : public IRMutator {
 
   std::string step_;
   std::set<std::string> inputs_;
-  int bytes_;
+  PrefetchDistance distance_;
   bool in_step_ = false;
   std::vector<std::pair<std::string, Expr>> covered_;
   std::vector<Stmt> prefetches_;
@@ -97,11 +100,11 @@ class PrefetchAhead : public IRMutator {
 }  // namespace
 
 void prefetch_ahead(Pipeline pipeline, const VarOrRVar& step, const std::vector<ImageParam>& inputs,
-                    int bytes) {
-  if (bytes == 0) return;
+                    PrefetchDistance distance) {
+  if (distance.bytes == 0 && distance.rows == 0) return;
   std::set<std::string> names;
   for (const ImageParam& input : inputs) names.insert(input.name());
-  pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), names, bytes));
+  pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), names, distance));
 }
 
 }  // namespace sylvite::gen

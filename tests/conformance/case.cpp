@@ -7,10 +7,43 @@
 
 namespace sylvite::test {
 
-MutableImageView CaseRun::input(const std::string& name) {
+Pixels CaseRun::read(const nlohmann::json& file) const {
+  return read_npy_image(folder_ / file.get<std::string>());
+}
+
+Pixels CaseRun::host_input(const std::string& name) {
   used_.insert("inputs." + name);
-  const Pixels pixels = read_npy_image(folder_ / line_.at("inputs").at(name).get<std::string>());
-  return placed_.emplace_back(pixels, backend_.device, placement_).view();
+  return read(line_.at("inputs").at(name));
+}
+
+MutableImageView CaseRun::input(const std::string& name) {
+  return placed_.emplace_back(host_input(name), backend_.device, placement_).view();
+}
+
+MutableImageView CaseRun::output() {
+  Pixels pixels = has_input("dst") ? host_input("dst") : read(line_.at("expect").at("dst"));
+  if (!has_input("dst")) pixels = Pixels::filled(pixels.type(), pixels.shape(), 101);
+  output_ = &placed_.emplace_back(pixels, backend_.device, placement_);
+  return output_->view();
+}
+
+void CaseRun::expect_output(const Status& status) {
+  const bool ran = expect_status(status);
+  const Pixels got = output_->read_back();
+  if (!ran) {
+    if (got.bytes() == host_input("dst").bytes()) return;
+    throw std::runtime_error("the refused call changed dst");
+  }
+  used_.insert("expect.dst");
+  const Pixels wanted = read(line_.at("expect").at("dst"));
+  const Pixels where = line_.contains("where") ? read(line_.at("where")) : Pixels();
+  if (got.size() != wanted.size()) throw std::runtime_error("dst has another size");
+  for (int64_t i = 0; i < wanted.size(); ++i) {
+    if (where.size() > 0 && where[i / wanted.shape().channels] == 0) continue;
+    if (is_close(got[i], wanted[i])) continue;
+    throw std::runtime_error("element " + std::to_string(i) + " is " + std::to_string(got[i]) +
+                             ", not " + std::to_string(wanted[i]));
+  }
 }
 
 const nlohmann::json& CaseRun::option(const std::string& name) {

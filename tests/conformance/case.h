@@ -1,6 +1,7 @@
 // One line of a cases.jsonl, and what every op's check of it needs.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <list>
 #include <nlohmann/json.hpp>
@@ -25,26 +26,50 @@ class CaseRun {
   bool has_input(const std::string& name) const { return line_.at("inputs").contains(name); }
   // On the back end's device, for as long as this run.
   MutableImageView input(const std::string& name);
+  Pixels host_input(const std::string& name);
+  // The case's `dst` input if it has one, or else an image like the expected one, of other values.
+  MutableImageView output();
+
   const nlohmann::json& option(const std::string& name);
+  bool has_option(const std::string& name) const {
+    return line_.contains("options") && line_.at("options").contains(name);
+  }
+  template <class T>
+  T option_or(const std::string& name, T fallback) {
+    return has_option(name) ? option(name).get<T>() : fallback;
+  }
+  // The enum value at the place of the option's text among `names`.
+  template <class Enum>
+  Enum choice(const std::string& name, const std::vector<std::string>& names, Enum fallback) {
+    if (!has_option(name)) return fallback;
+    const auto found = std::find(names.begin(), names.end(), option(name).get<std::string>());
+    if (found == names.end()) throw std::runtime_error("unknown " + name + " " + option(name).dump());
+    return static_cast<Enum>(found - names.begin());
+  }
 
   // Returns whether there are results to check: the call succeeded, and was meant to.
   bool expect_status(const Status& status) const;
   void expect_values(const std::string& name, const std::vector<double>& values);
+  // Checks the status, and then the last output(): as expected, or untouched if refused.
+  void expect_output(const Status& status);
   // Fails if the case has an input, an option or an expectation that was never asked for.
   void finish() const;
 
  private:
   bool is_close(double got, double wanted) const;
+  Pixels read(const nlohmann::json& file) const;
 
   const nlohmann::json& line_;
   std::filesystem::path folder_;
   const Backend& backend_;
   Placement placement_;
   std::list<PlacedImage> placed_;
+  const PlacedImage* output_ = nullptr;
   std::set<std::string> used_;
 };
 
-// Returns false if the op is not a statistic.
+// Each returns false if the op is not one of its own.
 bool check_statistic(CaseRun& run);
+bool check_filter(CaseRun& run);
 
 }  // namespace sylvite::test

@@ -112,11 +112,6 @@ std::vector<Terms> selected_by_channel(const Pixels& src, const Pixels* other, c
 
 }  // namespace
 
-bool Expected::accepts(double result) const {
-  if (std::isnan(value)) return std::isnan(result);
-  return result == value || (std::isfinite(value) && std::fabs(result - value) <= tolerance);
-}
-
 std::vector<Expected> statistic(Statistic statistic, const Pixels& src, const Pixels* other,
                                 const Pixels* mask) {
   if (statistic == Statistic::min_max || statistic == Statistic::min_max_loc) {

@@ -2,6 +2,7 @@
 // contexts and launch sizes, records what is asked of it, and runs each launch at once on PoCL.
 #include "cuda/driver.h"
 
+#include <algorithm>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -159,6 +160,19 @@ int cuMemcpyDtoHAsync_v2(void* host, const void* memory, size_t bytes, void*) {
   return in_context([&] {
     ++record.copies;
     std::memcpy(host, memory, bytes);
+    return kSuccess;
+  });
+}
+int cuMemcpyHtoDAsync_v2(void* memory, const void* host, size_t bytes, void*) {
+  return in_context([&] {
+    ++record.uploads;
+    std::memcpy(memory, host, bytes);
+    return kSuccess;
+  });
+}
+int cuMemsetD32Async(unsigned* memory, unsigned word, size_t count, void*) {
+  return in_context([&] {
+    std::fill_n(memory, count, word);
     return kSuccess;
   });
 }

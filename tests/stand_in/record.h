@@ -11,6 +11,7 @@ struct Record {
   std::vector<void*> launch_streams;
   int allocations = 0;
   int copies = 0;
+  int uploads = 0;
   int waits = 0;
   int module_loads = 0;
   bool fail_next_launch = false;

@@ -1,8 +1,11 @@
 // The whole public API.
 #pragma once
 
+#include "sylvite/border.h"
 #include "sylvite/context.h"
+#include "sylvite/convolve.h"
 #include "sylvite/image.h"
+#include "sylvite/remap.h"
 #include "sylvite/statistics.h"
 #include "sylvite/status.h"
 #include "sylvite/view.h"

@@ -1,0 +1,166 @@
+#include "generators/convolve/convolve.h"
+
+#include "generators/deferred.h"
+#include "generators/expressions.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+// 81 terms in one chain keep an f32 sum within its bound. Longer ones are summed by column.
+constexpr int kMaxChainedWidth = 9;
+
+class Builder {
+ public:
+  Builder(const ConvolveArguments& arguments, const ConvolveBlocking& blocking)
+      : in_(arguments),
+        source_(arguments.source),
+        blocking_(blocking),
+        tile_(tile_at(s_.tile_x, s_.tile_y)) {}
+
+  ConvolveStages build() {
+    s_.bordered = define_bordered(source_, tile_, blocking_.tile_width, {s_.element, s_.y, s_.tile_x, s_.tile_y},
+                                  blocking_.copy_lanes);
+    rows_ = in_.is_separable() ? passed_along_rows() : s_.bordered.func;
+    if (blocking_.pairs_rows && rows_.type() == Int(16) && in_.sum_type() == Int(32)) {
+      s_.paired = Func("paired");
+      s_.paired(s_.element, s_.y, s_.tile_x, s_.tile_y) =
+          rows_(s_.element / 2, 2 * s_.y + s_.element % 2, s_.tile_x, s_.tile_y);
+    }
+    define_sums();
+    define_output();
+    return s_;
+  }
+
+ private:
+  Tile tile_at(const Expr& tile_x, const Expr& tile_y) const {
+    const Expr x = tile_x * blocking_.tile_width;
+    const Expr y = tile_y * blocking_.tile_height;
+    return {x, y, min(source_.width * source_.channels - x, blocking_.tile_width),
+            min(source_.height - y, blocking_.tile_height)};
+  }
+
+  static Expr product(Type type, const Expr& value, const Expr& tap) {
+    return cast(type, value) * cast(type, tap);
+  }
+
+  // Promises keep the updates that do not apply from enlarging what is staged.
+  Expr reaching(const Expr& column, const Expr& halo) const {
+    return s_.element + unsafe_promise_clamped(column * source_.channels, 0, halo);
+  }
+
+  Func passed_along_rows() {
+    const std::vector<Var> vars = {s_.element, s_.y, s_.tile_x, s_.tile_y};
+    const RDom tap(0, source_.taps_width, "across_tap");
+    s_.across = Func("across");
+    s_.across(vars) = cast(in_.across_type(), in_.across_start);
+    s_.across(vars) +=
+        product(in_.across_type(), s_.bordered.func(reaching(tap, source_.halo()), s_.y, s_.tile_x, s_.tile_y),
+                in_.taps(tap + 1, 1));
+    s_.passed = Func("passed");
+    s_.passed(vars) = s_.across(vars);
+    return s_.passed;
+  }
+
+  Expr term(const Expr& member, const Expr& step, const Expr& column) const {
+    const Expr element = reaching(column, in_.is_separable() ? 0 : source_.halo());
+    const Expr top = s_.group * blocking_.group_rows;
+    const Expr last_row = tile_.height + source_.taps_height - 2;
+    if (!s_.paired.defined()) {
+      const Expr y = unsafe_promise_clamped(top + s_.row + step, 0, last_row);
+      return product(in_.sum_type(), rows_(element, y, s_.tile_x, s_.tile_y), in_.taps(step + 1, column));
+    }
+    // Pairs start on even rows, so an odd output row takes its taps from one earlier.
+    const Expr pair = unsafe_promise_clamped(top / 2 + s_.row / 2 + step, 0, last_row / 2);
+    return product(Int(32), s_.paired(2 * element + member, pair, s_.tile_x, s_.tile_y),
+                   in_.taps(2 * step + member + 1 - s_.row % 2, column));
+  }
+
+  RDom taps_of(const Expr& height, const Expr& applies) {
+    const Expr columns = deferred(select(applies, in_.is_separable() ? 1 : source_.taps_width, 0));
+    const bool paired = s_.paired.defined();
+    return s_.taps.emplace_back(0, paired ? 2 : 1, 0, paired ? height / 2 + 1 : height, 0, columns,
+                                "tap" + std::to_string(s_.taps.size()));
+  }
+
+  void define_sums() {
+    const std::vector<Var> vars = {s_.element, s_.row, s_.group, s_.tile_x, s_.tile_y};
+    const bool is_float = in_.sum_type().is_float();
+    s_.sums = Func("sums");
+    s_.sums(vars) = cast(in_.sum_type(), in_.start);
+    Expr untuned = Internal::const_true();
+    for (const int height : kTunedHeights) {
+      Expr applies = source_.taps_height == height;
+      if (is_float) applies = applies && source_.taps_width <= kMaxChainedWidth;
+      const RDom tap = taps_of(height, applies);
+      s_.sums(vars) += term(tap.x, tap.y, tap.z);
+      untuned = untuned && !applies;
+    }
+    if (!is_float) {
+      const RDom tap = taps_of(source_.taps_height, untuned);
+      s_.sums(vars) += term(tap.x, tap.y, tap.z);
+      return;
+    }
+    const RDom down(0, source_.taps_height, "column_tap");
+    s_.column_sums = Func("column_sums");
+    s_.column_sums(s_.element, s_.row, s_.group, s_.column, s_.tile_x, s_.tile_y) += term(0, down, s_.column);
+    const RDom tap = taps_of(1, untuned);
+    s_.sums(vars) += s_.column_sums(s_.element, s_.row, s_.group, tap.z + tap.x, s_.tile_x, s_.tile_y);
+  }
+
+  void define_output() {
+    const std::vector<Var> vars = {s_.element, s_.row, s_.group, s_.tile_x, s_.tile_y};
+    s_.scaled = Func("scaled");
+    s_.scaled(vars) = divide(s_.sums(vars), in_.division, in_.result);
+
+    const int lanes = blocking_.store_lanes;
+    RDom place({{0, blocking_.group_rows},
+                {0, lanes},
+                {0, blocking_.tile_width / lanes},
+                {0, blocking_.tile_height / blocking_.group_rows},
+                {0, divided_up(source_.width * source_.channels, blocking_.tile_width)},
+                {0, divided_up(source_.height, blocking_.tile_height)}},
+               "place");
+    s_.place = {place[0], place[1], place[2], place[3], place[4], place[5]};
+    const auto& [row, lane, vector, group, tile_x, tile_y] = s_.place;
+    const Tile tile = tile_at(tile_x, tile_y);
+    const Expr element = vector * lanes + lane;
+    const Expr y = group * blocking_.group_rows + row;
+    place.where(group < deferred(divided_up(tile.height, blocking_.group_rows)));
+    place.where(vector < deferred(divided_up(tile.width, lanes)));
+    place.where(y < deferred(tile.height));
+    place.where(element < deferred(tile.width));
+    // So that a narrow tile is not computed whole.
+    const Expr needed =
+        lanes < blocking_.tile_width ? unsafe_promise_clamped(element, 0, tile.width - 1) : element;
+    s_.output = Func("output");
+    s_.output(s_.element, s_.y) = undef(in_.result);
+    s_.output(unchecked(tile.x + element), unchecked(tile.y + y)) =
+        s_.scaled(needed, row, group, tile_x, tile_y);
+  }
+
+  ConvolveStages s_;
+  const ConvolveArguments& in_;
+  const BorderedSource& source_;
+  ConvolveBlocking blocking_;
+  Tile tile_;
+  Func rows_;
+};
+
+}  // namespace
+
+Type ConvolveArguments::across_type() const {
+  return Int(form == Form::separable ? 32 : 16);
+}
+
+Type ConvolveArguments::sum_type() const {
+  if (result.is_float()) return result;
+  return Int(form == Form::full16 || form == Form::separable16 ? 16 : 32);
+}
+
+ConvolveStages convolve(const ConvolveArguments& arguments, const ConvolveBlocking& blocking) {
+  return Builder(arguments, blocking).build();
+}
+
+}  // namespace sylvite::gen

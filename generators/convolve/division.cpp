@@ -1,0 +1,52 @@
+#include "generators/convolve/division.h"
+
+#include "generators/expressions.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f32;
+using ConciseCasts::i32;
+
+// The two products round alike except at a tie, where the even one is right.
+Expr divided_in_float(const Expr& sum, const Division& by) {
+  const Expr lower = nearest_integer(f32(sum) * by.inverse_below);
+  const Expr upper = nearest_integer(f32(sum) * by.inverse_above);
+  return branch(by.nearest, select((lower & 1) == 0, lower, upper),
+                i32(f32(sum) * by.inverse_above));
+}
+
+Expr divided_magnitude(const Expr& magnitude, const Division& by) {
+  const Type type = magnitude.type();
+  const Expr scale = cast(type, by.scale);
+  const Expr quotient =
+      mul_shift_right(magnitude, cast(type, by.multiplier), type.bits()) >> cast(type, by.shift);
+  // Only an even scale has ties, and there an odd quotient tips them.
+  const Expr excess = magnitude - quotient * scale + (quotient & (~scale & 1));
+  const Type as_signed = Int(type.bits());
+  const Expr rounds_up = cast(as_signed, excess) > cast(as_signed, scale / 2);
+  return branch(by.nearest, select(rounds_up, quotient + 1, quotient), quotient);
+}
+
+Expr divided_in_integers(const Expr& sum, const Division& by, Type result) {
+  const Type type = sum.type();
+  const Type bits = UInt(type.bits());
+  const Expr zero = type.bits() == 16 ? select(by.is_unsigned, type.min(), 0) : 0;
+  if (result.is_uint()) return cast(type, divided_magnitude(cast(bits, max(sum, zero)), by));
+  const auto with_sign = [&](const Expr& value) { return select(sum < zero, 0 - value, value); };
+  return cast(type, with_sign(divided_magnitude(with_sign(cast(bits, sum)), by)));
+}
+
+}  // namespace
+
+Expr divide(const Expr& sum, const Division& division, Type result) {
+  if (result.is_float()) return sum * division.inverse_above;
+  Expr quotient = divided_in_integers(sum, division, result);
+  if (sum.type().bits() == 32) {
+    quotient = branch(division.in_float, divided_in_float(sum, division), quotient);
+  }
+  return saturating_cast(result, branch(division.scale == 1, sum, quotient));
+}
+
+}  // namespace sylvite::gen

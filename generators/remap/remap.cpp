@@ -1,0 +1,105 @@
+#include "generators/remap/remap.h"
+
+#include "generators/expressions.h"
+#include "generators/remap/blend.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::i32;
+using ConciseCasts::u32;
+
+class Builder {
+ public:
+  Builder(const RemapArguments& arguments, const RemapBlocking& blocking)
+      : in_(arguments),
+        sampling_(arguments.sampling),
+        blend_(sampling_.type, blocking.register_bits),
+        padded_(blocking.pads_three && sampling_.bilinear && arguments.fixed_channels == 3) {}
+
+  RemapStages build() {
+    s_.sampled_channels = padded_ ? 4 : in_.fixed_channels;
+    s_.run_length = sampling_.bilinear && !padded_ ? 2 * in_.fixed_channels : s_.sampled_channels;
+    define_located();
+    s_.sampled = Func("sampled");
+    s_.sampled(s_.channel, s_.x, s_.y) = sampling_.bilinear ? bilinear() : nearest();
+    s_.output = Func("output");
+    s_.output(s_.channel, s_.x, s_.y) = s_.sampled(s_.channel, s_.x, s_.y);
+    return s_;
+  }
+
+ private:
+  void define_located() {
+    std::vector<Expr> fields = locate(sampling_, in_.map_x(s_.x, s_.y), in_.map_y(s_.x, s_.y));
+    for (size_t i = 0; i < fields.size(); ++i) {
+      fields[i] = select(in_.planned, in_.plan[i](s_.x, s_.y), fields[i]);
+    }
+    if (!sampling_.bilinear) {
+      const Expr outside = fields[0] == kOutside;
+      fields = {select(outside, 0, fields[0]), cast(UInt(sampling_.type.bits()), outside)};
+    }
+    s_.located = Func("located");
+    s_.located(s_.x, s_.y) = Tuple(fields);
+  }
+
+  Expr located(int field) const { return s_.located(s_.x, s_.y)[field]; }
+  Expr border() const { return cast(sampling_.type, mux(s_.channel, in_.border)); }
+
+  // Consecutive elements, from `start` past the located pixel's first, and `row` rows down.
+  Func fetch(int start, int row) {
+    const Var& element = s_.channel;
+    Func run("fetched");
+    if (in_.fixed_channels > 0) {
+      run(element, s_.x, s_.y) = in_.src(unchecked(located(0) + start + element), row);
+    } else {
+      const Expr y = i32(u32(located(0)) / u32(sampling_.row_step));
+      const Expr x = i32(u32(located(0)) - u32(y) * u32(sampling_.row_step));
+      run(element, s_.x, s_.y) =
+          in_.src(unchecked(x * in_.channels + element), unchecked(y + row * limit(sampling_.height)));
+    }
+    s_.fetched.push_back(run);
+    return run;
+  }
+
+  Expr limit(const Expr& extent) const {
+    return in_.fixed_channels > 0 ? Expr(1) : clamp(extent - 1, 0, 1);
+  }
+
+  Expr nearest() { return select(located(1) != 0, border(), fetch(0, 0)(s_.channel, s_.x, s_.y)); }
+
+  std::array<Expr, 2> taps_of_row(int row) {
+    const Func run = fetch(0, row);
+    const Expr left = run(s_.channel, s_.x, s_.y);
+    if (!padded_) return {left, run(s_.channel + in_.channels * limit(sampling_.width), s_.x, s_.y)};
+    // Both runs of four lie within the pair's six elements. The spare channel reads one past.
+    const Expr shifted = unsafe_promise_clamped(s_.channel + 1, 0, 3);
+    return {left, fetch(2, row)(shifted, s_.x, s_.y)};
+  }
+
+  Expr bilinear() {
+    const auto [across, down, coverage] =
+        blend_.weights(located(1), located(2), limit(sampling_.width), limit(sampling_.height));
+    s_.weights = Func("weights");
+    s_.weights(s_.x, s_.y) = Tuple(across, down, coverage);
+    const Tuple weights = s_.weights(s_.x, s_.y);
+    const auto top = taps_of_row(0);
+    const auto bottom = taps_of_row(1);
+    return blend_.sample({top[0], top[1], bottom[0], bottom[1]}, border(),
+                         {weights[0], weights[1], weights[2]});
+  }
+
+  RemapStages s_;
+  const RemapArguments& in_;
+  const Sampling& sampling_;
+  Blend blend_;
+  bool padded_;
+};
+
+}  // namespace
+
+RemapStages remap(const RemapArguments& arguments, const RemapBlocking& blocking) {
+  return Builder(arguments, blocking).build();
+}
+
+}  // namespace sylvite::gen

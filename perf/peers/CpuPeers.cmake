@@ -1,0 +1,24 @@
+# Adds to sylvite_perf each peer that is installed.
+
+find_package(OpenCV 5 QUIET COMPONENTS core imgproc HINTS "${SYLVITE_PEERS_DIR}")
+if(OpenCV_FOUND)
+  target_sources(sylvite_perf PRIVATE peers/opencv.cpp peers/opencv_filters.cpp
+                                      peers/opencv_statistics.cpp)
+  target_link_libraries(sylvite_perf PRIVATE opencv_core opencv_imgproc)
+endif()
+
+find_path(SYLVITE_IPP_DIR lib/libippi.a HINTS "${SYLVITE_PEERS_DIR}")
+if(SYLVITE_IPP_DIR)
+  target_sources(sylvite_perf PRIVATE peers/ipp.cpp)
+  target_include_directories(sylvite_perf SYSTEM PRIVATE "${SYLVITE_IPP_DIR}/include")
+  foreach(library IN ITEMS ippcv ippi ipps ippvm ippcore)
+    target_link_libraries(sylvite_perf PRIVATE "${SYLVITE_IPP_DIR}/lib/lib${library}.a")
+  endforeach()
+  target_compile_options(sylvite_perf PRIVATE -fopenmp)
+  target_link_options(sylvite_perf PRIVATE -fopenmp)
+  # Or OpenCV's own, older copy of IPP would bind to these.
+  target_link_options(sylvite_perf PRIVATE LINKER:--exclude-libs,ALL)
+endif()
+
+# A peer may need a newer libstdc++ than the compiler's; it finds its own when it is loaded.
+target_link_options(sylvite_perf PRIVATE LINKER:--allow-shlib-undefined)

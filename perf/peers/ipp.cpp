@@ -1,0 +1,123 @@
+// IPP's integer filters. They run on one thread, so each thread is given a band of rows.
+#include <ipp.h>
+
+#include <memory>
+
+#include "peers/agreement.h"
+#include "peers/peers.h"
+
+namespace sylvite::perf {
+namespace {
+
+constexpr int kMaxThreads = 256;
+int threads = 1;
+
+void require_ok(IppStatus status) {
+  if (status < 0) throw std::runtime_error(std::string("IPP: ") + ippGetStatusString(status));
+}
+
+struct Band {
+  const Ipp8u* src;
+  int src_step;
+  void* dst;
+  int dst_step;
+  IppiSize size;
+  IppiBorderType border;
+  Ipp8u* buffer;
+};
+
+void add_in_bands(Workload& workload, const ConvolveCall& call, int buffer_bytes,
+                  const std::function<IppStatus(const Band&)>& filter) {
+  const MutableImageView theirs = workload.allocate_like(call.ours);
+  const auto buffers = std::make_shared<std::vector<std::vector<Ipp8u>>>(kMaxThreads);
+  const auto run = [=, src = call.src] {
+    const int bands = std::clamp(static_cast<int>(src.height() / 64), 1, threads);
+#pragma omp parallel for num_threads(bands) if (bands > 1)
+    for (int i = 0; i < bands; ++i) {
+      const int64_t top = src.height() * i / bands;
+      const Rect rows{0, top, src.width(), src.height() * (i + 1) / bands - top};
+      const int border = ippBorderMirror | (i > 0 ? ippBorderInMemTop : 0) |
+                         (i + 1 < bands ? ippBorderInMemBottom : 0);
+      buffers->at(i).resize(buffer_bytes);
+      require_ok(filter({static_cast<const Ipp8u*>(src.region(rows).data()),
+                         static_cast<int>(src.row_bytes()),
+                         theirs.region(rows).data(),
+                         static_cast<int>(theirs.row_bytes()),
+                         {static_cast<int>(rows.width), static_cast<int>(rows.height)},
+                         static_cast<IppiBorderType>(border),
+                         buffers->at(i).data()}));
+    }
+  };
+  workload.peers.push_back({"ipp", run, [=] { require_close(call.ours, theirs, 1); }});
+}
+
+IppiSize size_of_image(const ImageView& view) {
+  return {static_cast<int>(view.width()), static_cast<int>(view.height())};
+}
+
+const Ipp16s* taps_of(const test::Pixels& taps) {
+  return static_cast<const Ipp16s*>(taps.view().data());
+}
+
+void add_full(Workload& workload, const ConvolveCall& call) {
+  const IppiSize taps = size_of_image(call.taps.view());
+  const auto channels = static_cast<int>(call.src.channels());
+  int spec_bytes = 0;
+  int buffer_bytes = 0;
+  require_ok(ippiFilterBorderGetSize(taps, size_of_image(call.src), ipp8u, ipp16s, channels,
+                                     &spec_bytes, &buffer_bytes));
+  auto* spec =
+      static_cast<IppiFilterBorderSpec*>(workload.allocate(Type::u8, {spec_bytes, 1}).data());
+  require_ok(ippiFilterBorderInit_16s(taps_of(call.taps), taps, static_cast<int>(call.options.scale),
+                                      ipp8u, channels, ippRndNear, spec));
+  add_in_bands(workload, call, buffer_bytes, [=](const Band& band) {
+    const std::array<Ipp8u, 3> value = {};
+    return (channels == 1 ? ippiFilterBorder_8u_C1R : ippiFilterBorder_8u_C3R)(
+        band.src, band.src_step, static_cast<Ipp8u*>(band.dst), band.dst_step, band.size,
+        band.border, value.data(), spec, band.buffer);
+  });
+}
+
+void add_separable(Workload& workload, const ConvolveCall& call) {
+  const IppiSize taps = size_of_image(call.taps.view());
+  const auto channels = static_cast<int>(call.src.channels());
+  int spec_bytes = 0;
+  int buffer_bytes = 0;
+  require_ok(ippiFilterSeparableGetSpecSize(taps, ipp8u, channels, &spec_bytes));
+  require_ok(ippiFilterSeparableGetBufferSize(size_of_image(call.src), taps, ipp8u, ipp16s, channels,
+                                              &buffer_bytes));
+  auto* spec =
+      static_cast<IppiFilterSeparableSpec*>(workload.allocate(Type::u8, {spec_bytes, 1}).data());
+  require_ok(ippiFilterSeparableInit_16s(taps_of(call.across), taps_of(call.down), taps,
+                                         static_cast<int>(call.options.scale), 0, ipp8u, channels,
+                                         spec));
+  add_in_bands(workload, call, buffer_bytes, [=, widens = call.ours.type() == Type::s16](const Band& band) {
+    std::array<Ipp8u, 3> value = {};
+    const auto with = [&](auto filter, auto* dst, auto border_value) {
+      return filter(band.src, band.src_step, dst, band.dst_step, band.size, band.border,
+                    border_value, spec, band.buffer);
+    };
+    auto* bytes = static_cast<Ipp8u*>(band.dst);
+    auto* words = static_cast<Ipp16s*>(band.dst);
+    if (channels == 1) {
+      return widens ? with(ippiFilterSeparable_8u16s_C1R, words, value[0])
+                    : with(ippiFilterSeparable_8u_C1R, bytes, value[0]);
+    }
+    return widens ? with(ippiFilterSeparable_8u16s_C3R, words, value.data())
+                  : with(ippiFilterSeparable_8u_C3R, bytes, value.data());
+  });
+}
+
+// Separable taps are tried both ways. IPP has no full filter from u8 to s16.
+void add_convolve(Workload& workload, const ConvolveCall& call) {
+  if (call.ours.type() == Type::u8) add_full(workload, call);
+  if (call.across.size() > 0) add_separable(workload, call);
+}
+
+const PeerFor<ConvolveCall> kConvolve(add_convolve);
+const PeerLibrary kIpp(
+    [] { return std::string("IPP ") + ippiGetLibVersion()->Version + " " + ippiGetLibVersion()->Name; },
+    [](const Context& context) { threads = std::min(context.threads, kMaxThreads); });
+
+}  // namespace
+}  // namespace sylvite::perf

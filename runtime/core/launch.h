@@ -1,0 +1,45 @@
+// Runs a kernel that writes to views, on whichever device they are.
+#pragma once
+
+#include <array>
+
+#include "core/checks.h"
+#include "core/failure.h"
+#include "core/kernel.h"
+
+namespace sylvite::detail {
+
+inline halide_dimension_t rows_of(const ImageView& view) {
+  return {0, static_cast<int>(view.height()),
+          static_cast<int>(view.row_bytes() >> __builtin_ctz(size_of(view.type())))};
+}
+
+// (element, y)
+inline KernelBuffer<2> buffer_of(const ImageView& view) {
+  return {view.data(), view.device(), {{{0, static_cast<int>(row_elements(view)), 1}, rows_of(view)}}};
+}
+
+template <class Scalar>
+void* address_for_kernel(const Scalar& scalar) {
+  return const_cast<Scalar*>(&scalar);
+}
+
+template <int Dimensions>
+void* address_for_kernel(KernelBuffer<Dimensions>& buffer) {
+  return buffer.get();
+}
+
+// Opens a CUDA session with no scratch, if the call needs one and has none.
+Status launch_with(const Kernel& kernel, Call call, void** arguments);
+
+// Each argument must have exactly the type of the generator's input.
+template <class... Arguments>
+Status launch(const Kernel& kernel, const Call& call, Arguments&... arguments) {
+  std::array<void*, 1 + sizeof...(Arguments)> addresses = {nullptr, address_for_kernel(arguments)...};
+  return launch_with(kernel, call, addresses.data());
+}
+
+// On CUDA, waits for the context's stream.
+Status finish(const char* op, Device device, const Context& context);
+
+}  // namespace sylvite::detail

@@ -1,0 +1,160 @@
+#include "ops/convolve_taps.h"
+
+#include <cstring>
+#include <numeric>
+
+#include "ops/border.h"
+
+namespace sylvite::detail {
+namespace {
+
+template <class T>
+T tap_at(const ImageView& taps, int x, int y) {
+  T tap;
+  std::memcpy(&tap, static_cast<const char*>(taps.data()) + y * taps.row_bytes() + x * sizeof tap,
+              sizeof tap);
+  return tap;
+}
+
+template <class T, class Table>
+void fill_table(const ImageView& taps, Table& table, PreparedTaps& prepared) {
+  prepared.table_bytes = sizeof(T) * kTapsStride * prepared.width;
+  std::memset(table.data(), 0, prepared.table_bytes);
+  for (int x = 0; x < prepared.width; ++x) {
+    for (int y = 0; y < prepared.height; ++y) table[x * kTapsStride + y + 1] = tap_at<T>(taps, x, y);
+  }
+}
+
+// The sum of some taps, and the range of their weighted sums over a type's values.
+struct Reach {
+  Reach(const int16_t* taps, size_t count, Type source) {
+    int64_t positive = 0;
+    for (size_t i = 0; i < count; ++i) {
+      total += taps[i];
+      positive += std::max<int>(taps[i], 0);
+    }
+    const ValueRange values = range_of(source);
+    least = positive * values.least + (total - positive) * values.most;
+    most = positive * values.most + (total - positive) * values.least;
+  }
+
+  int64_t magnitude() const { return std::max(-least, most); }
+
+  int64_t total = 0;
+  int64_t least;
+  int64_t most;
+};
+
+// If the taps are an outer product, replaces the table by its factors. The horizontal one has no
+// common divisor, so that its pass has the smallest range.
+bool factor(PreparedTaps& prepared) {
+  auto& table = prepared.table.integers;
+  const auto tap = [&](int x, int y) { return int{table[x * kTapsStride + y + 1]}; };
+  const auto end = table.begin() + ptrdiff_t{kTapsStride} * prepared.width;
+  const auto pivot = std::find_if(table.begin(), end, [](int16_t value) { return value != 0; });
+  if (prepared.width == 1 || prepared.height == 1 || pivot == end) return false;
+  const auto pivot_x = static_cast<int>(pivot - table.begin()) / kTapsStride;
+  const auto pivot_y = static_cast<int>(pivot - table.begin()) % kTapsStride - 1;
+
+  int divisor = 0;
+  for (int x = 0; x < prepared.width; ++x) divisor = std::gcd(divisor, tap(x, pivot_y));
+  std::array<int16_t, size_t{2} * kTapsStride> factors = {};
+  int16_t* down = &factors[1];
+  int16_t* across = &factors[kTapsStride + 1];
+  for (int x = 0; x < prepared.width; ++x) across[x] = static_cast<int16_t>(tap(x, pivot_y) / divisor);
+  for (int y = 0; y < prepared.height; ++y) {
+    down[y] = static_cast<int16_t>(tap(pivot_x, y) / across[pivot_x]);
+    for (int x = 0; x < prepared.width; ++x) {
+      if (across[x] * down[y] != tap(x, y)) return false;
+    }
+  }
+  std::copy(factors.begin(), factors.end(), table.begin());
+  prepared.table_bytes = sizeof factors;
+  return true;
+}
+
+bool is_power_of_two(int64_t value) {
+  return (value & (value - 1)) == 0;
+}
+
+// The multiplier is exact for magnitudes up to 2^15, and for a power of two up to 2^16. The
+// quotient must fit an i16.
+bool fits_16_bits(const Reach& sums, int scale) {
+  if (scale > INT16_MAX) return false;
+  return sums.magnitude() <= INT16_MAX ||
+         (sums.least == 0 && sums.most <= UINT16_MAX - 2 && scale > 1 && is_power_of_two(scale));
+}
+
+void choose_form(const Reach& sums, Type source, bool narrow, PreparedTaps& prepared) {
+  const bool separable = factor(prepared);
+  const int64_t staged_offset = source == Type::u16 ? 32768 : 0;
+  if (narrow && fits_16_bits(sums, prepared.scale)) {
+    prepared.form = separable ? Form::separable16 : Form::full16;
+    prepared.is_unsigned = sums.most > INT16_MAX;
+    return;
+  }
+  if (!separable) {
+    prepared.start = static_cast<int>(staged_offset * sums.total);
+    return;
+  }
+  const Reach down(prepared.table.integers.data(), kTapsStride, source);
+  const Reach across(&prepared.table.integers[kTapsStride], kTapsStride, source);
+  if (narrow && across.most - across.least <= UINT16_MAX) {
+    const int64_t middle = across.least + (across.most - across.least + 1) / 2;
+    prepared.form = Form::mixed;
+    prepared.across_start = static_cast<int>(-middle);
+    prepared.start = static_cast<int>(middle * down.total);
+  } else {
+    prepared.form = Form::separable;
+    prepared.across_start = static_cast<int>(staged_offset * across.total);
+  }
+}
+
+void prepare_inverses(PreparedTaps& prepared) {
+  const double inverse = 1.0 / prepared.scale;
+  const auto near = static_cast<float>(inverse);
+  prepared.inverse_below = near > inverse ? std::nextafter(near, 0.0F) : near;
+  prepared.inverse_above = near < inverse ? std::nextafter(near, 2.0F) : near;
+}
+
+void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {
+  const int64_t scale = prepared.scale;
+  if (scale == 1) return;
+  const int bits = prepared.form == Form::full16 || prepared.form == Form::separable16 ? 16 : 32;
+  prepared.shift = 63 - __builtin_clzll(scale - 1);
+  prepared.multiplier =
+      static_cast<uint32_t>(((uint64_t{1} << (bits + prepared.shift)) + scale - 1) / scale);
+
+  // A product errs by under 2^-22 of itself, and must not cross a step of 1 / (2 * scale). A larger
+  // sum saturates whatever its error, if its quotient is within what nearest_integer() takes.
+  const int64_t relevant = std::min(sums.magnitude(), (range_of(result).most + 2) * scale);
+  prepared.in_float = relevant <= (is_power_of_two(scale) ? 1 << 24 : 1 << 21) &&
+                      sums.magnitude() / scale < 1 << 21;
+}
+
+}  // namespace
+
+Status prepare_taps(const char* op, const ImageView& taps, Type source, Type result,
+                    const ConvolveOptions& options, bool narrow, PreparedTaps& prepared) {
+  prepared.width = static_cast<int>(taps.width());
+  prepared.height = static_cast<int>(taps.height());
+  prepared.scale = static_cast<int>(options.scale);
+  prepared.nearest = options.rounding == Rounding::nearest_even;
+  prepare_inverses(prepared);
+  if (source == Type::f32) {
+    fill_table<float>(taps, prepared.table.floats, prepared);
+    return {};
+  }
+  fill_table<int16_t>(taps, prepared.table.integers, prepared);
+  const Reach sums(prepared.table.integers.data(), prepared.table_bytes / sizeof(int16_t), source);
+  if (sums.least < INT32_MIN || sums.most > INT32_MAX) {
+    return failure(StatusCode::invalid_argument,
+                   "%s: taps could sum to %" PRId64 " on %s input, which leaves 32 bits", op,
+                   sums.most > INT32_MAX ? sums.most : sums.least, name(source));
+  }
+  choose_form(sums, source, narrow, prepared);
+  prepare_division(sums, result, prepared);
+  return {};
+}
+
+}  // namespace sylvite::detail

@@ -1,0 +1,45 @@
+// Works out, from the taps and the scale, the narrowest arithmetic that is exact.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sylvite/convolve.h"
+
+namespace sylvite::detail {
+
+constexpr int kMaxTaps = 31;
+constexpr int kTapsStride = kMaxTaps + 3;
+
+// See generators/convolve/convolve.h and division.h for these and for the fields below.
+enum class Form { full, separable, full16, separable16, mixed };
+
+struct PreparedTaps {
+  Form form = Form::full;
+  int width = 0;
+  int height = 0;
+  int across_start = 0;
+  int start = 0;
+
+  int scale = 1;
+  bool nearest = false;
+  bool in_float = false;
+  bool is_unsigned = false;
+  float inverse_below = 1;
+  float inverse_above = 1;
+  uint32_t multiplier = 0;
+  uint32_t shift = 0;
+
+  size_t table_bytes = 0;  // The part of the table that is set; a multiple of 4.
+  union {
+    std::array<int16_t, size_t{kMaxTaps} * kTapsStride> integers;
+    std::array<float, size_t{kMaxTaps} * kTapsStride> floats;
+  } table;
+};
+
+// The views and options have been checked. `narrow` is whether the 16-bit forms may be chosen.
+// Fails if a sum could leave 32 bits.
+Status prepare_taps(const char* op, const ImageView& taps, Type source, Type result,
+                    const ConvolveOptions& options, bool narrow, PreparedTaps& prepared);
+
+}  // namespace sylvite::detail

@@ -1,0 +1,125 @@
+#include "schedules/cpu/convolve_schedule.h"
+
+#include "schedules/cpu/prefetch.h"
+#include "schedules/cpu/stack.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+constexpr int kUnit = 64;  // Elements. Every vector or block of them divides it.
+constexpr int kGroupRows = 4;
+
+bool has_32_registers(const Target& target) {
+  return target.arch == Target::ARM || target.has_feature(Target::AVX512_Skylake);
+}
+
+// Sizes are constant, so that the stage is on the stack, with room for vectors that run over.
+void store_for_tile(Func& func, const ConvolveStages& s, int width, int height) {
+  func.store_in(MemoryType::Stack)
+      .bound_storage(s.element, width)
+      .bound_storage(s.y, height)
+      .bound_storage(s.tile_x, 1).bound_storage(s.tile_y, 1);
+}
+
+void schedule_bordered(ConvolveStages& s, const LoopLevel& level, int height,
+                       const ConvolveBlocking& blocking) {
+  Func& bordered = s.bordered.func;
+  store_for_tile(bordered.compute_at(level), s, blocking.tile_width + kMaxHalo + 8 + 2 * kUnit, height);
+  bordered.update(0).allow_race_conditions().vectorize(s.bordered.copy.x).never_partition_all();
+  bordered.update(1).reorder(s.y, s.bordered.edge.x).never_partition_all();
+}
+
+// `stored` holds what the pass down the columns reads.
+void schedule_rows(ConvolveStages& s, const LoopLevel& tile, const ConvolveBlocking& blocking,
+                   const ConvolveProblem& problem) {
+  const int height = blocking.tile_height + kMaxTaps + 1;
+  schedule_bordered(s, tile, height, blocking);
+  const bool paired = s.paired.defined();
+  Func stored = paired ? s.paired : s.passed;
+  if (!stored.defined()) return;
+
+  const Var block("block"), pair("pair"), member("member");
+  const int lanes = std::min(kUnit, 4 * problem.target.natural_vector_size(stored.type()));
+  const int width = blocking.tile_width + (s.across.defined() ? 0 : 2 * kUnit);
+  if (paired) {
+    store_for_tile(stored.compute_at(tile), s, 2 * width, height / 2);
+    stored.split(s.element, s.element, member, 2, TailStrategy::RoundUp).unroll(member);
+  } else {
+    store_for_tile(stored.compute_at(tile), s, width, height);
+  }
+  stored.split(s.element, block, s.element, lanes, TailStrategy::RoundUp).vectorize(s.element);
+  if (!paired) {
+    stored.split(s.y, pair, s.y, 2, TailStrategy::RoundUp).reorder(s.element, s.y, block, pair);
+    stored.unroll(s.y);
+  }
+  if (!s.across.defined()) return;
+  s.across.compute_at(stored, block).vectorize(s.element).unroll(s.y);
+  s.across.update().reorder(s.element, s.y, s.across.rvars().front()).vectorize(s.element).unroll(s.y);
+}
+
+void schedule_sums(ConvolveStages& s, const LoopLevel& block) {
+  s.sums.compute_at(block).vectorize(s.element).unroll(s.row);
+  for (int i = 0; i < s.sums.num_update_definitions(); ++i) {
+    const RDom& tap = s.taps[i];
+    Stage update = s.sums.update(i);
+    update.reorder(tap.x, s.element, s.row, tap.y, tap.z).vectorize(s.element).unroll(s.row);
+    if (s.paired.defined()) update.atomic().vectorize(tap.x);
+    if (i < static_cast<int>(kTunedHeights.size())) update.unroll(tap.y);
+  }
+  if (!s.column_sums.defined()) return;
+  s.column_sums.compute_at(s.sums, s.taps.back().z).vectorize(s.element).unroll(s.row);
+  s.column_sums.update()
+      .reorder(s.element, s.row, s.column_sums.rvars().front())
+      .vectorize(s.element)
+      .unroll(s.row);
+}
+
+}  // namespace
+
+ConvolveBlocking ConvolveSchedule::blocking(const ConvolveProblem& problem) const {
+  const Target& target = problem.target;
+  return {tile_units_ * kUnit,
+          tile_groups_ * kGroupRows,
+          kGroupRows,
+          std::max(target.natural_vector_size(Int(16)), 16),
+          target.natural_vector_size(problem.arguments.result),
+          target.arch == Target::X86};
+}
+
+void ConvolveSchedule::apply(const Pipeline& pipeline, ConvolveStages& s,
+                             const ConvolveBlocking& blocking,
+                             const ConvolveProblem& problem) const {
+  const RVar task("task"), tile("tile");
+  const int tiles = task_kiloelements_ * 1024 / (blocking.tile_width * blocking.tile_height);
+  s.output.update()
+      .allow_race_conditions()
+      .fuse(s.place.tile_x, s.place.tile_y, tile)
+      .split(tile, task, tile, std::max(tiles, 1), TailStrategy::GuardWithIf)
+      .parallel(task)
+      .vectorize(s.place.lane)
+      .never_partition_all();
+
+  const Var block("block");
+  const int vectors = vectors_.or_if_zero(has_32_registers(problem.target) ? 4 : 2);
+  const int lanes = std::min(kUnit, power_of_two_within(vectors) *
+                                        problem.target.natural_vector_size(s.sums.type()));
+  s.scaled.compute_at(s.output, s.place.group)
+      .store_in(MemoryType::Stack)
+      .bound(s.row, 0, kGroupRows)
+      .bound_storage(s.element, blocking.tile_width)
+      .bound_storage(s.group, 1)
+      .bound_storage(s.tile_x, 1).bound_storage(s.tile_y, 1)
+      .split(s.element, block, s.element, lanes, TailStrategy::RoundUp)
+      .reorder(s.element, s.row, block)
+      .vectorize(s.element)
+      .unroll(s.row);
+  schedule_sums(s, {s.scaled, block});
+  schedule_rows(s, {s.output, tile}, blocking, problem);
+  keep_large_stages_on_stack(pipeline);
+  const int next_tile = blocking.tile_width * problem.src.type().bytes();
+  prefetch_ahead(pipeline, s.bordered.copy.y, {problem.src}, {next_tile, 0});
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,92 @@
+#include "schedules/cpu/remap_schedule.h"
+
+#include "schedules/cpu/prefetch.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+constexpr int kSpan = 64;  // The runtime sends narrower outputs to the kernel for any pixel.
+
+// `pixels` whole pixels to a vector.
+void vectorize_pixels(Stage stage, const RemapStages& s, int channels, int pixels) {
+  stage.vectorize(s.x, pixels, TailStrategy::RoundUp);
+  if (channels > 1) stage.vectorize(s.channel);
+}
+
+void schedule_located(RemapStages& s, const LoopLevel& span, const RemapProblem& problem) {
+  const int lanes = problem.target.natural_vector_size(Int(16));
+  s.located.compute_at(span).vectorize(s.x, lanes, TailStrategy::RoundUp);
+  s.located.specialize(problem.arguments.planned);
+  for (const int stride : {1, 2}) {
+    s.located.specialize(problem.maps[0].dim(0).stride() == stride &&
+                         problem.maps[1].dim(0).stride() == stride);
+  }
+  s.located.specialize_fail("the maps have a stride of 1 or 2");
+}
+
+void schedule_fetches(RemapStages& s, const LoopLevel& span) {
+  for (Func& run : s.fetched) {
+    run.compute_at(span).bound(s.channel, 0, s.run_length).bound_storage(s.x, kSpan + 1);
+    run.unroll(s.x, 8, TailStrategy::RoundUp);
+    if (s.run_length > 1) run.vectorize(s.channel);
+  }
+  for (size_t i = 1; i < s.fetched.size(); ++i) s.fetched[i].compute_with(s.fetched[i - 1], s.x);
+}
+
+void schedule_samples(RemapStages& s, const LoopLevel& span, const RemapProblem& problem) {
+  const Type type = problem.arguments.sampling.type;
+  const int channels = problem.arguments.fixed_channels;
+  const int lanes = problem.target.natural_vector_size(type);
+  if (s.weights.defined() && channels > 1) {
+    s.weights.compute_at(span).vectorize(s.x, lanes, TailStrategy::RoundUp);
+  }
+  if (s.sampled_channels != channels) {
+    s.sampled.compute_at(span).bound(s.channel, 0, s.sampled_channels);
+    vectorize_pixels(s.sampled, s, s.sampled_channels, lanes / s.sampled_channels);
+  }
+  const int narrow_lanes = 16 / type.bytes();  // Shuffles by threes are cheap only within 16 bytes.
+  vectorize_pixels(s.output, s, channels, channels == 3 ? narrow_lanes : lanes / channels);
+}
+
+}  // namespace
+
+Expr RemapSchedule::rows_per_task(const Expr& width) const {
+  return (task_kilopixels_ * 1024 / tile_rows_ / max(width, 1) + 1) * tile_rows_;
+}
+
+void RemapSchedule::apply(const Pipeline& pipeline, RemapStages& s,
+                          const RemapProblem& problem) const {
+  const Var task("task"), band("band"), tile("tile"), span("span");
+  s.output.split(s.y, task, s.y, rows_per_task(problem.dst.dim(1).extent()), TailStrategy::GuardWithIf)
+      .parallel(task);
+  if (problem.arguments.fixed_channels == 0) {
+    s.located.compute_at(s.output, s.x);
+    s.output.never_partition_all();
+    return;
+  }
+  s.output.split(s.y, band, s.y, tile_rows_, TailStrategy::GuardWithIf)
+      .split(s.x, span, s.x, kSpan, TailStrategy::ShiftInwards)
+      .split(span, tile, span, tile_spans_, TailStrategy::GuardWithIf)
+      .reorder(s.channel, s.x, span, s.y, tile, band, task)
+      .never_partition_all();
+  const LoopLevel each_span(s.output, span);
+  schedule_located(s, each_span, problem);
+  schedule_fetches(s, each_span);
+  schedule_samples(s, each_span, problem);
+
+  std::vector<ImageParam> streams = problem.maps;
+  streams.insert(streams.end(), problem.plan.begin(), problem.plan.end());
+  prefetch_ahead(pipeline, span, streams, {0, prefetch_rows_});
+}
+
+void RemapSchedule::apply_to_plan(Func plan, const Var&, const Var& y) const {
+  const Var task("task");
+  const Expr width = plan.output_buffers().front().dim(0).extent();
+  plan.split(y, task, y, rows_per_task(width), TailStrategy::GuardWithIf)
+      .parallel(task)
+      .never_partition_all();
+}
+
+}  // namespace sylvite::gen

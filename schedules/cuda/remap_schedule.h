@@ -1,0 +1,24 @@
+// Remap on CUDA: one launch. A warp takes neighbouring pixels, so that it reads the maps and writes
+// the output in whole sectors, and each thread takes a few rows, so that their loads overlap.
+#pragma once
+
+#include "schedules/knob.h"
+#include "schedules/remap_problem.h"
+
+namespace sylvite::gen {
+
+class RemapSchedule {
+ public:
+  static constexpr RemapBlocking kBlocking{32, false};
+
+  void apply(const Halide::Pipeline& pipeline, RemapStages& stages,
+             const RemapProblem& problem) const;
+  void apply_to_plan(Halide::Func plan, const Halide::Var& x, const Halide::Var& y) const;
+
+ private:
+  // Warps in a block, one above the other.
+  Knob warps_{"warps", 4, 1, 8};
+  Knob thread_rows_{"thread_rows", 4, 1, 4};
+};
+
+}  // namespace sylvite::gen

@@ -1,0 +1,64 @@
+#include "reference/convolve.h"
+
+#include <algorithm>
+
+namespace sylvite::test::reference {
+namespace {
+
+int64_t inside(int64_t place, int64_t extent, Border border) {
+  while (border == Border::reflect101 && extent > 1 && (place < 0 || place >= extent)) {
+    place = place < 0 ? -place : 2 * (extent - 1) - place;
+  }
+  return std::clamp<int64_t>(place, 0, extent - 1);
+}
+
+// An integer sum is exact in a double, and so is a tie in its quotient.
+double stored(double sum, Type result, const ConvolveOptions& options) {
+  const double quotient = sum / static_cast<double>(options.scale);
+  if (result == Type::f32) return quotient;
+  const bool nearest = options.rounding == Rounding::nearest_even;
+  return std::clamp(nearest ? std::nearbyint(quotient) : std::trunc(quotient), lowest(result),
+                    highest(result));
+}
+
+Expected at(const Pixels& src, const Pixels& taps, int64_t x, int64_t y, int channel, Type result,
+            const ConvolveOptions& options) {
+  double sum = 0;
+  double magnitude = 0;
+  bool any_outside = false;
+  for (int64_t j = 0; j < taps.shape().height; ++j) {
+    for (int64_t i = 0; i < taps.shape().width; ++i) {
+      const int64_t wanted_x = x + i - taps.shape().width / 2;
+      const int64_t wanted_y = y + j - taps.shape().height / 2;
+      const int64_t column = inside(wanted_x, src.shape().width, options.border);
+      const int64_t row = inside(wanted_y, src.shape().height, options.border);
+      const bool outside = column != wanted_x || row != wanted_y;
+      const double term = taps.at(i, j) * (outside && options.border == Border::constant
+                                               ? options.border_value[channel]
+                                               : src.at(column, row, channel));
+      sum += term;
+      magnitude += std::fabs(term);
+      any_outside = any_outside || outside;
+    }
+  }
+  return {stored(sum, result, options),
+          result == Type::f32 ? 1e-5 * stored(magnitude, result, options) : 0,
+          any_outside && options.border == Border::undefined};
+}
+
+}  // namespace
+
+std::vector<Expected> convolve(const Pixels& src, const Pixels& taps, Type result,
+                               const ConvolveOptions& options) {
+  std::vector<Expected> expected;
+  for (int64_t y = 0; y < src.shape().height; ++y) {
+    for (int64_t x = 0; x < src.shape().width; ++x) {
+      for (int channel = 0; channel < src.shape().channels; ++channel) {
+        expected.push_back(at(src, taps, x, y, channel, result, options));
+      }
+    }
+  }
+  return expected;
+}
+
+}  // namespace sylvite::test::reference
