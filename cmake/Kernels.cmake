@@ -5,6 +5,7 @@
 #   FAMILY <family>          the library that it goes into
 #   GENERATOR <name>         found in generators/<its first word>
 #   CPU_ONLY                 where CUDA would gain nothing from the row
+#   DOT_ONLY                 built only for the ISA that has dot products of four bytes
 #   PARAMS <name=value>...   generator parameters common to the row
 #   TYPES <type>...
 #   VARY <name=a,b>...       a kernel for each combination; the last varies fastest in the table
@@ -137,8 +138,10 @@ function(_sylvite_isas out row kernel)
   _sylvite_matches(wanted ${kernel} ${SYLVITE_KERNELS})
   _sylvite_matches(fast ${kernel} ${fast_globs})
   set(isas "")
-  if(wanted AND SYLVITE_CPU AND fast)
-    set(isas ${SYLVITE_CPU_LEVELS})
+  if(wanted AND SYLVITE_CPU AND arg_DOT_ONLY)
+    set(isas ${SYLVITE_DOT_LEVEL})
+  elseif(wanted AND SYLVITE_CPU AND fast)
+    set(isas ${SYLVITE_FAST_LEVELS})
   elseif(wanted AND SYLVITE_CPU)
     list(GET SYLVITE_CPU_LEVELS 0 isas)
   endif()
@@ -149,9 +152,9 @@ function(_sylvite_isas out row kernel)
 endfunction()
 
 function(sylvite_kernel row)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "FAMILY;GENERATOR"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY;DOT_ONLY" "FAMILY;GENERATOR"
                         "PARAMS;TYPES;VARY;ALIAS;FAST;DOT")
-  if(arg_CPU_ONLY)
+  if(arg_CPU_ONLY OR arg_DOT_ONLY)
     set(SYLVITE_CUDA OFF)
   endif()
   _sylvite_variants(variants ${arg_VARY})

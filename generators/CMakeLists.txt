@@ -7,7 +7,7 @@ file(CONFIGURE OUTPUT halide_headers.cmake CONTENT "set(SYLVITE_HALIDE_HEADERS \
 
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
-add_library(sylvite_generator_base OBJECT deferred.cpp ../schedules/knob.cpp)
+add_library(sylvite_generator_base OBJECT deferred.cpp wide_indexes.cpp ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_features(sylvite_generator_base PUBLIC cxx_std_17)

@@ -46,7 +46,7 @@ sylvite_kernel(count_non_zero ${fold} PARAMS map=non_zero combine=add channel_mo
 sylvite_kernel(remap FAMILY remap GENERATOR remap TYPES u8 u16 f32
                VARY pixel=any,c1,c2,c3,c4 method=nearest,bilinear
                FAST u8_c* u16_c1_* u16_c3_* f32_c1_* f32_c3_*)
-sylvite_kernel(remap_plan FAMILY remap GENERATOR remap_plan TYPES u8 f32 ALIAS u16=remap_plan_f32
+sylvite_kernel(remap_plan FAMILY remap GENERATOR remap_plan TYPES u8 u16 ALIAS f32=remap_plan_u16
                VARY method=nearest,bilinear)
 
 set(convolve FAMILY convolve GENERATOR convolve)
@@ -54,4 +54,5 @@ sylvite_kernel(convolve ${convolve} TYPES u8 u16 s16 VARY form=full,separable FA
 sylvite_kernel(convolve_to_s16 ${convolve} PARAMS to_s16=true TYPES u8 VARY form=full,separable FAST *)
 sylvite_kernel(convolve_narrow ${convolve} CPU_ONLY TYPES u8
                VARY to_s16=false,true form=full16,separable16,mixed FAST *)
+sylvite_kernel(convolve_bytes ${convolve} DOT_ONLY PARAMS form=bytes TYPES u8 VARY to_s16=false,true)
 sylvite_kernel(convolve_float ${convolve} TYPES f32 FAST *)

@@ -30,7 +30,7 @@ Contender by_the_clock(const std::function<void()>& call) {
 
 std::string describe_device() {
   std::string text = std::to_string(all_threads()) + " CPU threads;";
-  for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::neon_dot}) {
+  for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::avx512_vnni, Isa::neon_dot}) {
     if (is_supported(isa)) text += std::string(" ") + name(isa);
   }
   return text;

@@ -89,7 +89,7 @@ int parse_and_run(int argc, char** argv) {
   std::set<std::string> families;
   for (const Case& one : cases_at({{1, 1}})) families.insert(one.family);
   std::map<std::string, Isa> isas;
-  for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::neon_dot}) {
+  for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::avx512_vnni, Isa::neon_dot}) {
     if (is_supported(isa)) isas[name(isa)] = isa;
   }
 

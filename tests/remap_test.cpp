@@ -155,7 +155,7 @@ TEST_P(Remaps, BytesAreTheSameOnEveryBackEnd) {
     const Pixels got = out.read_back();
     uint32_t hash = 0;
     for (const uint8_t byte : got.bytes()) hash = hash * 31 + byte;
-    EXPECT_EQ(hash, 0U) << backend;
+    EXPECT_EQ(hash, 2321983338U) << backend;
   }
 }
 

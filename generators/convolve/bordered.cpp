@@ -43,7 +43,7 @@ struct Place {
 }  // namespace
 
 Expr BorderedSource::staged(const Expr& element) const {
-  if (src.type().is_float()) return element;
+  if (src.type().is_float() || keeps_bytes) return element;
   return src.type() == UInt(16) ? i16(element ^ 0x8000) : i16(element);
 }
 

@@ -23,7 +23,8 @@ struct BorderedSource {
   std::vector<Halide::Expr> value;   // f32, for each of four channels.
 
   Halide::Expr halo() const { return (taps_width - 1) * channels; }
-  // i16 or f32. u16 is moved down by 32768 to fit.
+  // Stored as they are, or else as i16 or f32. u16 is moved down by 32768 to fit.
+  bool keeps_bytes = false;
   Halide::Expr staged(const Halide::Expr& element) const;
 };
 

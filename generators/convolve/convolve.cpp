@@ -20,14 +20,16 @@ class Builder {
         tile_(tile_at(s_.tile_x, s_.tile_y)) {}
 
   ConvolveStages build() {
-    s_.bordered = define_bordered(source_, tile_, blocking_.tile_width, {s_.element, s_.y, s_.tile_x, s_.tile_y},
+    if (in_.form == Form::bytes) {
+      s_.members = 4;
+    } else if (blocking_.pairs_rows && in_.sum_type() == Int(32) && in_.form != Form::separable) {
+      s_.members = 2;
+    }
+    source_.keeps_bytes = s_.members > 1 && !in_.is_separable() && source_.src.type() == UInt(8);
+    s_.bordered = define_bordered(source_, tile_, blocking_.tile_width, vars_of_rows(),
                                   blocking_.copy_lanes);
     rows_ = in_.is_separable() ? passed_along_rows() : s_.bordered.func;
-    if (blocking_.pairs_rows && rows_.type() == Int(16) && in_.sum_type() == Int(32)) {
-      s_.paired = Func("paired");
-      s_.paired(s_.element, s_.y, s_.tile_x, s_.tile_y) =
-          rows_(s_.element / 2, 2 * s_.y + s_.element % 2, s_.tile_x, s_.tile_y);
-    }
+    if (s_.members > 1) define_packed();
     define_sums();
     define_output();
     return s_;
@@ -41,6 +43,20 @@ class Builder {
             min(source_.height - y, blocking_.tile_height)};
   }
 
+  std::vector<Var> vars_of_rows() const { return {s_.element, s_.y, s_.tile_x, s_.tile_y}; }
+
+  void define_packed() {
+    const Expr element = s_.element / s_.members;
+    const Expr member = s_.element % s_.members;
+    s_.packed = Func("packed");
+    if (s_.members == 2) {
+      s_.packed(vars_of_rows()) = cast(Int(16), rows_(element, 2 * s_.y + member, s_.tile_x, s_.tile_y));
+      return;
+    }
+    const Expr byte = rows_(element + member * source_.channels, s_.y, s_.tile_x, s_.tile_y);
+    s_.packed(vars_of_rows()) = blocking_.signs_bytes ? cast(Int(8), byte ^ 0x80) : byte;
+  }
+
   static Expr product(Type type, const Expr& value, const Expr& tap) {
     return cast(type, value) * cast(type, tap);
   }
@@ -51,7 +67,7 @@ class Builder {
   }
 
   Func passed_along_rows() {
-    const std::vector<Var> vars = {s_.element, s_.y, s_.tile_x, s_.tile_y};
+    const std::vector<Var> vars = vars_of_rows();
     const RDom tap(0, source_.taps_width, "across_tap");
     s_.across = Func("across");
     s_.across(vars) = cast(in_.across_type(), in_.across_start);
@@ -64,23 +80,27 @@ class Builder {
   }
 
   Expr term(const Expr& member, const Expr& step, const Expr& column) const {
-    const Expr element = reaching(column, in_.is_separable() ? 0 : source_.halo());
+    const Expr element = reaching(s_.members == 4 ? 4 * column : column, in_.is_separable() ? 0 : source_.halo());
     const Expr top = s_.group * blocking_.group_rows;
     const Expr last_row = tile_.height + source_.taps_height - 2;
-    if (!s_.paired.defined()) {
-      const Expr y = unsafe_promise_clamped(top + s_.row + step, 0, last_row);
+    const Expr y = unsafe_promise_clamped(top + s_.row + step, 0, last_row);
+    if (s_.members == 4) {
+      return cast(Int(32), widening_mul(s_.packed(4 * element + member, y, s_.tile_x, s_.tile_y),
+                                        in_.taps(4 * step + member, column)));
+    }
+    if (s_.members == 1) {
       return product(in_.sum_type(), rows_(element, y, s_.tile_x, s_.tile_y), in_.taps(step + 1, column));
     }
     // Pairs start on even rows, so an odd output row takes its taps from one earlier.
     const Expr pair = unsafe_promise_clamped(top / 2 + s_.row / 2 + step, 0, last_row / 2);
-    return product(Int(32), s_.paired(2 * element + member, pair, s_.tile_x, s_.tile_y),
+    return product(Int(32), s_.packed(2 * element + member, pair, s_.tile_x, s_.tile_y),
                    in_.taps(2 * step + member + 1 - s_.row % 2, column));
   }
 
   RDom taps_of(const Expr& height, const Expr& applies) {
-    const Expr columns = deferred(select(applies, in_.is_separable() ? 1 : source_.taps_width, 0));
-    const bool paired = s_.paired.defined();
-    return s_.taps.emplace_back(0, paired ? 2 : 1, 0, paired ? height / 2 + 1 : height, 0, columns,
+    const Expr width = s_.members == 4 ? (source_.taps_width + 3) / 4 : source_.taps_width;
+    const Expr columns = deferred(select(applies, in_.is_separable() ? 1 : width, 0));
+    return s_.taps.emplace_back(0, s_.members, 0, s_.members == 2 ? height / 2 + 1 : height, 0, columns,
                                 "tap" + std::to_string(s_.taps.size()));
   }
 
@@ -88,7 +108,8 @@ class Builder {
     const std::vector<Var> vars = {s_.element, s_.row, s_.group, s_.tile_x, s_.tile_y};
     const bool is_float = in_.sum_type().is_float();
     s_.sums = Func("sums");
-    s_.sums(vars) = cast(in_.sum_type(), in_.start);
+    const bool moved_down = s_.members == 4 && blocking_.signs_bytes;
+    s_.sums(vars) = cast(in_.sum_type(), moved_down ? 128 * in_.total : in_.start);
     Expr untuned = Internal::const_true();
     for (const int height : kTunedHeights) {
       Expr applies = source_.taps_height == height;
@@ -115,14 +136,17 @@ class Builder {
     s_.scaled(vars) = divide(s_.sums(vars), in_.division, in_.result);
 
     const int lanes = blocking_.store_lanes;
-    RDom place({{0, blocking_.group_rows},
-                {0, lanes},
-                {0, blocking_.tile_width / lanes},
-                {0, blocking_.tile_height / blocking_.group_rows},
-                {0, divided_up(source_.width * source_.channels, blocking_.tile_width)},
-                {0, divided_up(source_.height, blocking_.tile_height)}},
-               "place");
-    s_.place = {place[0], place[1], place[2], place[3], place[4], place[5]};
+    Region loops = {{0, lanes},
+                    {0, blocking_.tile_width / lanes},
+                    {0, blocking_.tile_height / blocking_.group_rows},
+                    {0, divided_up(source_.width * source_.channels, blocking_.tile_width)},
+                    {0, divided_up(source_.height, blocking_.tile_height)}};
+    // Halide will not reorder these loops, so a group's rows take their place here.
+    const int rows_at = blocking_.rows_innermost ? 0 : 2;
+    const int lanes_at = blocking_.rows_innermost ? 1 : 0;
+    loops.emplace(loops.begin() + rows_at, 0, blocking_.group_rows);
+    RDom place(loops, "place");
+    s_.place = {place[rows_at], place[lanes_at], place[lanes_at + 1], place[3], place[4], place[5]};
     const auto& [row, lane, vector, group, tile_x, tile_y] = s_.place;
     const Tile tile = tile_at(tile_x, tile_y);
     const Expr element = vector * lanes + lane;
@@ -133,7 +157,7 @@ class Builder {
     place.where(element < deferred(tile.width));
     // So that a narrow tile is not computed whole.
     const Expr needed =
-        lanes < blocking_.tile_width ? unsafe_promise_clamped(element, 0, tile.width - 1) : element;
+        blocking_.rows_innermost ? element : unsafe_promise_clamped(element, 0, tile.width - 1);
     s_.output = Func("output");
     s_.output(s_.element, s_.y) = undef(in_.result);
     s_.output(unchecked(tile.x + element), unchecked(tile.y + y)) =
@@ -142,7 +166,7 @@ class Builder {
 
   ConvolveStages s_;
   const ConvolveArguments& in_;
-  const BorderedSource& source_;
+  BorderedSource source_;
   ConvolveBlocking blocking_;
   Tile tile_;
   Func rows_;

@@ -18,6 +18,7 @@ enum class Form {
   separable,    // Along rows, then down columns.
   separable16,
   mixed,  // Separable, with only the pass along rows in 16 bits.
+  bytes,  // Full, with u8 input and s8 taps, four neighbours along a row at a time.
 };
 
 struct ConvolveArguments {
@@ -25,12 +26,13 @@ struct ConvolveArguments {
   Halide::Type result;
   Form form = Form::full;
   // (row + 1, column), with zeros above and below. Separable: column 0 holds the vertical taps,
-  // and column 1 the horizontal ones.
+  // and column 1 the horizontal ones. Bytes: (4 * row + column % 4, column / 4).
   Halide::Func taps;
   Halide::Expr across_start, start;  // What each pass adds, to undo or to make an offset.
+  Halide::Expr total;  // Of the taps.
   Division division;
 
-  bool is_separable() const { return form != Form::full && form != Form::full16; }
+  bool is_separable() const { return form >= Form::separable && form <= Form::mixed; }
   Halide::Type across_type() const;
   Halide::Type sum_type() const;
 };
@@ -43,6 +45,8 @@ struct ConvolveBlocking {
   int copy_lanes = 0;   // See define_bordered().
   int store_lanes = 0;  // A factor of tile_width.
   bool pairs_rows = false;  // Whether an instruction adds two neighbouring 16-bit products.
+  bool signs_bytes = false;  // Whether a dot product needs both sides signed.
+  bool rows_innermost = false;  // Whether a lane stores its whole group before the next starts.
 };
 
 // Each has an update of its own, with a constant height. Any other takes the last update.
@@ -56,7 +60,10 @@ struct ConvolveStages {
   Bordered bordered;
   Halide::Func across;  // (element, y, tile): the pass along rows, if separable,
   Halide::Func passed;  // and the same values, to be stored.
-  Halide::Func paired;  // (2 * element + y % 2, y / 2, tile), if rows are paired.
+  // Where an instruction adds `members` neighbouring products, their factors side by side: for two
+  // rows (2 * element + y % 2, y / 2, tile), or for four columns (4 * element + column, y, tile).
+  Halide::Func packed;
+  int members = 1;
   Halide::Func column_sums;  // (element, row, group, column, tile), for floats in the last update.
   Halide::Func sums;         // (element, row, group, tile)
   std::vector<Halide::RDom> taps;  // For each update of `sums`: member, row or pair, column.

@@ -13,7 +13,8 @@ using ConciseCasts::i32;
 Expr divided_in_float(const Expr& sum, const Division& by) {
   const Expr lower = nearest_integer(f32(sum) * by.inverse_below);
   const Expr upper = nearest_integer(f32(sum) * by.inverse_above);
-  return branch(by.nearest, select((lower & 1) == 0, lower, upper),
+  const Expr even = select((lower & 1) == 0, lower, upper);
+  return branch(by.nearest, branch(by.inverse_below == by.inverse_above, upper, even),
                 i32(f32(sum) * by.inverse_above));
 }
 

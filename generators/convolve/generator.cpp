@@ -4,6 +4,7 @@
 #include "convolve_schedule.h"
 #include "generators/convolve/convolve.h"
 #include "generators/deferred.h"
+#include "generators/wide_indexes.h"
 
 namespace sylvite::gen {
 namespace {
@@ -18,7 +19,7 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
                              {"full16", Form::full16},
                              {"separable", Form::separable},
                              {"separable16", Form::separable16},
-                             {"mixed", Form::mixed}}};
+                             {"mixed", Form::mixed}, {"bytes", Form::bytes}}};
   ConvolveSchedule schedule_for_device;
 
   // In the order of runtime/ops/convolve.cpp.
@@ -29,7 +30,7 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
   Input<int> taps_height{"taps_height", 1, 1, kMaxTaps};
   Input<bool> constant{"constant_border"}, replicate{"replicate"};
   Input<float[4]> border{"border"};
-  Input<int> across_start{"across_start"}, start{"start"}, scale{"scale"};
+  Input<int> across_start{"across_start"}, start{"start"}, total{"total"}, scale{"scale"};
   Input<bool> nearest{"nearest"}, in_float{"in_float"}, is_unsigned{"is_unsigned"};
   Input<float> inverse_below{"inverse_below"}, inverse_above{"inverse_above"};
   Input<uint32_t> multiplier{"multiplier"}, shift{"shift"};
@@ -37,14 +38,14 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
 
   void configure() {
     src.set_type(type);
-    taps.set_type(type.value().is_float() ? Float(32) : Int(16));
+    taps.set_type(type.value().is_float() ? Float(32) : Int(form.value() == Form::bytes ? 8 : 16));
     dst.set_type(to_s16 ? Int(16) : type.value());
   }
 
   void generate() {
     constexpr int kTapsStride = kMaxTaps + 3;
     src.dim(0).set_min(0).dim(1).set_min(0);
-    taps.dim(0).set_min(0).dim(1).set_min(0).set_stride(kTapsStride);
+    taps.dim(0).set_min(0).dim(1).set_min(0).set_stride(kTapsStride * (form.value() == Form::bytes ? 4 : 1));
     ConvolveArguments arguments;
     arguments.source = {src,      width,      src.dim(1).extent(),
                         channels, taps_width, taps_height,
@@ -54,6 +55,7 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
     arguments.taps = taps;
     arguments.across_start = across_start;
     arguments.start = type.value().is_float() ? Expr(0) : Expr(start);
+    arguments.total = total;
     arguments.division = {scale,         nearest,    in_float, inverse_below,
                           inverse_above, multiplier, shift,    is_unsigned};
 
@@ -62,6 +64,7 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
     ConvolveStages stages = convolve(arguments, blocking);
     dst = stages.output;
     dst.dim(0).set_min(0).dim(1).set_min(0);
+    widen_strided_indexes(get_pipeline());
     schedule_for_device.apply(get_pipeline(), stages, blocking, problem);
     expand_deferred_values(get_pipeline());
   }

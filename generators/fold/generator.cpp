@@ -4,6 +4,7 @@
 #include "fold_schedule.h"
 #include "generators/deferred.h"
 #include "generators/fold/whole_image.h"
+#include "generators/wide_indexes.h"
 
 namespace sylvite::gen {
 namespace {
@@ -78,6 +79,7 @@ class FoldGenerator : public Halide::Generator<FoldGenerator> {
     FoldStages stages = fold_whole_image(*fold, arguments, blocking);
     output = stages.output;
     output.dim(0).set_min(0);
+    widen_strided_indexes(get_pipeline());
     schedule_for_device.apply(get_pipeline(), stages, blocking, problem);
     expand_deferred_values(get_pipeline());
   }

@@ -3,6 +3,7 @@
 
 #include "generators/remap/remap.h"
 #include "remap_schedule.h"
+#include "generators/wide_indexes.h"
 
 namespace sylvite::gen {
 namespace {
@@ -42,6 +43,7 @@ class RemapPlanGenerator : public Locating<RemapPlanGenerator> {
   void generate() {
     const Halide::Var x("x"), y("y");
     plan(x, y) = Halide::Tuple(locate(sampling(true), map_x(x, y), map_y(x, y)));
+    widen_strided_indexes(get_pipeline());
     schedule_for_device.apply_to_plan(plan, x, y);
   }
 };
@@ -84,8 +86,9 @@ class RemapGenerator : public Locating<RemapGenerator> {
     dst = stages.output;
     dst.dim(0).set_min(0).dim(1).set_min(0).dim(2).set_min(0);
     if (channels > 0) dst.dim(0).set_extent(channels).dim(1).set_stride(channels);
+    widen_strided_indexes(get_pipeline());
     schedule_for_device.apply(get_pipeline(), stages,
-                              {arguments, {map_x, map_y}, {offsets, across, down}, dst, get_target()});
+                              {arguments, src, {map_x, map_y}, {offsets, across, down}, dst, get_target()});
   }
 };
 

@@ -33,11 +33,12 @@ class Builder {
   void define_located() {
     std::vector<Expr> fields = locate(sampling_, in_.map_x(s_.x, s_.y), in_.map_y(s_.x, s_.y));
     for (size_t i = 0; i < fields.size(); ++i) {
-      fields[i] = select(in_.planned, in_.plan[i](s_.x, s_.y), fields[i]);
+      fields[i] = branch(in_.planned, in_.plan[i](s_.x, s_.y), fields[i]);
     }
     if (!sampling_.bilinear) {
       const Expr outside = fields[0] == kOutside;
-      fields = {select(outside, 0, fields[0]), cast(UInt(sampling_.type.bits()), outside)};
+      const Type bits = UInt(sampling_.type.bits());
+      fields = {select(outside, 0, fields[0]), select(outside, bits.max(), bits.min())};
     }
     s_.located = Func("located");
     s_.located(s_.x, s_.y) = Tuple(fields);
@@ -66,7 +67,12 @@ class Builder {
     return in_.fixed_channels > 0 ? Expr(1) : clamp(extent - 1, 0, 1);
   }
 
-  Expr nearest() { return select(located(1) != 0, border(), fetch(0, 0)(s_.channel, s_.x, s_.y)); }
+  // By a mask, which spreads over a pixel's channels as a plain shuffle; a condition does not.
+  Expr nearest() {
+    const Expr value = reinterpret(located(1).type(), fetch(0, 0)(s_.channel, s_.x, s_.y));
+    const Expr outside = reinterpret(value.type(), border());
+    return reinterpret(sampling_.type, (value & ~located(1)) | (outside & located(1)));
+  }
 
   std::array<Expr, 2> taps_of_row(int row) {
     const Func run = fetch(0, row);

@@ -19,7 +19,7 @@ int detect_level() {
   return (getauxval(AT_HWCAP) & kNeeded) == kNeeded ? 1 : 0;
 }
 #else
-constexpr std::array kLevels = {Isa::baseline, Isa::avx2, Isa::avx512};
+constexpr std::array kLevels = {Isa::baseline, Isa::avx2, Isa::avx512, Isa::avx512_vnni};
 constexpr const char* kBaselineName = "sse2";
 
 int detect_level() {
@@ -31,13 +31,18 @@ int detect_level() {
   const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
                       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                       __builtin_cpu_supports("avx512vl");
-  return avx512 ? 2 : 1;
+  if (!avx512) return 1;
+  // Every processor with VBMI2, GFNI and BF16 has the other extensions that Halide's target names.
+  const bool vnni = __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi2") &&
+                    __builtin_cpu_supports("gfni") && __builtin_cpu_supports("avx512bf16");
+  return vnni ? 3 : 2;
 }
 #endif
 
 int level_of(Isa isa) {
   if (isa == Isa::baseline) return 0;
-  return isa == Isa::avx2 || isa == Isa::neon_dot ? 1 : 2;
+  if (isa == Isa::avx512) return 2;
+  return isa == Isa::avx2 || isa == Isa::neon_dot ? 1 : 3;
 }
 
 }  // namespace
@@ -60,6 +65,7 @@ const char* name(Isa isa) {
     case Isa::baseline: return kBaselineName;
     case Isa::avx2: return "avx2";
     case Isa::avx512: return "avx512";
+    case Isa::avx512_vnni: return "avx512_vnni";
     case Isa::neon_dot: return "neon_dot";
     case Isa::best: return "best";
   }

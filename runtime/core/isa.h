@@ -4,7 +4,7 @@
 
 namespace sylvite::detail {
 
-constexpr int kIsaLevels = 3;
+constexpr int kIsaLevels = 4;
 
 // The ISA that a level stands for on this architecture. Each level implies those below it.
 Isa isa_at(int level);

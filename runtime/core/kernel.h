@@ -47,6 +47,11 @@ inline bool is_built(const Kernel& kernel, Device device) {
   return (device.is_cuda() ? kernel.cuda : kernel.cpu[0]) != nullptr;
 }
 
+// For a kernel that has no baseline: whether this processor, under the context's cap, can run it.
+inline bool can_run(const Kernel& kernel, const Context& context) {
+  return kernel.cpu[usable_level(context.max_isa)] != nullptr;
+}
+
 Status not_built(const char* op, const Kernel& kernel, Device device);
 
 // The kernel must have a name.

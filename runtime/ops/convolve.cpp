@@ -94,15 +94,17 @@ Status run_convolve(const Prepared& prepared, const void* table, const ImageView
   const PreparedTaps& taps = prepared.taps;
   KernelBuffer<2> source = buffer_of(src);
   KernelBuffer<2> output = buffer_of(dst);
-  KernelBuffer<2> columns(table, call.device, {{{0, kTapsStride, 1}, {0, kMaxTaps, kTapsStride}}});
+  const Kernel& by_bytes = tables::convolve_bytes.find(Type::u8, dst.type() == Type::s16 ? 1 : 0);
+  const bool use_bytes = taps.has_bytes && can_run(by_bytes, call.context);
+  KernelBuffer<2> columns(use_bytes ? taps.bytes.data() : table, call.device, {{{0, kTapsStride, 1}, {0, kMaxTaps, kTapsStride}}});
   const auto width = static_cast<int>(src.width());
   const auto channels = static_cast<int>(src.channels());
   const bool constant = prepared.border == Border::constant;
   const bool replicate = prepared.border != Border::reflect101;
   const std::array<float, 4>& border = prepared.border_value;
-  return launch(*prepared.kernel, call, source, columns, width, channels, taps.width, taps.height,
+  return launch(use_bytes ? by_bytes : *prepared.kernel, call, source, columns, width, channels, taps.width, taps.height,
                 constant, replicate, border[0], border[1], border[2], border[3], taps.across_start,
-                taps.start, taps.scale, taps.nearest, taps.in_float, taps.is_unsigned,
+                taps.start, taps.total, taps.scale, taps.nearest, taps.in_float, taps.is_unsigned,
                 taps.inverse_below, taps.inverse_above, taps.multiplier, taps.shift, output);
 }
 

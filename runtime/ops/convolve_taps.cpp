@@ -73,6 +73,18 @@ bool factor(PreparedTaps& prepared) {
   return true;
 }
 
+bool fill_bytes(PreparedTaps& prepared) {
+  std::memset(prepared.bytes.data(), 0, size_t{kByteTapsStride} * ((prepared.width + 3) / 4));
+  for (int x = 0; x < prepared.width; ++x) {
+    for (int y = 0; y < prepared.height; ++y) {
+      const int tap = prepared.table.integers[x * kTapsStride + y + 1];
+      if (tap < INT8_MIN || tap > INT8_MAX) return false;
+      prepared.bytes[x / 4 * kByteTapsStride + 4 * y + x % 4] = static_cast<int8_t>(tap);
+    }
+  }
+  return true;
+}
+
 bool is_power_of_two(int64_t value) {
   return (value & (value - 1)) == 0;
 }
@@ -95,6 +107,8 @@ void choose_form(const Reach& sums, Type source, bool narrow, PreparedTaps& prep
   }
   if (!separable) {
     prepared.start = static_cast<int>(staged_offset * sums.total);
+    prepared.total = static_cast<int>(sums.total);
+    prepared.has_bytes = narrow && fill_bytes(prepared);
     return;
   }
   const Reach down(prepared.table.integers.data(), kTapsStride, source);
@@ -115,6 +129,7 @@ void prepare_inverses(PreparedTaps& prepared) {
   const auto near = static_cast<float>(inverse);
   prepared.inverse_below = near > inverse ? std::nextafter(near, 0.0F) : near;
   prepared.inverse_above = near < inverse ? std::nextafter(near, 2.0F) : near;
+  if (prepared.scale % 2 == 1) prepared.inverse_below = prepared.inverse_above;  // It has no ties.
 }
 
 void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {

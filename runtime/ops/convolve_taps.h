@@ -10,8 +10,9 @@ namespace sylvite::detail {
 
 constexpr int kMaxTaps = 31;
 constexpr int kTapsStride = kMaxTaps + 3;
+constexpr int kByteTapsStride = 4 * kTapsStride;
 
-// See generators/convolve/convolve.h and division.h for these and for the fields below.
+// Form::bytes depends on the ISA, so it is chosen on each call. See generators/convolve/convolve.h and division.h for these and for the fields below.
 enum class Form { full, separable, full16, separable16, mixed };
 
 struct PreparedTaps {
@@ -35,6 +36,11 @@ struct PreparedTaps {
     std::array<int16_t, size_t{kMaxTaps} * kTapsStride> integers;
     std::array<float, size_t{kMaxTaps} * kTapsStride> floats;
   } table;
+
+  // Full taps of u8 input that each fit a byte also have this table, for Form::bytes.
+  bool has_bytes = false;
+  int total = 0;
+  std::array<int8_t, size_t{kMaxTaps / 4 + 1} * kByteTapsStride> bytes;
 };
 
 // The views and options have been checked. `narrow` is whether the 16-bit forms may be chosen.

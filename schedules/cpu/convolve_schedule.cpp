@@ -15,18 +15,20 @@ bool has_32_registers(const Target& target) {
   return target.arch == Target::ARM || target.has_feature(Target::AVX512_Skylake);
 }
 
-// Sizes are constant, so that the stage is on the stack, with room for vectors that run over.
+// Sizes are constant, so that the stage is on the stack, with room for vectors that run over. Rows
+// are an odd number of cache lines apart, so that they do not crowd a few of the L1's sets.
 void store_for_tile(Func& func, const ConvolveStages& s, int width, int height) {
+  const int line = 64 / func.type().bytes();
   func.store_in(MemoryType::Stack)
-      .bound_storage(s.element, width)
+      .bound_storage(s.element, ((width + line - 1) / line | 1) * line)
       .bound_storage(s.y, height)
-      .bound_storage(s.tile_x, 1).bound_storage(s.tile_y, 1);
+      .bound_storage(s.tile_x, 1)
+      .bound_storage(s.tile_y, 1);
 }
 
-void schedule_bordered(ConvolveStages& s, const LoopLevel& level, int height,
-                       const ConvolveBlocking& blocking) {
+void schedule_bordered(ConvolveStages& s, const LoopLevel& level, int width, int height) {
   Func& bordered = s.bordered.func;
-  store_for_tile(bordered.compute_at(level), s, blocking.tile_width + kMaxHalo + 8 + 2 * kUnit, height);
+  store_for_tile(bordered.compute_at(level), s, width + 2 * kUnit, height);
   bordered.update(0).allow_race_conditions().vectorize(s.bordered.copy.x).never_partition_all();
   bordered.update(1).reorder(s.y, s.bordered.edge.x).never_partition_all();
 }
@@ -35,25 +37,25 @@ void schedule_bordered(ConvolveStages& s, const LoopLevel& level, int height,
 void schedule_rows(ConvolveStages& s, const LoopLevel& tile, const ConvolveBlocking& blocking,
                    const ConvolveProblem& problem) {
   const int height = blocking.tile_height + kMaxTaps + 1;
-  schedule_bordered(s, tile, height, blocking);
-  const bool paired = s.paired.defined();
-  Func stored = paired ? s.paired : s.passed;
-  if (!stored.defined()) return;
+  const int width = blocking.tile_width + 2 * kUnit;
+  Func stored = s.packed.defined() ? s.packed : s.passed;
+  if (!stored.defined()) {
+    schedule_bordered(s, tile, width, height);
+    return;
+  }
 
-  const Var block("block"), pair("pair"), member("member");
-  const int lanes = std::min(kUnit, 4 * problem.target.natural_vector_size(stored.type()));
-  const int width = blocking.tile_width + (s.across.defined() ? 0 : 2 * kUnit);
-  if (paired) {
-    store_for_tile(stored.compute_at(tile), s, 2 * width, height / 2);
-    stored.split(s.element, s.element, member, 2, TailStrategy::RoundUp).unroll(member);
-  } else {
-    store_for_tile(stored.compute_at(tile), s, width, height);
+  // The source is copied four rows at a time, so that its loads overlap this stage's work.
+  const Var block("block"), chunk("chunk"), member("member");
+  const int rows_in_one = s.members == 2 ? 2 : 1;
+  const int vector = problem.target.natural_vector_size(stored.type());
+  const int lanes = s.across.defined() ? std::min(2 * kUnit, 4 * vector) : std::max(vector / s.members, 16);
+  store_for_tile(stored.compute_at(tile), s, s.members * width, height / rows_in_one);
+  stored.split(s.y, chunk, s.y, kGroupRows / rows_in_one, TailStrategy::GuardWithIf).never_partition_all();
+  schedule_bordered(s, {stored, chunk}, width, kGroupRows);
+  if (s.members > 1) {
+    stored.split(s.element, s.element, member, s.members, TailStrategy::RoundUp).unroll(member);
   }
   stored.split(s.element, block, s.element, lanes, TailStrategy::RoundUp).vectorize(s.element);
-  if (!paired) {
-    stored.split(s.y, pair, s.y, 2, TailStrategy::RoundUp).reorder(s.element, s.y, block, pair);
-    stored.unroll(s.y);
-  }
   if (!s.across.defined()) return;
   s.across.compute_at(stored, block).vectorize(s.element).unroll(s.y);
   s.across.update().reorder(s.element, s.y, s.across.rvars().front()).vectorize(s.element).unroll(s.y);
@@ -65,7 +67,7 @@ void schedule_sums(ConvolveStages& s, const LoopLevel& block) {
     const RDom& tap = s.taps[i];
     Stage update = s.sums.update(i);
     update.reorder(tap.x, s.element, s.row, tap.y, tap.z).vectorize(s.element).unroll(s.row);
-    if (s.paired.defined()) update.atomic().vectorize(tap.x);
+    if (s.members > 1) update.atomic().vectorize(tap.x);
     if (i < static_cast<int>(kTunedHeights.size())) update.unroll(tap.y);
   }
   if (!s.column_sums.defined()) return;
@@ -83,9 +85,9 @@ ConvolveBlocking ConvolveSchedule::blocking(const ConvolveProblem& problem) cons
   return {tile_units_ * kUnit,
           tile_groups_ * kGroupRows,
           kGroupRows,
-          std::max(target.natural_vector_size(Int(16)), 16),
+          target.natural_vector_size(UInt(8)),
           target.natural_vector_size(problem.arguments.result),
-          target.arch == Target::X86};
+          target.arch == Target::X86, target.arch == Target::ARM};
 }
 
 void ConvolveSchedule::apply(const Pipeline& pipeline, ConvolveStages& s,
@@ -119,7 +121,8 @@ void ConvolveSchedule::apply(const Pipeline& pipeline, ConvolveStages& s,
   schedule_rows(s, {s.output, tile}, blocking, problem);
   keep_large_stages_on_stack(pipeline);
   const int next_tile = blocking.tile_width * problem.src.type().bytes();
-  prefetch_ahead(pipeline, s.bordered.copy.y, {problem.src}, {next_tile, 0});
+  prefetch_ahead(pipeline, s.bordered.copy.y, {problem.src}, next_tile);
+  prefetch_stores(pipeline, s.place.vector, s.output, blocking.tile_width * s.output.type().bytes());
 }
 
 }  // namespace sylvite::gen

@@ -134,7 +134,7 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   schedule_steps(s.runs.update(0), s.lane, whole.x, {whole.y, whole.z}, blocking, add_neighbours);
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
-  prefetch_ahead(pipeline, whole.y, problem.inputs, {prefetch_bytes_, 0});
+  prefetch_ahead(pipeline, whole.y, problem.inputs, prefetch_bytes_);
   schedule_loads(s, blocking.unit(), problem);
 }
 

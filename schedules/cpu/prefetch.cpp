@@ -12,16 +12,19 @@ using namespace Halide::Internal;
 
 constexpr int kCacheLine = 64;
 
-Expr prefetch_call(const Expr& address) {
+Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index, int bytes_ahead) {
   constexpr int kRead = 0, kEveryCacheLevel = 3, kData = 1;
-  return Call::make(Int(32), "llvm.prefetch.p0",
-                    {reinterpret(Handle(), address), kRead, kEveryCacheLevel, kData}, Call::Extern);
+  const Expr address = reinterpret(UInt(64), Variable::make(Handle(), buffer)) +
+                       cast(UInt(64), index) * element.bytes() + bytes_ahead;
+  return Evaluate::make(Call::make(Int(32), "llvm.prefetch.p0",
+                                   {reinterpret(Handle(), address), kRead, kEveryCacheLevel, kData},
+                                   Call::Extern));
 }
 
 class PrefetchAhead : public IRMutator {
  public:
-  PrefetchAhead(std::string step, std::set<std::string> inputs, PrefetchDistance distance)
-      : step_(std::move(step)), inputs_(std::move(inputs)), distance_(distance) {}
+  PrefetchAhead(std::string step, std::set<std::string> inputs, int bytes)
+      : step_(std::move(step)), inputs_(std::move(inputs)), bytes_(bytes) {}
 
  private:
   using IRMutator::visit;
@@ -34,6 +37,7 @@ class PrefetchAhead : public IRMutator {
 
   Stmt visit(const Store* store) override {
     mutate(store->value);
+    cover(store->name, store->value.type(), store->index);
     return after_prefetches(store);
   }
 
@@ -62,24 +66,22 @@ class PrefetchAhead : public IRMutator {
   }
 
   Expr visit(const Load* load) override {
-    const Ramp* ramp = load->index.as<Ramp>();
-    if (!in_step_ || inputs_.count(load->name) == 0 || ramp == nullptr ||
-        !is_const_one(ramp->stride)) {
-      return load;
-    }
-    const int bytes = load->type.bytes();
-    for (int lane = 0; lane < ramp->lanes; lane += kCacheLine / bytes) {
-      const Expr index = ramp->base + lane;
-      if (is_covered(load->name, index, kCacheLine / bytes)) continue;
-      covered_.emplace_back(load->name, index);
-      const Expr base = reinterpret(UInt(64), Variable::make(Handle(), load->name));
-      Expr ahead = cast(UInt(64), index);
-      if (distance_.rows > 0) {
-        ahead += cast(UInt(64), Variable::make(Int(32), load->name + ".stride.1")) * distance_.rows;
-      }
-      prefetches_.push_back(Evaluate::make(prefetch_call(base + ahead * bytes + distance_.bytes)));
-    }
+    cover(load->name, load->type, load->index);
     return load;
+  }
+
+  void cover(const std::string& buffer, Type type, const Expr& indices) {
+    const Ramp* ramp = indices.as<Ramp>();
+    if (!in_step_ || inputs_.count(buffer) == 0 || ramp == nullptr || !is_const_one(ramp->stride)) {
+      return;
+    }
+    const int line_elements = kCacheLine / type.bytes();
+    for (int lane = 0; lane < ramp->lanes; lane += line_elements) {
+      const Expr index = ramp->base + lane;
+      if (is_covered(buffer, index, line_elements)) continue;
+      covered_.emplace_back(buffer, index);
+      prefetches_.push_back(prefetch_of(buffer, type, index, bytes_));
+    }
   }
 
   bool is_covered(const std::string& input, const Expr& index, int line_elements) const {
@@ -91,20 +93,66 @@ class PrefetchAhead : public IRMutator {
 
   std::string step_;
   std::set<std::string> inputs_;
-  PrefetchDistance distance_;
+  int bytes_;
   bool in_step_ = false;
   std::vector<std::pair<std::string, Expr>> covered_;
   std::vector<Stmt> prefetches_;
 };
 
+class PrefetchExtrapolated : public IRMutator {
+ public:
+  PrefetchExtrapolated(const Func& offsets, const ImageParam& source, const Extrapolation& guess)
+      : stage_(offsets.name()), source_(source), guess_(guess) {}
+
+ private:
+  using IRMutator::visit;
+
+  Stmt visit(const Allocate* allocation) override {
+    if (allocation->name == stage_ + ".0") count_ = allocation->constant_allocation_size();
+    return IRMutator::visit(allocation);
+  }
+
+  // A partial batch leaves some offsets stale, which a prefetch does not mind.
+  Stmt visit(const ProducerConsumer* node) override {
+    if (node->name != stage_ || !node->is_producer) return IRMutator::visit(node);
+    const auto offset = [&](int i) {
+      return cast(Int(64), Load::make(Int(32), stage_ + ".0", i, {}, {}, const_true(), {}));
+    };
+    const Expr advance = (offset(guess_.row_length - 1) - offset(0)) * guess_.lengths_ahead;
+    std::vector<Stmt> statements = {node};
+    for (int i = 0; i < count_; i += guess_.interval) {
+      // Staggered, so that the rows sample different columns.
+      const int sampled = i + i / guess_.row_length * guess_.interval * guess_.row_length / count_;
+      statements.push_back(prefetch_of(source_.name(), source_.type(),
+                                       offset(std::min(sampled, count_ - 1)) + advance, 0));
+    }
+    return Block::make(statements);
+  }
+
+  std::string stage_;
+  ImageParam source_;
+  Extrapolation guess_;
+  int count_ = 0;
+};
+
 }  // namespace
 
+void prefetch_stores(Pipeline pipeline, const VarOrRVar& step, const Func& output, int bytes) {
+  pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), {output.name()}, bytes));
+}
+
+void prefetch_extrapolated(Pipeline pipeline, const Func& offsets, const ImageParam& source,
+                           const Extrapolation& guess) {
+  if (guess.interval == 0) return;
+  pipeline.add_custom_lowering_pass(new PrefetchExtrapolated(offsets, source, guess));
+}
+
 void prefetch_ahead(Pipeline pipeline, const VarOrRVar& step, const std::vector<ImageParam>& inputs,
-                    PrefetchDistance distance) {
-  if (distance.bytes == 0 && distance.rows == 0) return;
+                    int bytes) {
+  if (bytes == 0) return;
   std::set<std::string> names;
   for (const ImageParam& input : inputs) names.insert(input.name());
-  pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), names, distance));
+  pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), names, bytes));
 }
 
 }  // namespace sylvite::gen

@@ -1,6 +1,6 @@
-// Remap on x86 and NEON. A span of pixels is located with vectors, fetched by plain copies into
+// Remap on x86 and NEON. A few rows of a span are located with vectors, fetched by plain copies into
 // dense arrays, and blended with vectors: gather instructions are slower, or missing. Spans are
-// visited in tiles, so that a rotated read stays in the L1.
+// visited in tiles, which keeps a rotated read within the L1, and each prefetches for the next tile.
 #pragma once
 
 #include "schedules/knob.h"
@@ -20,12 +20,12 @@ class RemapSchedule {
   Halide::Expr rows_per_task(const Halide::Expr& width) const;
 
   // A tile's width, in spans of 64 pixels.
-  Knob tile_spans_{"tile_spans", 4, 1, 1024};
-  Knob tile_rows_{"tile_rows", 16, 1, 256};
+  Knob tile_spans_{"tile_spans", 1, 1, 64};
+  Knob tile_rows_{"tile_rows", 16, 4, 256};
   // Output pixels, in thousands, below which a task is not split.
   Knob task_kilopixels_{"task_kilopixels", 24, 1, 16384};
-  // How many rows ahead to prefetch the maps or the plan, or 0 for not at all.
-  Knob prefetch_rows_{"prefetch_rows", 2, 0, 16};
+  // The source is prefetched at one pixel in this many, or with 0 not at all.
+  Knob prefetch_interval_{"prefetch_interval", 8, 0, 64};
 };
 
 }  // namespace sylvite::gen

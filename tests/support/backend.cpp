@@ -19,7 +19,7 @@ std::vector<Backend> find_backends() {
 #ifdef __aarch64__
   const std::vector<Isa> isas = {Isa::baseline, Isa::neon_dot};
 #else
-  const std::vector<Isa> isas = {Isa::baseline, Isa::avx2, Isa::avx512};
+  const std::vector<Isa> isas = {Isa::baseline, Isa::avx2, Isa::avx512, Isa::avx512_vnni};
 #endif
   std::vector<Backend> backends;
   for (const Isa isa : isas) {

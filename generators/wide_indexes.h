@@ -1,0 +1,12 @@
+#pragma once
+
+#include <Halide.h>
+
+namespace sylvite::gen {
+
+// Has every index that involves an argument's stride computed in 64 bits. A row always fits in 32.
+// This stands in for Halide's large_buffers, which widens every index so early that interleaved and
+// nested vectors are no longer seen to be dense. Call it before any schedule adds a pass.
+void widen_strided_indexes(Halide::Pipeline pipeline);
+
+}  // namespace sylvite::gen
