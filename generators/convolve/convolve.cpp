@@ -61,9 +61,11 @@ class Builder {
     return cast(type, value) * cast(type, tap);
   }
 
-  // Promises keep the updates that do not apply from enlarging what is staged.
+  // Promises keep a narrow tile, and the updates that do not apply, from enlarging what is staged.
   Expr reaching(const Expr& column, const Expr& halo) const {
-    return s_.element + unsafe_promise_clamped(column * source_.channels, 0, halo);
+    const int lanes = blocking_.store_lanes;
+    const Expr last = (tile_.width - 1) / lanes * lanes + lanes - 1;
+    return unsafe_promise_clamped(s_.element, 0, last) + unsafe_promise_clamped(column * source_.channels, 0, halo);
   }
 
   Func passed_along_rows() {
@@ -136,17 +138,14 @@ class Builder {
     s_.scaled(vars) = divide(s_.sums(vars), in_.division, in_.result);
 
     const int lanes = blocking_.store_lanes;
-    Region loops = {{0, lanes},
-                    {0, blocking_.tile_width / lanes},
-                    {0, blocking_.tile_height / blocking_.group_rows},
-                    {0, divided_up(source_.width * source_.channels, blocking_.tile_width)},
-                    {0, divided_up(source_.height, blocking_.tile_height)}};
-    // Halide will not reorder these loops, so a group's rows take their place here.
-    const int rows_at = blocking_.rows_innermost ? 0 : 2;
-    const int lanes_at = blocking_.rows_innermost ? 1 : 0;
-    loops.emplace(loops.begin() + rows_at, 0, blocking_.group_rows);
-    RDom place(loops, "place");
-    s_.place = {place[rows_at], place[lanes_at], place[lanes_at + 1], place[3], place[4], place[5]};
+    RDom place({{0, blocking_.group_rows},
+                {0, lanes},
+                {0, blocking_.tile_width / lanes},
+                {0, blocking_.tile_height / blocking_.group_rows},
+                {0, divided_up(source_.width * source_.channels, blocking_.tile_width)},
+                {0, divided_up(source_.height, blocking_.tile_height)}},
+               "place");
+    s_.place = {place[0], place[1], place[2], place[3], place[4], place[5]};
     const auto& [row, lane, vector, group, tile_x, tile_y] = s_.place;
     const Tile tile = tile_at(tile_x, tile_y);
     const Expr element = vector * lanes + lane;
@@ -154,14 +153,11 @@ class Builder {
     place.where(group < deferred(divided_up(tile.height, blocking_.group_rows)));
     place.where(vector < deferred(divided_up(tile.width, lanes)));
     place.where(y < deferred(tile.height));
-    place.where(element < deferred(tile.width));
-    // So that a narrow tile is not computed whole.
-    const Expr needed =
-        blocking_.rows_innermost ? element : unsafe_promise_clamped(element, 0, tile.width - 1);
+    place.where(likely(element < deferred(tile.width)));
     s_.output = Func("output");
     s_.output(s_.element, s_.y) = undef(in_.result);
     s_.output(unchecked(tile.x + element), unchecked(tile.y + y)) =
-        s_.scaled(needed, row, group, tile_x, tile_y);
+        s_.scaled(element, row, group, tile_x, tile_y);
   }
 
   ConvolveStages s_;

@@ -43,10 +43,9 @@ struct ConvolveBlocking {
   int tile_height = 0;
   int group_rows = 0;   // Output rows that share their loads; even, and a factor of tile_height.
   int copy_lanes = 0;   // See define_bordered().
-  int store_lanes = 0;  // A factor of tile_width.
+  int store_lanes = 0;  // Elements summed side by side; a factor of tile_width.
   bool pairs_rows = false;  // Whether an instruction adds two neighbouring 16-bit products.
   bool signs_bytes = false;  // Whether a dot product needs both sides signed.
-  bool rows_innermost = false;  // Whether a lane stores its whole group before the next starts.
 };
 
 // Each has an update of its own, with a constant height. Any other takes the last update.

@@ -33,7 +33,7 @@ Expr divided_magnitude(const Expr& magnitude, const Division& by) {
 Expr divided_in_integers(const Expr& sum, const Division& by, Type result) {
   const Type type = sum.type();
   const Type bits = UInt(type.bits());
-  const Expr zero = type.bits() == 16 ? select(by.is_unsigned, type.min(), 0) : 0;
+  const Expr zero = cast(type, type.bits() == 16 ? select(by.is_unsigned, INT16_MIN, 0) : 0);
   if (result.is_uint()) return cast(type, divided_magnitude(cast(bits, max(sum, zero)), by));
   const auto with_sign = [&](const Expr& value) { return select(sum < zero, 0 - value, value); };
   return cast(type, with_sign(divided_magnitude(with_sign(cast(bits, sum)), by)));

@@ -61,8 +61,13 @@ void schedule_rows(ConvolveStages& s, const LoopLevel& tile, const ConvolveBlock
   s.across.update().reorder(s.element, s.y, s.across.rvars().front()).vectorize(s.element).unroll(s.y);
 }
 
+void in_registers(Func& func, const LoopLevel& level, const ConvolveStages& s) {
+  func.compute_at(level).bound(s.row, 0, kGroupRows).vectorize(s.element).unroll(s.row);
+  func.bound_extent(s.tile_x, 1).bound_extent(s.tile_y, 1);
+}
+
 void schedule_sums(ConvolveStages& s, const LoopLevel& block) {
-  s.sums.compute_at(block).vectorize(s.element).unroll(s.row);
+  in_registers(s.sums, block, s);
   for (int i = 0; i < s.sums.num_update_definitions(); ++i) {
     const RDom& tap = s.taps[i];
     Stage update = s.sums.update(i);
@@ -71,7 +76,7 @@ void schedule_sums(ConvolveStages& s, const LoopLevel& block) {
     if (i < static_cast<int>(kTunedHeights.size())) update.unroll(tap.y);
   }
   if (!s.column_sums.defined()) return;
-  s.column_sums.compute_at(s.sums, s.taps.back().z).vectorize(s.element).unroll(s.row);
+  in_registers(s.column_sums, {s.sums, s.taps.back().z}, s);
   s.column_sums.update()
       .reorder(s.element, s.row, s.column_sums.rvars().front())
       .vectorize(s.element)
@@ -82,11 +87,12 @@ void schedule_sums(ConvolveStages& s, const LoopLevel& block) {
 
 ConvolveBlocking ConvolveSchedule::blocking(const ConvolveProblem& problem) const {
   const Target& target = problem.target;
+  const int vectors = power_of_two_within(vectors_.or_if_zero(has_32_registers(target) ? 4 : 2));
   return {tile_units_ * kUnit,
           tile_groups_ * kGroupRows,
           kGroupRows,
           target.natural_vector_size(UInt(8)),
-          target.natural_vector_size(problem.arguments.result),
+          std::min(kUnit, vectors * target.natural_vector_size(problem.arguments.sum_type())),
           target.arch == Target::X86, target.arch == Target::ARM};
 }
 
@@ -100,24 +106,13 @@ void ConvolveSchedule::apply(const Pipeline& pipeline, ConvolveStages& s,
       .fuse(s.place.tile_x, s.place.tile_y, tile)
       .split(tile, task, tile, std::max(tiles, 1), TailStrategy::GuardWithIf)
       .parallel(task)
+      .unroll(s.place.row)
       .vectorize(s.place.lane)
       .never_partition_all();
 
-  const Var block("block");
-  const int vectors = vectors_.or_if_zero(has_32_registers(problem.target) ? 4 : 2);
-  const int lanes = std::min(kUnit, power_of_two_within(vectors) *
-                                        problem.target.natural_vector_size(s.sums.type()));
-  s.scaled.compute_at(s.output, s.place.group)
-      .store_in(MemoryType::Stack)
-      .bound(s.row, 0, kGroupRows)
-      .bound_storage(s.element, blocking.tile_width)
-      .bound_storage(s.group, 1)
-      .bound_storage(s.tile_x, 1).bound_storage(s.tile_y, 1)
-      .split(s.element, block, s.element, lanes, TailStrategy::RoundUp)
-      .reorder(s.element, s.row, block)
-      .vectorize(s.element)
-      .unroll(s.row);
-  schedule_sums(s, {s.scaled, block});
+  const LoopLevel block(s.output, s.place.vector);
+  in_registers(s.scaled, block, s);
+  schedule_sums(s, block);
   schedule_rows(s, {s.output, tile}, blocking, problem);
   keep_large_stages_on_stack(pipeline);
   const int next_tile = blocking.tile_width * problem.src.type().bytes();

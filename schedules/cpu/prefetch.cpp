@@ -99,52 +99,37 @@ class PrefetchAhead : public IRMutator {
   std::vector<Stmt> prefetches_;
 };
 
-class PrefetchExtrapolated : public IRMutator {
+class PrefetchIndirect : public IRMutator {
  public:
-  PrefetchExtrapolated(const Func& offsets, const ImageParam& source, const Extrapolation& guess)
-      : stage_(offsets.name()), source_(source), guess_(guess) {}
+  explicit PrefetchIndirect(IndirectPrefetch wanted) : wanted_(std::move(wanted)) {}
 
  private:
   using IRMutator::visit;
 
-  Stmt visit(const Allocate* allocation) override {
-    if (allocation->name == stage_ + ".0") count_ = allocation->constant_allocation_size();
-    return IRMutator::visit(allocation);
-  }
-
-  // A partial batch leaves some offsets stale, which a prefetch does not mind.
   Stmt visit(const ProducerConsumer* node) override {
-    if (node->name != stage_ || !node->is_producer) return IRMutator::visit(node);
-    const auto offset = [&](int i) {
-      return cast(Int(64), Load::make(Int(32), stage_ + ".0", i, {}, {}, const_true(), {}));
-    };
-    const Expr advance = (offset(guess_.row_length - 1) - offset(0)) * guess_.lengths_ahead;
+    const std::string stage = wanted_.offsets.name();
+    if (node->name != stage || !node->is_producer) return IRMutator::visit(node);
     std::vector<Stmt> statements = {node};
-    for (int i = 0; i < count_; i += guess_.interval) {
-      // Staggered, so that the rows sample different columns.
-      const int sampled = i + i / guess_.row_length * guess_.interval * guess_.row_length / count_;
-      statements.push_back(prefetch_of(source_.name(), source_.type(),
-                                       offset(std::min(sampled, count_ - 1)) + advance, 0));
+    for (int i = 0; i < wanted_.count; i += wanted_.interval) {
+      const Expr offset = Load::make(Int(32), stage + ".0", i, {}, {}, const_true(), {});
+      statements.push_back(prefetch_of(wanted_.source.name(), wanted_.source.type(),
+                                       cast(Int(64), offset) + wanted_.distance, 0));
     }
     return Block::make(statements);
   }
 
-  std::string stage_;
-  ImageParam source_;
-  Extrapolation guess_;
-  int count_ = 0;
+  IndirectPrefetch wanted_;
 };
 
 }  // namespace
 
 void prefetch_stores(Pipeline pipeline, const VarOrRVar& step, const Func& output, int bytes) {
+  if (bytes == 0) return;
   pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), {output.name()}, bytes));
 }
 
-void prefetch_extrapolated(Pipeline pipeline, const Func& offsets, const ImageParam& source,
-                           const Extrapolation& guess) {
-  if (guess.interval == 0) return;
-  pipeline.add_custom_lowering_pass(new PrefetchExtrapolated(offsets, source, guess));
+void prefetch_indirect(Pipeline pipeline, const IndirectPrefetch& wanted) {
+  pipeline.add_custom_lowering_pass(new PrefetchIndirect(wanted));
 }
 
 void prefetch_ahead(Pipeline pipeline, const VarOrRVar& step, const std::vector<ImageParam>& inputs,

@@ -17,15 +17,16 @@ void prefetch_ahead(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
 void prefetch_stores(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
                      const Halide::Func& output, int bytes);
 
-struct Extrapolation {
-  int row_length;  // Of the stage of offsets.
-  int interval;    // One offset in this many is prefetched for, or with 0 none.
-  int lengths_ahead;  // How many row lengths to the right.
+// Each time that `offsets`, a tuple stage, has been computed, prefetches the element of `source`
+// that lies `distance` past every `interval`th of the first `count` offsets.
+struct IndirectPrefetch {
+  Halide::Func offsets;
+  int count;
+  int interval;
+  Halide::ImageParam source;
+  Halide::Expr distance;
 };
 
-// Each time that `offsets`, a tuple stage of constant size, has been computed, guesses the offsets
-// further right from how its first row advances, and prefetches those elements of `source`.
-void prefetch_extrapolated(Halide::Pipeline pipeline, const Halide::Func& offsets,
-                           const Halide::ImageParam& source, const Extrapolation& guess);
+void prefetch_indirect(Halide::Pipeline pipeline, const IndirectPrefetch& wanted);
 
 }  // namespace sylvite::gen

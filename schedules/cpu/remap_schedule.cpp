@@ -9,7 +9,6 @@ using namespace Halide;
 
 constexpr int kSpan = 64;  // The runtime sends narrower outputs to the kernel for any pixel.
 
-constexpr int kBatchRows = 4;  // So that the first copies have landed when the blend loads them.
 
 // `pixels` whole pixels to a vector.
 void vectorize_pixels(Stage stage, const RemapStages& s, int channels, int pixels) {
@@ -30,7 +29,7 @@ void schedule_located(RemapStages& s, const LoopLevel& span, const RemapProblem&
 
 void schedule_fetches(RemapStages& s, const LoopLevel& span) {
   for (Func& run : s.fetched) {
-    run.compute_at(span).bound(s.channel, 0, s.run_length).bound_storage(s.y, kBatchRows + 1);
+    run.compute_at(span).bound(s.channel, 0, s.run_length).bound_storage(s.x, kSpan + 1);
     run.unroll(s.x, 8, TailStrategy::RoundUp);
     if (s.run_length > 1) run.vectorize(s.channel);
   }
@@ -42,10 +41,10 @@ void schedule_samples(RemapStages& s, const LoopLevel& span, const RemapProblem&
   const int channels = problem.arguments.fixed_channels;
   const int lanes = problem.target.natural_vector_size(type);
   if (s.weights.defined() && channels > 1) {
-    s.weights.compute_at(span).bound_storage(s.y, kBatchRows).vectorize(s.x, lanes, TailStrategy::RoundUp);
+    s.weights.compute_at(span).vectorize(s.x, lanes, TailStrategy::RoundUp);
   }
   if (s.sampled_channels != channels) {
-    s.sampled.compute_at(span).bound_storage(s.y, kBatchRows).bound(s.channel, 0, s.sampled_channels);
+    s.sampled.compute_at(span).bound(s.channel, 0, s.sampled_channels);
     vectorize_pixels(s.sampled, s, s.sampled_channels, lanes / s.sampled_channels);
   }
   const int narrow_lanes = 16 / type.bytes();  // Shuffles by threes are cheap only within 16 bytes.
@@ -55,12 +54,12 @@ void schedule_samples(RemapStages& s, const LoopLevel& span, const RemapProblem&
 }  // namespace
 
 Expr RemapSchedule::rows_per_task(const Expr& width) const {
-  return (task_kilopixels_ * 1024 / tile_rows_ / max(width, 1) + 1) * tile_rows_;
+  return task_kilopixels_ * 1024 / max(width, 1) + 1;
 }
 
 void RemapSchedule::apply(const Pipeline& pipeline, RemapStages& s,
                           const RemapProblem& problem) const {
-  const Var task("task"), band("band"), tile("tile"), batch("batch"), span("span");
+  const Var task("task"), span("span");
   s.output.split(s.y, task, s.y, rows_per_task(problem.dst.dim(1).extent()), TailStrategy::GuardWithIf)
       .parallel(task);
   if (problem.arguments.fixed_channels == 0) {
@@ -68,26 +67,23 @@ void RemapSchedule::apply(const Pipeline& pipeline, RemapStages& s,
     s.output.never_partition_all();
     return;
   }
-  s.output.split(s.y, band, s.y, tile_rows_, TailStrategy::GuardWithIf)
-      .split(s.y, batch, s.y, kBatchRows, TailStrategy::GuardWithIf)
-      .split(s.x, span, s.x, kSpan, TailStrategy::ShiftInwards)
-      .split(span, tile, span, tile_spans_, TailStrategy::GuardWithIf)
-      .reorder(s.channel, s.x, s.y, span, batch, tile, band, task)
-      .never_partition_all();
-  const int tile_width = tile_spans_ * kSpan;
-  s.located.bound_storage(s.y, kBatchRows);
-  schedule_located(s, {s.output, span}, problem);
-  schedule_fetches(s, {s.output, span});
-  schedule_samples(s, {s.output, span}, problem);
+  s.output.split(s.x, span, s.x, kSpan, TailStrategy::ShiftInwards).never_partition_all();
+  const LoopLevel each_span(s.output, span);
+  schedule_located(s, each_span, problem);
+  schedule_fetches(s, each_span);
+  schedule_samples(s, each_span, problem);
 
   const RemapArguments& in = problem.arguments;
-  prefetch_extrapolated(pipeline, s.located, problem.src, {kSpan, prefetch_interval_, tile_spans_});
+  if (prefetch_rows_ > 0) {
+    prefetch_indirect(pipeline, {s.located, kSpan, prefetch_interval_, problem.src,
+                                 cast(Int(64), in.sampling.row_step) * prefetch_rows_.value()});
+  }
   for (const auto& streams : {problem.maps, problem.plan}) {
     for (const ImageParam& stream : streams) {
-      prefetch_ahead(pipeline, span, {stream}, tile_width * stream.type().bytes());
+      prefetch_ahead(pipeline, span, {stream}, prefetch_pixels_ * stream.type().bytes());
     }
   }
-  prefetch_stores(pipeline, span, s.output, tile_width * in.fixed_channels * in.sampling.type.bytes());
+  prefetch_stores(pipeline, span, s.output, prefetch_pixels_ * in.fixed_channels * in.sampling.type.bytes());
 }
 
 void RemapSchedule::apply_to_plan(Func plan, const Var&, const Var& y) const {

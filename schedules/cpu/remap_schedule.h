@@ -1,6 +1,6 @@
-// Remap on x86 and NEON. A few rows of a span are located with vectors, fetched by plain copies into
-// dense arrays, and blended with vectors: gather instructions are slower, or missing. Spans are
-// visited in tiles, which keeps a rotated read within the L1, and each prefetches for the next tile.
+// Remap on x86 and NEON. A span of 64 pixels is located with vectors, fetched by plain copies into
+// dense arrays, and blended with vectors: gather instructions are slower, or missing. Spans go row
+// by row, with the source prefetched some rows down; tiles were slower, even for a rotation.
 #pragma once
 
 #include "schedules/knob.h"
@@ -19,13 +19,14 @@ class RemapSchedule {
  private:
   Halide::Expr rows_per_task(const Halide::Expr& width) const;
 
-  // A tile's width, in spans of 64 pixels.
-  Knob tile_spans_{"tile_spans", 1, 1, 64};
-  Knob tile_rows_{"tile_rows", 16, 4, 256};
+  // How many pixels ahead to prefetch the maps or the plan, and the output; 0 for not at all.
+  Knob prefetch_pixels_{"prefetch_pixels", 256, 0, 4096};
   // Output pixels, in thousands, below which a task is not split.
   Knob task_kilopixels_{"task_kilopixels", 24, 1, 16384};
-  // The source is prefetched at one pixel in this many, or with 0 not at all.
-  Knob prefetch_interval_{"prefetch_interval", 8, 0, 64};
+  // How many rows below a fetched pixel to prefetch the source, or 0 for not at all; and at one
+  // pixel in how many.
+  Knob prefetch_rows_{"prefetch_rows", 10, 0, 64};
+  Knob prefetch_interval_{"prefetch_interval", 8, 1, 64};
 };
 
 }  // namespace sylvite::gen

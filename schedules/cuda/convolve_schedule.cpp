@@ -33,7 +33,7 @@ void in_registers(Func& func, const LoopLevel& level, const ConvolveStages& s, i
 }  // namespace
 
 ConvolveBlocking ConvolveSchedule::blocking(const ConvolveProblem&) const {
-  return {kTileWidth, thread_rows_.value() * groups_, thread_rows_, 0, kTileWidth, false, false, true};
+  return {kTileWidth, thread_rows_.value() * groups_, thread_rows_, 0, kTileWidth, false, false};
 }
 
 void ConvolveSchedule::apply(const Pipeline&, ConvolveStages& s, const ConvolveBlocking& blocking,
