@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
-add_executable(sylvite_demo demo.cpp picture.cpp)
+add_executable(sylvite_demo demo.cpp picture.cpp report.cpp)
 target_compile_features(sylvite_demo PRIVATE cxx_std_20)
 target_link_libraries(sylvite_demo PRIVATE sylvite::sylvite PkgConfig::stb sylvite_warnings)

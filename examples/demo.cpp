@@ -1,75 +1,67 @@
-// Prints the statistics of a picture.
+// A camera job: undistort a picture, sharpen it, and measure it before and after.
 #include <sylvite/sylvite.h>
 
-#include <algorithm>
-#include <chrono>
 #include <cinttypes>
 #include <cstdio>
+#include <filesystem>
 #include <string>
 
+#include "camera.h"
 #include "picture.h"
+#include "report.h"
 
 namespace sv = sylvite;
 
 namespace {
 
-// Runs a stage several times, prints its best time and the ISA that it used, and returns its
-// result.
-template <class Stage>
-auto timed(const char* label, Stage stage) {
-  sv::Isa isa = sv::Isa::baseline;
-  const sv::Context context{.observer = {[](void* user, const sv::KernelInfo& kernel) {
-                                           *static_cast<sv::Isa*>(user) = kernel.isa;
-                                         },
-                                         &isa}};
-  auto best = std::chrono::duration<double, std::micro>::max();
-  for (int run = 1;; ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    auto result = stage(context);
-    best = std::min<decltype(best)>(best, std::chrono::steady_clock::now() - start);
-    if (run == 10) {
-      std::printf("%s: %.1f us on %s\n", label, best.count(), sv::name(isa));
-      return result;
-    }
-  }
+sv::Status save(const sv::ImageView& picture, const std::filesystem::path& path) {
+  const sv::Status status = write_picture(picture, path);
+  if (status) std::printf("  wrote %s\n", path.c_str());
+  return status;
 }
 
-sv::Status print_statistics(const sv::ImageView& frame) {
-  const auto moments = timed("mean_std_dev", [&](const sv::Context& context) {
-    return sv::mean_std_dev(frame, {}, context);
+// Runs a plan into a new picture, and saves that as <name>.png.
+template <class Plan>
+sv::Result<sv::Image> run_stage(const std::string& name, const sv::Result<Plan>& plan,
+                                const sv::ImageView& src, const std::filesystem::path& folder) {
+  if (!plan) return plan.status();
+  auto output = sv::Image::allocate(plan.value().output_type(), plan.value().output_layout());
+  if (!output) return output;
+  const sv::MutableImageView dst = output.value().view();
+  sv::Status status = timed(name.c_str(), [&](const sv::Context& context) {
+    return plan.value().run(src, dst, context);
   });
-  if (!moments) return moments.status();
-  const auto [mean, std_dev] = moments.value();
-  for (int channel = 0; channel < mean.size(); ++channel) {
-    std::printf("  channel %d: mean %.3f, deviation %.3f\n", channel, mean[channel],
-                std_dev[channel]);
-  }
+  if (status) status = save(dst, folder / (name + ".png"));
+  if (!status) return status;
+  return output;
+}
 
-  if (frame.channels() > 1) {
-    const auto range = timed(
-        "min_max", [&](const sv::Context& context) { return sv::min_max(frame, {}, context); });
-    if (range) std::printf("  min %g, max %g\n", range.value().min, range.value().max);
-    return range.status();
-  }
-  const auto found = timed("min_max_loc", [&](const sv::Context& context) {
-    return sv::min_max_loc(frame, {}, context);
-  });
-  if (!found) return found.status();
-  const auto [min, max, min_at, max_at] = found.value();
-  std::printf("  min %g at (%" PRId64 ", %" PRId64 "), max %g at (%" PRId64 ", %" PRId64 ")\n", min,
-              min_at.x, min_at.y, max, max_at.x, max_at.y);
-  return {};
+sv::Status run_camera_job(const sv::ImageView& frame, const std::filesystem::path& folder) {
+  std::printf("\nThe input\n");
+  if (auto status = print_statistics(frame); !status) return status;
+
+  std::printf("\nThe camera job\n");
+  const std::vector<float> pairs = undistortion_map(frame.width(), frame.height());
+  const sv::ImageView map = sv::image(pairs.data(), {frame.width(), frame.height(), 2});
+  const auto flat = run_stage("undistort", sv::Remap::plan(frame, map), frame, folder);
+  if (!flat) return flat.status();
+
+  const sv::ImageView taps = sv::image(kSharpenTaps.data(), {3, 3});
+  const auto sharpen = sv::Convolve::plan(flat.value().view(), taps, frame.type(), kSharpenOptions);
+  const auto sharp = run_stage("sharpen", sharpen, flat.value().view(), folder);
+  if (!sharp) return sharp.status();
+  return print_statistics(sharp.value().view());
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  if (argc > 2) {
-    std::fprintf(stderr, "usage: %s [PNG or JPEG file]\n", argv[0]);
+int main(int argc, char** argv) try {
+  if (argc < 2 || argc > 3) {
+    std::fprintf(stderr, "usage: %s OUTPUT_FOLDER [PNG or JPEG file]\n", argv[0]);
     return 2;
   }
-  const std::string source = argc == 2 ? argv[1] : "test chart";
-  const auto picture = argc == 2 ? read_picture(source) : draw_test_chart();
+  const std::string source = argc == 3 ? argv[2] : "test chart";
+  const auto picture = argc == 3 ? read_picture(source) : draw_test_chart();
   if (!picture) {
     std::fprintf(stderr, "cannot read %s: %s\n", source.c_str(), picture.status().message());
     return 1;
@@ -78,7 +70,11 @@ int main(int argc, char** argv) {
   std::printf("%s: %" PRId64 "x%" PRId64 ", %" PRId64 " channel%s of %s\n", source.c_str(),
               frame.width(), frame.height(), frame.channels(), frame.channels() == 1 ? "" : "s",
               sv::name(frame.type()));
-  const sv::Status status = print_statistics(frame);
+  std::filesystem::create_directories(argv[1]);
+  const sv::Status status = run_camera_job(frame, argv[1]);
   if (!status) std::fprintf(stderr, "%s\n", status.message());
   return status ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

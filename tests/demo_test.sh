@@ -12,7 +12,7 @@ failed=0
 # expect STATUS PATTERN [ARGUMENT...]
 expect() {
   local output status
-  output=$("$demo" "${@:3}" 2>&1)
+  output=$("$demo" "$work/out" "${@:3}" 2>&1)
   status=$?
   if [[ $status == "$1" ]] && grep -Eq -- "$2" <<<"$output"; then
     passed=$((passed + 1))
@@ -28,6 +28,11 @@ expect 0 'min 1000 at \(0, 0\), max 3000 at \(1, 0\)' "$data/grey_16bit.png"
 expect 0 'channel 2: mean 140.000, deviation 110.000' "$data/rgb.png"
 expect 0 'min 10, max 250' "$data/rgb.png"
 expect 0 'channel 0: mean 100.000, deviation 0.000' "$data/flat.jpg"
+# A flat picture is still flat once undistorted and sharpened.
+mv "$work/out/sharpen.png" "$work/flat.png"
+expect 0 'min 100 at \(0, 0\), max 100 ' "$work/flat.png"
+rm "$work/out/sharpen.png" && mkdir "$work/out/sharpen.png"
+expect 1 'cannot write .*sharpen.png: Is a directory' "$work/flat.png"
 
 expect 1 'absent.png.*No such file' "$work/absent.png"
 expect 1 'Is a directory' "$work"
