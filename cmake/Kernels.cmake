@@ -4,13 +4,15 @@
 # sylvite_kernel(<row>
 #   FAMILY <family>          the library that it goes into
 #   GENERATOR <name>         found in generators/<its first word>
-#   CPU_ONLY                 where CUDA would gain nothing from the row
 #   DOT_ONLY                 built only for the ISA that has dot products of four bytes
 #   PARAMS <name=value>...   generator parameters common to the row
 #   TYPES <type>...
 #   VARY <name=a,b>...       a kernel for each combination; the last varies fastest in the table
 #   ALIAS <type=kernel>...   types that another row's or type's kernels serve
-#   FAST <glob>...           kernels also built for AVX2 and AVX-512, by what follows "<row>_"
+#   EXCEPT <glob>...         combinations that do not exist, by what follows "<row>_"
+#   CPU_ONLY <glob>...       kernels that CUDA would gain nothing from,
+#   CUDA_ONLY <glob>...      or a CPU
+#   FAST <glob>...           kernels also built for AVX2 and AVX-512
 #   DOT <glob>...)           kernels also built for Arm's dot-product and fp16 extensions
 #
 # A kernel is named <row>_<type>, then _<name> for each varied parameter that is true and _<value>
@@ -132,31 +134,31 @@ function(_sylvite_table_entry kernel)
   set(declarations "${declarations}" PARENT_SCOPE)
 endfunction()
 
-# The ISAs to build a kernel for, given the row's FAST or DOT globs.
-function(_sylvite_isas out row kernel)
-  list(TRANSFORM ARGN PREPEND ${row}_ OUTPUT_VARIABLE fast_globs)
+# The ISAs to build a kernel for, given the calling row's arguments and what follows "<row>_".
+function(_sylvite_isas out kernel variant)
   _sylvite_matches(wanted ${kernel} ${SYLVITE_KERNELS})
-  _sylvite_matches(fast ${kernel} ${fast_globs})
+  _sylvite_matches(fast ${variant} ${arg_${SYLVITE_FAST_KEYWORD}})
+  foreach(keyword IN ITEMS EXCEPT CPU_ONLY CUDA_ONLY)
+    _sylvite_matches(is_${keyword} ${variant} ${arg_${keyword}})
+  endforeach()
   set(isas "")
-  if(wanted AND SYLVITE_CPU AND arg_DOT_ONLY)
-    set(isas ${SYLVITE_DOT_LEVEL})
-  elseif(wanted AND SYLVITE_CPU AND fast)
-    set(isas ${SYLVITE_FAST_LEVELS})
-  elseif(wanted AND SYLVITE_CPU)
+  if(wanted AND NOT is_EXCEPT AND SYLVITE_CPU AND NOT is_CUDA_ONLY)
     list(GET SYLVITE_CPU_LEVELS 0 isas)
+    if(arg_DOT_ONLY)
+      set(isas ${SYLVITE_DOT_LEVEL})
+    elseif(fast)
+      set(isas ${SYLVITE_FAST_LEVELS})
+    endif()
   endif()
-  if(wanted AND SYLVITE_CUDA)
+  if(wanted AND NOT is_EXCEPT AND SYLVITE_CUDA AND NOT is_CPU_ONLY AND NOT arg_DOT_ONLY)
     list(APPEND isas cuda)
   endif()
   set(${out} ${isas} PARENT_SCOPE)
 endfunction()
 
 function(sylvite_kernel row)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY;DOT_ONLY" "FAMILY;GENERATOR"
-                        "PARAMS;TYPES;VARY;ALIAS;FAST;DOT")
-  if(arg_CPU_ONLY OR arg_DOT_ONLY)
-    set(SYLVITE_CUDA OFF)
-  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "DOT_ONLY" "FAMILY;GENERATOR"
+                        "PARAMS;TYPES;VARY;ALIAS;EXCEPT;CPU_ONLY;CUDA_ONLY;FAST;DOT")
   _sylvite_variants(variants ${arg_VARY})
   set(entries "")
   set(declarations "")
@@ -167,7 +169,7 @@ function(sylvite_kernel row)
       string(REPLACE "|" ";" params "${CMAKE_MATCH_2}")
       if(type IN_LIST arg_TYPES)
         set(kernel ${row}_${type}${suffix})
-        _sylvite_isas(isas ${row} ${kernel} ${arg_${SYLVITE_FAST_KEYWORD}})
+        _sylvite_isas(isas ${kernel} ${type}${suffix})
         foreach(isa IN LISTS isas)
           _sylvite_generate(${arg_FAMILY} ${arg_GENERATOR} ${kernel} ${isa} type=${halide_type}
                             ${arg_PARAMS} ${params})

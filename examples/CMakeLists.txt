@@ -4,3 +4,7 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 add_executable(sylvite_demo demo.cpp picture.cpp report.cpp)
 target_compile_features(sylvite_demo PRIVATE cxx_std_20)
 target_link_libraries(sylvite_demo PRIVATE sylvite::sylvite PkgConfig::stb sylvite_warnings)
+
+add_executable(sylvite_pyramid pyramid.cpp)
+target_compile_features(sylvite_pyramid PRIVATE cxx_std_20)
+target_link_libraries(sylvite_pyramid PRIVATE sylvite::sylvite sylvite_warnings)

@@ -5,12 +5,26 @@
 
 namespace sylvite::gen {
 
-// Like select(), but a real branch, for a condition that is the same in every lane.
+// Like select(), but a real branch, for a condition that is the same in every lane. A load that
+// appears twice is hoisted out of it, so guard an unsafe one with only_if() instead.
 inline Halide::Expr branch(const Halide::Expr& condition, const Halide::Expr& chosen,
                            const Halide::Expr& otherwise) {
   using Halide::Internal::Call;
   return Call::make(chosen.type(), Call::if_then_else, {condition, chosen, otherwise},
                     Call::PureIntrinsic);
+}
+
+// A domain of one step or none, for an update that applies only under `condition`.
+inline Halide::RDom only_if(const Halide::Expr& condition) {
+  Halide::RDom once(0, 1, "once");
+  once.where(condition);
+  return once;
+}
+
+// A masked load, of which the lanes that fail `condition` hold anything.
+inline Halide::Expr load_if(const Halide::Expr& condition, const Halide::Expr& load) {
+  using Halide::Internal::Call;
+  return Call::make(load.type(), Call::if_then_else, {condition, load}, Call::PureIntrinsic);
 }
 
 // An index into an argument that the algorithm itself keeps in bounds. Kernels check no buffer's

@@ -52,7 +52,24 @@ sylvite_kernel(remap_plan FAMILY remap GENERATOR remap_plan TYPES u8 u16 ALIAS f
 set(convolve FAMILY convolve GENERATOR convolve)
 sylvite_kernel(convolve ${convolve} TYPES u8 u16 s16 VARY form=full,separable FAST *)
 sylvite_kernel(convolve_to_s16 ${convolve} PARAMS to_s16=true TYPES u8 VARY form=full,separable FAST *)
-sylvite_kernel(convolve_narrow ${convolve} CPU_ONLY TYPES u8
+sylvite_kernel(convolve_narrow ${convolve} CPU_ONLY * TYPES u8
                VARY to_s16=false,true form=full16,separable16,mixed FAST *)
 sylvite_kernel(convolve_bytes ${convolve} DOT_ONLY PARAMS form=bytes TYPES u8 VARY to_s16=false,true)
 sylvite_kernel(convolve_float ${convolve} TYPES f32 FAST *)
+
+# generators/pool/pool.h describes the forms.
+sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32
+               VARY kind=max,average,l2
+                    form=each,channels,span,pixels1,pixels2,single1,single2,rows1,rows2,rows,flat
+               EXCEPT u*_l2_* s*_l2_*
+               CPU_ONLY *_channels *_rows* *_flat
+               CUDA_ONLY *_single*
+               FAST *8_max_pixels* *8_max_rows1 *8_max_rows2 *8_max_flat *8_average_channels
+                    *8_average_span *8_average_pixels* *8_average_rows2 *8_average_flat s16_*_rows2
+                    s16_*_pixels2 f*_max_channels f*_max_span f*_max_pixels* f*_max_rows* f*_max_flat
+                    f*_average_channels f*_average_span f*_average_pixels* f*_average_rows*
+                    f*_average_flat
+               DOT f16_average_*)
+sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32
+               VARY to_blocks=false,true channels_last=false,true
+               ALIAS s8=reorder_u8 s16=reorder_u16 f16=reorder_u16 s32=reorder_u32 f32=reorder_u32)

@@ -4,8 +4,8 @@ find_library(SYLVITE_BENCHMARK_LIBRARY benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 
 add_library(sylvite_perf_common OBJECT
-  case.cpp convolve_cases.cpp inputs.cpp main.cpp measure.cpp peers/peers.cpp remap_cases.cpp
-  report.cpp statistics_cases.cpp)
+  case.cpp convolve_cases.cpp inputs.cpp main.cpp measure.cpp peers/peers.cpp pool_cases.cpp
+  remap_cases.cpp report.cpp statistics_cases.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Nothing timed is in it.
 target_include_directories(sylvite_perf_common PUBLIC .)
 target_include_directories(sylvite_perf_common SYSTEM PRIVATE "${SYLVITE_BENCHMARK_INCLUDE_DIR}")

@@ -41,6 +41,7 @@ struct Case {
   // Fills a workload whose device is set. Every call gives the same data.
   std::function<void(Workload&)> prepare;
   std::string group = {};  // Within the family, for a summary line of its own.
+  std::string total = {};  // Cases that share this have their times added up.
 };
 
 std::string name_of(test::Shape size);
@@ -50,5 +51,7 @@ test::Pixels download(const ImageView& view);
 std::vector<Case> statistics_cases(test::Shape size);
 std::vector<Case> remap_cases(test::Shape size);
 std::vector<Case> convolve_cases(test::Shape size);
+// At batch 1; if `full`, at 4 and 8 too.
+std::vector<Case> pool_cases(bool full);
 
 }  // namespace sylvite::perf

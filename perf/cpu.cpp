@@ -61,6 +61,7 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
     Row like;
     like.family = benchmark.family;
     like.group = benchmark.group;
+    like.total = benchmark.total;
     like.name = benchmark.name;
     like.threads = threads;
     like.setting = std::to_string(threads) + (threads == 1 ? " thread" : " threads");

@@ -137,6 +137,7 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
     Row like;
     like.family = benchmark.family;
     like.group = benchmark.group;
+    like.total = benchmark.total;
     like.setting = rotating ? "rotating" : "one_frame";
     like.name = benchmark.name;
     like.name.insert(like.name.rfind('/'), "/" + like.setting);

@@ -26,13 +26,14 @@ struct Outcome {
   int failures = 0;
 };
 
-std::vector<Case> cases_at(const std::vector<test::Shape>& sizes) {
+std::vector<Case> all_cases(bool full) {
   std::vector<Case> cases;
-  for (const test::Shape size : sizes) {
+  for (const test::Shape size : sizes_to_run(full)) {
     for (const auto family : {statistics_cases, remap_cases, convolve_cases}) {
       for (Case& one : family(size)) cases.push_back(std::move(one));
     }
   }
+  for (Case& one : pool_cases(full)) cases.push_back(std::move(one));
   return cases;
 }
 
@@ -69,7 +70,7 @@ int run(const Options& options) {
   std::cout << "device: " << device << "\npeers: " << describe_peers() << "\n" << std::flush;
   Outcome outcome;
   const auto& families = options.families;
-  for (const Case& one : cases_at(sizes_to_run(options.full))) {
+  for (const Case& one : all_cases(options.full)) {
     if (families.empty() || std::count(families.begin(), families.end(), one.family) > 0) {
       register_case(one, options.context, outcome);
     }
@@ -87,7 +88,7 @@ int run(const Options& options) {
 
 int parse_and_run(int argc, char** argv) {
   std::set<std::string> families;
-  for (const Case& one : cases_at({{1, 1}})) families.insert(one.family);
+  for (const Case& one : all_cases(false)) families.insert(one.family);
   std::map<std::string, Isa> isas;
   for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::avx512_vnni, Isa::neon_dot}) {
     if (is_supported(isa)) isas[name(isa)] = isa;
@@ -98,7 +99,7 @@ int parse_and_run(int argc, char** argv) {
   app.add_option("--family", options.families, "Only these families")
       ->delimiter(',')
       ->transform(CLI::IsMember(families, CLI::ignore_case));
-  app.add_flag("--full", options.full, "Every size, not only 1920x1080");
+  app.add_flag("--full", options.full, "Every size and batch, not only 1920x1080 and 1");
   app.add_option("--csv", options.csv, "Also write the rows to this file");
   std::string isa;
   app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")

@@ -19,6 +19,7 @@ struct Row {
   double peer_ns = 0;
   double limit_ns = 0;
   std::string group;
+  std::string total;
   std::string setting;  // Rows are summarized together only if they share this.
 };
 

@@ -32,6 +32,24 @@ void print_summary(const std::string& group, const std::map<std::string, Row>& c
   std::printf("\n");
 }
 
+void print_totals(const std::vector<Row>& rows) {
+  std::map<std::string, Row> totals;
+  for (const Row& row : rows) {
+    if (row.total.empty()) continue;
+    Row& total = totals[row.total + ", " + row.setting + (row.peer.empty() ? "" : ", " + row.peer)];
+    total.ours_ns += row.ours_ns;
+    total.limit_ns += row.limit_ns;
+    total.peer_ns += row.peer_ns;
+  }
+  if (totals.empty()) return;
+  std::printf("\n%-52s %10s %10s %10s\n", "totals", "ours us", "limit us", "peer us");
+  for (const auto& [title, total] : totals) {
+    std::printf("%-52s %10.2f %10.2f", title.c_str(), total.ours_ns / 1e3, total.limit_ns / 1e3);
+    if (total.peer_ns > 0) std::printf(" %10.2f", total.peer_ns / 1e3);
+    std::printf("\n");
+  }
+}
+
 }  // namespace
 
 void write_csv(std::ostream& out, const std::vector<Row>& rows) {
@@ -73,6 +91,7 @@ void print_table(const std::vector<Row>& rows) {
       }
     }
   }
+  print_totals(rows);
   std::printf("\n%-52s %5s %9s %9s %9s %9s\n", "geometric means", "cases", "of limit", "with peer",
               "speedup", "worst");
   for (const auto& [group, cases] : groups) print_summary(group, cases);

@@ -17,8 +17,8 @@ endfunction()
 
 sylvite_library(core
   core/checks.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
-  core/thread_pool.cpp core/view.cpp cuda/device_scope.cpp cuda/driver.cpp cuda/halide_hooks.cpp
-  cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp)
+  core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/device_scope.cpp cuda/driver.cpp
+  cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp)
 target_link_libraries(sylvite_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(sylvite INTERFACE)
@@ -38,3 +38,4 @@ sylvite_family(stats
   norm_diff.cpp sqr_sum.cpp sum.cpp)
 sylvite_family(remap remap.cpp)
 sylvite_family(convolve convolve.cpp convolve_taps.cpp)
+sylvite_family(pool pool.cpp pool_forms.cpp pool_geometry.cpp reorder.cpp)

@@ -2,6 +2,8 @@
 
 #include <Halide.h>
 
+#include <vector>
+
 namespace sylvite::gen {
 
 // Computes `func` at `level`, over `extent` values of `var` and one of every other variable.
@@ -12,6 +14,28 @@ inline Halide::Func& compute_one(Halide::Func& func, const Halide::LoopLevel& le
     if (!other.same_as(var)) func.bound_extent(other, 1);
   }
   return func.compute_at(level).bound(var, 0, extent);
+}
+
+// The same for `lanes` values of its first variable and, unless `rows` is 0, that many of its
+// second, unrolled. Those two are innermost in each of the definitions that this returns.
+inline std::vector<Halide::Stage> place_lanes(Halide::Func& func, const Halide::LoopLevel& level,
+                                              int lanes, int rows) {
+  const std::vector<Halide::Var> vars = func.args();
+  std::vector<Halide::VarOrRVar> inner = {vars[0]};
+  func.compute_at(level).bound(vars[0], 0, lanes);
+  if (rows > 0) func.bound(inner.emplace_back(vars[1]).var, 0, rows);
+  for (size_t i = inner.size(); i < vars.size(); ++i) func.bound_extent(vars[i], 1);
+
+  std::vector<Halide::Stage> stages = {func};
+  for (int i = 0; i < func.num_update_definitions(); ++i) {
+    std::vector<Halide::VarOrRVar> order = inner;
+    for (const Halide::RVar& step : func.rvars(i)) order.emplace_back(step);
+    stages.push_back(func.update(i).reorder(order).never_partition_all());
+  }
+  for (Halide::Stage& stage : stages) {
+    if (rows > 0) stage.unroll(vars[1]);
+  }
+  return stages;
 }
 
 }  // namespace sylvite::gen

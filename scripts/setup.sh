@@ -43,9 +43,9 @@ need_wheels() {
 install_peers() {
   command -v micromamba >/dev/null ||
     fail "the peers come from conda-forge: install micromamba, then run this again"
-  step "Installing OpenCV 5 with IPP into .peers"
+  step "Installing OpenCV 5 with IPP, and oneDNN 3, into .peers"
   micromamba create --yes --quiet --prefix "$root/.peers" --override-channels -c conda-forge \
-    'libopencv=5.0'
+    'libopencv=5.0' 'onednn=3.13=omp*'
   need_wheels build-tools
   step "Installing IPP into .peers"
   pip install --quiet --no-deps --prefix "$root/.peers" ipp-include==2026.1.0 ipp-static==2026.1.0

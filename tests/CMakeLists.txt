@@ -2,6 +2,7 @@
 find_path(SYLVITE_GOOGLETEST_SOURCE googlemock/CMakeLists.txt PATHS /usr/src/googletest)
 if(SYLVITE_GOOGLETEST_SOURCE)
   set(INSTALL_GTEST OFF)
+  set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
   add_subdirectory("${SYLVITE_GOOGLETEST_SOURCE}" googletest EXCLUDE_FROM_ALL SYSTEM)
 else()
   find_package(GTest CONFIG REQUIRED)
@@ -11,7 +12,7 @@ find_package(CLI11 REQUIRED)
 find_path(SYLVITE_XTENSOR_INCLUDE_DIR xtensor/xnpy.hpp REQUIRED)
 
 add_library(sylvite_references STATIC
-  reference/convolve.cpp reference/remap.cpp reference/statistics.cpp)
+  reference/convolve.cpp reference/pool.cpp reference/remap.cpp reference/statistics.cpp)
 target_link_libraries(sylvite_references PUBLIC sylvite_test_support)
 
 # The time is in the references; the tests themselves only take long to optimize.
@@ -22,14 +23,14 @@ function(sylvite_test_program name)
 endfunction()
 
 sylvite_test_program(sylvite_tests
-  main.cpp convolve_test.cpp cuda_test.cpp image_test.cpp refusals_test.cpp remap_test.cpp
-  statistics_edges_test.cpp statistics_test.cpp threads_test.cpp)
+  main.cpp convolve_test.cpp cuda_test.cpp image_test.cpp pool_arguments_test.cpp pool_test.cpp
+  refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
 add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
 
 sylvite_test_program(sylvite_conformance
   conformance/case.cpp conformance/filters.cpp conformance/main.cpp conformance/npy.cpp
-  conformance/statistics.cpp)
+  conformance/pool.cpp conformance/statistics.cpp)
 target_include_directories(sylvite_conformance SYSTEM PRIVATE "${SYLVITE_XTENSOR_INCLUDE_DIR}")
 target_link_libraries(sylvite_conformance PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 
@@ -41,6 +42,8 @@ endif()
 
 if(SYLVITE_BUILD_EXAMPLES)
   add_test(NAME demo COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/demo_test.sh" $<TARGET_FILE:sylvite_demo>)
+  add_test(NAME pyramid COMMAND sylvite_pyramid)
+  set_tests_properties(pyramid PROPERTIES PASS_REGULAR_EXPRESSION "^51x128x167: -1000 to 40\n.*\n1x1x1: ")
 endif()
 
 if(SYLVITE_TEST_CUDA_ON_OPENCL)

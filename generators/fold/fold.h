@@ -7,6 +7,8 @@
 #include <memory>
 #include <vector>
 
+#include "generators/arithmetic.h"
+
 namespace sylvite::gen {
 
 using State = std::vector<Halide::Expr>;
@@ -59,12 +61,6 @@ class Fold {
   virtual State merge(const State& a, const State& b) const = 0;
   // f64 values, in the order in which the public API reports them.
   virtual State results(const State& total, const Totals& totals) const = 0;
-};
-
-// What a schedule tells a fold about its device. No result depends on it.
-struct Arithmetic {
-  int register_bits = 8;     // A narrow state gains nothing from being narrower than this.
-  bool compares_nan = true;  // Whether `a < b` can be trusted to be false for a NaN.
 };
 
 struct FoldInput {

@@ -14,10 +14,20 @@ if(SYLVITE_IPP_DIR)
   foreach(library IN ITEMS ippcv ippi ipps ippvm ippcore)
     target_link_libraries(sylvite_perf PRIVATE "${SYLVITE_IPP_DIR}/lib/lib${library}.a")
   endforeach()
-  target_compile_options(sylvite_perf PRIVATE -fopenmp)
-  target_link_options(sylvite_perf PRIVATE -fopenmp)
   # Or OpenCV's own, older copy of IPP would bind to these.
   target_link_options(sylvite_perf PRIVATE LINKER:--exclude-libs,ALL)
+endif()
+
+find_library(SYLVITE_ONEDNN_LIBRARY dnnl HINTS "${SYLVITE_PEERS_DIR}/lib")
+if(SYLVITE_ONEDNN_LIBRARY)
+  target_sources(sylvite_perf PRIVATE peers/onednn.cpp)
+  target_include_directories(sylvite_perf SYSTEM PRIVATE "${SYLVITE_PEERS_DIR}/include")
+  target_link_libraries(sylvite_perf PRIVATE "${SYLVITE_ONEDNN_LIBRARY}")
+endif()
+
+if(SYLVITE_IPP_DIR OR SYLVITE_ONEDNN_LIBRARY)
+  target_compile_options(sylvite_perf PRIVATE -fopenmp)
+  target_link_options(sylvite_perf PRIVATE -fopenmp)
 endif()
 
 # A peer may need a newer libstdc++ than the compiler's; it finds its own when it is loaded.

@@ -28,6 +28,12 @@ struct ConvolveCall {
   ImageView ours;
 };
 
+struct PoolCall {
+  TensorView src;
+  PoolOptions options;
+  TensorView ours;
+};
+
 template <class Call>
 struct PeerFor {
   // Adds to the workload's peers, unless the library has no such call.

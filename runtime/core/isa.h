@@ -10,5 +10,7 @@ constexpr int kIsaLevels = 4;
 Isa isa_at(int level);
 // The highest level that this processor can run, at or below `cap`.
 int usable_level(Isa cap);
+// `cap`, lowered until a vector is at most `bytes` wide, or to the baseline.
+Isa widest_within(Isa cap, int64_t bytes);
 
 }  // namespace sylvite::detail

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/failure.h"
+#include "ops/value_range.h"
 #include "sylvite/border.h"
 #include "sylvite/view.h"
 
@@ -21,17 +22,6 @@ inline Status check_border(const char* op, Border border, const BorderValue& val
   return failure(StatusCode::invalid_argument,
                  "%s: options.border_value has %d numbers, but src has %" PRId64 " channels", op,
                  value.size(), src.channels());
-}
-
-struct ValueRange {
-  int64_t least;
-  int64_t most;
-};
-
-// For u8, u16 and s16.
-inline ValueRange range_of(Type type) {
-  if (type == Type::s16) return {INT16_MIN, INT16_MAX};
-  return {0, type == Type::u8 ? UINT8_MAX : UINT16_MAX};
 }
 
 // Each channel's value as `type` stores it. An f32 holds any of those exactly.

@@ -1,44 +1,52 @@
 #include "schedules/cuda/aligned_loads.h"
 
-#include <set>
-#include <string>
-
 namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
 using namespace Halide::Internal;
 
+// Each vector becomes one scalar, since Halide claims at most 8 bytes of alignment for a vector.
 class DeclareAligned : public IRMutator {
  public:
-  explicit DeclareAligned(std::set<std::string> inputs) : inputs_(std::move(inputs)) {}
+  explicit DeclareAligned(std::set<std::string> buffers) : buffers_(std::move(buffers)) {}
 
  private:
   using IRMutator::visit;
-  Expr visit(const Load* load) override {
-    if (inputs_.count(load->name) == 0 || load->type.is_scalar()) return IRMutator::visit(load);
-    const int lanes = load->type.lanes();
-    if (lanes * load->type.bytes() == kLoadBytes) {
-      // As one scalar, since Halide claims at most 8 bytes of alignment for a vector.
-      const Expr index = simplify(load->index.as<Ramp>()->base / lanes);
-      return reinterpret(load->type, Load::make(UInt(8 * kLoadBytes), load->name, index, {},
-                                                load->param, const_true(), {}));
-    }
-    Parameter aligned(load->type.element_of(), true, load->param.dimensions(), load->name);
-    aligned.set_host_alignment(kLoadBytes);
-    return Load::make(load->type, load->name, load->index, {}, aligned, load->predicate,
-                      ModulusRemainder(lanes, 0));
+
+  bool is_whole_vector(const std::string& buffer, const Expr& index, const Expr& predicate) const {
+    const Ramp* ramp = index.as<Ramp>();
+    return buffers_.count(buffer) > 0 && ramp != nullptr && is_const_one(ramp->stride) &&
+           is_const_one(predicate);
   }
 
-  std::set<std::string> inputs_;
+  static Type scalar_for(Type vector) { return UInt(vector.bits() * vector.lanes()); }
+
+  Expr scalar_index(const Expr& index) {
+    return simplify(mutate(index.as<Ramp>()->base) / index.type().lanes());
+  }
+
+  Expr visit(const Load* load) override {
+    if (!is_whole_vector(load->name, load->index, load->predicate)) return IRMutator::visit(load);
+    return reinterpret(load->type, Load::make(scalar_for(load->type), load->name, scalar_index(load->index),
+                                              {}, load->param, const_true(), {}));
+  }
+
+  Stmt visit(const Store* store) override {
+    if (!is_whole_vector(store->name, store->index, store->predicate)) return IRMutator::visit(store);
+    return Store::make(store->name, reinterpret(scalar_for(store->value.type()), mutate(store->value)),
+                       scalar_index(store->index), store->param, const_true(), {});
+  }
+
+  std::set<std::string> buffers_;
 };
 
 }  // namespace
 
-void declare_vector_loads_aligned(Pipeline pipeline, const std::vector<ImageParam>& inputs) {
-  std::set<std::string> names;
-  for (const ImageParam& input : inputs) names.insert(input.name());
-  pipeline.add_custom_lowering_pass(new DeclareAligned(names));
+void declare_vectors_aligned(Pipeline pipeline, const Target& target,
+                             const std::set<std::string>& buffers) {
+  // OpenCL C, which stands in for CUDA in tests, has no 128-bit scalar.
+  if (target.has_feature(Target::CUDA)) pipeline.add_custom_lowering_pass(new DeclareAligned(buffers));
 }
 
 }  // namespace sylvite::gen

@@ -2,16 +2,17 @@
 
 #include <Halide.h>
 
-#include <vector>
+#include <set>
+#include <string>
 
 namespace sylvite::gen {
 
 constexpr int kLoadBytes = 16;
 
-// Declares every vector load from `inputs` aligned to its own size, which lets it become one
-// instruction. The schedule must vectorize those loads only in a case that has checked as much:
-// Halide does not carry what a specialization says of a stride through to an index.
-void declare_vector_loads_aligned(Halide::Pipeline pipeline,
-                                  const std::vector<Halide::ImageParam>& inputs);
+// Declares every vector load from and store to `buffers` aligned to its own size, which lets it
+// become one instruction. The schedule must vectorize those only in a case that has checked as
+// much: Halide does not carry what a specialization says of a stride through to an index.
+void declare_vectors_aligned(Halide::Pipeline pipeline, const Halide::Target& target,
+                             const std::set<std::string>& buffers);
 
 }  // namespace sylvite::gen

@@ -109,8 +109,9 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   s.slot_totals.compute_at(shared_totals, s.slot).store_in(MemoryType::Register).unroll(s.channel);
   s.slot_totals.update().reorder(s.channel, s.task_blocks).unroll(s.channel);
   schedule_runs(s, blocking, problem);
-  if (problem.target.has_feature(Target::CUDA))
-    declare_vector_loads_aligned(pipeline, problem.inputs);
+  std::set<std::string> inputs;
+  for (const ImageParam& input : problem.inputs) inputs.insert(input.name());
+  declare_vectors_aligned(pipeline, problem.target, inputs);
 
   const Var only("only");
   s.output.split(s.index, only, s.index, kMaxResults, TailStrategy::GuardWithIf)

@@ -3,15 +3,13 @@
 #include <cmath>
 #include <sstream>
 
-#include "conformance/npy.h"
-
 namespace sylvite::test {
 
-Pixels CaseRun::read(const nlohmann::json& file) const {
-  return read_npy_image(folder_ / file.get<std::string>());
+Array CaseRun::read(const nlohmann::json& file) const {
+  return read_npy(folder_ / file.get<std::string>());
 }
 
-Pixels CaseRun::host_input(const std::string& name) {
+Array CaseRun::array(const std::string& name) {
   used_.insert("inputs." + name);
   return read(line_.at("inputs").at(name));
 }
@@ -20,23 +18,26 @@ MutableImageView CaseRun::input(const std::string& name) {
   return placed_.emplace_back(host_input(name), backend_.device, placement_).view();
 }
 
+Array CaseRun::blank_output() {
+  if (has_input("dst")) return array("dst");
+  Array like = line_.contains("expect") ? read(line_.at("expect").at("dst")) : array("src");
+  like.pixels = Pixels::filled(like.pixels.type(), like.pixels.shape(), 101);
+  return like;
+}
+
 MutableImageView CaseRun::output() {
-  Pixels pixels = has_input("dst") ? host_input("dst") : read(line_.at("expect").at("dst"));
-  if (!has_input("dst")) pixels = Pixels::filled(pixels.type(), pixels.shape(), 101);
-  output_ = &placed_.emplace_back(pixels, backend_.device, placement_);
+  output_ = &placed_.emplace_back(blank_output().pixels, backend_.device, placement_);
   return output_->view();
 }
 
-void CaseRun::expect_output(const Status& status) {
-  const bool ran = expect_status(status);
-  const Pixels got = output_->read_back();
-  if (!ran) {
-    if (got.bytes() == host_input("dst").bytes()) return;
+void CaseRun::expect_output(const Status& status, const Pixels& got) {
+  if (!expect_status(status)) {
+    if (got.bytes() == blank_output().pixels.bytes()) return;
     throw std::runtime_error("the refused call changed dst");
   }
   used_.insert("expect.dst");
-  const Pixels wanted = read(line_.at("expect").at("dst"));
-  const Pixels where = line_.contains("where") ? read(line_.at("where")) : Pixels();
+  const Pixels wanted = read(line_.at("expect").at("dst")).pixels;
+  const Pixels where = line_.contains("where") ? read(line_.at("where")).pixels : Pixels();
   if (got.size() != wanted.size()) throw std::runtime_error("dst has another size");
   for (int64_t i = 0; i < wanted.size(); ++i) {
     if (where.size() > 0 && where[i / wanted.shape().channels] == 0) continue;

@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 
+#include "conformance/npy.h"
 #include "support/backend.h"
 #include "support/placed_image.h"
 
@@ -22,12 +23,16 @@ class CaseRun {
 
   std::string op() const { return line_.at("op"); }
   Context context() const { return backend_.context(); }
+  Device device() const { return backend_.device; }
+  Placement placement() const { return placement_; }
 
   bool has_input(const std::string& name) const { return line_.at("inputs").contains(name); }
   // On the back end's device, for as long as this run.
   MutableImageView input(const std::string& name);
-  Pixels host_input(const std::string& name);
-  // The case's `dst` input if it has one, or else an image like the expected one, of other values.
+  Array array(const std::string& name);
+  Pixels host_input(const std::string& name) { return array(name).pixels; }
+  // The case's `dst` input if it has one, or else an array like the expected one, of other values.
+  Array blank_output();
   MutableImageView output();
 
   const nlohmann::json& option(const std::string& name);
@@ -50,14 +55,15 @@ class CaseRun {
   // Returns whether there are results to check: the call succeeded, and was meant to.
   bool expect_status(const Status& status) const;
   void expect_values(const std::string& name, const std::vector<double>& values);
-  // Checks the status, and then the last output(): as expected, or untouched if refused.
-  void expect_output(const Status& status);
+  // Checks the status, and then the output: as expected, or untouched if refused.
+  void expect_output(const Status& status, const Pixels& got);
+  void expect_output(const Status& status) { expect_output(status, output_->read_back()); }
   // Fails if the case has an input, an option or an expectation that was never asked for.
   void finish() const;
 
  private:
   bool is_close(double got, double wanted) const;
-  Pixels read(const nlohmann::json& file) const;
+  Array read(const nlohmann::json& file) const;
 
   const nlohmann::json& line_;
   std::filesystem::path folder_;
@@ -71,5 +77,6 @@ class CaseRun {
 // Each returns false if the op is not one of its own.
 bool check_statistic(CaseRun& run);
 bool check_filter(CaseRun& run);
+bool check_pool(CaseRun& run);
 
 }  // namespace sylvite::test

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "support/pixels.h"
 
 namespace sylvite::test {
 
-// An array of shape (height, width) or (height, width, channels). Throws if it is neither.
-Pixels read_npy_image(const std::filesystem::path& path);
+struct Array {
+  std::vector<size_t> extents;
+  // An image if there are two or three extents; with more, a channels-first tensor's storage.
+  Pixels pixels;
+};
+
+// Throws unless the array has 2 to 5 extents.
+Array read_npy(const std::filesystem::path& path);
 
 }  // namespace sylvite::test

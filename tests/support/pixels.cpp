@@ -4,13 +4,42 @@
 #include <limits>
 
 namespace sylvite::test {
+namespace {
+
+#ifdef __aarch64__
+using Half = __fp16;
+#else
+using Half = _Float16;
+#endif
+constexpr double kHighestHalf = 65504;
+
+// Calls `visit` with a zero of the C++ type that holds `type`.
+template <class Visit>
+auto with_type(Type type, Visit visit) {
+  switch (type) {
+    case Type::u8: return visit(uint8_t{});
+    case Type::s8: return visit(int8_t{});
+    case Type::u16: return visit(uint16_t{});
+    case Type::s16: return visit(int16_t{});
+    case Type::u32: return visit(uint32_t{});
+    case Type::s32: return visit(int32_t{});
+    case Type::f16: return visit(Half{});
+    case Type::f32: return visit(float{});
+    case Type::f64: return visit(double{});
+    default: throw std::invalid_argument("no C++ type holds this element type");
+  }
+}
+
+}  // namespace
 
 double lowest(Type type) {
+  if (type == Type::f16) return -kHighestHalf;
   return with_type(
       type, [](auto zero) -> double { return std::numeric_limits<decltype(zero)>::lowest(); });
 }
 
 double highest(Type type) {
+  if (type == Type::f16) return kHighestHalf;
   return with_type(type,
                    [](auto zero) -> double { return std::numeric_limits<decltype(zero)>::max(); });
 }

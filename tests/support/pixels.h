@@ -14,24 +14,8 @@ namespace sylvite::test {
 inline const std::vector<Type> kSevenTypes = {Type::u8,  Type::s8,  Type::u16, Type::s16,
                                               Type::s32, Type::f32, Type::f64};
 
-// Calls `visit` with a zero of the C++ type that holds `type`.
-template <class Visit>
-auto with_type(Type type, Visit visit) {
-  switch (type) {
-    case Type::u8: return visit(uint8_t{});
-    case Type::s8: return visit(int8_t{});
-    case Type::u16: return visit(uint16_t{});
-    case Type::s16: return visit(int16_t{});
-    case Type::u32: return visit(uint32_t{});
-    case Type::s32: return visit(int32_t{});
-    case Type::f32: return visit(float{});
-    case Type::f64: return visit(double{});
-    default: throw std::invalid_argument("no C++ type holds this element type");
-  }
-}
-
 inline bool is_float(Type type) {
-  return type == Type::f32 || type == Type::f64;
+  return type == Type::f16 || type == Type::f32 || type == Type::f64;
 }
 
 // The least and greatest finite values.

@@ -1,0 +1,84 @@
+#include "generators/pool/combiner.h"
+
+#include "generators/expressions.h"
+#include "generators/ordering.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f32;
+using ConciseCasts::f64;
+using ConciseCasts::i32;
+
+Type narrow_type(PoolKind kind, Type type, const Arithmetic& arithmetic) {
+  if (kind == PoolKind::l2 && type.bits() == 32) return Float(64);  // Squares overflow an f32.
+  if (kind != PoolKind::max) return type.is_float() ? Float(32) : Int(32);
+  if (type == Float(32) && arithmetic.compares_nan) return type;
+  const int bits = std::max(type.bits(), arithmetic.register_bits);
+  return type.is_uint() ? UInt(bits) : Int(bits);
+}
+
+// Ties go away from zero. The estimate is the quotient or one more.
+Expr rounded_quotient(const Expr& sum, const Expr& divisor) {
+  const Expr dividend = i32(abs(sum)) + (divisor >> 1);
+  const Expr estimate = i32(f32(dividend) * (1.0F / f32(divisor)) + 0.5F);
+  const Expr quotient = estimate + ((dividend - estimate * divisor) >> 31);
+  return select(sum < 0, -quotient, quotient);
+}
+
+// A quotient that is not a tie is at least 2^-33 from one, and this errs by 2^-35 at most.
+Expr rounded_wide_quotient(const Expr& sum, const Expr& divisor) {
+  const Expr quotient = i32(abs(sum) * (f64(1) / f64(divisor)) + Expr(0.5 + 0x1p-34));
+  return select(sum < 0, -quotient, quotient);
+}
+
+}  // namespace
+
+Combiner::Combiner(PoolKind kind, Type type, const Expr& zero_point, const Arithmetic& arithmetic)
+    : kind_(kind),
+      type_(type),
+      narrow_(narrow_type(kind, type, arithmetic)),
+      zero_point_(zero_point),
+      emulates_half_(type == Float(16) && !arithmetic.converts_half) {}
+
+Expr Combiner::identity() const {
+  if (!is_max()) return cast(narrow_, 0);
+  return cast(narrow_, has_keys() ? Int(type_.bits()).min() : type_.min());
+}
+
+Expr Combiner::term(const Expr& element) const {
+  if (has_keys()) return cast(narrow_, swap_key_and_bits(bits_of(element)));
+  if (is_max()) return cast(narrow_, element);
+  if (!type_.is_float()) return i32(element) - zero_point_;  // So that padding adds nothing.
+  const Expr real = reinterpret(type_, element);
+  const Expr value = emulates_half_ ? Internal::float16_to_float32(real) : cast(narrow_, real);
+  return kind_ == PoolKind::l2 ? value * value : value;
+}
+
+Expr Combiner::combine(const Expr& a, const Expr& b) const {
+  if (!is_max()) return a + b;
+  return narrow_.is_float() ? greater_or_nan(a, b) : max(a, b);
+}
+
+Expr Combiner::widen(const Expr& total) const {
+  return is_max() ? total : f64(total);
+}
+
+Expr Combiner::finish(const Expr& total, const Expr& divisor) const {
+  const Type stored = type_ == Float(16) ? UInt(16) : type_;
+  if (has_keys()) return reinterpret(stored, swap_key_and_bits(cast(Int(type_.bits()), total)));
+  if (is_max()) return cast(stored, total);
+  const Type type = total.type();
+  const Expr count = type.bits() == 64 ? f64(divisor) : cast(type, i32(divisor));
+  if (!type_.is_float()) {
+    const Expr sum = total + cast(type, zero_point_) * count;
+    return cast(stored, type.is_float() ? rounded_wide_quotient(sum, count)
+                                        : rounded_quotient(sum, count));
+  }
+  const Expr mean = total * (cast(type, 1) / count);
+  const Expr result = f32(kind_ == PoolKind::l2 ? sqrt(mean) : mean);
+  return reinterpret(stored, emulates_half_ ? Internal::float32_to_float16(result) : cast(type_, result));
+}
+
+}  // namespace sylvite::gen

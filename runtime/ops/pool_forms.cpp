@@ -1,0 +1,90 @@
+#include "ops/pool_forms.h"
+
+#include <algorithm>
+
+#include "core/checks.h"
+#include "kernel_tables.h"
+
+namespace sylvite::detail {
+namespace {
+
+// See generators/pool/pool.h.
+enum class Form { each, channels, span, pixels1, pixels2, single1, single2, rows1, rows2, rows, flat };
+constexpr int kForms = 11;
+
+constexpr int kMaxChain = 128;          // Terms in one f32 sum.
+constexpr int kMaxNarrowCells = 16383;  // Terms in one i32 sum.
+constexpr int kMaxTileSpan = 1024;      // Elements under one window's row, or in a flat plane.
+constexpr int kMaxReach = 1 << 30;      // Leaves room for the indexes that forms overshoot by.
+constexpr int kWarp = 32;
+
+// Whether narrow totals hold a window, and indexes stay in 32 bits.
+bool can_share_work(const PoolGeometry& in) {
+  const int64_t column = int64_t{in.y.window} * in.z.window;
+  const int64_t row = (int64_t{in.x.outputs} * in.x.stride + in.x.span()) * in.channels;
+  if (row > kMaxReach || in.y.size > kMaxReach) return false;
+  return in.kind == PoolKind::max ||
+         (column + in.x.window <= kMaxChain && column * in.x.window <= kMaxNarrowCells);
+}
+
+bool is_undilated(const PoolGeometry& in) {
+  return in.x.dilation == 1 && in.y.dilation == 1 && in.z.dilation == 1;
+}
+
+bool has_small_window(const PoolGeometry& in) {
+  return is_undilated(in) && in.x.window <= 3 && (in.y.window == 2 || in.y.window == 3) &&
+         in.y.stride <= 2 && in.z.window <= kMaxChain / 3 - 1 && can_share_work(in);
+}
+
+bool is_flat(const PoolGeometry& in, const ImageView& src, const ImageView& dst) {
+  const auto keeps_size = [](const PoolAxis& axis, int window) {
+    return axis.window == window && axis.stride == 1 && axis.pad == window / 2 && axis.outputs == axis.size;
+  };
+  return is_undilated(in) && keeps_size(in.x, 3) && keeps_size(in.y, 3) && keeps_size(in.z, 1) &&
+         in.channels <= 16 && row_elements(src) * in.y.size <= kMaxTileSpan && is_dense(src) && is_dense(dst);
+}
+
+Form form_on_cuda(const PoolGeometry& in, const ImageView& src, const ImageView& dst) {
+  if (!has_small_window(in)) {
+    const bool is_wide = in.channels == 1 && in.x.dilation == 1 && std::min(in.x.window, in.x.size) >= kWarp;
+    return is_wide ? Form::span : Form::each;
+  }
+  const uintptr_t starts = address_of(src) | address_of(dst) | src.row_bytes() | dst.row_bytes();
+  if (in.channels % 4 == 0 && starts % static_cast<uintptr_t>(4 * size_of(src.type())) == 0) {
+    return in.y.stride == 1 ? Form::pixels1 : Form::pixels2;
+  }
+  return in.y.stride == 1 ? Form::single1 : Form::single2;
+}
+
+// `least_lanes` is that of a 16-byte vector.
+Form form_on_cpu(const PoolGeometry& in, const ImageView& src, const ImageView& dst, int least_lanes) {
+  const bool fills_vector = in.channels >= least_lanes;
+  const bool fits_tile = can_share_work(in) && in.x.span() * in.channels <= kMaxTileSpan;
+  if (in.channels < 4 * least_lanes && is_flat(in, src, dst)) return Form::flat;
+  if (in.channels < 2 * least_lanes && fits_tile && is_undilated(in) && in.x.stride == 1 && in.x.outputs > 1) {
+    return Form::rows1;
+  }
+  if (fills_vector && has_small_window(in)) return in.y.stride == 1 ? Form::pixels1 : Form::pixels2;
+  if (fills_vector) return Form::channels;
+  const bool is_wide = in.channels == 1 && in.x.dilation == 1 && std::min(in.x.window, in.x.size) >= least_lanes;
+  if (is_wide && (!fits_tile || in.x.outputs == 1 || in.x.stride >= 32)) return Form::span;
+  if (!fits_tile) return Form::each;
+  return in.channels == 1 && in.x.stride == 2 && is_undilated(in) ? Form::rows2 : Form::rows;
+}
+
+}  // namespace
+
+PoolChoice choose_form(const PoolGeometry& geometry, const ImageView& src, const ImageView& dst,
+                       Isa max_isa) {
+  const int lane_bytes = geometry.kind == PoolKind::max ? size_of(src.type()) : 4;
+  const Form form = src.device().is_cuda() ? form_on_cuda(geometry, src, dst)
+                                           : form_on_cpu(geometry, src, dst, 16 / lane_bytes);
+  const int variant = static_cast<int>(geometry.kind) * kForms + static_cast<int>(form);
+  if (form > Form::each && form <= Form::pixels2) {
+    const int64_t lanes = form == Form::span ? geometry.x.size : geometry.channels;
+    max_isa = widest_within(max_isa, lanes * lane_bytes);
+  }
+  return {tables::pool.find(src.type(), variant), max_isa};
+}
+
+}  // namespace sylvite::detail

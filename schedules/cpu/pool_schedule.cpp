@@ -1,0 +1,82 @@
+#include "schedules/cpu/pool_schedule.h"
+
+#include "schedules/cpu/prefetch.h"
+#include "schedules/cpu/stack.h"
+#include "schedules/placement.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+void in_registers(LaneStage& stage, const LoopLevel& level) {
+  if (!stage.func.defined()) return;
+  const std::vector<Var> vars = stage.func.args();
+  for (Stage step : place_lanes(stage.func, level, stage.lanes, stage.rows)) {
+    if (stage.lanes > 1) step.vectorize(vars[0]);
+  }
+}
+
+// Update 0 stores vectors, in order, which may overlap.
+void store_by_vectors(Func& func) {
+  func.update().allow_race_conditions().never_partition_all();
+  func.update().vectorize(func.rvars().front());
+}
+
+void stage_tile(Func& func, const TileStages& s) {
+  if (!func.defined()) return;
+  func.compute_at(s.output, s.each_tile).store_in(MemoryType::Stack);
+  func.bound_storage(s.element, s.stored_elements).bound_extent(s.tile, 1).bound_extent(s.task, 1);
+  store_by_vectors(func);
+}
+
+}  // namespace
+
+PoolBlocking PoolSchedule::blocking(const PoolProblem& problem) const {
+  const PoolForm form = problem.form;
+  PoolBlocking blocking;
+  if (form != PoolForm::each) {
+    blocking.lanes = problem.target.natural_vector_size(problem.arguments.combiner.lane_type());
+  }
+  if (form == PoolForm::channels || form == PoolForm::pixels1) blocking.rows = rows_.or_if_zero(4);
+  if (form == PoolForm::pixels2) blocking.rows = rows_.or_if_zero(2);
+  blocking.task_elements = task_kib_ * 1024 / problem.src.type().bytes();
+  blocking.tile_elements = tile_kiloelements_ * 1024;
+  return blocking;
+}
+
+void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s, const PoolProblem& problem) const {
+  Stage store = s.output.update().allow_race_conditions().never_partition_all();
+  store.parallel(s.place.task).unroll(s.place.row);
+  if (s.results.lanes > 1) store.vectorize(s.place.lane);
+  const LoopLevel vector(s.output, s.place.vector);
+  in_registers(s.results, vector);
+  for (LaneStage& merge : s.merges) in_registers(merge, vector);
+  in_registers(s.totals, vector);
+  if (s.chain.func.defined()) {
+    in_registers(s.chain, {s.totals.func, s.totals.func.rvars().front()});
+  } else {
+    for (const int i : {0, 1}) s.totals.func.update(i).unroll(s.totals.func.rvars(i).front());
+  }
+  prefetch_ahead(pipeline, s.place.item, {problem.src}, prefetch_bytes_);
+  prefetch_stores(pipeline, s.place.item, s.output, prefetch_bytes_);
+}
+
+void PoolSchedule::apply(const Pipeline& pipeline, TileStages& s, const PoolProblem& problem) const {
+  store_by_vectors(s.output);
+  s.output.update().parallel(s.each_task);
+  stage_tile(s.columns, s);
+  stage_tile(s.windows, s);
+  in_registers(s.column, {s.columns, s.columns.rvars()[1]});
+  if (s.edges.defined()) {
+    store_by_vectors(s.edges.compute_root().store_in(MemoryType::Stack));
+  } else {
+    s.columns.update(1).never_partition_all();
+    in_registers(s.across, {s.windows, s.windows.rvars()[1]});
+  }
+  keep_large_stages_on_stack(pipeline);
+  prefetch_ahead(pipeline, s.each_tile, {problem.src}, prefetch_bytes_);
+  prefetch_stores(pipeline, s.each_tile, s.output, prefetch_bytes_);
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,181 @@
+#include "reference/pool.h"
+
+#include <cmath>
+
+#include "support/device_test.h"
+#include "support/tensor.h"
+
+namespace sylvite::test {
+namespace {
+
+constexpr TensorOrder kFirst = TensorOrder::channels_first;
+constexpr TensorOrder kLast = TensorOrder::channels_last;
+
+std::ostream& operator<<(std::ostream& stream, const PerAxis& values) {
+  for (int i = 0; i < values.size(); ++i) stream << (i > 0 ? "," : "") << values[i];
+  return stream;
+}
+
+std::string describe(const PoolOptions& options) {
+  std::ostringstream text;
+  text << "kind " << static_cast<int>(options.kind) << ", window " << options.window << ", stride "
+       << options.stride << ", dilation " << options.dilation << ", padding "
+       << static_cast<int>(options.padding) << " " << options.pad_before << " " << options.pad_after
+       << ", ceil " << options.ceil << ", counted " << options.count_padding;
+  return text.str();
+}
+
+PoolOptions windows(PerAxis window, PerAxis stride, PerAxis pad = 0, bool ceil = false) {
+  return {PoolKind::max, window, stride, 1, Padding::given, pad, pad, ceil};
+}
+
+class Pooling : public DeviceTest {
+ protected:
+  void check_kind(const Pixels& values, const TensorShape& shape, TensorOrder order,
+                  const PoolOptions& options, Placement placement) {
+    SCOPED_TRACE(testing::Message() << shape << " " << name(order) << " " << name(placement) << ", " << describe(options));
+    const auto expected = reference::pool(values, shape, options);
+    const PlacedTensor src(values, shape, order, device(), placement);
+    const Result<Pool> plan = Pool::plan(src.view(), options);
+    ASSERT_EQ(plan.ok(), expected.has_value()) << plan.status().message();
+    if (!expected) return;
+    ASSERT_TRUE(plan.value().output_layout().shape == expected->shape) << expected->shape;
+    const Pixels blank = Pixels::filled(type(), storage_shape(expected->shape), 101);
+    for (const Backend& backend : backends()) {
+      const PlacedTensor dst(blank, expected->shape, order, device(), placement);
+      require(random_() % 2 == 0 ? pool(src.view(), dst.view(), options, backend.context())
+                                 : plan.value().run(src.view(), dst.view(), backend.context()));
+      EXPECT_TRUE(matches(dst.read_back(), expected->values)) << backend;
+    }
+  }
+
+  void check(const Pixels& values, const TensorShape& shape, TensorOrder order, PoolOptions options,
+             Placement placement = Placement::dense) {
+    if (!is_float(type())) options.zero_point = random_int(0, 100);
+    for (const PoolKind kind : {PoolKind::max, PoolKind::average, PoolKind::l2}) {
+      options.kind = kind;
+      if (HasFailure() || (kind == PoolKind::l2 && !is_float(type()))) return;
+      check_kind(values, shape, order, options, placement);
+    }
+  }
+
+  void check_random(const TensorShape& shape, TensorOrder order, const PoolOptions& options,
+                    Placement placement = Placement::dense) {
+    check(Pixels::random(type(), storage_shape(shape), random_), shape, order, options, placement);
+  }
+
+  PerAxis random_axes(int axes, int least, int most) {
+    const std::array values = {random_int(least, most), random_int(least, most), random_int(least, most)};
+    return axes == 2 ? PerAxis(values[0], values[1]) : PerAxis(values[0], values[1], values[2]);
+  }
+
+  // Between them, these reach every form of kernel.
+  template <class Check>
+  static void for_each_form(Check check_one) {
+    for (const PoolOptions& options : {windows(3, 1, 1), windows(3, 2, 1, true), windows(2, 1), windows(4, 3, 2), windows(kWholeAxis, {})}) {
+      check_one(TensorShape(2, 3, 9, 14), kFirst, options);
+      check_one(TensorShape(1, 68, 6, 5), kLast, options);
+    }
+    check_one(TensorShape(1, 2, 2, 1100), kLast, windows({2, 1050}, 25));
+  }
+};
+
+TEST_P(Pooling, EveryFormOnSmallImages) {
+  for_each_form([&](const TensorShape& shape, TensorOrder order, const PoolOptions& options) {
+    for (const Placement placement : kPlacements) check_random(shape, order, options, placement);
+  });
+}
+
+TEST_P(Pooling, RandomOptions) {
+  for (int round = 0; round < 240; ++round) {
+    const int axes = round % 4 == 0 ? 3 : 2;
+    const int most = round % 5 == 0 ? 6 : 3;
+    PoolOptions options = windows(random_axes(axes, 1, most), random_axes(axes, 1, most - 1), 0, round % 7 < 3);
+    options.count_padding = random_axes(axes, 0, 1);
+    if (round % 11 < 2) options.dilation = random_axes(axes, 1, 4);
+    if (round % 13 < 3) {
+      options.padding = round % 2 == 0 ? Padding::same : Padding::same_lower;
+    } else {
+      options.pad_before = random_axes(axes, 0, most / 2);
+      options.pad_after = random_axes(axes, 0, most / 2);
+    }
+    const TensorOrder order = kOrders[round % 3];
+    const int channels = random_int(1, order == kLast && round % 2 == 0 ? 70 : 6);
+    const int height = random_int(1, 12);
+    const int width = random_int(1, channels > 6 ? 7 : 40);
+    check_random(axes == 3 ? TensorShape(1, channels, random_int(1, 5), height, width) : TensorShape(2, channels, height, width),
+                 order, options, kPlacements[random_() % 3]);
+  }
+}
+
+TEST_P(Pooling, WidthsAndChannelsAroundEachVector) {
+  for (int power = 4; power <= 128; power *= 2) {
+    for (const int size : {power - 1, power, power + 1}) {
+      for (const PoolOptions& options : {windows(2, 2, 0, true), windows(3, 1, 1), windows({2, kWholeAxis}, 1)}) {
+        check_random({1, 2, 3, size}, kFirst, options, kPlacements[random_() % 3]);
+        check_random({1, size, 3, 3}, kLast, options, kPlacements[random_() % 3]);
+      }
+    }
+  }
+}
+
+TEST_P(Pooling, TensorsOfManyTilesAndTasks) {
+  PoolOptions uncounted = windows(3, 1, 1);
+  uncounted.count_padding = false;
+  check_random({2, 400, 7, 7}, kFirst, uncounted);
+  check_random({1, 24, 16, 16}, TensorOrder::nc4hw4, uncounted);
+  check_random({1, 90, 13, 13}, kFirst, windows(3, 2));
+  check_random({1, 2, 111, 111}, kFirst, windows(3, 2, 0, true));
+  check_random({1, 1, 3, 8197}, kFirst, windows(3, 2, 1));
+  check_random({1, 3, 2, 2735}, kLast, uncounted, Placement::region);
+  check_random({1, 1, 5000, 2}, kFirst, windows(2, 1), Placement::pitched);
+  check_random({1, 64, 5, 14, 9}, kLast, windows(3, 2, 1));
+  check_random({0, 3, 4, 4}, kFirst, windows(2, 2));
+}
+
+// Long enough to overflow an i32 sum of 16-bit values, and to drift in one chain of f32.
+TEST_P(Pooling, LargeWindowsOfExtremeValues) {
+  for (const double value : {is_float(type()) ? 0.1 : highest(type()), is_float(type()) ? -6e4 : lowest(type())}) {
+    for (const int channels : {1, 4}) {
+      const TensorShape shape(1, channels, 260, 260);
+      const Pixels values = Pixels::filled(type(), storage_shape(shape), value);
+      check(values, shape, kLast, windows(kWholeAxis, {}));
+      check(values, shape, kLast, windows({63, 64}, 99));
+    }
+  }
+}
+
+TEST_P(Pooling, NanPropagatesAndInfinityIsAValue) {
+  if (!is_float(type())) GTEST_SKIP() << "integers have neither";
+  for_each_form([&](const TensorShape& shape, TensorOrder order, const PoolOptions& options) {
+    const std::array<double, 5> rare = {NAN, -NAN, INFINITY, -0.0, -2};
+    for (const double usual : {-HUGE_VAL, 1.0}) {
+      check(Pixels::from(type(), storage_shape(shape), [&](int64_t) { return random_() % 30 == 0 ? rare[random_() % 5] : usual; }),
+            shape, order, options);
+    }
+  });
+}
+
+TEST_P(Pooling, ReordersSmallImagesToBlocksAndBack) {
+  for (const TensorShape shape : {TensorShape(2, 5, 7, 9), {1, 3, 2, 3, 300}, {3, 8, 1, 1}, {1, 1, 130, 130}, {0, 2, 2, 2}}) {
+    const Pixels values = Pixels::random(type(), storage_shape(shape), random_);
+    const Pixels blank = Pixels::filled(type(), values.shape(), 101);
+    for (const TensorOrder order : {kFirst, kLast}) {
+      for (const Placement placement : kPlacements) {
+        const PlacedTensor src(values, shape, order, device(), placement), back(blank, shape, order, device(), placement);
+        const PlacedImage blocks(Pixels::filled(type(), storage_shape(shape, TensorOrder::nc4hw4), 101), device(), placement);
+        const MutableTensorView blocked = as_tensor(blocks.view(), shape, TensorOrder::nc4hw4);
+        require(reorder(src.view(), blocked, backends().back().context()));
+        require(reorder(blocked, back.view(), backends().back().context()));
+        EXPECT_TRUE(blocks.read_back().bytes() == arranged(values, shape, TensorOrder::nc4hw4).bytes()) << shape;
+        EXPECT_TRUE(back.read_back().bytes() == values.bytes()) << shape << " " << name(order);
+      }
+    }
+  }
+}
+
+const std::vector<Type> kTypes = {Type::u8, Type::s8, Type::u16, Type::s16, Type::f16, Type::f32};
+SYLVITE_ON_EACH_DEVICE(Pooling, kTypes);
+
+}  // namespace
+}  // namespace sylvite::test

@@ -1,0 +1,42 @@
+#include "support/tensor.h"
+
+namespace sylvite::test {
+namespace {
+
+// Where `order` stores the element that has `index` in channels-first order.
+int64_t stored_index(int64_t index, const TensorShape& shape, TensorOrder order) {
+  const int64_t cells = shape.depth() * shape.height() * shape.width();
+  const int64_t cell = index % cells;
+  const int64_t channel = index / cells % shape.channels();
+  const int64_t sample = index / cells / shape.channels();
+  if (order == TensorOrder::channels_first) return index;
+  if (order == TensorOrder::channels_last) return (sample * cells + cell) * shape.channels() + channel;
+  const int64_t block = sample * ((shape.channels() + 3) / 4) + channel / 4;
+  return (block * cells + cell) * 4 + channel % 4;
+}
+
+}  // namespace
+
+const char* name(TensorOrder order) {
+  return std::array{"channels_first", "channels_last", "nc4hw4"}[static_cast<int>(order)];
+}
+
+Shape storage_shape(const TensorShape& shape, TensorOrder order) {
+  const ImageLayout layout = storage_layout({shape, order});
+  return {layout.width, layout.height};
+}
+
+Pixels arranged(const Pixels& values, const TensorShape& shape, TensorOrder order) {
+  Pixels stored(values.type(), storage_shape(shape, order));
+  for (int64_t i = 0; i < values.size(); ++i) stored.set(stored_index(i, shape, order), values[i]);
+  return stored;
+}
+
+Pixels PlacedTensor::read_back() const {
+  const Pixels stored = storage_.read_back();
+  return Pixels::from(stored.type(), storage_shape(view_.shape()), [&](int64_t i) {
+    return stored[stored_index(i, view_.shape(), view_.order())];
+  });
+}
+
+}  // namespace sylvite::test
