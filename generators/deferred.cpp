@@ -1,5 +1,6 @@
 #include "generators/deferred.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -14,6 +15,7 @@ using namespace Halide::Internal;
 struct Formula {
   std::vector<std::string> variables;
   Expr value;
+  bool is_invariant = false;  // Whether it depends on the pipeline's arguments alone.
 };
 
 std::map<std::string, Formula>& formulas() {
@@ -45,6 +47,7 @@ class FindFields : public IRGraphVisitor {
 };
 
 class Expand : public IRMutator {
+ protected:
   using IRMutator::visit;
   Expr visit(const Call* call) override {
     const auto formula = formulas().find(call->name);
@@ -57,14 +60,38 @@ class Expand : public IRMutator {
   }
 };
 
+// Leaves a variable for each invariant call. As an argument, Halide then hoists that call out of
+// every loop and off the GPU; LLVM would not move a division.
+class ExpandAroundInvariants : public Expand {
+ public:
+  std::map<std::string, Expr> kept;
+
+ private:
+  using Expand::visit;
+  Expr visit(const Call* call) override {
+    const auto formula = formulas().find(call->name);
+    if (formula == formulas().end() || !formula->second.is_invariant) return Expand::visit(call);
+    kept[call->name] = call;
+    return Variable::make(call->type, call->name);
+  }
+};
+
 Expr call_of(const Expr& formula, Call::CallType purity) {
-  FindVariables variables;
-  formula.accept(&variables);
-  Formula entry{{}, Expand().mutate(formula)};
+  FindVariables all;
+  formula.accept(&all);
+  Formula entry;
+  entry.is_invariant = std::all_of(all.found.begin(), all.found.end(), [](const auto& named) {
+    return named.second.template as<Variable>()->param.defined();
+  });
+  ExpandAroundInvariants around;
+  entry.value = common_subexpression_elimination(entry.is_invariant ? Expand().mutate(formula) : around.mutate(formula));
+
   std::vector<Expr> arguments;
-  for (const auto& [name, variable] : variables.found) {
+  all.found.merge(around.kept);
+  for (const auto& [name, argument] : all.found) {
+    if (!expr_uses_var(entry.value, name)) continue;
     entry.variables.push_back(name);
-    arguments.push_back(variable);
+    arguments.push_back(argument);
   }
   const std::string name = "deferred_" + std::to_string(formulas().size());
   formulas()[name] = entry;

@@ -1,12 +1,22 @@
-// The greater of two floats where a NaN wins, which no device's own max can be trusted to give.
+// The greatest of some floats where a NaN wins, which no device's own max can be trusted to give.
 #pragma once
 
 #include <Halide.h>
 
+#include <vector>
+
 namespace sylvite::gen {
 
-inline Halide::Expr greater_or_nan(const Halide::Expr& a, const Halide::Expr& b) {
-  return select(strict_float(a == a), select(strict_float(a > b), a, b), a);
+// Of two or three. x86's own max keeps a NaN in last place, and one comparison finds the others.
+inline Halide::Expr greatest_or_nan(const std::vector<Halide::Expr>& values) {
+  Halide::Expr greatest = values[0];
+  Halide::Expr ordered = Halide::Internal::const_true();
+  for (size_t i = 1; i < values.size(); ++i) {
+    greatest = select(strict_float(greatest > values[i]), greatest, values[i]);
+    ordered = ordered && strict_float(values[i - 1] == values[i - 1]);
+  }
+  const Halide::Type bits = Halide::UInt(greatest.type().bits());
+  return reinterpret(greatest.type(), select(ordered, reinterpret(bits, greatest), bits.max()));
 }
 
 // Turns a float's bits, as a signed integer, into a key that orders as the floats do, with every

@@ -11,7 +11,6 @@ using namespace Halide;
 using ConciseCasts::i32;
 using ConciseCasts::u32;
 
-constexpr int kUnrolledRows = 3;
 constexpr int kPixelLanes = 4;  // Where windows are picked out a pixel at a time.
 
 struct Tile {
@@ -81,63 +80,90 @@ class Builder {
   Expr begin() const { return deferred(max(origin_, 0)); }
   Expr end() const { return deferred(min(origin_ + reach(tile_.width), row_length())); }
   Expr first_element(const Expr& vector) const {
-    return deferred(min(begin() + vector * lanes_, max(row_length() - lanes_, 0)));
+    return deferred(min(begin() + vector * lanes_, deferred(max(row_length() - lanes_, 0))));
   }
 
-  void define_column() {
-    const Var lane("lane"), vector("vector"), row("row"), slice("slice");
-    const std::vector<Var> vars = {lane, vector, row, slice, s_.tile, s_.task};
+  // (first real slice's first row, real slices) of a slice of the tile.
+  std::pair<Expr, Expr> depth_of(const Expr& slice) const {
     Expr volume = u32(tile_.slice + slice);
     const Expr z = Divisor(in_.z.outputs).take_from(volume);
-    const Expr y = tile_.y + row;
-    const Expr top = deferred(in_.src_row(i32(volume), in_.z.first(z), 0)) + in_.y.first(y);
-    const Expr rows = in_.y.count(y);
-    const Expr slices = in_.z.count(z);
-    const Expr element = first_element(vector) + lane;
+    return {deferred(in_.src_row(i32(volume), in_.z.first(z), 0)), in_.z.count(z)};
+  }
 
-    // A vector may run past a short row only into other rows.
-    const Expr all_rows = in_.volumes * in_.z.size * in_.y.size;
-    const Expr safe_rows = deferred(
-        select(row_length() >= lanes_, all_rows, in_.src_is_dense, all_rows - lanes_ / row_length(), 0));
-    const Expr slice_rows = deferred(in_.z.dilation * select(in_.z.window > 1, in_.y.size, 0));
-    const Expr is_safe =
-        deferred(top + (rows - 1) * in_.y.dilation < deferred(safe_rows - (slices - 1) * slice_rows));
+  // The tile's slices that can be read by whole vectors, which may run past a short row only into
+  // other rows.
+  Expr safe_slices() const {
+    const Expr volume_length = min(min(row_length(), lanes_) * min(in_.y.size, lanes_) * min(in_.z.size, lanes_), lanes_);
+    const Expr last_volumes = select(row_length() >= lanes_, 0, in_.src_is_dense, divided_up(lanes_, volume_length), in_.volumes);
+    return deferred(clamp(deferred(max(in_.volumes - last_volumes, 0) * in_.z.outputs) - tile_.slice, 0, tile_.slices));
+  }
 
-    const auto src_row = [&](const Expr& down, const Expr& deep) {
-      return top + down * in_.y.dilation + deep * slice_rows;
+  std::vector<Var> column_vars() const { return {lane_, vector_, row_, slice_, s_.tile, s_.task}; }
+
+  // Adds an update that stores `column`, for the tile's slices from `first` to before `last`.
+  void store_columns(const Func& column, const Expr& first, const Expr& last, int most_vectors) {
+    RDom at(0, lanes_, 0, most_vectors, 0, height_, 0, slices_, "down" + std::to_string(s_.column.size()));
+    if (most_vectors > 1) at.where(at.y < deferred(divided_up(end() - begin(), lanes_)));
+    at.where(at.z < tile_.height);
+    at.where(at.w >= deferred(first) && at.w < deferred(last));
+    const Expr row_start = deferred(at.w * height_ * pitch_ - origin_) + at.z * pitch_;
+    s_.columns(staged(row_start + first_element(at.y) + at.x), s_.tile, s_.task) =
+        column(at.x, at.y, at.z, at.w, s_.tile, s_.task);
+    s_.column.push_back({column, lanes_});
+  }
+
+  // A row outside is replaced by one of the window's own, which a max does not mind.
+  Func tuned_column(int height, bool may_be_deep) const {
+    const auto [first_row, slices] = depth_of(slice_);
+    const auto in_slice = [&, first_row = first_row](const Expr& deep) {
+      std::vector<Expr> terms;
+      for (int down = 0; down < height; ++down) {
+        const Expr y = in_.y.start(tile_.y + row_) + down;
+        const Expr kept = down == 0 ? max(y, 0) : down == height - 1 ? min(y, in_.y.size - 1) : clamp(y, 0, in_.y.size - 1);
+        const Expr term = in_.term(first_element(vector_) + lane_, first_row + deep * in_.y.size + deferred(kept));
+        terms.push_back(combiner_.is_max() ? term : select(deferred(kept == y), term, combiner_.identity()));
+      }
+      return combiner_.combine(terms);
     };
-    s_.column = {Func("column"), lanes_};
-    Func& column = s_.column.func;
-    column(vars) = combiner_.identity();
-    const Expr unrolled = deferred(select(is_safe && rows > 1, min(rows, kUnrolledRows), 0));
-    for (int count = 2; count <= kUnrolledRows; ++count) {
-      Expr total = in_.term(element, src_row(only_if(unrolled == count), 0));
-      for (int i = 1; i < count; ++i) total = combiner_.combine(total, in_.term(element, src_row(i, 0)));
-      column(vars) = total;
-    }
-    for (const bool masked : {false, true}) {
-      const Expr applies = masked ? !is_safe : is_safe && (unrolled < rows || slices > 1);
-      RDom tap(0, in_.y.window, 0, in_.z.window, masked ? "masked_tap" : "tap");
-      tap.where(tap.y < deferred(select(applies, slices, 0)));
-      tap.where(tap.x >= deferred(select(tap.y == 0, unrolled, 0)));
-      tap.where(tap.x < rows);
-      const Expr at = src_row(tap.x, tap.y);
-      column(vars) = combiner_.combine(
-          column(vars), masked ? in_.term_if(lane < row_length(), element, at) : in_.term(element, at));
-    }
+    Func column("tuned_column");
+    column(column_vars()) = in_slice(0);
+    if (!may_be_deep) return column;
+    RDom deep(1, in_.z.window - 1, "deep");
+    deep.where(deep < slices);
+    column(column_vars()) = combiner_.combine(column(column_vars()), in_slice(deep));
+    return column;
+  }
+
+  Func any_column(bool masked) const {
+    const auto [first_row, slices] = depth_of(slice_);
+    const Expr y = tile_.y + row_;
+    RDom tap(0, in_.y.window, 0, in_.z.window, "tap");
+    tap.where(tap.x < in_.y.count(y));
+    tap.where(tap.y < slices);
+    const Expr element = first_element(vector_) + lane_;
+    const Expr at = first_row + tap.y * in_.z.dilation * in_.y.size + in_.y.first(y) + tap.x * in_.y.dilation;
+    Func column("any_column");
+    column(column_vars()) = combiner_.identity();
+    column(column_vars()) = combiner_.combine(
+        column(column_vars()), masked ? in_.term_if(lane_ < row_length(), element, at) : in_.term(element, at));
+    return column;
   }
 
   void define_columns() {
-    define_column();
-    RDom at(0, lanes_, 0, capacity_ / lanes_, 0, height_, 0, slices_, "down");
-    at.where(at.y < deferred(divided_up(end() - begin(), lanes_)));
-    at.where(at.z < tile_.height);
-    at.where(at.w < tile_.slices);
     s_.columns = Func("columns");
     s_.columns(s_.element, s_.tile, s_.task) = undef(combiner_.narrow());
-    const Expr row_start = deferred((at.w * height_ + at.z) * pitch_ - origin_);
-    s_.columns(staged(row_start + first_element(at.y) + at.x), s_.tile, s_.task) =
-        s_.column.func(at.x, at.y, at.z, at.w, s_.tile, s_.task);
+    const Expr safe = safe_slices();
+    const int vectors = capacity_ / lanes_;
+    const Expr is_narrow = row_length() <= lanes_ && in_.z.window == 1;
+    Expr untuned = Internal::const_true();
+    for (const int height : picks_pixels_ ? std::vector<int>() : std::vector{2, 3}) {
+      const Expr applies = in_.y.window == height;
+      store_columns(tuned_column(height, false), 0, select(applies && is_narrow, safe, 0), 1);
+      store_columns(tuned_column(height, true), 0, select(applies && !is_narrow, safe, 0), vectors);
+      untuned = untuned && !applies;
+    }
+    store_columns(any_column(false), 0, select(untuned, safe, 0), vectors);
+    store_columns(any_column(true), safe, tile_.slices, 1);
   }
 
   void fill_padding() {
@@ -159,9 +185,8 @@ class Builder {
     };
     s_.across = {Func("across"), lanes_};
     Func& across = s_.across.func;
-    const Expr two = combiner_.combine(cell(0), cell(1));
-    across(vars) = branch(in_.x.window > 2, combiner_.combine(two, cell(2)),
-                          branch(in_.x.window > 1, two, cell(0)));
+    across(vars) = branch(in_.x.window > 2, combiner_.combine({cell(0), cell(1), cell(2)}),
+                          branch(in_.x.window > 1, combiner_.combine(cell(0), cell(1)), cell(0)));
     const RDom tap(3, in_.x.window - 3, "along");
     across(vars) = combiner_.combine(across(vars), cell(tap));
 
@@ -174,13 +199,14 @@ class Builder {
     s_.windows(at.y * lanes_ + at.x, s_.tile, s_.task) = across(at.x, at.y, s_.tile, s_.task);
   }
 
-  // `x` may differ between lanes, but its divisor seldom does.
-  Expr finished(const Expr& total, const Expr& x, const Expr& other_axes) const {
-    const Expr exact = combiner_.finish(total, in_.x.divisor(x) * other_axes);
-    if (picks_pixels_ || combiner_.is_max()) return exact;
-    const Expr is_uniform = deferred(in_.x.divisor(0) == u32(in_.x.window) &&
-                                     in_.x.divisor(in_.x.outputs - 1) == u32(in_.x.window));
-    return branch(is_uniform, combiner_.finish(total, u32(in_.x.window) * other_axes), exact);
+  // `x` may differ between lanes. Most often, every window has the same divisor.
+  Expr finished(const Expr& total, const Expr& x, const Expr& dst_row) const {
+    if (combiner_.is_max()) return combiner_.finish(total, {});
+    Expr rest = u32(dst_row);
+    const Expr y = Divisor(in_.y.outputs).take_from(rest);
+    const Expr z = Divisor(in_.z.outputs).take_from(rest);
+    const Expr divisor = in_.x.divisor(x) * deferred(in_.y.divisor(y) * in_.z.divisor(z));
+    return branch(in_.has_one_divisor(), combiner_.finish(total, in_.window_cells()), combiner_.finish(total, divisor));
   }
 
   void define_output() {
@@ -188,40 +214,36 @@ class Builder {
     RDom place({{0, lanes},
                 {0, capacity_ / lanes},
                 {0, picks_pixels_ ? width_ : 1},
-                {0, height_},
-                {0, slices_},
+                {0, capacity_},
                 {0, task_tiles_},
                 {0, deferred(divided_up(tiles_, task_tiles_))}},
                "place");
-    const RVar lane = place[0], vector = place[1], pixel = place[2], row = place[3], slice = place[4];
-    s_.each_tile = place[5];
-    s_.each_task = place[6];
+    const RVar lane = place[0], vector = place[1], pixel = place[2], row = place[3];
+    s_.each_tile = place[4];
+    s_.each_task = place[5];
     const Tile tile = tile_at(s_.each_tile, s_.each_task);
     const Expr length = deferred(tile.width * in_.channels);
-    const Expr tile_row = slice * height_ + row;
+    const Expr rows = deferred(tile.height * tile.slices);
     const Expr start = pixel * in_.channels + vector * lanes;
-    const Expr room = deferred(length * select(in_.dst_is_dense, tile.height * tile.slices - tile_row, 1));
+    const Expr room = deferred(select(in_.dst_is_dense, length * rows, length)) - row * deferred(select(in_.dst_is_dense, length, 0));
     place.where(s_.each_tile < deferred(tiles_ - s_.each_task * task_tiles_));
-    place.where(slice < tile.slices);
-    place.where(row < tile.height);
+    place.where(row < rows);
     if (picks_pixels_) place.where(pixel < tile.width);
     place.where(vector < deferred(divided_up(picks_pixels_ ? in_.channels : length, lanes)));
     place.where(likely(lane < deferred(room - start)));
 
-    const Expr source = tile_row * deferred(pitch_ / step_) + pixel * in_.x.stride * in_.channels + vector * lanes;
-    const Expr total = s_.windows(staged(deferred(source) + lane), s_.each_tile, s_.each_task);
+    const Expr source = row * deferred(pitch_ / step_) + pixel * in_.x.stride * in_.channels + vector * lanes;
+    const Expr total = s_.windows(staged(source + lane), s_.each_tile, s_.each_task);
     const Expr x = picks_pixels_ ? pixel : i32(Divisor(in_.channels).quotient(u32(start + lane)));
-    Expr volume = u32(tile.slice + slice);
-    const Expr other_axes = deferred(in_.z.divisor(Divisor(in_.z.outputs).take_from(volume))) *
-                            deferred(in_.y.divisor(tile.y + row));
+    const Expr dst_row = deferred(tile.slice * in_.y.outputs + tile.y) + row;
     s_.output = Func("output");
     s_.output(s_.element, s_.tile) = undef(in_.src.type());
-    s_.output(unchecked(deferred(tile.x * in_.channels) + start + lane),
-              unchecked(deferred((tile.slice + slice) * in_.y.outputs + tile.y) + row)) =
-        finished(total, tile.x + x, other_axes);
+    s_.output(unchecked(deferred(tile.x * in_.channels) + start + lane), unchecked(dst_row)) =
+        finished(total, tile.x + x, dst_row);
   }
 
   TileStages s_;
+  Var lane_{"lane"}, vector_{"vector"}, row_{"row"}, slice_{"slice"};
   const PoolArguments& in_;
   const Combiner& combiner_;
   int lanes_, step_;

@@ -42,7 +42,7 @@ class Builder {
     const Expr divisor = deferred(in_.x.divisor(at_.x) * in_.z.divisor(at_.z)) *
                          deferred(in_.y.divisor(shares_rows() ? at_.y + s_.row : at_.y));
     s_.results = {Func("results"), channel_lanes_, blocking_.rows};
-    s_.results.func(vars()) = combiner_.finish(total, divisor);
+    s_.results.func(vars()) = combiner_.is_max() ? combiner_.finish(total, {}) : branch(in_.has_one_divisor(), combiner_.finish(total, in_.window_cells()), combiner_.finish(total, divisor));
     define_output();
     return s_;
   }
@@ -140,9 +140,9 @@ class Builder {
     s_.totals = {Func("totals"), blocking_.lanes, last_top + kTunedWindow};
     Func& totals = s_.totals.func;
     totals(vars()) = term(0, 0);
-    RDom near(1, kTunedWindow - 1, "near");
-    near.where(near < in_.x.count(at_.x));
-    totals(vars()) = combiner_.combine(totals(vars()), term(near, 0));
+    totals(vars()) = combiner_.combine(totals(vars()), term(1 + only_if(in_.x.count(at_.x) == 2), 0));
+    const RDom three = only_if(in_.x.count(at_.x) == 3);
+    totals(vars()) = combiner_.combine({totals(vars()), term(1 + three, 0), term(2, 0)});
     RDom far(0, kTunedWindow, 1, in_.z.window - 1, "far");
     far.where(far.x < in_.x.count(at_.x));
     far.where(far.y < in_.z.count(at_.z));
@@ -155,8 +155,8 @@ class Builder {
       if (combiner_.is_max()) return total;
       return select(deferred(u32(top + row) < u32(in_.y.size)), total, combiner_.identity());
     };
-    const Expr two = combiner_.combine(of_row(0), of_row(1));
-    return branch(in_.y.window == kTunedWindow, combiner_.combine(two, of_row(2)), two);
+    return branch(in_.y.window == kTunedWindow, combiner_.combine({of_row(0), of_row(1), of_row(2)}),
+                  combiner_.combine(of_row(0), of_row(1)));
   }
 
   void define_output() {

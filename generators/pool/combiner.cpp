@@ -56,9 +56,11 @@ Expr Combiner::term(const Expr& element) const {
   return kind_ == PoolKind::l2 ? value * value : value;
 }
 
-Expr Combiner::combine(const Expr& a, const Expr& b) const {
-  if (!is_max()) return a + b;
-  return narrow_.is_float() ? greater_or_nan(a, b) : max(a, b);
+Expr Combiner::combine(const std::vector<Expr>& values) const {
+  if (is_max() && narrow_.is_float()) return greatest_or_nan(values);
+  Expr total = values[0];
+  for (size_t i = 1; i < values.size(); ++i) total = is_max() ? max(total, values[i]) : total + values[i];
+  return total;
 }
 
 Expr Combiner::widen(const Expr& total) const {

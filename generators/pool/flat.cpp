@@ -1,6 +1,7 @@
-// The tensor is one long row. A cell's neighbours lie a pixel and a row away, and a table for one
-// plane says which of them are across an edge.
-#include "generators/divisor.h"
+// A tile of whole planes is one long row. A cell's neighbours lie a pixel and a row away, and a table
+// says which of them are across an edge.
+#include <functional>
+
 #include "generators/pool/pool.h"
 
 namespace sylvite::gen {
@@ -10,7 +11,7 @@ using namespace Halide;
 using ConciseCasts::i32;
 using ConciseCasts::u32;
 
-constexpr int kMaxPlane = 1024;  // Elements.
+constexpr int kTileElements = 2048;  // Also the table's size, which every call pays for.
 constexpr int kMaxChannels = 16;
 enum Edge { kLeft = 1, kRight = 2, kTop = 4, kBottom = 8, kDivisorShift = 4 };
 
@@ -20,13 +21,11 @@ class Builder {
       : in_(arguments),
         combiner_(arguments.combiner),
         lanes_(blocking.lanes),
-        capacity_(blocking.tile_elements),
-        task_tiles_(std::max(blocking.task_elements / capacity_, 1)),
-        margin_(std::max(lanes_, kMaxChannels)),
-        row_(in_.x.size * in_.channels),
-        plane_(row_ * in_.y.size),
-        total_(u32(plane_) * u32(in_.z.size) * u32(in_.volumes)) {
-    s_.stored_elements = capacity_ + 2 * margin_;
+        task_tiles_(std::max(blocking.task_elements / kTileElements, 1)),
+        row_(deferred(in_.x.size * in_.channels)),
+        all_rows_(deferred(in_.y.size * in_.z.size * in_.volumes)),
+        tile_rows_(deferred(min(kTileElements / (row_ * in_.y.size) * in_.y.size, all_rows_))) {
+    s_.stored_elements = kTileElements + 2 * margin();
   }
 
   TileStages build() {
@@ -37,22 +36,23 @@ class Builder {
   }
 
  private:
-  Expr tile_start(const Expr& tile, const Expr& task) const {
-    return deferred(u32(task * task_tiles_ + tile) * capacity_);
+  int margin() const { return std::max(lanes_, kMaxChannels); }
+  Expr first_row(const Expr& tile, const Expr& task) const {
+    return deferred((task * task_tiles_ + tile) * tile_rows_);
   }
-  // Elements from a tile's start to the tensor's end, as far as that can matter.
-  Expr remaining(const Expr& tile, const Expr& task) const {
-    return deferred(i32(min(total_ - tile_start(tile, task), capacity_ + 2 * kMaxPlane)));
+  // The elements in a number of rows, as far as that can matter to one tile.
+  Expr elements_in(const Expr& rows, const Expr& most_rows) const {
+    return deferred(min(rows, most_rows) * row_);
   }
 
-  // The table runs a vector past the plane's end, so that it can be read from any phase.
   void define_edges() {
     const auto take = [](Expr& rest, const Expr& extent) {
       const Expr whole = std::exchange(rest, i32((rest + 0.5F) * deferred(1.0F / extent)));
       return whole - rest * extent;
     };
-    RDom at(0, lanes_, 0, deferred(plane_ / lanes_ + 2), "edge");
-    Expr rest = at.y * lanes_ + at.x;
+    RDom at(0, lanes_, 0, deferred(divided_up(tile_rows_ * row_, lanes_)), "edge");
+    const Expr element = unsafe_promise_clamped(at.y * lanes_ + at.x, 0, kTileElements - 1);
+    Expr rest = element;
     take(rest, in_.channels);
     const Expr x = take(rest, in_.x.size);
     const Expr y = take(rest, in_.y.size);
@@ -62,87 +62,67 @@ class Builder {
     const Type type = UInt(combiner_.lane_type().bits());
     s_.edges = Func("edges");
     s_.edges(s_.element) = undef(type);
-    s_.edges(unsafe_promise_clamped(at.y * lanes_ + at.x, 0, kMaxPlane + 2 * lanes_ - 1)) = cast(type, edges);
+    s_.edges(element) = cast(type, edges);
   }
 
-  Expr edges_at(const Expr& offset, const Expr& lane, const Expr& tile, const Expr& task) const {
-    Expr start = tile_start(tile, task);
-    const Divisor plane(plane_);
-    Expr index = u32(plane.take_from(start) + margin_ * plane_ + offset);
-    return s_.edges(unsafe_promise_clamped(plane.take_from(index) + lane, 0, kMaxPlane + 2 * lanes_ - 1));
+  // `cell` is given -1, 0 or 1.
+  Expr around(const std::function<Expr(int)>& cell, const Expr& element, Edge before) const {
+    const Expr edges = s_.edges(unsafe_promise_clamped(element, 0, kTileElements - 1));
+    return combiner_.combine({select((edges & before) == 0, cell(-1), combiner_.identity()),
+                              select((edges & 2 * before) == 0, cell(1), combiner_.identity()), cell(0)});
   }
 
-  Expr around(const Expr& before, const Expr& middle, const Expr& after, const Expr& edges,
-              Edge first) const {
-    const auto joined = [&](const Expr& total, const Expr& other, int edge) {
-      return combiner_.combine(total, select((edges & edge) == 0, other, combiner_.identity()));
-    };
-    return joined(joined(middle, before, first), after, 2 * first);
-  }
-
-  // The row that holds a tile's first element, and that element's place in it.
-  std::pair<Expr, Expr> corner(const Expr& tile, const Expr& task) const {
-    Expr row = tile_start(tile, task);
-    const Expr element = Divisor(row_).take_from(row);
-    return {element, unchecked(i32(row))};
-  }
-
-  // Only a vector near either end of the tensor has its loads masked.
+  // Only the vectors near either end of the tensor have their loads masked.
   void define_columns() {
-    const Var lane("lane"), vector("vector");
-    const Expr offset = vector * lanes_ - margin_;
-    const Expr ahead = remaining(s_.tile, s_.task);
-    const Expr behind = deferred(i32(min(tile_start(s_.tile, s_.task), 2 * kMaxPlane)));
-    const Expr is_inside = deferred(offset >= row_ - behind && offset <= ahead - row_ - lanes_);
-    const auto [element, row] = corner(s_.tile, s_.task);
-    s_.column = {Func("column"), lanes_};
-    Func& column = s_.column.func;
-    column(lane, vector, s_.tile, s_.task) = combiner_.identity();
-    for (const bool masked : {false, true}) {
-      const RDom once = only_if(masked ? !is_inside : is_inside);
-      std::vector<Expr> terms;
-      for (const int down : {-1, 0, 1}) {
-        const Expr place = offset + down * row_ + lane + once;
-        terms.push_back(masked ? in_.term_if(place >= -behind && place < ahead, element + place, row)
-                               : in_.term(element + place, row));
-      }
-      column(lane, vector, s_.tile, s_.task) =
-          around(terms[0], terms[1], terms[2], edges_at(offset, lane, s_.tile, s_.task), kTop);
-    }
-
-    RDom at(0, lanes_, 0, s_.stored_elements / lanes_, "down");
-    at.where(at.y < deferred(divided_up(min(ahead, capacity_) + 2 * margin_, lanes_)));
+    const Expr top = first_row(s_.tile, s_.task);
+    const Expr behind = elements_in(top, 1);
+    const Expr ahead = elements_in(all_rows_ - top, 2 * kTileElements);
+    const Expr vectors = deferred(divided_up(elements_in(all_rows_ - top, tile_rows_), lanes_));
+    const Expr first_plain = deferred(min(divided_up(row_ - behind, lanes_), vectors));
+    const Expr plain = deferred(max(min((ahead - row_) / lanes_, vectors) - first_plain, 0));
     s_.columns = Func("columns");
     s_.columns(s_.element, s_.tile, s_.task) = undef(combiner_.narrow());
-    s_.columns(at.y * lanes_ - margin_ + at.x, s_.tile, s_.task) = column(at.x, at.y, s_.tile, s_.task);
+    for (const bool masked : {false, true}) {
+      RDom at(0, lanes_, 0, kTileElements / lanes_, masked ? "near_end" : "down");
+      at.where(at.y < (masked ? deferred(vectors - plain) : plain));
+      const Expr vector = masked ? deferred(select(at.y < first_plain, at.y, at.y + plain)) : first_plain + at.y;
+      const Expr element = unsafe_promise_clamped(vector * lanes_ + at.x, 0, kTileElements - 1);
+      const auto cell = [&](int down) {
+        const Expr place = element + down * row_;
+        return masked ? in_.term_if(place >= -behind && place < ahead, place, top) : in_.term(place, top);
+      };
+      s_.columns(element, s_.tile, s_.task) = around(cell, element, kTop);
+    }
   }
 
   void define_output() {
-    const Expr tiles = deferred(i32((total_ - 1) / capacity_ + 1));
-    RDom place(0, lanes_, 0, capacity_ / lanes_, 0, task_tiles_, 0, deferred(divided_up(tiles, task_tiles_)), "place");
+    const Expr tiles = deferred(divided_up(all_rows_, tile_rows_));
+    RDom place(0, lanes_, 0, kTileElements / lanes_, 0, task_tiles_, 0, deferred(divided_up(tiles, task_tiles_)), "place");
     s_.each_tile = place.z;
     s_.each_task = place.w;
-    const Expr offset = place.y * lanes_;
+    const Expr top = first_row(place.z, place.w);
+    const Expr length = elements_in(all_rows_ - top, tile_rows_);
+    const Expr element = place.y * lanes_ + place.x;
     place.where(place.z < deferred(tiles - place.w * task_tiles_));
-    place.where(place.y < deferred(divided_up(remaining(place.z, place.w), lanes_)));
-    place.where(likely(place.x < deferred(remaining(place.z, place.w) - offset)));
-    const auto column = [&](int along) {
-      const Expr index = offset + place.x + along * in_.channels;
-      return s_.columns(unsafe_promise_clamped(index, -margin_, capacity_ + margin_ - 1), place.z, place.w);
+    place.where(place.y < deferred(divided_up(length, lanes_)));
+    place.where(likely(element < length));
+    const auto cell = [&](int along) {
+      const Expr index = element + along * in_.channels;
+      return s_.columns(unsafe_promise_clamped(index, -margin(), kTileElements + margin() - 1), place.z, place.w);
     };
-    const Expr edges = edges_at(offset, place.x, place.z, place.w);
-    const auto [element, row] = corner(place.z, place.w);
+    const Expr total = around(cell, element, kLeft);
+    const Expr exact = combiner_.finish(total, u32(s_.edges(element) >> kDivisorShift));
     s_.output = Func("output");
     s_.output(s_.element, s_.tile) = undef(in_.src.type());
-    s_.output(unchecked(element + offset + place.x), row) = combiner_.finish(
-        around(column(-1), column(0), column(1), edges, kLeft), u32(edges >> kDivisorShift));
+    s_.output(element, unchecked(top)) =
+        combiner_.is_max() ? exact : branch(in_.has_one_divisor(), combiner_.finish(total, u32(9)), exact);
   }
 
   TileStages s_;
   const PoolArguments& in_;
   const Combiner& combiner_;
-  int lanes_, capacity_, task_tiles_, margin_;
-  Expr row_, plane_, total_;
+  int lanes_, task_tiles_;
+  Expr row_, all_rows_, tile_rows_;
 };
 
 }  // namespace

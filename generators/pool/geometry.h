@@ -27,6 +27,9 @@ struct PoolAxis {
   Halide::Expr divisor(const Halide::Expr& output) const {
     return Halide::cast<uint32_t>(cells_between(counted_begin, counted_end, output));
   }
+  Halide::Expr counts_whole_windows() const {
+    return start(0) >= counted_begin && start(outputs - 1) + span() <= counted_end;
+  }
 
  private:
   Halide::Expr cells_before(const Halide::Expr& place, const Halide::Expr& output) const {
@@ -53,6 +56,13 @@ struct PoolArguments {
   Halide::Expr dst_row(const Halide::Expr& volume, const Halide::Expr& slice,
                        const Halide::Expr& row) const {
     return (volume * z.outputs + slice) * y.outputs + row;
+  }
+  Halide::Expr window_cells() const {
+    using Halide::ConciseCasts::u32;
+    return deferred(u32(x.window) * u32(y.window) * u32(z.window));
+  }
+  Halide::Expr has_one_divisor() const {
+    return deferred(x.counts_whole_windows() && y.counts_whole_windows() && z.counts_whole_windows());
   }
   Halide::Expr term(const Halide::Expr& element, const Halide::Expr& row) const {
     return combiner.term(src(unchecked(element), unchecked(row)));

@@ -63,8 +63,10 @@ struct TileStages {
   Halide::Var element{"element"}, tile{"tile"}, task{"task"};
 
   Halide::Func edges;    // (element) of a plane, if the form needs it.
-  LaneStage column;      // Computed for each vector of `columns`.
-  Halide::Func columns;  // (element, tile, task). Update 1, if any, fills in padding by elements.
+  // (element, tile, task). Each of `column` is computed for each vector of the update that has its
+  // index. A further update, if any, fills in padding by elements.
+  Halide::Func columns;
+  std::vector<LaneStage> column;
   LaneStage across;      // Computed for each vector of `windows`.
   Halide::Func windows;  // (element, tile, task), if the form needs it.
   Halide::Func output;   // (element, row)

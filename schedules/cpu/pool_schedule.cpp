@@ -17,17 +17,19 @@ void in_registers(LaneStage& stage, const LoopLevel& level) {
   }
 }
 
-// Update 0 stores vectors, in order, which may overlap.
-void store_by_vectors(Func& func) {
-  func.update().allow_race_conditions().never_partition_all();
-  func.update().vectorize(func.rvars().front());
+// All but the last `scalar_updates` store vectors, in order, which may overlap.
+void store_by_vectors(Func& func, int scalar_updates = 0) {
+  for (int i = 0; i < func.num_update_definitions(); ++i) {
+    Stage update = func.update(i).allow_race_conditions().never_partition_all();
+    if (i < func.num_update_definitions() - scalar_updates) update.vectorize(func.rvars(i).front());
+  }
 }
 
-void stage_tile(Func& func, const TileStages& s) {
+void stage_tile(Func& func, const TileStages& s, int scalar_updates) {
   if (!func.defined()) return;
   func.compute_at(s.output, s.each_tile).store_in(MemoryType::Stack);
   func.bound_storage(s.element, s.stored_elements).bound_extent(s.tile, 1).bound_extent(s.task, 1);
-  store_by_vectors(func);
+  store_by_vectors(func, scalar_updates);
 }
 
 }  // namespace
@@ -41,7 +43,7 @@ PoolBlocking PoolSchedule::blocking(const PoolProblem& problem) const {
   if (form == PoolForm::channels || form == PoolForm::pixels1) blocking.rows = rows_.or_if_zero(4);
   if (form == PoolForm::pixels2) blocking.rows = rows_.or_if_zero(2);
   blocking.task_elements = task_kib_ * 1024 / problem.src.type().bytes();
-  blocking.tile_elements = tile_kiloelements_ * 1024;
+  blocking.tile_elements = tile_kib_ * 1024 / std::min(problem.arguments.combiner.narrow().bytes(), 4);
   return blocking;
 }
 
@@ -56,7 +58,7 @@ void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s, const PoolPr
   if (s.chain.func.defined()) {
     in_registers(s.chain, {s.totals.func, s.totals.func.rvars().front()});
   } else {
-    for (const int i : {0, 1}) s.totals.func.update(i).unroll(s.totals.func.rvars(i).front());
+    s.totals.func.update(2).unroll(s.totals.func.rvars(2).front());
   }
   prefetch_ahead(pipeline, s.place.item, {problem.src}, prefetch_bytes_);
   prefetch_stores(pipeline, s.place.item, s.output, prefetch_bytes_);
@@ -65,15 +67,13 @@ void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s, const PoolPr
 void PoolSchedule::apply(const Pipeline& pipeline, TileStages& s, const PoolProblem& problem) const {
   store_by_vectors(s.output);
   s.output.update().parallel(s.each_task);
-  stage_tile(s.columns, s);
-  stage_tile(s.windows, s);
-  in_registers(s.column, {s.columns, s.columns.rvars()[1]});
-  if (s.edges.defined()) {
-    store_by_vectors(s.edges.compute_root().store_in(MemoryType::Stack));
-  } else {
-    s.columns.update(1).never_partition_all();
-    in_registers(s.across, {s.windows, s.windows.rvars()[1]});
+  stage_tile(s.columns, s, s.edges.defined() ? 0 : 1);
+  stage_tile(s.windows, s, 0);
+  for (int i = 0; i < static_cast<int>(s.column.size()); ++i) {
+    in_registers(s.column[i], {s.columns, s.columns.rvars(i)[1]});
   }
+  if (s.edges.defined()) store_by_vectors(s.edges.compute_root().store_in(MemoryType::Stack));
+  if (s.windows.defined()) in_registers(s.across, {s.windows, s.windows.rvars()[1]});
   keep_large_stages_on_stack(pipeline);
   prefetch_ahead(pipeline, s.each_tile, {problem.src}, prefetch_bytes_);
   prefetch_stores(pipeline, s.each_tile, s.output, prefetch_bytes_);

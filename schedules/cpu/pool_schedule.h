@@ -21,12 +21,12 @@ class PoolSchedule {
  private:
   // Vectors of results worked on at once. 0 derives it from the form.
   Knob rows_{"rows", 0, 0, 4};
-  // A staged tile's elements, in units of 1024.
-  Knob tile_kiloelements_{"tile_kiloelements", 2, 2, 8};
+  // The size of a staged tile of rows.
+  Knob tile_kib_{"tile_kib", 8, 8, 32};
   // Input below which a task is not split; so also the size at which a second thread wakes.
   Knob task_kib_{"task_kib", 32, 8, 16384};
   // How far ahead to prefetch the source and the output, or 0 for not at all.
-  Knob prefetch_bytes_{"prefetch_bytes", 0, 0, 65536};
+  Knob prefetch_bytes_{"prefetch_bytes", 2048, 0, 65536};
 };
 
 }  // namespace sylvite::gen

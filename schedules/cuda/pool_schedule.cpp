@@ -70,7 +70,7 @@ void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s, const PoolPr
   if (s.chain.func.defined()) {
     in_registers(s.chain, {s.totals.func, s.totals.func.rvars().front()});
   } else {
-    for (const int i : {0, 1}) s.totals.func.update(i).unroll(s.totals.func.rvars(i).front());
+    s.totals.func.update(2).unroll(s.totals.func.rvars(2).front());
   }
   declare_vectors_aligned(pipeline, problem.target, {problem.src.name(), s.output.name()});
 }
