@@ -1,4 +1,5 @@
-// A camera job: undistort a picture, sharpen it, and measure it before and after.
+// A camera job: undistort a picture, sharpen it, measure it before and after, stretch its contrast,
+// and find its local brightness.
 #include <sylvite/sylvite.h>
 
 #include <cinttypes>
@@ -7,8 +8,10 @@
 #include <string>
 
 #include "camera.h"
+#include "local_mean.h"
 #include "picture.h"
 #include "report.h"
+#include "test_chart.h"
 
 namespace sv = sylvite;
 
@@ -20,20 +23,50 @@ sv::Status save(const sv::ImageView& picture, const std::filesystem::path& path)
   return status;
 }
 
-// Runs a plan into a new picture, and saves that as <name>.png.
-template <class Plan>
-sv::Result<sv::Image> run_stage(const std::string& name, const sv::Result<Plan>& plan,
-                                const sv::ImageView& src, const std::filesystem::path& folder) {
-  if (!plan) return plan.status();
-  auto output = sv::Image::allocate(plan.value().output_type(), plan.value().output_layout());
+using Stage = std::function<sv::Status(const sv::MutableImageView&, const sv::Context&)>;
+
+// Times a stage that writes a new image.
+sv::Result<sv::Image> produce(const char* name, sv::Type type, const sv::ImageLayout& layout, const Stage& stage) {
+  auto output = sv::Image::allocate(type, layout);
   if (!output) return output;
-  const sv::MutableImageView dst = output.value().view();
-  sv::Status status = timed(name.c_str(), [&](const sv::Context& context) {
-    return plan.value().run(src, dst, context);
-  });
-  if (status) status = save(dst, folder / (name + ".png"));
+  const sv::Status status = timed(name, [&](const sv::Context& context) { return stage(output.value().view(), context); });
   if (!status) return status;
   return output;
+}
+
+// Runs a plan into a new picture, and saves that as <name>.png.
+template <class Plan>
+sv::Result<sv::Image> run_plan(const std::string& name, const sv::Result<Plan>& plan,
+                               const sv::ImageView& src, const std::filesystem::path& folder) {
+  if (!plan) return plan.status();
+  auto output = produce(name.c_str(), plan.value().output_type(), plan.value().output_layout(),
+                        [&](auto dst, auto context) { return plan.value().run(src, dst, context); });
+  if (!output) return output;
+  if (auto status = save(output.value().view(), folder / (name + ".png")); !status) return status;
+  return output;
+}
+
+sv::Status save_normalized(const sv::ImageView& frame, const std::filesystem::path& folder) {
+  const auto stretched = produce("normalize", sv::Type::u8, {frame.width(), frame.height(), frame.channels()}, [&](auto dst, auto context) {
+    return sv::normalize(frame, dst, {.norm = sv::NormalizeBy::min_max, .alpha = 0, .beta = 255}, context);
+  });
+  return stretched ? save(stretched.value().view(), folder / "normalize.png") : stretched.status();
+}
+
+// An integral takes one channel. Seen as a row for each pixel, a dense frame reduces to grey.
+sv::Status save_local_mean(const sv::ImageView& frame, const std::filesystem::path& folder) {
+  const int64_t width = frame.width();
+  const int64_t height = frame.height();
+  const sv::ImageView pixels(frame.data(), frame.type(), {frame.channels(), width * height});
+  auto grey = produce("reduce", sv::Type::f32, {1, width * height}, [&](auto dst, auto context) {
+    return sv::reduce(pixels, dst, {sv::ReduceOp::avg, sv::ReduceTo::column}, context);
+  });
+  if (!grey) return grey.status();
+  const sv::MutableImageView plane(grey.value().view().data(), sv::Type::f32, {width, height});
+  const auto sums = produce("integral", sv::Type::f64, {width + 1, height + 1}, [&](auto dst, auto context) { return sv::integral(plane, dst, context); });
+  if (!sums) return sums.status();
+  take_local_means(sums.value().view(), std::max(width, height) / 50, plane);
+  return save(plane, folder / "local_mean.png");
 }
 
 sv::Status run_camera_job(const sv::ImageView& frame, const std::filesystem::path& folder) {
@@ -43,14 +76,16 @@ sv::Status run_camera_job(const sv::ImageView& frame, const std::filesystem::pat
   std::printf("\nThe camera job\n");
   const std::vector<float> pairs = undistortion_map(frame.width(), frame.height());
   const sv::ImageView map = sv::image(pairs.data(), {frame.width(), frame.height(), 2});
-  const auto flat = run_stage("undistort", sv::Remap::plan(frame, map), frame, folder);
+  const auto flat = run_plan("undistort", sv::Remap::plan(frame, map), frame, folder);
   if (!flat) return flat.status();
 
   const sv::ImageView taps = sv::image(kSharpenTaps.data(), {3, 3});
   const auto sharpen = sv::Convolve::plan(flat.value().view(), taps, frame.type(), kSharpenOptions);
-  const auto sharp = run_stage("sharpen", sharpen, flat.value().view(), folder);
+  const auto sharp = run_plan("sharpen", sharpen, flat.value().view(), folder);
   if (!sharp) return sharp.status();
-  return print_statistics(sharp.value().view());
+  if (auto status = print_statistics(sharp.value().view()); !status) return status;
+  if (auto status = save_normalized(sharp.value().view(), folder); !status) return status;
+  return save_local_mean(sharp.value().view(), folder);
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
-#include <vector>
 
 namespace sv = sylvite;
 
@@ -15,12 +14,6 @@ namespace {
 
 sv::Status bad_file(const std::string& cause) {
   return {sv::StatusCode::invalid_argument, cause.c_str()};
-}
-
-uint8_t chart_value(int x, int y, int channel) {
-  if (y < 480) return (7 - x / 240) >> channel & 1 ? 235 : 16;
-  if (y < 660) return static_cast<uint8_t>(x * 255 / 1919);
-  return (x / 60 + y / 60) % 2 == 0 ? 220 : 35;
 }
 
 }  // namespace
@@ -49,26 +42,12 @@ sv::Result<sv::Image> read_picture(const std::string& path) {
 
 sv::Status write_picture(const sv::ImageView& picture, const std::string& path) {
   if (picture.type() != sv::Type::u8) {
-    const double most = std::max(sv::min_max(picture).value().max, 1.0);
-    std::vector<uint8_t> bytes(picture.width() * picture.height() * picture.channels());
-    for (size_t i = 0; i < bytes.size(); ++i) {
-      bytes[i] = static_cast<uint8_t>(static_cast<const uint16_t*>(picture.data())[i] * 255 / most);
-    }
-    return write_picture(sv::image(bytes.data(), {picture.width(), picture.height(), picture.channels()}), path);
+    auto bytes = sv::Image::allocate(sv::Type::u8, {picture.width(), picture.height(), picture.channels()});
+    if (!bytes) return bytes.status();
+    const sv::Status status = sv::normalize(picture, bytes.value().view(), {sv::NormalizeBy::min_max, 0, 255});
+    return status ? write_picture(bytes.value().view(), path) : status;
   }
   const int written = stbi_write_png(path.c_str(), static_cast<int>(picture.width()), static_cast<int>(picture.height()),
                      static_cast<int>(picture.channels()), picture.data(), static_cast<int>(picture.row_bytes()));
   return written != 0 ? sv::Status() : bad_file("cannot write " + path + ": " + std::strerror(errno));
-}
-
-sv::Result<sv::Image> draw_test_chart() {
-  auto chart = sv::Image::allocate(sv::Type::u8, {.width = 1920, .height = 1080, .channels = 3});
-  if (!chart) return chart;
-  auto* next = static_cast<uint8_t*>(chart.value().view().data());
-  for (int y = 0; y < 1080; ++y) {
-    for (int x = 0; x < 1920; ++x) {
-      for (int channel = 0; channel < 3; ++channel) *next++ = chart_value(x, y, channel);
-    }
-  }
-  return chart;
 }

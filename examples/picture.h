@@ -8,8 +8,5 @@
 // A PNG of 8 or 16 bits, or a JPEG, with the channels that it was saved with.
 sylvite::Result<sylvite::Image> read_picture(const std::string& path);
 
-// As a PNG of 8 bits. A deeper picture is stretched to fill them.
+// As a PNG of 8 bits. A picture of another type is stretched to fill them.
 sylvite::Status write_picture(const sylvite::ImageView& picture, const std::string& path);
-
-// Colour bars over a grey ramp and a checkerboard: 1920x1080, three channels of u8.
-sylvite::Result<sylvite::Image> draw_test_chart();

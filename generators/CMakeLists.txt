@@ -7,7 +7,7 @@ file(CONFIGURE OUTPUT halide_headers.cmake CONTENT "set(SYLVITE_HALIDE_HEADERS \
 
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
-add_library(sylvite_generator_base OBJECT deferred.cpp wide_indexes.cpp ../schedules/knob.cpp)
+add_library(sylvite_generator_base OBJECT deferred.cpp stored_as.cpp wide_indexes.cpp ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_features(sylvite_generator_base PUBLIC cxx_std_17)
@@ -47,6 +47,12 @@ function(sylvite_generator name)
 endfunction()
 
 sylvite_generator(fold extremes.cpp pivoted_moments.cpp sums.cpp tiling.cpp whole_image.cpp)
+sylvite_generator(columns columns.cpp)
+foreach(device IN ITEMS cpu cuda)
+  target_link_libraries(sylvite_columns_${device}_generator PRIVATE sylvite_fold_algorithm)
+endforeach()
+sylvite_generator(rescale mapping.cpp rescale.cpp)
+sylvite_generator(scan scan.cpp)
 sylvite_generator(remap blend.cpp locate.cpp remap.cpp)
 sylvite_generator(convolve bordered.cpp convolve.cpp division.cpp)
 sylvite_generator(pool by_rows.cpp by_windows.cpp combiner.cpp flat.cpp)

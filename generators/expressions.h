@@ -34,7 +34,34 @@ inline Halide::Expr unchecked(const Halide::Expr& index) {
 }
 
 inline Halide::Expr bits_of(const Halide::Expr& value) {
-  return reinterpret(Halide::Int(value.type().bits()), value);
+  return reinterpret(value.type().with_code(Halide::Type::Int), value);
+}
+
+// A float's bits without the sign. They order as magnitudes do, with NaN above infinity.
+inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
+  const Halide::Type bits = value.type().with_code(Halide::Type::UInt);
+  return reinterpret(bits, value) & (bits.max() >> 1);
+}
+
+// Not from a float constant, which OpenCL C would spell as f32.
+inline Halide::Expr infinity_bits(Halide::Type type) {
+  return type.bits() == 32 ? Halide::Expr(uint32_t{0x7f800000}) : Halide::Expr(uint64_t{0x7ff} << 52);
+}
+
+// By the bits, which no floating-point mode can assume away.
+inline Halide::Expr is_nan_bits(const Halide::Expr& value) {
+  return magnitude_bits(value) > infinity_bits(value.type());
+}
+
+inline Halide::Expr is_finite_bits(const Halide::Expr& value) {
+  return magnitude_bits(value) < infinity_bits(value.type());
+}
+
+// One operation, such as Call::strict_sub, that is neither rearranged nor assumed to be finite.
+inline Halide::Expr strict(const Halide::Expr& a, Halide::Internal::Call::IntrinsicOp operation,
+                           const Halide::Expr& b) {
+  using Halide::Internal::Call;
+  return Call::make(a.type(), operation, {a, b}, Call::PureIntrinsic);
 }
 
 // For a count that is not negative. In u32, where the rounding cannot overflow.
@@ -48,8 +75,8 @@ inline Halide::Expr divided_up(const Halide::Expr& count, const Halide::Expr& di
 inline Halide::Expr nearest_integer(const Halide::Expr& value) {
   const double shifter = value.type().bits() == 32 ? 0x1.8p23 : 0x1.8p52;
   const Halide::Expr shift = Halide::Internal::make_const(value.type(), shifter);
-  const Halide::Type bits = Halide::UInt(value.type().bits());
-  return Halide::cast<int>(reinterpret(bits, value + shift) - reinterpret(bits, shift));
+  const Halide::Type bits = value.type().with_code(Halide::Type::UInt);
+  return cast(Halide::Int(32, bits.lanes()), reinterpret(bits, value + shift) - reinterpret(bits, shift));
 }
 
 }  // namespace sylvite::gen

@@ -42,6 +42,23 @@ sylvite_kernel(count_non_zero ${fold} PARAMS map=non_zero combine=add channel_mo
                TYPES u8 u16 s32 f32 f64 ALIAS s8=count_non_zero_u8 s16=count_non_zero_u16
                FAST u8 u16 f32 f64)
 
+# A sum or an extreme of each line. The output's type is chosen at run time.
+sylvite_kernel(reduce_down FAMILY reduce GENERATOR columns TYPES ${seven}
+               VARY extreme=false,true scalar=false,true
+               FAST u8 u16 s16 f32 f64 u8_extreme u16_extreme s16_extreme f32_extreme)
+sylvite_kernel(reduce_along FAMILY reduce GENERATOR fold_rows TYPES ${seven}
+               VARY extreme=false,true FAST u8* u16* s16* f32*)
+
+# normalize's second pass.
+sylvite_kernel(rescale FAMILY normalize GENERATOR rescale TYPES ${seven}
+               VARY to=same,u8,f32 masked=false,true EXCEPT u8_u8* f32_f32*
+               FAST u8_same* u8_f32 u16_same u16_u8 u16_f32 s16_u8 f32_same* f32_u8 f64_same)
+
+set(scan FAMILY integral GENERATOR scan CPU_ONLY *_narrow)
+sylvite_kernel(integral ${scan} TYPES u8 u16 f32 VARY squares=false,true narrow=false,true
+               FAST u8 u8_squares u16 f32)
+sylvite_kernel(integral_to_u32 ${scan} PARAMS to_u32=true TYPES u8 VARY narrow=false,true FAST u8)
+
 # `nearest` also serves floor. `any` takes what the others cannot: see runtime/ops/remap.cpp.
 sylvite_kernel(remap FAMILY remap GENERATOR remap TYPES u8 u16 f32
                VARY pixel=any,c1,c2,c3,c4 method=nearest,bilinear

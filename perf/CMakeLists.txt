@@ -5,28 +5,28 @@ find_package(CLI11 REQUIRED)
 
 add_library(sylvite_perf_common OBJECT
   case.cpp convolve_cases.cpp inputs.cpp main.cpp measure.cpp peers/peers.cpp pool_cases.cpp
-  remap_cases.cpp report.cpp statistics_cases.cpp)
+  reduction_cases.cpp remap_cases.cpp report.cpp statistics_cases.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Nothing timed is in it.
 target_include_directories(sylvite_perf_common PUBLIC .)
 target_include_directories(sylvite_perf_common SYSTEM PRIVATE "${SYLVITE_BENCHMARK_INCLUDE_DIR}")
 target_link_libraries(sylvite_perf_common PUBLIC sylvite_test_support "${SYLVITE_BENCHMARK_LIBRARY}"
                                           PRIVATE CLI11::CLI11)
 
-function(sylvite_perf_program name)
+function(sylvite_perf_program name kernels)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE sylvite_perf_common)
+  target_link_libraries(${name} PRIVATE sylvite_perf_common sylvite_test_support ${kernels})
   set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN")  # For a bundle's libraries.
 endfunction()
 
 if(SYLVITE_CPU)
-  sylvite_perf_program(sylvite_perf cpu.cpp streaming_limit.cpp)
+  sylvite_perf_program(sylvite_perf sylvite::sylvite cpu.cpp streaming_limit.cpp)
   if(NOT CMAKE_CROSSCOMPILING)
     include(peers/CpuPeers.cmake)
   endif()
 endif()
 
 if(SYLVITE_CUDA)
-  sylvite_perf_program(sylvite_gpu_perf cuda.cpp)
+  sylvite_perf_program(sylvite_gpu_perf sylvite_shared cuda.cpp)
   if(NOT CMAKE_CROSSCOMPILING)
     include(CheckLanguage)
     check_language(CUDA)
@@ -41,6 +41,12 @@ if(SYLVITE_CUDA)
     target_include_directories(sylvite_cub_peer PRIVATE .)
     target_link_libraries(sylvite_cub_peer PRIVATE sylvite_test_support)
     target_link_libraries(sylvite_gpu_perf PRIVATE sylvite_cub_peer)
+    find_path(SYLVITE_CUDNN_INCLUDE_DIR cudnn.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+    if(SYLVITE_CUDNN_INCLUDE_DIR)
+      target_sources(sylvite_gpu_perf PRIVATE peers/cudnn.cpp)
+      target_include_directories(sylvite_gpu_perf SYSTEM PRIVATE "${SYLVITE_CUDNN_INCLUDE_DIR}"
+                                                                 ${CUDAToolkit_INCLUDE_DIRS})
+    endif()
   endif()
   # Only a bundle needs it, and its peers are slow to compile.
   set_target_properties(sylvite_gpu_perf PROPERTIES EXCLUDE_FROM_ALL ON)

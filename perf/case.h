@@ -49,6 +49,10 @@ std::string name_of(test::Shape size);
 test::Pixels download(const ImageView& view);
 
 std::vector<Case> statistics_cases(test::Shape size);
+std::vector<Case> reduce_cases(test::Shape size);
+std::vector<Case> tall_and_wide_reduce_cases();
+std::vector<Case> normalize_cases(test::Shape size);
+std::vector<Case> integral_cases(test::Shape size);
 std::vector<Case> remap_cases(test::Shape size);
 std::vector<Case> convolve_cases(test::Shape size);
 // At batch 1; if `full`, at 4 and 8 too.

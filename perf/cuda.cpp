@@ -119,11 +119,11 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
     frames.emplace_back(benchmark);
 
   Image scratch =
-      Image::allocate(Type::u8, {kStatisticsScratchBytes, 1, 1, 0, Device::cuda()}).value();
+      Image::allocate(Type::u8, {cuda_scratch_bytes(), 1, 1, 0, Device::cuda()}).value();
   Context context = base;
   context.stream = stream.get();
   context.scratch = scratch.view().data();
-  context.scratch_bytes = kStatisticsScratchBytes;
+  context.scratch_bytes = cuda_scratch_bytes();
   configure_peers(context);
   first.call(context);
   for (const Peer& peer : first.peers) {

@@ -36,6 +36,10 @@ endfunction()
 sylvite_family(stats
   abs_sum.cpp count_non_zero.cpp fold.cpp mean_std_dev.cpp min_max.cpp min_max_loc.cpp norm.cpp
   norm_diff.cpp sqr_sum.cpp sum.cpp)
+sylvite_family(reduce line_reducer.cpp reduce.cpp)
+sylvite_family(normalize normalize.cpp)
+target_link_libraries(sylvite_normalize PRIVATE sylvite_stats)
+sylvite_family(integral integral.cpp)
 sylvite_family(remap remap.cpp)
 sylvite_family(convolve convolve.cpp convolve_taps.cpp)
 sylvite_family(pool pool.cpp pool_forms.cpp pool_geometry.cpp reorder.cpp)

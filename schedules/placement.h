@@ -38,4 +38,13 @@ inline std::vector<Halide::Stage> place_lanes(Halide::Func& func, const Halide::
   return stages;
 }
 
+// Declares that an update's steps along `var` do not depend on each other, where Halide cannot see
+// it, so that the loop may be moved past the update's others.
+inline Halide::Stage with_independent(Halide::Func& func, int update, const Halide::RVar& var) {
+  for (Halide::Internal::Dim& loop : func.function().update(update).schedule().dims()) {
+    if (loop.var == var.name()) loop.dim_type = Halide::Internal::DimType::PureRVar;
+  }
+  return func.update(update);
+}
+
 }  // namespace sylvite::gen

@@ -5,7 +5,7 @@ bundle() {
   local folder=$root/dist/$1 build_dir=$root/build/$2 strip=$3 program library
   rm -rf "$folder"
   mkdir -p "$folder"
-  for program in "${@:4}"; do
+  for program in tests/support/libsylvite_shared.so "${@:4}"; do
     "$strip" -o "$folder/${program##*/}" "$build_dir/$program"
   done
   library=$(sed -n 's/^SYLVITE_BENCHMARK_LIBRARY:[A-Z]*=//p' "$build_dir/CMakeCache.txt")

@@ -12,25 +12,28 @@ find_package(CLI11 REQUIRED)
 find_path(SYLVITE_XTENSOR_INCLUDE_DIR xtensor/xnpy.hpp REQUIRED)
 
 add_library(sylvite_references STATIC
-  reference/convolve.cpp reference/pool.cpp reference/remap.cpp reference/statistics.cpp)
+  reference/convolve.cpp reference/integral.cpp reference/normalize.cpp reference/pool.cpp
+  reference/reduce.cpp reference/remap.cpp reference/statistics.cpp)
 target_link_libraries(sylvite_references PUBLIC sylvite_test_support)
 
 # The time is in the references; the tests themselves only take long to optimize.
 function(sylvite_test_program name)
   add_executable(${name} ${ARGN})
   target_compile_options(${name} PRIVATE -O0)
-  target_link_libraries(${name} PRIVATE sylvite_references)
+  target_link_libraries(${name} PRIVATE sylvite_references sylvite_shared)
+  set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN")  # For a bundle.
 endfunction()
 
 sylvite_test_program(sylvite_tests
-  main.cpp convolve_test.cpp cuda_test.cpp image_test.cpp pool_arguments_test.cpp pool_test.cpp
-  refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp threads_test.cpp)
+  main.cpp convolve_test.cpp cuda_test.cpp image_test.cpp integral_test.cpp large_test.cpp
+  normalize_test.cpp pool_arguments_test.cpp pool_test.cpp reduce_test.cpp refusals_test.cpp remap_test.cpp
+  statistics_edges_test.cpp statistics_test.cpp threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
 add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
 
 sylvite_test_program(sylvite_conformance
   conformance/case.cpp conformance/filters.cpp conformance/main.cpp conformance/npy.cpp
-  conformance/pool.cpp conformance/statistics.cpp)
+  conformance/pool.cpp conformance/reductions.cpp conformance/statistics.cpp)
 target_include_directories(sylvite_conformance SYSTEM PRIVATE "${SYLVITE_XTENSOR_INCLUDE_DIR}")
 target_link_libraries(sylvite_conformance PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 

@@ -3,8 +3,7 @@
 
 #include <atomic>
 
-#include "support/pixels.h"
-#include "support/statistics.h"
+#include "support/every_op.h"
 
 namespace {
 std::atomic<int> allocations{0};
@@ -52,17 +51,14 @@ TEST(Allocations, AreCounted) {
   EXPECT_EQ(allocations_when_warm([] { return Image::allocate(Type::u8, {8, 8}); }), 1);
 }
 
-TEST(Allocations, NoneInAWarmStatistic) {
+TEST(Allocations, NoneInAnyWarmCall) {
+  const EveryOp ops(Device::cpu());
+  for (const OpCall& op : ops.calls()) {
+    EXPECT_EQ(allocations_when_warm([&] { return op.call({2}); }), 0) << op.name;
+  }
   const Pixels src(Type::f32, {800, 600});
   const Pixels mask(Type::u8, {800, 600});
-  for (const Statistic statistic : all_statistics()) {
-    Pixels out(Type::f64, {value_count(statistic, 1), 1});
-    const StatisticInputs inputs{src.view(), src.view(), mask.view()};
-    EXPECT_EQ(
-        allocations_when_warm([&] { return compute_into(statistic, inputs, out.view(), {2}); }), 0)
-        << statistic;
-  }
-  EXPECT_EQ(allocations_when_warm([&] { return mean_std_dev(src.view()); }), 0);
+  EXPECT_EQ(allocations_when_warm([&] { return mean_std_dev(src.view(), {mask.view()}); }), 0);
 }
 
 }  // namespace

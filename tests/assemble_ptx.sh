@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Assembles every kernel's PTX for an H100 and a Jetson Orin, and fails on an error or a spill.
+# Assembles every kernel's PTX for an H100 and a Jetson Orin, and fails on an error or a spill,
+# or if a kernel that only streams its input has no 16-byte load.
 # Usage: assemble_ptx.sh PTXAS FILE_OF_PATHS
 set -euo pipefail
 
@@ -18,8 +19,14 @@ assemble() {
       return 1
     fi
   done
+  case ${1##*/sylvite_} in
+    remap* | convolve* | integral* | reorder* | *_scalar_*) return 0 ;;
+    pool_f32_*_pixels*) ;;
+    pool* | rescale_[su]8_f32* | rescale_[su]16_f32*) return 0 ;; # These load four elements.
+  esac
+  grep -aEq 'ld\.global(\.nc)?\.(v2\.[bfu]64|v4\.[bfu]32)' "$1" || { echo "$1 has no wide load" && return 1; }
 }
 export -f assemble
 
 xargs -d '\n' -n 1 -P "$(nproc)" bash -c 'assemble "$1"' - <"$2"
-echo "$(wc -l <"$2") kernels assembled for sm_87 and sm_90 with no spills"
+echo "$(wc -l <"$2") kernels assembled for sm_87 and sm_90 with no spills, and wide loads where they stream"

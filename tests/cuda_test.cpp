@@ -6,9 +6,8 @@
 #include "stand_in/record.h"
 #include "support/backend.h"
 #include "support/cuda_stream.h"
-#include "support/placed_image.h"
+#include "support/every_op.h"
 #include "support/refusal.h"
-#include "support/statistics.h"
 
 namespace sylvite::test {
 namespace {
@@ -28,8 +27,14 @@ class Cuda : public testing::Test {
   static PlacedImage doubles(int count) {
     return {Pixels(Type::f64, {count, 1}), Device::cuda(), Placement::dense};
   }
+  static std::vector<std::vector<uint8_t>> outputs_of(const EveryOp& ops) {
+    std::vector<std::vector<uint8_t>> outputs;
+    outputs.reserve(ops.calls().size());
+    for (const OpCall& op : ops.calls()) outputs.push_back(op.output->read_back().bytes());
+    return outputs;
+  }
   static Image scratch() {
-    return Image::allocate(Type::u8, {kStatisticsScratchBytes, 1, 1, 0, Device::cuda()}).value();
+    return Image::allocate(Type::u8, {cuda_scratch_bytes(), 1, 1, 0, Device::cuda()}).value();
   }
   static Context on(const CudaStream& stream, Image* scratch = nullptr) {
     Context context = cuda_backend().context();
@@ -83,25 +88,42 @@ TEST_F(Cuda, BadDevicesAndScratchAreErrors) {
   EXPECT_TRUE(invalid(sum(src.view(), {}, context).status(), "context.scratch has 100 bytes"));
 }
 
-TEST_F(Cuda, ACallWithScratchCanBeCapturedInAGraph) {
+TEST_F(Cuda, EveryOpGivesItsOwnAnswerBesideAnotherStream) {
+  const auto results = [](const EveryOp& ops, int rounds) {
+    const CudaStream stream;
+    for (int round = 0; round < rounds; ++round) {
+      for (const OpCall& op : ops.calls()) require(op.call(on(stream)));
+    }
+    stream.wait();
+    return outputs_of(ops);
+  };
+  const EveryOp first(Device::cuda(), 1), second(Device::cuda(), 2);
+  const auto first_alone = results(first, 1);
+  const auto second_alone = results(second, 1);
+  std::thread other([&] { EXPECT_TRUE(results(second, 3) == second_alone); });
+  EXPECT_TRUE(results(first, 3) == first_alone);
+  other.join();
+}
+
+TEST_F(Cuda, EveryOpWithScratchCanBeCapturedInAGraph) {
   if (stand_in::record() != nullptr) GTEST_SKIP() << "the stand-in driver has no graphs";
   const CudaStream stream;
-  const PlacedImage src = filled(1);
-  const PlacedImage out = doubles(1);
+  const EveryOp ops(Device::cuda());
   Image memory = scratch();
-  require(sum_into(src.view(), out.view(), {}, on(stream, &memory)));
+  for (const OpCall& op : ops.calls()) require(op.call(on(stream, &memory)));
+  stream.wait();
+  const auto direct = outputs_of(ops);
+  ops.clear_outputs();
 
   void* graph = nullptr;
   void* executable = nullptr;
   call_cuda("cuStreamBeginCapture_v2", stream.get(), 0);
-  EXPECT_TRUE(invalid(sum_into(src.view(), out.view(), {}, on(stream)), "scratch is needed"));
-  EXPECT_TRUE(sum_into(src.view(), out.view(), {}, on(stream, &memory)).ok());
+  for (const OpCall& op : ops.calls()) EXPECT_TRUE(op.call(on(stream, &memory)).ok()) << op.name;
   call_cuda("cuStreamEndCapture", stream.get(), &graph);
   call_cuda("cuGraphInstantiateWithFlags", &executable, graph, 0ULL);
-  require(copy(Pixels::filled(Type::u8, kShape, 7).view(), src.view(), on(stream)));
   call_cuda("cuGraphLaunch", executable, stream.get());
   stream.wait();
-  EXPECT_EQ(out.read_back()[0], 7 * kPixels);
+  EXPECT_TRUE(outputs_of(ops) == direct);
   call_cuda("cuGraphExecDestroy", executable);
   call_cuda("cuGraphDestroy", graph);
 }
@@ -112,18 +134,83 @@ class RecordedCuda : public Cuda {
   }
 };
 
-TEST_F(RecordedCuda, AWarmStatisticIsTwoLaunchesOnTheStreamAndNothingElse) {
+TEST_F(RecordedCuda, AfterAWarmUpACallOnlyLaunchesOnItsStream) {
   const CudaStream stream;
-  const PlacedImage src = filled(1);
+  const EveryOp ops(Device::cuda());
   stand_in::Record& record = *stand_in::record();
-  for (const Statistic statistic : all_statistics()) {
-    const PlacedImage out = doubles(value_count(statistic, 1));
-    require(compute_into(statistic, {src.view(), src.view()}, out.view(), on(stream)));
+  Context warming = on(stream);
+  warming.warm_up = true;
+  for (const OpCall& op : ops.calls()) {
+    SCOPED_TRACE(op.name);
     record = {};
-    require(compute_into(statistic, {src.view(), src.view()}, out.view(), on(stream)));
-    EXPECT_EQ(record.launch_streams, std::vector<void*>(2, stream.get())) << statistic;
+    require(op.call(warming));
+    EXPECT_EQ(record.launch_streams.size() + record.uploads, 0);
+    record = {};
+    require(op.call(on(stream)));
+    const auto launches = static_cast<int>(record.launch_streams.size());
+    EXPECT_TRUE(launches >= 1 && launches <= op.most_launches) << launches;
+    EXPECT_EQ(record.launch_streams, std::vector<void*>(launches, stream.get()));
     EXPECT_EQ(record.allocations + record.copies + record.waits + record.module_loads, 0);
+    EXPECT_EQ(record.uploads, op.name == "convolve" ? 1 : 0);
   }
+}
+
+TEST_F(RecordedCuda, OnlyACallWithScratchMayBeCaptured) {
+  const CudaStream stream;
+  const EveryOp ops(Device::cuda());
+  Image memory = scratch();
+  stand_in::Record& record = *stand_in::record();
+  for (const OpCall& op : ops.calls()) require(op.call(on(stream, &memory)));
+  const auto direct = outputs_of(ops);
+  ops.clear_outputs();
+  record = {};
+  record.is_capturing = true;
+  EXPECT_TRUE(invalid(ops.calls()[0].call(on(stream)), "scratch is needed"));
+  for (const OpCall& op : ops.calls()) EXPECT_TRUE(op.call(on(stream, &memory)).ok()) << op.name;
+  EXPECT_EQ(record.allocations + record.copies + record.uploads + record.waits + record.module_loads, 0);
+  record = {};
+  EXPECT_TRUE(outputs_of(ops) == direct);
+}
+
+TEST_F(RecordedCuda, BusyScratchStaysWithItsStream) {
+  const PlacedImage src = filled(1);
+  const PlacedImage out = doubles(1);
+  const std::array<CudaStream, 3> streams;
+  stand_in::Record& record = *stand_in::record();
+  record = {};
+  record.is_busy = true;
+  for (int round = 0; round < 2; ++round) {
+    for (const CudaStream& stream : streams) require(sum_into(src.view(), out.view(), {}, on(stream)));
+  }
+  EXPECT_EQ(record.allocations, 3);
+  record = {};
+}
+
+// The stand-in checks each launch against CUDA's limits, and here runs none, so no memory is needed.
+TEST_F(RecordedCuda, NoLegalSizeExceedsALaunchLimit) {
+  stand_in::Record& record = *stand_in::record();
+  record.skips_launches = true;
+  const Pixels taps = Pixels::filled(Type::s16, {31, 31}, 1);
+  for (const Shape size : {Shape{1, INT32_MAX - 1}, {(1 << 28) - 2, 14}, {65534, 65534}}) {
+    uintptr_t address = 0;
+    const auto view = [&](Type type, int64_t width, int64_t height) {
+      return image(reinterpret_cast<void*>(address += uintptr_t{1} << 40), type, {width, height, 1, 0, Device::cuda()});
+    };
+    const int64_t width = size.width;
+    const int64_t height = size.height;
+    const ImageView src = view(Type::u8, width, height);
+    const MutableImageView dst = view(Type::u8, width, height);
+    const ImageView map = view(Type::f32, width, height);
+    const TensorLayout planes{{1, 1, height, width}, TensorOrder::channels_first, 0, Device::cuda()};
+    for (const Status& status :
+         {min_max_loc_into(src, view(Type::f64, 6, 1)), reduce(src, view(Type::f32, width, 1)),
+          reduce(src, view(Type::f32, 1, height), {ReduceOp::max, ReduceTo::column}), normalize(src, dst),
+          integral(src, view(Type::f64, width + 1, height + 1)), remap(src, map, map, dst), convolve(src, taps.view(), dst),
+          pool(tensor(src.data(), Type::u8, planes), tensor(dst.data(), Type::u8, planes), {PoolKind::max, 1})}) {
+      EXPECT_TRUE(status.ok()) << width << "x" << height << ": " << status.message();
+    }
+  }
+  record = {};
 }
 
 TEST_F(RecordedCuda, ADriverErrorComesBackAsAStatus) {

@@ -31,6 +31,12 @@ expect 0 'channel 0: mean 100.000, deviation 0.000' "$data/flat.jpg"
 # A flat picture is still flat once undistorted and sharpened.
 mv "$work/out/sharpen.png" "$work/flat.png"
 expect 0 'min 100 at \(0, 0\), max 100 ' "$work/flat.png"
+# Its local means are flat too, and a stretched picture fills the range.
+mv "$work/out/local_mean.png" "$work/means.png"
+expect 0 'min 0 at \(0, 0\), max 0 ' "$work/means.png"
+expect 0 'wrote .*normalize.png' "$data/grey_16bit.png"
+mv "$work/out/normalize.png" "$work/stretched.png"
+expect 0 'min 0 at .*, max 255 ' "$work/stretched.png"
 rm "$work/out/sharpen.png" && mkdir "$work/out/sharpen.png"
 expect 1 'cannot write .*sharpen.png: Is a directory' "$work/flat.png"
 

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "support/pixels.h"
+#include "support/every_op.h"
 #include "support/statistics.h"
 
 namespace sylvite::test {
@@ -56,6 +56,28 @@ TEST_F(Threads, FloatResultsHaveTheSameBitsForAnyCount) {
     for (const int threads : {0, 2, 3, 7}) {
       EXPECT_EQ(compute(statistic, inputs, {threads}).value(), alone) << statistic;
     }
+  }
+}
+
+TEST_F(Threads, EveryOpHasTheSameBitsForAnyCount) {
+  const EveryOp ops(Device::cpu());
+  for (const OpCall& op : ops.calls()) {
+    require(op.call({1}));
+    const Pixels alone = op.output->read_back();
+    ops.clear_outputs();
+    require(op.call({3}));
+    EXPECT_TRUE(op.output->read_back().bytes() == alone.bytes()) << op.name;
+  }
+}
+
+TEST_F(Threads, AWarmUpCallTouchesNothing) {
+  const EveryOp ops(Device::cpu());
+  Context warming;
+  warming.warm_up = true;
+  for (const OpCall& op : ops.calls()) {
+    const Pixels before = op.output->read_back();
+    require(op.call(warming));
+    EXPECT_TRUE(op.output->read_back().bytes() == before.bytes()) << op.name;
   }
 }
 

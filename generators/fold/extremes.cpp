@@ -1,5 +1,6 @@
 // Folds that compare: the greatest magnitude, and the least and greatest values.
 #include "generators/fold/fold.h"
+#include "generators/ordering.h"
 
 namespace sylvite::gen {
 namespace {
@@ -45,6 +46,36 @@ class Peak : public Fold {
   bool difference_;
   Type magnitude_;
   Type key_;
+};
+
+// The greatest value, or the least, where a NaN wins. The least is the greatest of the opposites.
+class Extreme : public Fold {
+ public:
+  Extreme(const FoldInput& input, const Expr& least)
+      : type_(input.type),
+        bits_(type_.is_float() ? Int(type_.bits()) : type_),
+        key_(input.in_register(bits_)),
+        flip_(select(least, type_.is_float() ? bits_.min() : ~cast(bits_, 0), cast(bits_, 0))) {}
+
+  int max_run() const override { return kMaxRun; }
+
+  State start(const Expr&) const override { return identity(); }
+  State step(const State& best, const Sample& sample) const override {
+    const Expr key = swapped(reinterpret(bits_, sample.value) ^ flip_);
+    return {max(best[0], cast(key_, sample.value_if_selected(key, bits_.min())))};
+  }
+  State widen(const State& best, const Run&) const override { return best; }
+  State identity() const override { return {cast(key_, bits_.min())}; }
+  State merge(const State& a, const State& b) const override { return {max(a[0], b[0])}; }
+  State results(const State& best, const Totals&) const override {
+    return {f64(reinterpret(type_, swapped(cast(bits_, best[0])) ^ flip_))};
+  }
+
+ private:
+  Expr swapped(const Expr& value) const { return type_.is_float() ? swap_key_and_bits(value) : value; }
+
+  Type type_, bits_, key_;
+  Expr flip_;
 };
 
 // Strict, so that a NaN compares false where the device allows.
@@ -99,7 +130,7 @@ class Extremes : public Fold {
 
   Expr candidate(const Sample& sample, const Expr& loser) const {
     Expr value = cast(type_, sample.value);
-    if (screens_nan_) value = select(magnitude_bits(value) > infinity_bits(type_), loser, value);
+    if (screens_nan_) value = select(is_nan_bits(value), loser, value);
     return sample.value_if_selected(value, loser);
   }
 
@@ -163,6 +194,10 @@ class LocatedExtremes : public Extremes {
 
 std::unique_ptr<Fold> make_peak(const FoldInput& input, Map map) {
   return std::make_unique<Peak>(input, map);
+}
+
+std::unique_ptr<Fold> make_extreme(const FoldInput& input, const Expr& least) {
+  return std::make_unique<Extreme>(input, least);
 }
 
 std::unique_ptr<Fold> make_extremes(const FoldInput& input, bool located) {

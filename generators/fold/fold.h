@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "generators/arithmetic.h"
+#include "generators/expressions.h"
 
 namespace sylvite::gen {
 
@@ -73,17 +74,6 @@ struct FoldInput {
   }
 };
 
-// A float's bits without the sign. They order as magnitudes do, with NaN above infinity.
-inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
-  const Halide::Type bits = Halide::UInt(value.type().bits());
-  return reinterpret(bits, value) & (bits.max() >> 1);
-}
-
-// Not from a float constant, which OpenCL C would spell as f32.
-inline Halide::Expr infinity_bits(Halide::Type type) {
-  return type.bits() == 32 ? Halide::Expr(uint32_t{0x7f800000}) : Halide::Expr(uint64_t{0x7ff} << 52);
-}
-
 // What is taken of each element before it is combined.
 enum class Map { value, magnitude, square, distance, square_distance, non_zero };
 
@@ -96,6 +86,7 @@ constexpr int kMaxRun = 4096;
 std::unique_ptr<Fold> make_sum(const FoldInput& input, Map map);
 std::unique_ptr<Fold> make_peak(const FoldInput& input, Map map);
 std::unique_ptr<Fold> make_extremes(const FoldInput& input, bool located);
+std::unique_ptr<Fold> make_extreme(const FoldInput& input, const Halide::Expr& least);
 std::unique_ptr<Fold> make_integer_moments(const FoldInput& input);
 std::unique_ptr<Fold> make_pivoted_moments(const FoldInput& input);
 

@@ -3,7 +3,9 @@
 
 #include "fold_schedule.h"
 #include "generators/deferred.h"
+#include "generators/fold/line.h"
 #include "generators/fold/whole_image.h"
+#include "generators/stored_as.h"
 #include "generators/wide_indexes.h"
 
 namespace sylvite::gen {
@@ -85,7 +87,43 @@ class FoldGenerator : public Halide::Generator<FoldGenerator> {
   }
 };
 
+class FoldRowsGenerator : public LineGenerator<FoldRowsGenerator> {
+ public:
+  FoldSchedule schedule_for_device;
+
+  Input<Buffer<void, 2>> src{"src"};
+  Input<int> channels{"channels", 1, 1, 4}, parts{"parts", 1, 1, INT32_MAX};
+  Input<bool> aligned{"aligned"};
+  Output<Buffer<double, 2>> dst{"dst"};
+
+  void configure() { src.set_type(type); }
+
+  void generate() {
+    src.dim(0).set_min(0).dim(1).set_min(0);
+    FoldArguments arguments;
+    arguments.src = src;
+    arguments.mode = Channels::apart;
+    arguments.row_length = arguments.width = src.dim(0).extent();
+    arguments.height = src.dim(1).extent();
+    arguments.channels = channels;
+    arguments.parts = parts;
+    arguments.divisor = divisor;
+
+    const auto fold = make_line_fold(FoldSchedule::kArithmetic);
+    const FoldProblem problem{*fold, arguments, {src}, aligned, get_target()};
+    const FoldBlocking blocking = schedule_for_device.blocking(problem);
+    FoldStages stages = fold_whole_image(*fold, arguments, blocking);
+    dst = stages.output;
+    dst.dim(0).set_min(0).dim(1).set_min(0);
+    widen_strided_indexes(get_pipeline());
+    schedule_for_device.apply(get_pipeline(), stages, blocking, problem);
+    choose_stored_type(get_pipeline(), stages.output, type, stored);
+    expand_deferred_values(get_pipeline());
+  }
+};
+
 }  // namespace
 }  // namespace sylvite::gen
 
 HALIDE_REGISTER_GENERATOR(sylvite::gen::FoldGenerator, fold)
+HALIDE_REGISTER_GENERATOR(sylvite::gen::FoldRowsGenerator, fold_rows)

@@ -7,14 +7,9 @@ namespace {
 using namespace Halide;
 using ConciseCasts::f64;
 
-Expr is_finite_value(const Expr& value) {
-  return magnitude_bits(value) < infinity_bits(value.type());
-}
-
 // Strict, or the simplifier would undo the subtraction that keeps the offsets small.
 Expr minus(const Expr& a, const Expr& b) {
-  return Internal::Call::make(a.type(), Internal::Call::strict_sub, {a, b},
-                              Internal::Call::PureIntrinsic);
+  return strict(a, Internal::Call::strict_sub, b);
 }
 
 // Sums are of offsets from a finite pivot. A run pivots on one of its own elements, so squares
@@ -53,7 +48,7 @@ class PivotedMoments : public Fold {
     // Starting from a real element keeps every offset of a constant image at exactly 0.
     const Expr base = select(a[kCount] > 0, a[kPivot], b[kPivot]);
     const Expr shift = (a[kSum] + moved(b, base)[kSum]) / max(count, 1);
-    const Expr pivot = select(is_finite_value(shift), base + shift, base);
+    const Expr pivot = select(is_finite_bits(shift), base + shift, base);
     const State left = moved(a, pivot);
     const State right = moved(b, pivot);
     return {pivot, left[kSum] + right[kSum], left[kSquares] + right[kSquares], count};
@@ -70,7 +65,7 @@ class PivotedMoments : public Fold {
   enum Field { kPivot, kSum, kSquares, kCount };
 
   Expr can_pivot(const Expr& value) const {
-    return input_.type.is_float() ? is_finite_value(value) : Internal::const_true();
+    return input_.type.is_float() ? is_finite_bits(value) : Internal::const_true();
   }
 
   static State moved(const State& state, const Expr& pivot) {

@@ -63,8 +63,26 @@ Tiling::Tiling(const Expr& row_length, const Expr& height, const FoldBlocking& b
   tasks = deferred(divided_up(blocks, blocks_per_task));
 }
 
+Tiling::Tiling(const Expr& row_length, const Expr& height, const FoldBlocking& blocking,
+               int max_steps, const Expr& parts)
+    : ragged(row_length % blocking.unit()),
+      max_rows(1),
+      row_shift(u32(0)),
+      tasks(height * parts),
+      height_(height),
+      whole_units_(row_length / blocking.unit()),
+      across_shift_(u32(log2_of(blocking.slots))),
+      down_shift_(u32(0)) {
+  const Expr part_units = divided_up(divided_up(row_length, blocking.unit()), parts);
+  column_shift = deferred(min(excess(log2_up(part_units), across_shift_), log2_of(max_steps)));
+  max_columns = deferred(1 << column_shift);
+  blocks_per_task = deferred(shifted_up(part_units, column_shift + across_shift_));
+  segments_ = deferred(blocks_per_task * parts);
+  blocks = deferred(segments_ * height);
+}
+
 Tiling::Share Tiling::share(const Expr& slot, const Expr& block) const {
-  const Expr band = u32(block) / max(u32(segments_), 1);
+  const Expr band = branch(segments_ <= 1, u32(block), u32(block) / max(u32(segments_), 1));
   const Expr segment = u32(block) - band * u32(segments_);
   const Expr across = u32(slot) & ((u32(1) << across_shift_) - 1);
 

@@ -28,6 +28,9 @@ class Tiling {
   // `row_length` is in elements. `max_steps`, a power of two, bounds a slot's steps in a block.
   Tiling(const Halide::Expr& row_length, const Halide::Expr& height, const FoldBlocking& blocking,
          int max_steps);
+  // Instead, each task is one of this many parts of one row.
+  Tiling(const Halide::Expr& row_length, const Halide::Expr& height, const FoldBlocking& blocking,
+         int max_steps, const Halide::Expr& parts);
 
   // One slot's share of one block: at step (column, row) it takes unit(column) of y(row).
   struct Share {

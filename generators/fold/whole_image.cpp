@@ -1,6 +1,7 @@
 #include "generators/fold/whole_image.h"
 
-#include "generators/deferred.h"
+#include "generators/divisor.h"
+#include "generators/fold/line.h"
 
 namespace sylvite::gen {
 namespace {
@@ -28,6 +29,11 @@ int radix_of(int count) {
   return count % 2 == 0 ? 2 : 3;
 }
 
+Tiling tiling_for(const FoldArguments& in, const FoldBlocking& blocking, int max_steps) {
+  if (in.parts.defined()) return {in.row_length, in.height, blocking, max_steps, in.parts};
+  return {in.row_length, in.height, blocking, max_steps};
+}
+
 class Builder {
  public:
   Builder(const Fold& fold, const FoldArguments& arguments, const FoldBlocking& blocking)
@@ -36,15 +42,20 @@ class Builder {
         blocking_(blocking),
         unit_(blocking.unit()),
         period_(arguments.mode == Channels::apart ? kChannelPeriod : 1),
-        tiling_(arguments.row_length, arguments.height, blocking, fold.max_run() / blocking.group),
+        tiling_(tiling_for(arguments, blocking, fold.max_run() / blocking.group)),
         share_(tiling_.share(s_.slot, s_.block)) {}
 
   FoldStages build() {
     s_.channel_extent = period_ == 1 ? 1 : 4;
     define_loads();
     define_runs();
-    define_task_totals(merged_lanes());
-    define_output(merged_tasks());
+    if (in_.parts.defined()) {
+      define_task_totals(merged_to_channels(merged_lanes()));
+      define_row_output();
+    } else {
+      define_task_totals(merged_lanes());
+      define_output(merged_tasks());
+    }
     return s_;
   }
 
@@ -209,6 +220,32 @@ class Builder {
         Tuple(fold_.merge(fold_.merge(part(0), part(1)), fold_.merge(part(2), part(3))));
     s_.lane_merges.push_back({by_channel, 4});
     return by_channel;
+  }
+
+  Func merged_to_channels(Func lanes) {
+    for (const int apart : {2, 1}) {
+      const auto lane = [&](const Expr& i) { return state_of(lanes(i, s_.slot, s_.block)); };
+      Func merged("merged");
+      merged(s_.lane, s_.slot, s_.block) = Tuple(choose(in_.channels <= apart, fold_.merge(lane(s_.lane), lane((s_.lane + apart) % 4)), lane(s_.lane)));
+      s_.lane_merges.push_back({merged, 4});
+      lanes = merged;
+    }
+    return lanes;
+  }
+
+  void define_row_output() {
+    const Expr part_steps = in_.row_length / in_.parts / unit_ + 1;
+    const Expr job_tasks = blocking_.slots > 1 ? Expr(1) : deferred(divided_up(blocking_.task_steps, part_steps));
+    RDom place(0, in_.channels, 0, job_tasks, 0, deferred(divided_up(tiling_.tasks, job_tasks)), "place");
+    if (blocking_.slots == 1) place.where(place.y < deferred(tiling_.tasks - place.z * job_tasks));
+    const Expr task = place.z * job_tasks + place.y;
+    const Expr total = fold_.results(state_of(s_.task_totals(place.x, task)), {})[0];
+    Expr y = u32(task);
+    const Expr part = Divisor(in_.parts).take_from(y);
+    s_.output = Func("output");
+    s_.output(s_.element, s_.index) = undef<double>();
+    s_.output(unchecked(part * in_.channels + place.x), unchecked(i32(y))) = line_result(total, in_.divisor);
+    s_.place = place;
   }
 
   void define_task_totals(const Func& block_totals) {

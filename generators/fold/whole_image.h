@@ -1,4 +1,5 @@
-// Folds a whole image to a few numbers: the one algorithm behind every statistic, on every device.
+// Folds a whole image to a few numbers, or each of its rows to a pixel: the one algorithm behind
+// every statistic, on every device.
 #pragma once
 
 #include <Halide.h>
@@ -26,6 +27,8 @@ struct FoldArguments {
   Halide::Expr channels;
   Halide::Expr kept_channels;  // Under Channels::apart: `channels`, or 1 to merge them after all.
   Halide::Expr width, root;    // See Totals.
+  Halide::Expr parts;          // If defined, each row is folded apart, to this many pixels.
+  Halide::Expr divisor;        // Then see line_result().
 };
 
 // A stage that merges its input's first or second dimension down to `extent`.
@@ -62,6 +65,10 @@ struct FoldStages {
   std::vector<MergeLevel> gather_merges;  // (channel, slot), down to one slot.
   Halide::Func results;                   // (channel)
   Halide::Func output;                    // (index): each result, for each channel.
+
+  // Where rows are folded apart, there is nothing to gather. The output is (element, y), and its
+  // update takes each task's totals: channel, task of a job, job.
+  Halide::RDom place;
 
   int channel_extent = 1;  // 4 where channels stay apart, whatever their number.
 };

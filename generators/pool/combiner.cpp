@@ -19,6 +19,11 @@ Type narrow_type(PoolKind kind, Type type, const Arithmetic& arithmetic) {
   return type.is_uint() ? UInt(bits) : Int(bits);
 }
 
+// Strict, or LLVM would drop the test for NaN where f16 is emulated.
+Expr plus(const Expr& a, const Expr& b) {
+  return a.type().is_float() ? strict(a, Internal::Call::strict_add, b) : a + b;
+}
+
 // Ties go away from zero. The estimate is the quotient or one more.
 Expr rounded_quotient(const Expr& sum, const Expr& divisor) {
   const Expr dividend = i32(abs(sum)) + (divisor >> 1);
@@ -59,7 +64,7 @@ Expr Combiner::term(const Expr& element) const {
 Expr Combiner::combine(const std::vector<Expr>& values) const {
   if (is_max() && narrow_.is_float()) return greatest_or_nan(values);
   Expr total = values[0];
-  for (size_t i = 1; i < values.size(); ++i) total = is_max() ? max(total, values[i]) : total + values[i];
+  for (size_t i = 1; i < values.size(); ++i) total = is_max() ? max(total, values[i]) : plus(total, values[i]);
   return total;
 }
 
@@ -78,7 +83,7 @@ Expr Combiner::finish(const Expr& total, const Expr& divisor) const {
     return cast(stored, type.is_float() ? rounded_wide_quotient(sum, count)
                                         : rounded_quotient(sum, count));
   }
-  const Expr mean = total * (cast(type, 1) / count);
+  const Expr mean = strict(total, Internal::Call::strict_mul, cast(type, 1) / count);
   const Expr result = f32(kind_ == PoolKind::l2 ? sqrt(mean) : mean);
   return reinterpret(stored, emulates_half_ ? Internal::float32_to_float16(result) : cast(type_, result));
 }

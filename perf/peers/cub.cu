@@ -2,6 +2,8 @@
 // ours must.
 #include <cub/device/device_reduce.cuh>
 #include <cuda/functional>
+#include <cuda/std/cmath>
+#include <cuda/std/cstdlib>
 #include <memory>
 
 #include "peers/agreement.h"
@@ -23,7 +25,7 @@ struct Value {
 };
 template <class T>
 struct Magnitude {
-  __host__ __device__ Wide<T> operator()(T x) const { return x < T{} ? -Wide<T>(x) : Wide<T>(x); }
+  __host__ __device__ Wide<T> operator()(T x) const { return cuda::std::abs(Wide<T>(x)); }
 };
 template <class T>
 struct Square {

@@ -13,6 +13,23 @@ struct StatisticCall {
   ImageView ours;
 };
 
+struct ReduceCall {
+  ImageView src;
+  ReduceOptions options;
+  ImageView ours;
+};
+
+struct NormalizeCall {
+  ImageView src;
+  NormalizeOptions options;
+  ImageView ours;
+};
+
+struct IntegralCall {
+  ImageView src;
+  ImageView ours;
+};
+
 struct RemapCall {
   ImageView src, map_x, map_y;
   RemapOptions options;

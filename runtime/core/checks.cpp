@@ -134,6 +134,19 @@ Status check_same_size(const Argument& argument, const Argument& model) {
                  a.width(), a.height(), model.name, b.width(), b.height());
 }
 
+Status check_size(const Argument& argument, int64_t width, int64_t height) {
+  const ImageView& view = argument.view;
+  if (view.width() == width && view.height() == height) return {};
+  return refusal(kInvalid, argument, "is %" PRId64 "x%" PRId64 "; it must be %" PRId64 "x%" PRId64,
+                 view.width(), view.height(), width, height);
+}
+
+Status check_seven_types(const Argument& argument) {
+  const Type type = argument.view.type();
+  if (type != Type::u32 && type != Type::f16) return {};
+  return refusal(StatusCode::unsupported, argument, "is %s; it must be u8, s8, u16, s16, s32, f32 or f64", name(type));
+}
+
 Status check_same_pixels(const Argument& argument, const Argument& model) {
   const ImageView& a = argument.view;
   const ImageView& b = model.view;

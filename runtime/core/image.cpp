@@ -43,7 +43,7 @@ Status copy(const ImageView& src, const MutableImageView& dst, const Context& co
   SYLVITE_TRY(detail::check_same_size(to, from));
   SYLVITE_TRY(detail::check_same_pixels(to, from));
   SYLVITE_TRY(detail::check_disjoint(to, from));
-  if (src.empty()) return {};
+  if (src.empty() || context.warm_up) return {};
   if (src.device().is_cuda() || dst.device().is_cuda()) {
     return detail::cuda::copy("copy", src, dst, context);
   }

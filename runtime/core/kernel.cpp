@@ -16,6 +16,7 @@ Status run(const Kernel& kernel, Call& call, void** arguments) {
   KernelInfo info{kernel.name, call.device, Isa::baseline};
   EntryPoint entry = kernel.cuda;
   if (!call.device.is_cuda()) {
+    if (call.context.warm_up) return {};
     int level = usable_level(call.context.max_isa);
     while (kernel.cpu[level] == nullptr) --level;
     entry = kernel.cpu[level];

@@ -39,6 +39,11 @@ Status launch(const Kernel& kernel, const Call& call, Arguments&... arguments) {
   return launch_with(kernel, call, addresses.data());
 }
 
+inline Context for_planning(Context context) {
+  context.warm_up = false;
+  return context;
+}
+
 // On CUDA, waits for the context's stream.
 Status finish(const char* op, Device device, const Context& context);
 

@@ -181,6 +181,10 @@ int thread_limit(const Context& context) {
 
 }  // namespace
 
+bool may_use_threads(const Context& context) {
+  return context.parallel_for.run != nullptr ? context.threads != 1 : thread_limit(context) > 1;
+}
+
 void run_tasks(const Context& context, int count, ParallelFor::Task task, void* closure) {
   if (count > 1 && context.threads != 1) {
     if (context.parallel_for.run != nullptr) {

@@ -8,4 +8,7 @@ namespace sylvite::detail {
 // that finds the pool in use, runs on the calling thread alone.
 void run_tasks(const Context& context, int count, ParallelFor::Task task, void* closure);
 
+// Whether run_tasks() might use a second thread.
+bool may_use_threads(const Context& context);
+
 }  // namespace sylvite::detail

@@ -4,6 +4,10 @@
 
 #include "core/failure.h"
 
+size_t sylvite::cuda_scratch_bytes() {
+  return size_t{4} << 20;
+}
+
 namespace sylvite::detail::cuda {
 
 Status Session::open(Device device, size_t scratch_bytes) {
@@ -41,15 +45,16 @@ void Session::launch(const char* function, const LaunchShape& shape, void** argu
   const auto& [blocks, threads, shared_bytes] = shape;
   if (!status_.ok() || blocks[0] == 0 || blocks[1] == 0 || blocks[2] == 0) return;
   const Result<Handle> found = find_function(op_, code_, scope_.context_id(), function);
-  status_ = !found.ok() ? found.status()
-                        : check(op_, "launch the kernel",
-                                driver().launch(found.value(), blocks[0], blocks[1], blocks[2],
-                                                threads[0], threads[1], threads[2], shared_bytes,
-                                                context_.stream, arguments, nullptr));
+  status_ = found.status();
+  if (!found.ok() || context_.warm_up) return;
+  status_ = check(op_, "launch the kernel",
+                  driver().launch(found.value(), blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2], shared_bytes,
+                                  context_.stream, arguments, nullptr));
 }
 
 Status Session::upload(Address device, const void* host, size_t bytes) {
   constexpr const char* kAction = "send data to the device";
+  if (context_.warm_up) return {};
   int capturing = 0;
   SYLVITE_TRY(check(op_, kAction, driver().stream_is_capturing(context_.stream, &capturing)));
   if (capturing == 0) {
@@ -68,6 +73,7 @@ Status Session::upload(Address device, const void* host, size_t bytes) {
 }
 
 Status Session::download(void* host, Address device, size_t bytes) {
+  if (context_.warm_up) return {};
   SYLVITE_TRY(
       check(op_, "fetch the result", driver().copy_to_host(host, device, bytes, context_.stream)));
   return wait();

@@ -14,8 +14,6 @@ namespace {
 
 using namespace detail;
 
-static_assert(sizeof(PreparedTaps::table) <= kConvolveScratchBytes);
-
 struct Prepared {
   PreparedTaps taps;
   const Kernel* kernel = nullptr;
@@ -128,7 +126,7 @@ Status convolve(const ImageView& src, const ImageView& taps, const MutableImageV
   }
 
   cuda::Session session(kOp, context);
-  SYLVITE_TRY(session.open(src.device(), kConvolveScratchBytes));
+  SYLVITE_TRY(session.open(src.device(), sizeof ready.table + 16));
   const cuda::Address table = session.take_scratch(ready.table_bytes);
   SYLVITE_TRY(session.upload(table, &ready.table, ready.table_bytes));
   return run_convolve(prepared, reinterpret_cast<void*>(table), src, dst,
@@ -160,7 +158,7 @@ Result<Convolve> Convolve::plan(const ImageView& src, const ImageView& taps, Typ
   SYLVITE_TRY(table.status());
   plan.state_->table = std::move(table).value();
   SYLVITE_TRY(copy(ImageView(&ready.table, Type::u8, {ready.table_bytes, 1}),
-                   plan.state_->table.view(), context));
+                   plan.state_->table.view(), for_planning(context)));
 
   plan.src_ = ImageView(nullptr, src.type(), src.layout());
   plan.output_type_ = output_type;

@@ -6,6 +6,7 @@
 #include "core/checks.h"
 #include "core/failure.h"
 #include "cuda/session.h"
+#include "ops/joined_rows.h"
 
 namespace sylvite::detail {
 namespace {
@@ -33,30 +34,6 @@ const Kernel& kernel_for(const Fold& fold) {
   return fold.kernels.general.find(fold.src.type(), variant);
 }
 
-Status check_inputs(const Fold& fold, const Context& context) {
-  const Argument src{fold.op, "src", fold.src};
-  SYLVITE_TRY(check_context(fold.op, context));
-  SYLVITE_TRY(check_view(src));
-  if (fold.kernels.general.find(fold.src.type(), 0).name == nullptr) {
-    return failure(StatusCode::unsupported,
-                   "%s: src is %s; it must be u8, s8, u16, s16, s32, f32 or f64", fold.op,
-                   name(fold.src.type()));
-  }
-  if (fold.channels == FoldChannels::only_one && fold.src.channels() != 1) {
-    return failure(StatusCode::unsupported, "%s: src has %" PRId64 " channels; it must have 1",
-                   fold.op, fold.src.channels());
-  }
-  if (fold.other != nullptr) {
-    const Argument other{fold.op, "other", *fold.other};
-    SYLVITE_TRY(check_view(other));
-    SYLVITE_TRY(check_same_size(other, src));
-    SYLVITE_TRY(check_same_pixels(other, src));
-    SYLVITE_TRY(check_same_device(other, src));
-  }
-  if (fold.mask) SYLVITE_TRY(check_mask({fold.op, "mask", *fold.mask}, src));
-  return {};
-}
-
 Status check_output(const Fold& fold, const MutableImageView& view) {
   const Argument out{fold.op, "out", view};
   const Argument src{fold.op, "src", fold.src};
@@ -81,29 +58,17 @@ Status run_fold(const Fold& fold, const Kernel& kernel, Call& call, void* out) {
   const ImageView& other = fold.other != nullptr ? *fold.other : src;
   const ImageView& mask = fold.mask ? *fold.mask : src;
 
-  // Dense images are one long row, which has only one ragged end.
-  const bool as_one_row = is_dense(src) && is_dense(other) && is_dense(mask) &&
-                          row_elements(src) * src.height() <= kMaxExtent;
-  const auto rows = static_cast<int>(as_one_row ? 1 : src.height());
-  uintptr_t row_start_bits = 0;
-  const auto buffer_of = [&](const ImageView& view) {
-    const int64_t pitch = rows > 1 ? view.row_bytes() : 0;
-    const int64_t length = row_elements(view) * (as_one_row ? view.height() : 1);
-    row_start_bits |= reinterpret_cast<uintptr_t>(view.data()) | static_cast<uintptr_t>(pitch);
-    const auto stride = static_cast<int>(pitch >> __builtin_ctz(size_of(view.type())));
-    return KernelBuffer<2>(view.data(), call.device,
-                           {{{0, static_cast<int>(length), 1}, {0, rows, stride}}});
-  };
-  KernelBuffer<2> src_buffer = buffer_of(src);
-  KernelBuffer<2> other_buffer = buffer_of(other);
-  KernelBuffer<2> mask_buffer = buffer_of(mask);
+  const JoinedRows rows({&src, &other, &mask});
+  KernelBuffer<2> src_buffer = rows.buffer_of(src);
+  KernelBuffer<2> other_buffer = rows.buffer_of(other);
+  KernelBuffer<2> mask_buffer = rows.buffer_of(mask);
   KernelBuffer<1> out_buffer(out, call.device, {{{0, value_count(fold), 1}}});
 
   int channels = channels_seen(fold);
   int kept = kept_channels(fold);
   auto width = static_cast<int>(src.width());
   bool root = fold.root;
-  bool aligned = row_start_bits % 16 == 0;
+  bool aligned = rows.aligned();
   std::array<void*, 10> arguments = {
       nullptr, src_buffer.get(), other_buffer.get(), mask_buffer.get(), &channels, &kept, &width,
       &root,   &aligned,         out_buffer.get()};
@@ -138,34 +103,57 @@ bool may_saturate(const Fold& fold) {
 
 // `out` is host memory if `to_host`, and otherwise on the image's device.
 Status dispatch(const Fold& fold, void* out, bool to_host, const Context& context) {
-  const Kernel& kernel = kernel_for(fold);
   Call call{fold.op, context, fold.src.device()};
-  SYLVITE_TRY(check_built(fold.op, kernel, call.device));
-  if (!call.device.is_cuda()) {
-    return may_saturate(fold) ? run_until_saturated(fold, kernel, call, static_cast<double*>(out))
-                              : run_fold(fold, kernel, call, out);
-  }
+  if (!call.device.is_cuda()) return run_checked_fold(fold, call, out);
 
+  SYLVITE_TRY(check_built(fold.op, kernel_for(fold), call.device));
   cuda::Session session(fold.op, context);
-  SYLVITE_TRY(session.open(call.device, kStatisticsScratchBytes));
+  SYLVITE_TRY(session.open(call.device, kFoldScratchBytes));
   call.session = &session;
   const size_t bytes = value_count(fold) * sizeof(double);
   const cuda::Address staged = session.take_scratch(bytes);
-  SYLVITE_TRY(run_fold(fold, kernel, call, to_host ? reinterpret_cast<void*>(staged) : out));
+  SYLVITE_TRY(run_checked_fold(fold, call, to_host ? reinterpret_cast<void*>(staged) : out));
   SYLVITE_TRY(session.status());
   return to_host ? session.download(out, staged, bytes) : Status();
 }
 
 }  // namespace
 
+Status check_fold(const Fold& fold, const Context& context) {
+  const Argument src{fold.op, "src", fold.src};
+  SYLVITE_TRY(check_context(fold.op, context));
+  SYLVITE_TRY(check_view(src));
+  if (fold.kernels.general.find(fold.src.type(), 0).name == nullptr) return check_seven_types(src);
+  if (fold.channels == FoldChannels::only_one && fold.src.channels() != 1) {
+    return failure(StatusCode::unsupported, "%s: src has %" PRId64 " channels; it must have 1",
+                   fold.op, fold.src.channels());
+  }
+  if (fold.other != nullptr) {
+    const Argument other{fold.op, "other", *fold.other};
+    SYLVITE_TRY(check_view(other));
+    SYLVITE_TRY(check_same_size(other, src));
+    SYLVITE_TRY(check_same_pixels(other, src));
+    SYLVITE_TRY(check_same_device(other, src));
+  }
+  if (fold.mask) SYLVITE_TRY(check_mask({fold.op, "mask", *fold.mask}, src));
+  return {};
+}
+
+Status run_checked_fold(const Fold& fold, Call& call, void* out) {
+  const Kernel& kernel = kernel_for(fold);
+  SYLVITE_TRY(check_built(fold.op, kernel, call.device));
+  if (call.device.is_cuda() || !may_saturate(fold)) return run_fold(fold, kernel, call, out);
+  return call.context.warm_up ? Status() : run_until_saturated(fold, kernel, call, static_cast<double*>(out));
+}
+
 Status fold_into(const Fold& fold, const MutableImageView& out, const Context& context) {
-  SYLVITE_TRY(check_inputs(fold, context));
+  SYLVITE_TRY(check_fold(fold, context));
   SYLVITE_TRY(check_output(fold, out));
   return dispatch(fold, out.data(), false, context);
 }
 
 Status fold_to_host(const Fold& fold, FoldValues& values, const Context& context) {
-  SYLVITE_TRY(check_inputs(fold, context));
+  SYLVITE_TRY(check_fold(fold, context));
   return dispatch(fold, values.data(), true, context);
 }
 

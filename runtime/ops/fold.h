@@ -32,6 +32,15 @@ struct Fold {
 
 using FoldValues = std::array<double, 8>;
 
+constexpr size_t kFoldScratchBytes = size_t{260} * 1024;
+
+Fold describe_min_max(const char* op, const ImageView& src, const std::optional<ImageView>& mask);
+
+// For an op that goes on to use the values. `out` is on the call's device, and on CUDA the call's
+// session must have kFoldScratchBytes.
+Status check_fold(const Fold& fold, const Context& context);
+Status run_checked_fold(const Fold& fold, Call& call, void* out);
+
 Status fold_into(const Fold& fold, const MutableImageView& out, const Context& context);
 Status fold_to_host(const Fold& fold, FoldValues& values, const Context& context);
 
@@ -39,7 +48,7 @@ Status fold_to_host(const Fold& fold, FoldValues& values, const Context& context
 template <class Unpack>
 auto fold_and(const Fold& fold, const Context& context, Unpack unpack)
     -> Result<decltype(unpack(FoldValues()))> {
-  FoldValues values;
+  FoldValues values = {};
   const Status status = fold_to_host(fold, values, context);
   if (!status.ok()) return status;
   return unpack(values);

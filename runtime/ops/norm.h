@@ -1,4 +1,4 @@
-// What norm and norm_diff share.
+// What norm, norm_diff and normalize share.
 #pragma once
 
 #include <array>
@@ -15,15 +15,17 @@ inline Status check_norm(const char* op, Norm norm) {
 
 // `kernels` are for inf, l1 and l2, in that order.
 inline Fold norm_fold(const char* op, const ImageView& src, const ImageView* other,
-                      const NormOptions& options, const std::array<FoldKernels, 3>& kernels) {
+                      Norm norm, const std::optional<ImageView>& mask, const std::array<FoldKernels, 3>& kernels) {
   return {op,
-          kernels[static_cast<size_t>(options.norm)],
+          kernels[static_cast<size_t>(norm)],
           FoldChannels::merged,
           1,
           src,
-          options.mask,
+mask,
           other,
-          options.norm == Norm::l2};
+          norm == Norm::l2};
 }
+
+Fold describe_norm(const char* op, const ImageView& src, Norm norm, const std::optional<ImageView>& mask);
 
 }  // namespace sylvite::detail

@@ -6,7 +6,7 @@ namespace {
 
 detail::Fold describe(const ImageView& src, const ImageView& other, const NormOptions& options) {
   using namespace detail;
-  return norm_fold("norm_diff", src, &other, options,
+  return norm_fold("norm_diff", src, &other, options.norm, options.mask,
                    {{{tables::norm_diff_inf}, {tables::norm_diff_l1}, {tables::norm_diff_l2}}});
 }
 

@@ -180,7 +180,7 @@ Result<Remap> Remap::convert(const ImageView& src, const ImageView& map_x, const
   const auto field = [&](int i) { return buffer_of(plan.fields_[i].view()); };
   std::array<KernelBuffer<2>, 3> fields = {field(0), field(1), field(2)};
   SYLVITE_TRY(launch(tables::remap_plan.find(src.type(), at.bilinear ? 1 : 0),
-                     {kPlanOp, context, src.device()}, x, y, at.width, at.height, at.pixel_step,
+                     {kPlanOp, for_planning(context), src.device()}, x, y, at.width, at.height, at.pixel_step,
                      at.row_step, at.replicate, at.rounds_down, fields[0], fields[1], fields[2]));
   SYLVITE_TRY(finish(kPlanOp, src.device(), context));
   return plan;

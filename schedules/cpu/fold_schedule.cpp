@@ -76,6 +76,19 @@ void schedule_loads(FoldStages& s, int unit, const FoldProblem& problem) {
   }
 }
 
+void schedule_gathering(FoldStages& s) {
+  s.results.compute_root().bound(s.channel, 0, s.channel_extent);
+  s.gathered.compute_root().bound(s.channel, 0, s.channel_extent);
+  s.task_totals.compute_root()
+      .store_in(MemoryType::Stack)
+      .bound(s.channel, 0, s.channel_extent)
+      .bound_storage(s.task, kMaxTasks)
+      .parallel(s.task);
+  for (const Stage& stage : {Stage(s.results), Stage(s.gathered), s.gathered.update()}) {
+    vectorize_across(stage, s.channel, s.channel_extent);
+  }
+}
+
 }  // namespace
 
 FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
@@ -107,17 +120,15 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
 
 void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBlocking& blocking,
                          const FoldProblem& problem) const {
-  s.results.compute_root().bound(s.channel, 0, s.channel_extent);
-  s.gathered.compute_root().bound(s.channel, 0, s.channel_extent);
-  s.task_totals.compute_root()
-      .store_in(MemoryType::Stack)
-      .bound(s.channel, 0, s.channel_extent)
-      .bound_storage(s.task, kMaxTasks)
-      .parallel(s.task);
+  if (s.place.defined()) {
+    s.output.update().allow_race_conditions().never_partition_all().parallel(s.place.z);
+    compute_one(s.task_totals, {s.output, s.place.y}, s.channel, s.channel_extent);
+  } else {
+    schedule_gathering(s);
+  }
   s.slot_totals.compute_at(s.task_totals, s.task);
   s.slot_totals.update().reorder(s.channel, s.task_blocks).never_partition_all();
-  for (const Stage& stage : {Stage(s.results), Stage(s.gathered), s.gathered.update(),
-                             Stage(s.task_totals), Stage(s.slot_totals), s.slot_totals.update()}) {
+  for (const Stage& stage : {Stage(s.task_totals), Stage(s.slot_totals), s.slot_totals.update()}) {
     vectorize_across(stage, s.channel, s.channel_extent);
   }
 

@@ -12,10 +12,10 @@ using namespace Halide::Internal;
 
 constexpr int kCacheLine = 64;
 
-Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index, int bytes_ahead) {
+Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index, const Expr& bytes_ahead) {
   constexpr int kRead = 0, kEveryCacheLevel = 3, kData = 1;
   const Expr address = reinterpret(UInt(64), Variable::make(Handle(), buffer)) +
-                       cast(UInt(64), index) * element.bytes() + bytes_ahead;
+                       cast(UInt(64), index) * element.bytes() + cast(UInt(64), bytes_ahead);
   return Evaluate::make(Call::make(Int(32), "llvm.prefetch.p0",
                                    {reinterpret(Handle(), address), kRead, kEveryCacheLevel, kData},
                                    Call::Extern));
@@ -23,8 +23,8 @@ Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index, int
 
 class PrefetchAhead : public IRMutator {
  public:
-  PrefetchAhead(std::string step, std::set<std::string> inputs, int bytes)
-      : step_(std::move(step)), inputs_(std::move(inputs)), bytes_(bytes) {}
+  PrefetchAhead(std::string step, std::set<std::string> inputs, Expr bytes)
+      : step_(std::move(step)), inputs_(std::move(inputs)), bytes_(std::move(bytes)) {}
 
  private:
   using IRMutator::visit;
@@ -93,7 +93,7 @@ class PrefetchAhead : public IRMutator {
 
   std::string step_;
   std::set<std::string> inputs_;
-  int bytes_;
+  Expr bytes_;
   bool in_step_ = false;
   std::vector<std::pair<std::string, Expr>> covered_;
   std::vector<Stmt> prefetches_;
@@ -133,8 +133,8 @@ void prefetch_indirect(Pipeline pipeline, const IndirectPrefetch& wanted) {
 }
 
 void prefetch_ahead(Pipeline pipeline, const VarOrRVar& step, const std::vector<ImageParam>& inputs,
-                    int bytes) {
-  if (bytes == 0) return;
+                    const Expr& bytes) {
+  if (is_const_zero(bytes)) return;
   std::set<std::string> names;
   for (const ImageParam& input : inputs) names.insert(input.name());
   pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), names, bytes));

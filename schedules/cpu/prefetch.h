@@ -11,7 +11,7 @@ namespace sylvite::gen {
 // This stands in for Func::prefetch, whose non-temporal hint bypasses the L2 on Intel's servers
 // and cuts streaming to a third of its speed.
 void prefetch_ahead(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
-                    const std::vector<Halide::ImageParam>& inputs, int bytes);
+                    const std::vector<Halide::ImageParam>& inputs, const Halide::Expr& bytes);
 
 // The same for each vector store to `output`. One that misses holds up every store behind it.
 void prefetch_stores(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,

@@ -64,6 +64,7 @@ void share_in_block(Func& func, const LoopLevel& block, const FoldStages& s, int
       .bound(s.channel, 0, s.channel_extent)
       .bound(s.slot, 0, slots)
       .reorder_storage(s.slot, s.channel);
+  if (s.place.defined()) func.bound_extent(s.task, 1);
 }
 
 void merge_in_block(std::vector<MergeLevel>& levels, const LoopLevel& block, const FoldStages& s) {
@@ -72,6 +73,22 @@ void merge_in_block(std::vector<MergeLevel>& levels, const LoopLevel& block, con
     const Var thread("thread");
     level.func.reorder(s.slot, s.channel).fuse(s.slot, s.channel, thread).gpu_threads(thread);
   }
+}
+
+void schedule_gathering(FoldStages& s, const FoldBlocking& blocking) {
+  s.task_totals.compute_root().bound(s.channel, 0, s.channel_extent).gpu_blocks(s.task).gpu_threads(s.channel);
+  const Var only("only");
+  s.output.split(s.index, only, s.index, kMaxResults, TailStrategy::GuardWithIf)
+      .gpu_blocks(only)
+      .gpu_threads(s.index);
+  const LoopLevel last(s.output, only);
+  s.results.compute_at(last).bound(s.channel, 0, s.channel_extent).gpu_threads(s.channel);
+  merge_in_block(s.gather_merges, last, s);
+  Func shared_gathered = s.gathered.in();
+  share_in_block(shared_gathered, last, s, blocking.slots);
+  shared_gathered.unroll(s.channel).gpu_threads(s.slot);
+  s.gathered.compute_at(shared_gathered, s.slot).store_in(MemoryType::Register).unroll(s.channel);
+  s.gathered.update().unroll(s.channel);
 }
 
 }  // namespace
@@ -88,7 +105,8 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
       blocking.group = std::max(unit / 4, 1);
       break;
   }
-  blocking.slots = power_of_two_within(threads_);
+  blocking.slots = power_of_two_within(threads_.or_if_zero(problem.arguments.parts.defined() ? 64 : 256));
+  blocking.slots = std::max(blocking.slots, kWarp);
   blocking.min_row_slots = kWarp;
   blocking.task_steps = power_of_two_within(thread_steps_);
   blocking.max_tasks = max_blocks_;
@@ -97,11 +115,12 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
 
 void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBlocking& blocking,
                          const FoldProblem& problem) const {
-  s.task_totals.compute_root()
-      .bound(s.channel, 0, s.channel_extent)
-      .gpu_blocks(s.task)
-      .gpu_threads(s.channel);
-  const LoopLevel task(s.task_totals, s.task);
+  if (s.place.defined()) {
+    s.output.update().allow_race_conditions().reorder(s.place.y, s.place.x).gpu_threads(s.place.x).gpu_blocks(s.place.z);
+  } else {
+    schedule_gathering(s, blocking);
+  }
+  const LoopLevel task = s.place.defined() ? LoopLevel(s.output, s.place.z) : LoopLevel(s.task_totals, s.task);
   merge_in_block(s.slot_merges, task, s);
   Func shared_totals = s.slot_totals.in();
   share_in_block(shared_totals, task, s, blocking.slots);
@@ -112,19 +131,6 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   std::set<std::string> inputs;
   for (const ImageParam& input : problem.inputs) inputs.insert(input.name());
   declare_vectors_aligned(pipeline, problem.target, inputs);
-
-  const Var only("only");
-  s.output.split(s.index, only, s.index, kMaxResults, TailStrategy::GuardWithIf)
-      .gpu_blocks(only)
-      .gpu_threads(s.index);
-  const LoopLevel last(s.output, only);
-  s.results.compute_at(last).bound(s.channel, 0, s.channel_extent).gpu_threads(s.channel);
-  merge_in_block(s.gather_merges, last, s);
-  Func shared_gathered = s.gathered.in();
-  share_in_block(shared_gathered, last, s, blocking.slots);
-  shared_gathered.unroll(s.channel).gpu_threads(s.slot);
-  s.gathered.compute_at(shared_gathered, s.slot).store_in(MemoryType::Register).unroll(s.channel);
-  s.gathered.update().unroll(s.channel);
 }
 
 }  // namespace sylvite::gen

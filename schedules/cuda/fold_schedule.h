@@ -1,5 +1,6 @@
 // Whole-image folds on CUDA: a thread for each slot, and two launches. The first leaves a total
-// for each thread block in scratch; the second, of one block, merges those.
+// for each thread block in scratch; the second, of one block, merges those. Rows that are
+// folded apart take one launch, with a block for each.
 #pragma once
 
 #include "schedules/fold_problem.h"
@@ -17,8 +18,8 @@ class FoldSchedule {
              const FoldProblem& problem) const;
 
  private:
-  // Threads in a block, rounded down to a power of two.
-  Knob threads_{"threads", 256, 32, 256};
+  // Threads in a block, rounded down to a power of two of at least 32. 0 derives it.
+  Knob threads_{"threads", 0, 0, 256};
   // The most blocks in the first launch.
   Knob max_blocks_{"max_blocks", 1024, 256, 2048};
   // The fewest steps for each thread, rounded down to a power of two.

@@ -76,6 +76,7 @@ class CaseRun {
 
 // Each returns false if the op is not one of its own.
 bool check_statistic(CaseRun& run);
+bool check_reduction(CaseRun& run);
 bool check_filter(CaseRun& run);
 bool check_pool(CaseRun& run);
 

@@ -26,6 +26,7 @@ enum : int {
   kInvalidImage = 200,
   kInvalidContext = 201,
   kNotFound = 500,
+  kNotReady = 600,
   kLaunchFailed = 719,
 };
 
@@ -128,6 +129,7 @@ int cuLaunchKernel(const Function* function, unsigned blocks_x, unsigned blocks_
     if (!within_limits(blocks, threads, shared_bytes)) return kInvalidValue;
     if (std::exchange(record.fail_next_launch, false)) return kLaunchFailed;
     record.launch_streams.push_back(stream);
+    if (record.skips_launches) return kSuccess;
     return device.run(*function, blocks, threads, shared_bytes, arguments) ? kSuccess
                                                                            : kLaunchFailed;
   });
@@ -177,18 +179,18 @@ int cuMemsetD32Async(unsigned* memory, unsigned word, size_t count, void*) {
   });
 }
 
-int cuStreamCreate(void** stream, unsigned) {
-  return in_context([&] { return answer(stream, new char); });
+int cuStreamCreate(uintptr_t* stream, unsigned) {
+  static uintptr_t made = 16;  // Past the handles of the default streams.
+  return in_context([&] { return answer(stream, ++made); });
 }
-int cuStreamDestroy_v2(const char* stream) {
-  delete stream;
+int cuStreamDestroy_v2(void*) {
   return kSuccess;
 }
 int cuStreamGetId(void* stream, unsigned long long* id) {
   return answer(id, reinterpret_cast<Address>(stream));
 }
 int cuStreamIsCapturing(void*, int* status) {
-  return answer(status, 0);
+  return answer(status, record.is_capturing ? 1 : 0);
 }
 int cuStreamSynchronize(void*) {
   return in_context([&] { return answer(&record.waits, record.waits + 1); });
@@ -202,7 +204,7 @@ int cuEventRecord(void*, void*) {
   return in_context([] { return kSuccess; });
 }
 int cuEventQuery(void*) {
-  return kSuccess;
+  return record.is_busy ? kNotReady : kSuccess;
 }
 
 }  // extern "C"

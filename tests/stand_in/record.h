@@ -14,6 +14,11 @@ struct Record {
   int uploads = 0;
   int waits = 0;
   int module_loads = 0;
+
+  // How it is to behave.
+  bool is_capturing = false;
+  bool is_busy = false;  // No event has happened.
+  bool skips_launches = false;
   bool fail_next_launch = false;
 };
 

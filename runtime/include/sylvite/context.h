@@ -51,10 +51,16 @@ struct Context {
   // A cudaStream_t or CUstream. Null is the legacy default stream.
   void* stream = nullptr;
   // Device memory for a CUDA call to work in, on a 16-byte boundary, and busy until the stream has
-  // run the call. If null, Sylvite keeps its own. CPU calls need none.
+  // run the call. If null, Sylvite keeps its own, which a graph cannot capture.
   void* scratch = nullptr;
   size_t scratch_bytes = 0;
   Observer observer = {};
+  // Makes an op a warm-up call: it checks its arguments and, on CUDA, loads its code and allocates
+  // its scratch, but touches no view. A value that it returns means nothing. Making a plan ignores this.
+  bool warm_up = false;
 };
+
+// The size of Context::scratch that is enough for any op on CUDA. CPU calls need none.
+size_t cuda_scratch_bytes();
 
 }  // namespace sylvite

@@ -7,9 +7,9 @@
 //
 // Integer results are exactly saturate(sum / scale). Taps whose sum could leave 32 bits are
 // refused. On CUDA, a convolution is one launch on the context's stream, and does not wait.
+// convolve() first puts the taps in scratch; a plan needs none.
 #pragma once
 
-#include <cstddef>
 #include <memory>
 
 #include "sylvite/border.h"
@@ -18,9 +18,6 @@
 #include "sylvite/view.h"
 
 namespace sylvite {
-
-// Scratch that is enough for convolve() on CUDA, which puts the taps there. A plan needs none.
-constexpr size_t kConvolveScratchBytes = 4352;
 
 enum class Rounding {
   toward_zero,  // -7 / 2 is -3.

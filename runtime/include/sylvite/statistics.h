@@ -20,9 +20,6 @@
 
 namespace sylvite {
 
-// Scratch that is enough for any statistic on CUDA. See Context::scratch.
-constexpr size_t kStatisticsScratchBytes = size_t{260} * 1024;
-
 struct StatisticsOptions {
   std::optional<ImageView> mask = {};
 };

@@ -1,0 +1,86 @@
+// (x * prescale - origin) * scale + base, kept from `low` to `high`. Subtracting first is what
+// keeps a large offset from cancelling, so all of it is strict.
+#include "generators/rescale/mapping.h"
+
+#include "generators/expressions.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f64;
+
+// A difference of `reach` or more gives exactly `high`.
+enum Field { kOrigin, kScale, kBase, kLow, kHigh, kReach, kPrescale, kFitsF32 };
+
+// Not a float constant, which OpenCL C would spell as f32.
+Expr power_of_two(int exponent) {
+  return reinterpret(Float(64), Expr(static_cast<uint64_t>(1023 + exponent) << 52));
+}
+
+Expr exponent_of(const Expr& value) {
+  return cast<int>(magnitude_bits(value) >> 52) - 1023;
+}
+
+bool may_use_f32(const MappingArguments& in) {
+  return in.source.bits() <= 16 || in.source == Float(32);
+}
+
+Expr finite(const Expr& value) {
+  return select(exponent_of(value) > 1023, reinterpret(Float(64), bits_of(value) - 1), value);
+}
+
+Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all, const Expr& element) {
+  const auto field = [&](Field name) { return cast(real, all[name]); };
+  Expr value = cast(real, element);
+  if (in.source == Float(64)) value = strict(value, Internal::Call::strict_mul, field(kPrescale));
+  const Expr difference = strict(value, Internal::Call::strict_sub, field(kOrigin));
+  const Expr product = strict(difference, Internal::Call::strict_mul, field(kScale));
+  const Expr line = strict(product, Internal::Call::strict_add, field(kBase));
+  Expr result = clamp(line, field(kLow), field(kHigh));
+  if (in.result.is_float()) result = select(difference >= field(kReach), field(kHigh), result);
+  result = cast(in.result, in.result.is_float() ? result : nearest_integer(result));
+  if (!in.source.is_float()) return result;
+  return select(is_nan_bits(line), in.result.is_float() ? cast(in.result, line) : cast(in.result, 0), result);
+}
+
+}  // namespace
+
+std::vector<Expr> coefficients(const MappingArguments& in) {
+  using Internal::Call;
+  const Expr least = select(in.by_range, finite(in.statistics(0)), f64(0));
+  const Expr greatest = select(in.by_range, finite(in.statistics(1)), in.statistics(0));
+  // An exact factor that keeps the range, and so the scale, from overflowing.
+  const Expr exponent = max(exponent_of(least), exponent_of(greatest));
+  const Expr prescale = in.source != Float(64) ? f64(1) : select(exponent > 256, power_of_two(-600), exponent < -256, power_of_two(600), f64(1));
+  const Expr origin = strict(least, Call::strict_mul, prescale);
+  const Expr range = strict(strict(greatest, Call::strict_mul, prescale), Call::strict_sub, origin);
+  const Expr is_flat = magnitude_bits(range) == 0;
+  const Expr base = select(in.by_range, in.alpha, f64(0));
+  const Expr rise = select(in.by_range, in.beta - in.alpha, in.alpha);
+  Expr scale = select(is_flat, f64(0), strict(rise, Call::strict_div, range));
+  const auto is_moderate = [](const Expr& value, int most) {
+    return magnitude_bits(value) == 0 || (exponent_of(value) > -40 && exponent_of(value) < most);
+  };
+  const Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, 17) && is_moderate(base, 17);
+
+  const Expr infinity = reinterpret(Float(64), infinity_bits(Float(64)));
+  Expr low = select(in.by_range, in.alpha, reinterpret(Float(64), Expr(uint64_t{0xfff} << 52)));
+  Expr high = select(in.by_range, in.beta, infinity);
+  if (!in.result.is_float()) {
+    // A little steeper, the line passes `high` at the greatest value, with no test for that.
+    const Expr steeper = select(may_use_f32(in) && fits_f32, power_of_two(-21), power_of_two(-50));
+    scale = strict(scale, Call::strict_mul, select(in.by_range, 1 + steeper, f64(1)));
+    low = clamp(select(in.by_range, in.alpha, f64(in.result.min())), f64(in.result.min()), f64(in.result.max()));
+    high = clamp(select(in.by_range, in.beta, f64(in.result.max())), f64(in.result.min()), f64(in.result.max()));
+  }
+  return {origin, scale, base, low, high, select(in.by_range && !is_flat, range, infinity), prescale, cast<int>(fits_f32)};
+}
+
+Expr mapped(const MappingArguments& in, const std::vector<Expr>& coefficients, const Expr& element) {
+  const Expr precise = in_type(Float(64), in, coefficients, element);
+  if (!may_use_f32(in)) return precise;
+  return branch(coefficients[kFitsF32] != 0, in_type(Float(32), in, coefficients, element), precise);
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,39 @@
+// Views of one size, as a kernel takes them. Dense ones are one long row, with one ragged end.
+#pragma once
+
+#include <initializer_list>
+
+#include "core/checks.h"
+#include "core/kernel.h"
+
+namespace sylvite::detail {
+
+class JoinedRows {
+ public:
+  // The first view has the longest rows.
+  explicit JoinedRows(std::initializer_list<const ImageView*> views) {
+    const ImageView& first = **views.begin();
+    joins_ = row_elements(first) * first.height() <= kMaxExtent;
+    for (const ImageView* view : views) joins_ = joins_ && is_dense(*view);
+    uintptr_t starts = 0;
+    for (const ImageView* view : views) starts |= address_of(*view) | static_cast<uintptr_t>(pitch_of(*view));
+    aligned_ = starts % 16 == 0;
+  }
+
+  // Whether every row starts on a 16-byte boundary.
+  const bool& aligned() const { return aligned_; }
+
+  KernelBuffer<2> buffer_of(const ImageView& view) const {
+    const auto length = static_cast<int>(row_elements(view) * (joins_ ? view.height() : 1));
+    const auto stride = static_cast<int>(pitch_of(view) >> __builtin_ctz(size_of(view.type())));
+    return {view.data(), view.device(), {{{0, length, 1}, {0, joins_ ? 1 : static_cast<int>(view.height()), stride}}}};
+  }
+
+ private:
+  int64_t pitch_of(const ImageView& view) const { return joins_ ? 0 : view.row_bytes(); }
+
+  bool joins_;
+  bool aligned_;
+};
+
+}  // namespace sylvite::detail

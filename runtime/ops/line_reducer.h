@@ -1,0 +1,47 @@
+// Chooses reduce's kernels. Lines that are too few to share out, or too short to fill a vector, are
+// first reduced in parts to a small f64 image, and that is then reduced in its turn. The parts
+// depend on the shape alone, so a float result does not depend on the number of threads.
+#pragma once
+
+#include <cstddef>
+
+#include "core/kernel.h"
+#include "sylvite/reduce.h"
+
+namespace sylvite::detail {
+
+class LineReducer {
+ public:
+  LineReducer(const Call& call, ReduceOp op, double* scratch, size_t scratch_count)
+      : call_(call), op_(op), scratch_(scratch), scratch_count_(static_cast<int64_t>(scratch_count)) {}
+
+  // To a row, and to a column. Each total is divided by `divisor`, or is 0 if that is.
+  Status down(const ImageView& src, const ImageView& dst, int divisor);
+  Status along(const ImageView& src, const ImageView& dst, int divisor);
+
+ private:
+  // `count` lines, each of which folds `steps` rows of `length` elements; the last, `last_steps`.
+  struct Bands {
+    int64_t length, steps, step_stride, count, stride, last_steps;
+  };
+
+  Status fold_bands(const ImageView& src, const Bands& bands, const ImageView& dst, int divisor) const;
+  Status fold_rows(const ImageView& src, int parts, const ImageView& dst, int divisor) const;
+  template <class... Arguments>
+  Status launch_line(const Kernel& kernel, int64_t vector_bytes, const ImageView& dst, int divisor,
+                     Arguments&... arguments) const;
+
+  bool is_extreme() const { return op_ >= ReduceOp::min; }
+  bool can_split(Type type, int64_t terms) const;
+  int64_t bands_for(const ImageView& src, int64_t length, int64_t rows) const;
+  // What one round may take; the rounds after it need under an eighth as much.
+  int64_t spare_count() const { return scratch_count_ - scratch_count_ / 8; }
+  ImageView take_partials(int64_t width, int64_t height, int64_t channels);
+
+  Call call_;
+  ReduceOp op_;
+  double* scratch_;
+  int64_t scratch_count_;
+};
+
+}  // namespace sylvite::detail

@@ -1,0 +1,24 @@
+// Integrals on x86 and NEON. A tile is scanned in registers, by shuffles. Its rows hide the time
+// that each takes to read back the last tile's store.
+#pragma once
+
+#include "generators/scan/scan.h"
+#include "schedules/knob.h"
+
+namespace sylvite::gen {
+
+class ScanSchedule {
+ public:
+  ScanBlocking blocking(const ScanArguments& arguments, bool narrow, const Halide::Target& target) const;
+  void apply(const Halide::Pipeline& pipeline, ScanStages& stages, const ScanBlocking& blocking,
+             const Halide::ImageParam& src) const;
+
+ private:
+  // A tile's width, rounded down to a power of two. 0 derives it from the vector's.
+  Knob tile_width_{"tile_width", 0, 0, 64};
+  Knob tile_height_{"tile_height", 4, 1, 8};
+  // How many columns ahead to prefetch the source and the output, or 0 for not at all.
+  Knob prefetch_columns_{"prefetch_columns", 256, 0, 4096};
+};
+
+}  // namespace sylvite::gen
