@@ -25,8 +25,8 @@ class ChooseType : public IRMutator {
     };
     const auto is = [&](Stored stored) { return choice_ == static_cast<int>(stored); };
     Stmt chosen = IfThenElse::make(is(Stored::f32), as(Float(32)), as(Float(64)));
-    if (source_ != Int(32)) chosen = IfThenElse::make(is(Stored::s32), as(Int(32)), chosen);
-    if (!source_.is_float()) chosen = IfThenElse::make(is(Stored::as_source), as(source_), chosen);
+    chosen = IfThenElse::make(is(Stored::s32), as(Int(32)), chosen);
+    if (source_.bits() < 32) chosen = IfThenElse::make(is(Stored::as_source), as(source_), chosen);
     return LetStmt::make(name, store->value, chosen);
   }
 

@@ -8,7 +8,8 @@ namespace sylvite::gen {
 // `value` is f64.
 Halide::Expr stored_as(Halide::Type type, const Halide::Expr& value);
 
-// What a reduction's output holds, in the order of runtime/ops/reduce.cpp.
+// What a reduction's output holds, in the order of runtime/ops/line_reducer.cpp. `as_source` is for
+// types of under 32 bits.
 enum class Stored { as_source, s32, f32, f64 };
 
 // Has each f64 that is stored to `output` stored as the type that `choice`, a Stored, names at run

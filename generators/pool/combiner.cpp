@@ -85,7 +85,9 @@ Expr Combiner::finish(const Expr& total, const Expr& divisor) const {
   }
   const Expr mean = strict(total, Internal::Call::strict_mul, cast(type, 1) / count);
   const Expr result = f32(kind_ == PoolKind::l2 ? sqrt(mean) : mean);
-  return reinterpret(stored, emulates_half_ ? Internal::float32_to_float16(result) : cast(type_, result));
+  if (!emulates_half_) return reinterpret(stored, cast(type_, result));
+  // Halide's emulation turns NaN into infinity.
+  return select(is_nan_bits(result), cast(stored, 0x7e00), reinterpret(stored, Internal::float32_to_float16(result)));
 }
 
 }  // namespace sylvite::gen

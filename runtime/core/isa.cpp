@@ -32,9 +32,9 @@ int detect_level() {
                       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                       __builtin_cpu_supports("avx512vl");
   if (!avx512) return 1;
-  // Every processor with VBMI2, GFNI and BF16 has the other extensions that Halide's target names.
+  // Of what Halide's target names, these imply all but BF16 and SSE4A, which no kernel holds.
   const bool vnni = __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi2") &&
-                    __builtin_cpu_supports("gfni") && __builtin_cpu_supports("avx512bf16");
+                    __builtin_cpu_supports("gfni");
   return vnni ? 3 : 2;
 }
 #endif

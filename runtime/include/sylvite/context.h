@@ -11,7 +11,7 @@ enum class Isa {
   baseline,  // SSE2 on x86-64, NEON on aarch64.
   avx2,      // With FMA, F16C and BMI2.
   avx512,    // F, CD, BW, DQ and VL.
-  avx512_vnni,  // The AVX-512 of Zen 4 and Sapphire Rapids.
+  avx512_vnni,  // The AVX-512 of Ice Lake and Zen 4.
   neon_dot,  // NEON with the dot-product and fp16 extensions.
   best,      // As a cap: none.
 };
