@@ -23,10 +23,11 @@ class ChooseType : public IRMutator {
       const Expr value = stored_as(type, Variable::make(store->value.type(), name));
       return Store::make(output_, value, store->index, {}, store->predicate, {});
     };
-    const auto is = [&](Stored stored) { return choice_ == static_cast<int>(stored); };
-    Stmt chosen = IfThenElse::make(is(Stored::f32), as(Float(32)), as(Float(64)));
-    chosen = IfThenElse::make(is(Stored::s32), as(Int(32)), chosen);
-    if (source_.bits() < 32) chosen = IfThenElse::make(is(Stored::as_source), as(source_), chosen);
+    Stmt chosen = as(Float(64));
+    for (const auto& [code, type] : {std::pair{0, UInt(8)}, {1, Int(8)}, {2, UInt(16)}, {3, Int(16)}, {5, Int(32)}, {7, Float(32)}}) {
+      if (type.bits() < 32 && type != source_ && source_ != Float(64)) continue;
+      chosen = IfThenElse::make(choice_ == code, as(type), chosen);
+    }
     return LetStmt::make(name, store->value, chosen);
   }
 

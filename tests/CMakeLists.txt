@@ -16,18 +16,25 @@ add_library(sylvite_references STATIC
   reference/reduce.cpp reference/remap.cpp reference/statistics.cpp)
 target_link_libraries(sylvite_references PUBLIC sylvite_test_support)
 
+add_library(sylvite_property STATIC
+  property/dice.cpp property/filter_trials.cpp property/reduction_trials.cpp property/run.cpp
+  property/tensor_trials.cpp property/trial.cpp)
+target_link_libraries(sylvite_property PUBLIC sylvite_references)
+target_compile_options(sylvite_property PRIVATE -O1)
+
 # The time is in the references; the tests themselves only take long to optimize.
 function(sylvite_test_program name)
   add_executable(${name} ${ARGN})
   target_compile_options(${name} PRIVATE -O0)
-  target_link_libraries(${name} PRIVATE sylvite_references sylvite_shared)
+  target_link_libraries(${name} PRIVATE sylvite_property sylvite_shared)
   set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN")  # For a bundle.
 endfunction()
 
 sylvite_test_program(sylvite_tests
-  main.cpp convolve_test.cpp cuda_test.cpp image_test.cpp integral_test.cpp large_test.cpp
-  normalize_test.cpp pool_arguments_test.cpp pool_test.cpp reduce_test.cpp refusals_test.cpp remap_test.cpp
-  statistics_edges_test.cpp statistics_test.cpp threads_test.cpp)
+  main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp image_test.cpp integral_test.cpp
+  large_test.cpp normalize_test.cpp pool_arguments_test.cpp pool_test.cpp property_test.cpp
+  reduce_test.cpp refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp
+  threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
 add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
 
@@ -37,10 +44,21 @@ sylvite_test_program(sylvite_conformance
 target_include_directories(sylvite_conformance SYSTEM PRIVATE "${SYLVITE_XTENSOR_INCLUDE_DIR}")
 target_link_libraries(sylvite_conformance PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 
+sylvite_test_program(sylvite_stress stress/main.cpp stress/size_test.cpp)
+target_link_libraries(sylvite_stress PRIVATE GTest::gtest CLI11::CLI11)
+set_target_properties(sylvite_stress PROPERTIES EXCLUDE_FROM_ALL ON)
+set_source_files_properties(stress/size_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
 if(SYLVITE_CPU)
-  sylvite_test_program(sylvite_allocation_tests allocation_test.cpp)
-  target_link_libraries(sylvite_allocation_tests PRIVATE GTest::gtest_main)
-  add_test(NAME allocations COMMAND sylvite_allocation_tests --gtest_brief=1)
+  foreach(subject IN ITEMS allocation concurrency)
+    sylvite_test_program(sylvite_${subject}_tests ${subject}_test.cpp)
+    target_link_libraries(sylvite_${subject}_tests PRIVATE GTest::gtest_main)
+    add_test(NAME ${subject} COMMAND sylvite_${subject}_tests --gtest_brief=1)
+  endforeach()
+endif()
+
+if(SYLVITE_CPU AND TARGET sylvite_generators)
+  add_subdirectory(guest)
 endif()
 
 if(SYLVITE_BUILD_EXAMPLES)

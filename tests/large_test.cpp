@@ -1,11 +1,10 @@
-// Indexes past 2^31. Untouched pages of a mapping are all the same page of zeros, so these inputs
-// take little memory.
+// Indexes past 2^31. These take little memory; tests/stress has those that write as much.
 #include <gtest/gtest.h>
-#include <sys/mman.h>
 
 #include "support/backend.h"
 #include "support/pixels.h"
 #include "support/placed_image.h"
+#include "support/zero_pages.h"
 
 namespace sylvite::test {
 namespace {
@@ -13,18 +12,12 @@ namespace {
 class PastTwoBillion : public testing::Test {
  protected:
   static constexpr int64_t kWidth = 32769, kHeight = 65536;
-  static constexpr size_t kBytes = size_t{5} << 30;
 
   void SetUp() override {
     if (!SYLVITE_CPU || SYLVITE_CROSS_BUILT) GTEST_SKIP() << "needs native CPU kernels";
-    memory_ = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    ASSERT_NE(memory_, MAP_FAILED);
-  }
-  void TearDown() override {
-    if (memory_ != MAP_FAILED) munmap(memory_, kBytes);
   }
 
-  uint8_t* bytes() const { return static_cast<uint8_t*>(memory_); }
+  uint8_t* bytes() const { return memory_.as(); }
   // Zero, but for a 100 in the first row and a 200 in the last.
   ImageView large() const {
     bytes()[7] = 100;
@@ -37,7 +30,7 @@ class PastTwoBillion : public testing::Test {
   }
 
  private:
-  void* memory_ = MAP_FAILED;
+  ZeroPages memory_{size_t{5} << 30};
 };
 
 TEST_F(PastTwoBillion, ElementsAreSummedAndLocated) {

@@ -10,7 +10,7 @@
 
 namespace sylvite::gen {
 
-// The parameters and the first arguments of both generators, in the order of runtime/ops/reduce.cpp.
+// The parameters and the first arguments of both generators, in the order of runtime/ops/line_reducer.cpp.
 template <class Derived>
 class LineGenerator : public Halide::Generator<Derived> {
  public:
@@ -19,7 +19,7 @@ class LineGenerator : public Halide::Generator<Derived> {
 
   Halide::GeneratorInput<bool> least{"least"};
   Halide::GeneratorInput<int> divisor{"divisor"};  // 0 for a line with nothing in it.
-  Halide::GeneratorInput<int> stored{"stored"};    // A Stored.
+  Halide::GeneratorInput<int> stored{"stored"};    // See choose_stored_type().
 
  protected:
   std::unique_ptr<Fold> make_line_fold(const Arithmetic& arithmetic) {

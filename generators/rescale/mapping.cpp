@@ -59,10 +59,11 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
   const Expr base = select(in.by_range, in.alpha, f64(0));
   const Expr rise = select(in.by_range, in.beta - in.alpha, in.alpha);
   Expr scale = select(is_flat, f64(0), strict(rise, Call::strict_div, range));
-  const auto is_moderate = [](const Expr& value, int most) {
+  const auto is_moderate = [](const Expr& value, const Expr& most) {
     return magnitude_bits(value) == 0 || (exponent_of(value) > -40 && exponent_of(value) < most);
   };
-  const Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, 17) && is_moderate(base, 17);
+  // An f32 line is within 1 of an integer result only if its ends are small. One through 0 always is.
+  const Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, select(in.by_range, 17, 40)) && is_moderate(base, 17);
 
   const Expr infinity = reinterpret(Float(64), infinity_bits(Float(64)));
   Expr low = select(in.by_range, in.alpha, reinterpret(Float(64), Expr(uint64_t{0xfff} << 52)));

@@ -12,11 +12,6 @@ constexpr int64_t kVectorBytes = 16;     // The narrowest.
 constexpr int64_t kStripElements = 1024;  // Wider rows give each thread a strip of its own.
 constexpr int64_t kTaskBytes = 128 << 10;
 
-// See generators/stored_as.h.
-int stored_code(Type type) {
-  return type == Type::s32 ? 1 : type == Type::f32 ? 2 : type == Type::f64 ? 3 : 0;
-}
-
 }  // namespace
 
 template <class... Arguments>
@@ -25,7 +20,7 @@ Status LineReducer::launch_line(const Kernel& kernel, int64_t vector_bytes, cons
   Context context = call_.context;
   context.max_isa = widest_within(context.max_isa, vector_bytes);
   const bool least = op_ == ReduceOp::min;
-  const int stored = stored_code(dst.type());
+  const auto stored = static_cast<int>(dst.type());
   KernelBuffer<2> output = buffer_of(dst);
   return launch(kernel, {call_.op, context, call_.device, call_.session}, least, divisor, stored, arguments..., output);
 }

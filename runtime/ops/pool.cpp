@@ -71,12 +71,13 @@ Result<Pool> Pool::plan(const TensorView& src, const PoolOptions& options, const
   constexpr const char* kOp = "Pool::plan";
   SYLVITE_TRY(check_context(kOp, context));
   SYLVITE_TRY(check_tensor_layout(kOp, "src", src));
+  PoolGeometry geometry;
+  SYLVITE_TRY(find_geometry(kOp, src, options, geometry));
   Pool plan;
-  plan.state_.reset(new (std::nothrow) State);
+  plan.state_.reset(new (std::nothrow) State{geometry});
   if (!plan.state_) return failure(StatusCode::out_of_memory, "%s: no memory for the plan", kOp);
-  SYLVITE_TRY(find_geometry(kOp, src, options, plan.state_->geometry));
   plan.src_ = TensorView(nullptr, src.type(), src.layout());
-  plan.output_shape_ = plan.state_->geometry.output;
+  plan.output_shape_ = geometry.output;
   return plan;
 }
 

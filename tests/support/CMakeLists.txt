@@ -4,6 +4,8 @@ add_library(sylvite_test_support STATIC
 target_include_directories(sylvite_test_support PUBLIC .. ../../runtime/include
                                                        "${PROJECT_BINARY_DIR}/kernels")
 target_compile_features(sylvite_test_support PUBLIC cxx_std_17)
+# Or a seed would give other data on Arm.
+target_compile_options(sylvite_test_support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 target_link_libraries(sylvite_test_support PUBLIC sylvite_warnings ${CMAKE_DL_LIBS})
 target_compile_definitions(sylvite_test_support PUBLIC
   SYLVITE_CPU=$<IF:$<BOOL:${SYLVITE_CPU}>,true,false>

@@ -16,6 +16,13 @@ int64_t rounded_up(int64_t value, int64_t multiple) {
   return (value + multiple - 1) / multiple * multiple;
 }
 
+Spacing spacing_of(Placement placement, const Pixels& pixels) {
+  const int64_t row = pixels.shape().width * pixels.shape().channels;
+  if (placement == Placement::region) return {5, row + 8};
+  if (placement == Placement::dense) return {};
+  return {rounded_up(row + 1, 64 / size_of(pixels.type())) - row, 0, true};
+}
+
 int64_t offset_in(const ImageView& block, const ImageView& view) {
   return static_cast<const uint8_t*>(view.data()) - static_cast<const uint8_t*>(block.data());
 }
@@ -36,17 +43,15 @@ void require(const Status& status) {
   if (!status) throw std::runtime_error(status.message());
 }
 
-PlacedImage::PlacedImage(const Pixels& pixels, Device device, Placement placement) {
+PlacedImage::PlacedImage(const Pixels& pixels, Device device, Placement placement)
+    : PlacedImage(pixels, device, spacing_of(placement, pixels)) {}
+
+PlacedImage::PlacedImage(const Pixels& pixels, Device device, const Spacing& spacing) {
   const auto [width, height, channels] = pixels.shape();
   const int64_t element = size_of(pixels.type());
   const int64_t row = width * channels * element;
-  int64_t pitch = row;
-  int64_t lead = 0;
-  if (placement == Placement::pitched) pitch = rounded_up(row + 1, 64);
-  if (placement == Placement::region) {
-    pitch = row + 5 * element;
-    lead = pitch + 3 * element;
-  }
+  const int64_t pitch = row + spacing.gap * element;
+  const int64_t lead = spacing.lead * element;
   const int64_t bytes = std::max(lead + std::max<int64_t>(height - 1, 0) * pitch + row, element);
 
   uint8_t* start = nullptr;
@@ -61,7 +66,7 @@ PlacedImage::PlacedImage(const Pixels& pixels, Device device, Placement placemen
     if (mapping_ == MAP_FAILED) throw std::bad_alloc();
     start = static_cast<uint8_t*>(mapping_) + page;
     mprotect(start, usable, PROT_READ | PROT_WRITE);
-    if (placement != Placement::pitched) start += usable - bytes;
+    if (!spacing.starts_at_page) start += usable - bytes;
   }
   block_ = image(start, {bytes, 1, 1, 0, device});
   view_ = image(start + lead, pixels.type(), {width, height, channels, pitch, device});

@@ -21,9 +21,17 @@ inline constexpr std::array kPlacements = {Placement::dense, Placement::pitched,
 
 const char* name(Placement placement);
 
+// Any other layout.
+struct Spacing {
+  int64_t gap = 0;   // Elements between rows,
+  int64_t lead = 0;  // and before the first.
+  bool starts_at_page = false;  // Otherwise it ends at one.
+};
+
 class PlacedImage {
  public:
   PlacedImage(const Pixels& pixels, Device device, Placement placement);
+  PlacedImage(const Pixels& pixels, Device device, const Spacing& spacing);
   PlacedImage(const PlacedImage&) = delete;
   PlacedImage& operator=(const PlacedImage&) = delete;
   ~PlacedImage();

@@ -32,11 +32,8 @@ Pixels arranged(const Pixels& values, const TensorShape& shape, TensorOrder orde
   return stored;
 }
 
-Pixels PlacedTensor::read_back() const {
-  const Pixels stored = storage_.read_back();
-  return Pixels::from(stored.type(), storage_shape(view_.shape()), [&](int64_t i) {
-    return stored[stored_index(i, view_.shape(), view_.order())];
-  });
+Pixels in_channels_first(const Pixels& stored, const TensorShape& shape, TensorOrder order) {
+  return Pixels::from(stored.type(), storage_shape(shape), [&](int64_t i) { return stored[stored_index(i, shape, order)]; });
 }
 
 }  // namespace sylvite::test

@@ -18,6 +18,7 @@ Shape storage_shape(const TensorShape& shape, TensorOrder order = TensorOrder::c
 
 // `values` as `order` stores them, with zeros in any spare channels.
 Pixels arranged(const Pixels& values, const TensorShape& shape, TensorOrder order);
+Pixels in_channels_first(const Pixels& stored, const TensorShape& shape, TensorOrder order);
 
 inline MutableTensorView as_tensor(const MutableImageView& storage, const TensorShape& shape,
                                    TensorOrder order) {
@@ -33,8 +34,7 @@ class PlacedTensor {
 
   const MutableTensorView& view() const { return view_; }
   const PlacedImage& storage() const { return storage_; }
-  // In channels-first order.
-  Pixels read_back() const;
+  Pixels read_back() const { return in_channels_first(storage_.read_back(), view_.shape(), view_.order()); }
 
  private:
   PlacedImage storage_;

@@ -1,0 +1,93 @@
+#include "property/op_trials.h"
+#include "reference/pool.h"
+#include "support/tensor.h"
+
+namespace sylvite::test {
+namespace {
+
+Type random_type(Dice& dice) {
+  return dice.pick({Type::u8, Type::s8, Type::u16, Type::s16, Type::f16, Type::f32});
+}
+
+TensorShape random_shape(Dice& dice, TensorOrder order) {
+  if (dice.one_in(300)) return TensorShape{1, dice.between(16, 70), dice.between(20, 60), dice.between(20, 60)};
+  const int channels = dice.between(1, order == TensorOrder::channels_last && dice.one_in(2) ? 140 : 6);
+  const int width = dice.between(1, channels > 6 ? 6 : dice.pick({8, 20, 140}));
+  const int height = dice.between(1, channels * width > 100 ? 5 : 14);
+  if (dice.one_in(4)) return TensorShape{1, channels, dice.between(1, 4), height, width};
+  return TensorShape{dice.between(1, 2), channels, height, width};
+}
+
+PoolOptions random_options(Dice& dice, Type type, int axes) {
+  const auto each = [&](int least, int most) {
+    const std::array values = {dice.between(least, most), dice.between(least, most), dice.between(least, most)};
+    return axes == 2 ? PerAxis(values[0], values[1]) : PerAxis(values[0], values[1], values[2]);
+  };
+  PoolOptions options{static_cast<PoolKind>(dice.between(0, is_float(type) ? 2 : 1))};
+  options.count_padding = each(0, 1);
+  options.ceil = dice.one_in(2);
+  options.zero_point = is_float(type) ? 0 : dice.between(0, 127);
+  if (dice.one_in(10)) {
+    options.window = kWholeAxis;
+  } else if (dice.one_in(2)) {
+    options.window = dice.between(2, 3);
+    options.stride = dice.between(1, 2);
+    options.pad_before = options.pad_after = dice.between(0, 1);
+  } else {
+    options.window = each(1, 5);
+    options.stride = each(1, 4);
+    options.dilation = each(1, dice.pick({1, 1, 3}));
+    options.padding = dice.pick({Padding::given, Padding::given, Padding::same, Padding::same_lower});
+    options.pad_before = each(0, options.padding == Padding::given ? 2 : 0);
+    options.pad_after = each(0, options.padding == Padding::given ? 2 : 0);
+  }
+  return options;
+}
+
+}  // namespace
+
+Trial pool_trial(Dice& dice) {
+  const Type type = random_type(dice);
+  const TensorOrder order = kOrders[dice.between(0, 2)];
+  const TensorShape shape = random_shape(dice, order);
+  const Pixels src = dice.pixels(type, storage_shape(shape), true);
+  PoolOptions options;
+  std::optional<reference::Pooled> pooled;
+  while (!pooled) {
+    options = random_options(dice, type, shape.spatial_axes());
+    pooled = reference::pool(src, shape, options);
+  }
+  std::ostringstream text;
+  text << "pool of " << name(type) << " " << shape << " " << name(order) << " to " << pooled->shape;
+  return {text.str(), !is_float(type),
+          [=, output = pooled->shape](Stage& stage, const Context& context) {
+            const PlacedImage from = stage.place(arranged(src, shape, order));
+            const PlacedImage to = stage.place(poisoned(type, storage_shape(output, order)));
+            require(pool(as_tensor(from.view(), shape, order), as_tensor(to.view(), output, order), options, context));
+            return in_channels_first(to.read_back(), output, order);
+          },
+          [values = pooled->values] { return values; }};
+}
+
+Trial reorder_trial(Dice& dice) {
+  const Type type = random_type(dice);
+  TensorOrder from_order = kOrders[dice.between(0, 1)], to_order = TensorOrder::nc4hw4;
+  const TensorShape shape = random_shape(dice, from_order);
+  if (dice.one_in(2)) std::swap(from_order, to_order);
+  const Pixels src = dice.pixels(type, storage_shape(shape), false);
+  return {describe(std::string("reorder to ") + name(to_order), src), true,
+          [=](Stage& stage, const Context& context) {
+            const PlacedImage from = stage.place(arranged(src, shape, from_order));
+            const PlacedImage to = stage.place(poisoned(type, storage_shape(shape, to_order)));
+            require(reorder(as_tensor(from.view(), shape, from_order), as_tensor(to.view(), shape, to_order), context));
+            return to.read_back();
+          },
+          [=] {
+            const Pixels moved = arranged(src, shape, to_order);
+            std::vector<reference::Expected> expected(moved.size());
+            for (int64_t i = 0; i < moved.size(); ++i) expected[i].value = moved[i];
+            return expected;
+          }};
+}
+
+}  // namespace sylvite::test

@@ -1,0 +1,71 @@
+#include "property/trial.h"
+
+#include <cstring>
+#include <iomanip>
+
+#include "property/op_trials.h"
+
+namespace sylvite::test {
+namespace {
+
+// NaN has many spellings, and they all count as one.
+uint64_t bits_of(double value) {
+  uint64_t bits = UINT64_MAX;
+  if (!std::isnan(value)) std::memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+Verdict compare(const Pixels& alone, const Pixels& shared, const std::vector<reference::Expected>& expected) {
+  if (alone.size() != static_cast<int64_t>(expected.size())) return {"the result has the wrong size"};
+  Verdict verdict;
+  for (int64_t i = 0; i < alone.size(); ++i) {
+    if (expected[i].is_undefined) continue;
+    const uint64_t bits = bits_of(alone[i]);
+    verdict.hash = (verdict.hash ^ bits ^ bits >> 32) * 0x100000001b3 + 1;
+    if (expected[i].accepts(alone[i]) && bits_of(shared[i]) == bits) continue;
+    std::ostringstream text;
+    text << std::setprecision(17) << "element " << i << " is " << alone[i] << " on one thread and "
+         << shared[i] << " on several; it should be " << expected[i].value;
+    return {text.str()};
+  }
+  return verdict;
+}
+
+}  // namespace
+
+PlacedImage Stage::place(const Pixels& pixels) {
+  const int64_t row = pixels.shape().width * pixels.shape().channels;
+  const auto any = static_cast<int64_t>(random_() % 70);
+  const int64_t gap = is_dense_ ? 0 : any % 3 == 0 ? (64 - row % 64) % 64 : any;
+  // On the CPU, ending at a page is what misaligns a buffer.
+  return {pixels, device_, Spacing{gap, device_.is_cuda() && any % 4 == 1 ? any : 0, starts_at_page_}};
+}
+
+Trial make_trial(uint32_t seed) {
+  Dice dice(seed);
+  return dice.pick({statistic_trial, statistic_trial, statistic_trial, statistic_trial, reduce_trial, reduce_trial, normalize_trial,
+                    normalize_trial, integral_trial, remap_trial, remap_trial, convolve_trial, convolve_trial, pool_trial, pool_trial,
+                    pool_trial, pool_trial, reorder_trial})(dice);
+}
+
+Verdict judge(uint32_t seed, Device device, const Context& context) {
+  const Trial trial = make_trial(seed);
+  const auto run = [&](bool starts_at_page, int threads) {
+    Stage stage(device, seed, starts_at_page);
+    Context chosen = context;
+    chosen.threads = threads;
+    return trial.run(stage, chosen);
+  };
+  Verdict verdict;
+  try {
+    const Pixels alone = run(true, 1);
+    verdict = compare(alone, run(false, 2 + static_cast<int>(seed % 3)), trial.expect());
+  } catch (const std::runtime_error& error) {
+    verdict.fault = error.what();
+  }
+  if (!verdict.fault.empty()) verdict.fault = trial.description + ": " + verdict.fault;
+  if (!trial.is_exact) verdict.hash = 0;
+  return verdict;
+}
+
+}  // namespace sylvite::test

@@ -1,0 +1,46 @@
+// A random call of a random op, with its right answer. A seed decides all of it, on any machine.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "reference/expected.h"
+#include "support/placed_image.h"
+
+namespace sylvite::test {
+
+// Puts a call's buffers on a device, each with a pitch of its own.
+class Stage {
+ public:
+  Stage(Device device, uint32_t seed, bool starts_at_page)
+      : device_(device), random_(seed), starts_at_page_(starts_at_page) {}
+
+  PlacedImage place(const Pixels& pixels);
+
+ private:
+  Device device_;
+  std::minstd_rand random_;
+  bool starts_at_page_;
+  bool is_dense_ = random_() % 3 == 0;  // Some paths need every buffer to be.
+};
+
+struct Trial {
+  std::string description;
+  bool is_exact = false;  // Whether every back end must give the same bits.
+  std::function<Pixels(Stage&, const Context&)> run;
+  std::function<std::vector<reference::Expected>()> expect;
+};
+
+Trial make_trial(uint32_t seed);
+
+struct Verdict {
+  std::string fault;  // Empty if there was none.
+  uint64_t hash = 0;  // Of the defined results, if they are exact.
+};
+
+// Runs a trial twice, against the page before its buffers and the page after, on one thread and on
+// several. Both results must be right, and the same.
+Verdict judge(uint32_t seed, Device device, const Context& context);
+
+}  // namespace sylvite::test
