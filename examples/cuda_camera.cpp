@@ -31,7 +31,8 @@ T unwrap(sv::Result<T> result) {
 sv::MutableImageView on_device(sv::Type type, sv::ImageLayout layout) {
   void* data = nullptr;
   size_t pitch = 0;
-  require(cudaMallocPitch(&data, &pitch, layout.width * layout.channels * sv::size_of(type), layout.height));
+  require(cudaMallocPitch(&data, &pitch, layout.width * layout.channels * sv::size_of(type),
+                          layout.height));
   layout.row_bytes = pitch;
   layout.device = sv::Device::cuda();
   return sv::image(data, type, layout);
@@ -52,12 +53,14 @@ void run() {
   const sv::Image chart = unwrap(draw_test_chart());
   const sv::ImageView frame = uploaded(chart.view(), context);
   const std::vector<float> pairs = undistortion_map(frame.width(), frame.height());
-  const sv::ImageView map = uploaded(sv::image(pairs.data(), {frame.width(), frame.height(), 2}), context);
+  const sv::ImageView map =
+      uploaded(sv::image(pairs.data(), {frame.width(), frame.height(), 2}), context);
   const sv::MutableImageView flat = on_device(frame.type(), frame.layout());
   const sv::MutableImageView sharp = on_device(frame.type(), frame.layout());
   const sv::MutableImageView moments = on_device(sv::Type::f64, {6, 1});
   const sv::Remap undistort = unwrap(sv::Remap::plan(frame, map, {}, context));
-  const sv::Convolve sharpen = unwrap(sv::Convolve::plan(flat, sv::image(kSharpenTaps.data(), {3, 3}), flat.type(), kSharpenOptions, context));
+  const sv::Convolve sharpen = unwrap(sv::Convolve::plan(
+      flat, sv::image(kSharpenTaps.data(), {3, 3}), flat.type(), kSharpenOptions, context));
 
   const auto job = [&](const sv::Context& how) {
     require(undistort.run(frame, flat, how));
@@ -89,9 +92,7 @@ void run() {
 
 }  // namespace
 
-int main() try {
-  run();
-} catch (const std::exception& error) {
+int main() try { run(); } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
 }

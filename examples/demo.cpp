@@ -26,10 +26,12 @@ sv::Status save(const sv::ImageView& picture, const std::filesystem::path& path)
 using Stage = std::function<sv::Status(const sv::MutableImageView&, const sv::Context&)>;
 
 // Times a stage that writes a new image.
-sv::Result<sv::Image> produce(const char* name, sv::Type type, const sv::ImageLayout& layout, const Stage& stage) {
+sv::Result<sv::Image> produce(const char* name, sv::Type type, const sv::ImageLayout& layout,
+                              const Stage& stage) {
   auto output = sv::Image::allocate(type, layout);
   if (!output) return output;
-  const sv::Status status = timed(name, [&](const sv::Context& context) { return stage(output.value().view(), context); });
+  const sv::Status status = timed(
+      name, [&](const sv::Context& context) { return stage(output.value().view(), context); });
   if (!status) return status;
   return output;
 }
@@ -39,17 +41,21 @@ template <class Plan>
 sv::Result<sv::Image> run_plan(const std::string& name, const sv::Result<Plan>& plan,
                                const sv::ImageView& src, const std::filesystem::path& folder) {
   if (!plan) return plan.status();
-  auto output = produce(name.c_str(), plan.value().output_type(), plan.value().output_layout(),
-                        [&](auto dst, auto context) { return plan.value().run(src, dst, context); });
+  auto output =
+      produce(name.c_str(), plan.value().output_type(), plan.value().output_layout(),
+              [&](auto dst, auto context) { return plan.value().run(src, dst, context); });
   if (!output) return output;
   if (auto status = save(output.value().view(), folder / (name + ".png")); !status) return status;
   return output;
 }
 
 sv::Status save_normalized(const sv::ImageView& frame, const std::filesystem::path& folder) {
-  const auto stretched = produce("normalize", sv::Type::u8, {frame.width(), frame.height(), frame.channels()}, [&](auto dst, auto context) {
-    return sv::normalize(frame, dst, {.norm = sv::NormalizeBy::min_max, .alpha = 0, .beta = 255}, context);
-  });
+  const auto stretched = produce(
+      "normalize", sv::Type::u8, {frame.width(), frame.height(), frame.channels()},
+      [&](auto dst, auto context) {
+        return sv::normalize(frame, dst,
+                             {.norm = sv::NormalizeBy::min_max, .alpha = 0, .beta = 255}, context);
+      });
   return stretched ? save(stretched.value().view(), folder / "normalize.png") : stretched.status();
 }
 
@@ -63,7 +69,9 @@ sv::Status save_local_mean(const sv::ImageView& frame, const std::filesystem::pa
   });
   if (!grey) return grey.status();
   const sv::MutableImageView plane(grey.value().view().data(), sv::Type::f32, {width, height});
-  const auto sums = produce("integral", sv::Type::f64, {width + 1, height + 1}, [&](auto dst, auto context) { return sv::integral(plane, dst, context); });
+  const auto sums =
+      produce("integral", sv::Type::f64, {width + 1, height + 1},
+              [&](auto dst, auto context) { return sv::integral(plane, dst, context); });
   if (!sums) return sums.status();
   take_local_means(sums.value().view(), std::max(width, height) / 50, plane);
   return save(plane, folder / "local_mean.png");

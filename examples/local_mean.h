@@ -7,8 +7,11 @@
 
 // `sums` is the f64 integral of one channel, and `means` is f32. Both are dense. A box is cut short
 // at the picture's edges.
-inline void take_local_means(const sylvite::ImageView& sums, int64_t radius, const sylvite::MutableImageView& means) {
-  const auto at = [&](int64_t x, int64_t y) { return static_cast<const double*>(sums.data())[y * sums.width() + x]; };
+inline void take_local_means(const sylvite::ImageView& sums, int64_t radius,
+                             const sylvite::MutableImageView& means) {
+  const auto at = [&](int64_t x, int64_t y) {
+    return static_cast<const double*>(sums.data())[y * sums.width() + x];
+  };
   auto* next = static_cast<float*>(means.data());
   for (int64_t y = 0; y < means.height(); ++y) {
     const int64_t top = std::max<int64_t>(y - radius, 0);

@@ -17,7 +17,8 @@ std::vector<int16_t> draw_phantom() {
   std::vector<int16_t> voxels;
   for (int z = -50; z <= 50; ++z) {
     for (int y = -127; y <= 127; ++y) {
-      for (int x = -166; x <= 166; ++x) voxels.push_back(x * x + y * y + 4 * z * z < 10000 ? 40 : -1000);
+      for (int x = -166; x <= 166; ++x)
+        voxels.push_back(x * x + y * y + 4 * z * z < 10000 ? 40 : -1000);
     }
   }
   return voxels;
@@ -29,7 +30,8 @@ int main() {
   std::vector<int16_t> voxels = draw_phantom();
   for (sv::TensorShape shape = kShape; voxels.size() > 1;) {
     const sv::TensorView level = sv::tensor(voxels.data(), {shape});
-    const sv::Pool halve = sv::Pool::plan(level, {.kind = sv::PoolKind::average, .window = 2, .ceil = true}).value();
+    const sv::Pool halve =
+        sv::Pool::plan(level, {.kind = sv::PoolKind::average, .window = 2, .ceil = true}).value();
     shape = halve.output_layout().shape;
     std::vector<int16_t> halved(shape.depth() * shape.height() * shape.width());
     const sv::MutableTensorView next = sv::tensor(halved.data(), halve.output_layout());
@@ -38,7 +40,8 @@ int main() {
       return 1;
     }
     const auto [min, max] = sv::min_max(next.storage()).value();
-    std::printf("%" PRId64 "x%" PRId64 "x%" PRId64 ": %g to %g\n", shape.depth(), shape.height(), shape.width(), min, max);
+    std::printf("%" PRId64 "x%" PRId64 "x%" PRId64 ": %g to %g\n", shape.depth(), shape.height(),
+                shape.width(), min, max);
     voxels = std::move(halved);
   }
 }

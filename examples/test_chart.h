@@ -10,7 +10,8 @@ inline uint8_t chart_value(int x, int y, int channel) {
 
 // Colour bars over a grey ramp and a checkerboard: 1920x1080, three channels of u8.
 inline sylvite::Result<sylvite::Image> draw_test_chart() {
-  auto chart = sylvite::Image::allocate(sylvite::Type::u8, {.width = 1920, .height = 1080, .channels = 3});
+  auto chart =
+      sylvite::Image::allocate(sylvite::Type::u8, {.width = 1920, .height = 1080, .channels = 3});
   if (!chart) return chart;
   auto* next = static_cast<uint8_t*>(chart.value().view().data());
   for (int y = 0; y < 1080; ++y) {

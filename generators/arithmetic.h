@@ -4,8 +4,8 @@ namespace sylvite::gen {
 
 // What a schedule tells an algorithm about its device. No result depends on it.
 struct Arithmetic {
-  int register_bits = 8;     // A narrow state gains nothing from being narrower than this.
-  bool compares_nan = true;  // Whether `a < b` can be trusted to be false for a NaN.
+  int register_bits = 8;       // A narrow state gains nothing from being narrower than this.
+  bool compares_nan = true;    // Whether `a < b` can be trusted to be false for a NaN.
   bool converts_half = false;  // Whether an instruction converts f16 to f32 and back.
 };
 

@@ -84,7 +84,8 @@ Expr call_of(const Expr& formula, Call::CallType purity) {
     return named.second.template as<Variable>()->param.defined();
   });
   ExpandAroundInvariants around;
-  entry.value = common_subexpression_elimination(entry.is_invariant ? Expand().mutate(formula) : around.mutate(formula));
+  entry.value = common_subexpression_elimination(entry.is_invariant ? Expand().mutate(formula)
+                                                                    : around.mutate(formula));
 
   std::vector<Expr> arguments;
   all.found.merge(around.kept);

@@ -45,7 +45,8 @@ inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
 
 // Not from a float constant, which OpenCL C would spell as f32.
 inline Halide::Expr infinity_bits(Halide::Type type) {
-  return type.bits() == 32 ? Halide::Expr(uint32_t{0x7f800000}) : Halide::Expr(uint64_t{0x7ff} << 52);
+  return type.bits() == 32 ? Halide::Expr(uint32_t{0x7f800000})
+                           : Halide::Expr(uint64_t{0x7ff} << 52);
 }
 
 // By the bits, which no floating-point mode can assume away.
@@ -76,7 +77,8 @@ inline Halide::Expr nearest_integer(const Halide::Expr& value) {
   const double shifter = value.type().bits() == 32 ? 0x1.8p23 : 0x1.8p52;
   const Halide::Expr shift = Halide::Internal::make_const(value.type(), shifter);
   const Halide::Type bits = value.type().with_code(Halide::Type::UInt);
-  return cast(Halide::Int(32, bits.lanes()), reinterpret(bits, value + shift) - reinterpret(bits, shift));
+  return cast(Halide::Int(32, bits.lanes()),
+              reinterpret(bits, value + shift) - reinterpret(bits, shift));
 }
 
 }  // namespace sylvite::gen

@@ -24,7 +24,12 @@ class ChooseType : public IRMutator {
       return Store::make(output_, value, store->index, {}, store->predicate, {});
     };
     Stmt chosen = as(Float(64));
-    for (const auto& [code, type] : {std::pair{0, UInt(8)}, {1, Int(8)}, {2, UInt(16)}, {3, Int(16)}, {5, Int(32)}, {7, Float(32)}}) {
+    for (const auto& [code, type] : {std::pair{0, UInt(8)},
+                                     {1, Int(8)},
+                                     {2, UInt(16)},
+                                     {3, Int(16)},
+                                     {5, Int(32)},
+                                     {7, Float(32)}}) {
       if (type.bits() < 32 && type != source_ && source_ != Float(64)) continue;
       chosen = IfThenElse::make(choice_ == code, as(type), chosen);
     }

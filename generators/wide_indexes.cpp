@@ -87,7 +87,8 @@ class WidenIndexes : public IRMutator {
     const bool is_new = strided_.insert(let->name).second;
     auto body = mutate(let->body);
     if (is_new) strided_.erase(let->name);
-    if (stmt_or_expr_uses_var(body, let->name)) body = Binding::make(let->name, mutate(let->value), body);
+    if (stmt_or_expr_uses_var(body, let->name))
+      body = Binding::make(let->name, mutate(let->value), body);
     const std::string name = let->name + ".wide";
     return stmt_or_expr_uses_var(body, name) ? Binding::make(name, twin, body) : body;
   }

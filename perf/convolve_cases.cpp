@@ -41,8 +41,8 @@ ConvolveCall call_with(test::Shape size, bool separable) {
 void prepare(Workload& workload, test::Shape shape, Type result, ConvolveCall call) {
   const ImageView src = workload.add_input(random_pixels(Type::u8, shape));
   const MutableImageView dst = workload.add_output(result, shape);
-  const auto plan =
-      std::make_shared<Convolve>(Convolve::plan(src, call.taps.view(), result, call.options).value());
+  const auto plan = std::make_shared<Convolve>(
+      Convolve::plan(src, call.taps.view(), result, call.options).value());
   workload.call = [=](const Context& context) { test::require(plan->run(src, dst, context)); };
   call.src = src;
   call.ours = dst;
@@ -61,7 +61,8 @@ std::vector<Case> convolve_cases(test::Shape size) {
         for (const test::Shape taps : {test::Shape{3, 3}, {5, 5}, {7, 7}, {9, 9}, {3, 7}}) {
           cases.push_back({"convolve",
                            std::string("convolve/u8_to_") + name(result) + "/c" +
-                               std::to_string(channels) + "/" + name_of(taps) + "/" + kind + "/" + name_of(size),
+                               std::to_string(channels) + "/" + name_of(taps) + "/" + kind + "/" +
+                               name_of(size),
                            [=](Workload& workload) {
                              prepare(workload, shape, result, call_with(taps, separable));
                            },

@@ -29,11 +29,13 @@ struct Outcome {
 std::vector<Case> all_cases(bool full) {
   std::vector<Case> cases;
   for (const test::Shape size : sizes_to_run(full)) {
-    for (const auto family : {statistics_cases, reduce_cases, normalize_cases, integral_cases, remap_cases, convolve_cases}) {
+    for (const auto family : {statistics_cases, reduce_cases, normalize_cases, integral_cases,
+                              remap_cases, convolve_cases}) {
       for (Case& one : family(size)) cases.push_back(std::move(one));
     }
   }
-  for (Case& one : full ? tall_and_wide_reduce_cases() : std::vector<Case>()) cases.push_back(std::move(one));
+  for (Case& one : full ? tall_and_wide_reduce_cases() : std::vector<Case>())
+    cases.push_back(std::move(one));
   for (Case& one : pool_cases(full)) cases.push_back(std::move(one));
   return cases;
 }

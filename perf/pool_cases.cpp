@@ -17,7 +17,8 @@ struct Layer {
   std::string network = {};
 
   TensorShape shape(int batch) const {
-    return depth > 0 ? TensorShape(batch, channels, depth, side, side) : TensorShape(batch, channels, side, side);
+    return depth > 0 ? TensorShape(batch, channels, depth, side, side)
+                     : TensorShape(batch, channels, side, side);
   }
 };
 
@@ -33,7 +34,8 @@ std::vector<Layer> network_layers() {
   add("alexnet", {3, 2}, {{55, 96}, {27, 256}, {13, 256}});
   add("lenet5", {2, 2}, {{24, 20}, {8, 50}});
   add("googlenet", {3, 2, 0, 1, true}, {{112, 64}, {56, 192}, {28, 480}, {14, 832}});
-  add("googlenet", {3, 1, 1, 1, true}, {{28, 192}, {28, 256}, {14, 480}, {14, 512}, {14, 528}, {7, 832}});
+  add("googlenet", {3, 1, 1, 1, true},
+      {{28, 192}, {28, 256}, {14, 480}, {14, 512}, {14, 528}, {7, 832}});
   add("squeezenet", {3, 2, 0, 1, true}, {{111, 64}, {55, 128}, {27, 256}});
   add("yolov2", {2, 2, 0, 1, true}, {{416, 32}, {208, 64}, {104, 128}, {52, 256}, {26, 512}});
   layers.push_back({"global_average_7x1024", 1024, 0, 7, pytorch_pool(PoolKind::average, {7})});
@@ -41,22 +43,27 @@ std::vector<Layer> network_layers() {
   return layers;
 }
 
-void prepare(Workload& workload, Type type, const TensorLayout& layout, const PoolOptions& options) {
-  const ImageView input = workload.add_input(random_pixels(type, test::storage_shape(layout.shape, layout.order)));
+void prepare(Workload& workload, Type type, const TensorLayout& layout,
+             const PoolOptions& options) {
+  const ImageView input =
+      workload.add_input(random_pixels(type, test::storage_shape(layout.shape, layout.order)));
   const TensorView src(input.data(), type, {layout.shape, layout.order, 0, workload.device});
   const auto plan = std::make_shared<Pool>(Pool::plan(src, options).value());
   const TensorShape shape = plan->output_layout().shape;
-  const MutableTensorView dst =
-      test::as_tensor(workload.add_output(type, test::storage_shape(shape, layout.order)), shape, layout.order);
+  const MutableTensorView dst = test::as_tensor(
+      workload.add_output(type, test::storage_shape(shape, layout.order)), shape, layout.order);
   workload.call = [=](const Context& context) { test::require(plan->run(src, dst, context)); };
   add_peers(workload, PoolCall{src, options, dst});
 }
 
 void add_cases(std::vector<Case>& cases, const Layer& layer, Type type, int batch) {
   for (const TensorOrder order : {TensorOrder::channels_first, TensorOrder::channels_last}) {
-    const std::string variant = std::string("/") + name(type) + "/" + test::name(order) + "/n" + std::to_string(batch);
+    const std::string variant =
+        std::string("/") + name(type) + "/" + test::name(order) + "/n" + std::to_string(batch);
     cases.push_back({"pool", "pool/" + layer.name + variant,
-                     [=](Workload& workload) { prepare(workload, type, {layer.shape(batch), order}, layer.options); },
+                     [=](Workload& workload) {
+                       prepare(workload, type, {layer.shape(batch), order}, layer.options);
+                     },
                      std::string(layer.depth > 0 ? "3-D " : "2-D ") + test::name(order),
                      layer.network.empty() ? "" : layer.network + variant});
   }
@@ -73,10 +80,13 @@ std::vector<Case> pool_cases(bool full) {
   }
   for (const PoolKind kind : {PoolKind::max, PoolKind::average}) {
     const std::string prefix = kind == PoolKind::max ? "max3d_" : "average3d_";
-    add_cases(cases, {prefix + "64x16x112x112", 64, 16, 112, pytorch_pool(kind, {{1, 2, 2}})}, Type::f32, 1);
+    add_cases(cases, {prefix + "64x16x112x112", 64, 16, 112, pytorch_pool(kind, {{1, 2, 2}})},
+              Type::f32, 1);
     add_cases(cases, {prefix + "128x16x56x56", 128, 16, 56, pytorch_pool(kind, {2})}, Type::f32, 1);
-    add_cases(cases, {prefix + "64x8x28x28", 64, 8, 28, pytorch_pool(kind, {3, 2, 1})}, Type::f32, 1);
-    add_cases(cases, {prefix + "1x256x512x512", 1, 256, 512, pytorch_pool(kind, {2})}, Type::s16, 1);
+    add_cases(cases, {prefix + "64x8x28x28", 64, 8, 28, pytorch_pool(kind, {3, 2, 1})}, Type::f32,
+              1);
+    add_cases(cases, {prefix + "1x256x512x512", 1, 256, 512, pytorch_pool(kind, {2})}, Type::s16,
+              1);
   }
   return cases;
 }

@@ -15,12 +15,18 @@ Case reduce_case(Type type, test::Shape shape, const ReduceOptions& options) {
   const std::string op = std::array{"sum", "avg", "min", "max"}[static_cast<int>(options.op)];
   const auto prepare = [=](Workload& workload) {
     const ImageView src = workload.add_input(random_pixels(type, shape));
-    const MutableImageView dst = workload.add_output(options.op >= ReduceOp::min ? type : Type::f32,
-                                                     {to_row ? shape.width : 1, to_row ? 1 : shape.height, shape.channels});
-    workload.call = [=](const Context& context) { test::require(reduce(src, dst, options, context)); };
+    const MutableImageView dst =
+        workload.add_output(options.op >= ReduceOp::min ? type : Type::f32,
+                            {to_row ? shape.width : 1, to_row ? 1 : shape.height, shape.channels});
+    workload.call = [=](const Context& context) {
+      test::require(reduce(src, dst, options, context));
+    };
     add_peers(workload, ReduceCall{src, options, dst});
   };
-  return {"reduce", std::string("reduce/") + name(type) + "/c" + std::to_string(shape.channels) + "/" + op + "/" + direction + "/" + name_of(shape), prepare, direction};
+  return {"reduce",
+          std::string("reduce/") + name(type) + "/c" + std::to_string(shape.channels) + "/" + op +
+              "/" + direction + "/" + name_of(shape),
+          prepare, direction};
 }
 
 }  // namespace
@@ -43,7 +49,8 @@ std::vector<Case> tall_and_wide_reduce_cases() {
   std::vector<Case> cases;
   for (const test::Shape size : {test::Shape{8, 262144}, {128, 16384}, {262144, 8}}) {
     for (const Type type : {Type::u8, Type::f32}) {
-      for (const ReduceTo to : {ReduceTo::row, ReduceTo::column}) cases.push_back(reduce_case(type, size, {ReduceOp::sum, to}));
+      for (const ReduceTo to : {ReduceTo::row, ReduceTo::column})
+        cases.push_back(reduce_case(type, size, {ReduceOp::sum, to}));
     }
   }
   return cases;
@@ -52,10 +59,11 @@ std::vector<Case> tall_and_wide_reduce_cases() {
 // Alpha keeps integer results from vanishing.
 std::vector<Case> normalize_cases(test::Shape size) {
   const auto count = static_cast<double>(size.width * size.height);
-  const std::array<std::pair<const char*, NormalizeOptions>, 4> norms = {{{"inf", {NormalizeBy::inf, 200}},
-                                                                          {"l1", {NormalizeBy::l1, 100 * count}},
-                                                                          {"l2", {NormalizeBy::l2, 100 * std::sqrt(count)}},
-                                                                          {"min_max", {NormalizeBy::min_max, 10, 200}}}};
+  const std::array<std::pair<const char*, NormalizeOptions>, 4> norms = {
+      {{"inf", {NormalizeBy::inf, 200}},
+       {"l1", {NormalizeBy::l1, 100 * count}},
+       {"l2", {NormalizeBy::l2, 100 * std::sqrt(count)}},
+       {"min_max", {NormalizeBy::min_max, 10, 200}}}};
   std::vector<Case> cases;
   for (const Type type : {Type::u8, Type::u16, Type::f32, Type::f64}) {
     for (const auto& [norm, chosen] : norms) {
@@ -63,10 +71,14 @@ std::vector<Case> normalize_cases(test::Shape size) {
         const ImageView src = workload.add_input(random_pixels(type, size));
         const MutableImageView dst = workload.add_output(type, size);
         workload.inputs.push_back(src);  // Each of the two passes reads it.
-        workload.call = [=](const Context& context) { test::require(normalize(src, dst, options, context)); };
+        workload.call = [=](const Context& context) {
+          test::require(normalize(src, dst, options, context));
+        };
         add_peers(workload, NormalizeCall{src, options, dst});
       };
-      cases.push_back({"normalize", std::string("normalize/") + name(type) + "/" + norm + "/" + name_of(size), prepare});
+      cases.push_back({"normalize",
+                       std::string("normalize/") + name(type) + "/" + norm + "/" + name_of(size),
+                       prepare});
     }
   }
   return cases;
@@ -78,12 +90,16 @@ std::vector<Case> integral_cases(test::Shape size) {
     const Type whole = size.width * size.height <= INT32_MAX / 255 ? Type::s32 : Type::u32;
     const auto prepare = [=](Workload& workload) {
       const ImageView src = workload.add_input(random_pixels(Type::u8, size));
-      const MutableImageView dst = workload.add_output(squares ? Type::f64 : whole, {size.width + 1, size.height + 1});
-      workload.call = [=](const Context& context) { test::require((squares ? sqr_integral : integral)(src, dst, context)); };
+      const MutableImageView dst =
+          workload.add_output(squares ? Type::f64 : whole, {size.width + 1, size.height + 1});
+      workload.call = [=](const Context& context) {
+        test::require((squares ? sqr_integral : integral)(src, dst, context));
+      };
       if (!squares) add_peers(workload, IntegralCall{src, dst});
     };
     const std::string op = squares ? "sqr_integral" : "integral";
-    cases.push_back({"integral", op + "/u8/" + name_of(size), prepare, squares ? "squares" : "values"});
+    cases.push_back(
+        {"integral", op + "/u8/" + name_of(size), prepare, squares ? "squares" : "values"});
   }
   return cases;
 }

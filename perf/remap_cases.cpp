@@ -52,7 +52,8 @@ void prepare(Workload& workload, Type type, test::Shape shape, const RemapOption
 
 std::vector<Case> remap_cases(test::Shape size) {
   std::vector<Case> cases;
-  for (const auto& [type, channels] : {std::pair{Type::u8, 1}, {Type::u8, 3}, {Type::u8, 4}, {Type::f32, 1}}) {
+  for (const auto& [type, channels] :
+       {std::pair{Type::u8, 1}, {Type::u8, 3}, {Type::u8, 4}, {Type::f32, 1}}) {
     const test::Shape shape{size.width, size.height, channels};
     for (int choices = 0; choices < 16; ++choices) {
       const bool bilinear = (choices & 8) != 0;
@@ -61,10 +62,10 @@ std::vector<Case> remap_cases(test::Shape size) {
       const bool planned = (choices & 1) != 0;
       const RemapOptions options{bilinear ? Interpolation::bilinear : Interpolation::nearest,
                                  constant ? Border::constant : Border::undefined};
-      const std::string label = std::string("remap/") + name(type) + "/c" + std::to_string(channels) +
-                                (bilinear ? "/bilinear" : "/nearest") +
-                                (constant ? "/constant" : "/undefined") +
-                                (lens ? "/lens" : "/rotation") + (planned ? "/planned/" : "/one_shot/");
+      const std::string label =
+          std::string("remap/") + name(type) + "/c" + std::to_string(channels) +
+          (bilinear ? "/bilinear" : "/nearest") + (constant ? "/constant" : "/undefined") +
+          (lens ? "/lens" : "/rotation") + (planned ? "/planned/" : "/one_shot/");
       cases.push_back({"remap", label + name_of(size),
                        [=, type = type](Workload& workload) {
                          prepare(workload, type, shape, options, lens, planned);

@@ -92,9 +92,13 @@ int fail_each_allocation(Call call) {
 TEST(Allocations, ThatFailAreAStatusAndLeakNothing) {
   const Pixels src(Type::f32, {80, 60}), taps(Type::f32, {3, 3});
   EXPECT_EQ(fail_each_allocation([] { return Image::allocate(Type::u8, {8, 8}); }), 1);
-  EXPECT_EQ(fail_each_allocation([&] { return Remap::plan(src.view(), src.view(), src.view()); }), 3);
-  EXPECT_EQ(fail_each_allocation([&] { return Convolve::plan(src.view(), taps.view(), Type::f32); }), 2);
-  EXPECT_EQ(fail_each_allocation([] { return Pool::plan({nullptr, Type::u8, {{1, 1, 4, 4}}}, {PoolKind::max, 2}); }), 1);
+  EXPECT_EQ(fail_each_allocation([&] { return Remap::plan(src.view(), src.view(), src.view()); }),
+            3);
+  EXPECT_EQ(
+      fail_each_allocation([&] { return Convolve::plan(src.view(), taps.view(), Type::f32); }), 2);
+  EXPECT_EQ(fail_each_allocation(
+                [] { return Pool::plan({nullptr, Type::u8, {{1, 1, 4, 4}}}, {PoolKind::max, 2}); }),
+            1);
 }
 
 TEST(Allocations, NoneForASizePastTheLimits) {
@@ -102,11 +106,16 @@ TEST(Allocations, NoneForASizePastTheLimits) {
   for (const int64_t side : {int64_t{1} << 16, int64_t{1} << 32, INT64_MAX}) {
     const ImageView huge(small.view().data(), Type::f32, {side, side});
     const int before = allocations;
-    const std::array codes = {Image::allocate(Type::f32, huge.layout()).status().code(),
-                              Remap::plan(small.view(), huge, huge).status().code(),
-                              Convolve::plan(huge, small.view(), Type::f32).status().code(),
-                              Pool::plan({nullptr, Type::f32, {{side, side, side, side}}}, {PoolKind::max, 2}).status().code(),
-                              Pool::plan({nullptr, Type::f32, {{1, 1, 4, 4}}}, {PoolKind::max, side, 1, 1, Padding::same}).status().code()};
+    const std::array codes = {
+        Image::allocate(Type::f32, huge.layout()).status().code(),
+        Remap::plan(small.view(), huge, huge).status().code(),
+        Convolve::plan(huge, small.view(), Type::f32).status().code(),
+        Pool::plan({nullptr, Type::f32, {{side, side, side, side}}}, {PoolKind::max, 2})
+            .status()
+            .code(),
+        Pool::plan({nullptr, Type::f32, {{1, 1, 4, 4}}}, {PoolKind::max, side, 1, 1, Padding::same})
+            .status()
+            .code()};
     EXPECT_EQ(allocations, before);
     for (const StatusCode code : codes) EXPECT_EQ(code, StatusCode::invalid_argument);
   }

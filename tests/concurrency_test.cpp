@@ -1,5 +1,5 @@
-// Calls that overlap. This is a program of its own, for ThreadSanitizer, and so that its first calls
-// are the process's first.
+// Calls that overlap. This is a program of its own, for ThreadSanitizer, and so that its first
+// calls are the process's first.
 #include <gtest/gtest.h>
 
 #include <atomic>
@@ -31,11 +31,14 @@ TEST(Concurrency, FirstCallsRace) {
 TEST(Concurrency, CallsShareAPlan) {
   std::mt19937 random(1);
   const Pixels src = Pixels::random(Type::u8, {640, 480}, random);
-  const Pixels map = Pixels::from(Type::f32, {640, 480}, [](int64_t i) { return static_cast<double>(i % 1001) / 3; });
+  const Pixels map = Pixels::from(Type::f32, {640, 480},
+                                  [](int64_t i) { return static_cast<double>(i % 1001) / 3; });
   const TensorLayout plane{{1, 1, 480, 640}};
   const TensorView planes(src.view().data(), Type::u8, plane);
   const Remap warp = Remap::plan(src.view(), map.view(), map.view()).value();
-  const Convolve blur = Convolve::plan(src.view(), Pixels::filled(Type::s16, {3, 3}, 1).view(), Type::u8, {9}).value();
+  const Convolve blur =
+      Convolve::plan(src.view(), Pixels::filled(Type::s16, {3, 3}, 1).view(), Type::u8, {9})
+          .value();
   const Pool dilate = Pool::plan(planes, {PoolKind::max, 3, 1, 1, Padding::same}).value();
   const auto results = [&](const Context& context) {
     Pixels warped(Type::u8, src.shape()), blurred = warped, dilated = warped;
@@ -54,15 +57,16 @@ TEST(Concurrency, CallsShareAPlan) {
 TEST(Concurrency, CallsNestInTheCallersPool) {
   Pixels inner = Pixels::filled(Type::u8, {1000, 700}, 3);
   Context context;
-  context.parallel_for = {[](void* user, int count, ParallelFor::Task task, void* closure) {
-                            on_threads(3, [&](int first) {
-                              for (int i = first; i < count; i += 3) {
-                                EXPECT_EQ(sum(static_cast<Pixels*>(user)->view(), {}, {2}).value()[0], 2100000);
-                                task(closure, i);
-                              }
-                            });
-                          },
-                          &inner};
+  context.parallel_for = {
+      [](void* user, int count, ParallelFor::Task task, void* closure) {
+        on_threads(3, [&](int first) {
+          for (int i = first; i < count; i += 3) {
+            EXPECT_EQ(sum(static_cast<Pixels*>(user)->view(), {}, {2}).value()[0], 2100000);
+            task(closure, i);
+          }
+        });
+      },
+      &inner};
   const EveryOp ops(Device::cpu());
   for (const OpCall& op : ops.calls()) {
     require(op.call({1}));

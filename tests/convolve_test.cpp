@@ -44,12 +44,14 @@ class Convolutions : public DeviceTest {
   void check(const Pixels& src, const Pixels& taps, const ConvolveOptions& options) {
     const Placement placement = kPlacements[random_() % 3];
     const PlacedImage from(src, device(), placement);
-    for (const Type result : type() == Type::u8 ? std::vector{Type::u8, Type::s16} : std::vector{type()}) {
+    for (const Type result :
+         type() == Type::u8 ? std::vector{Type::u8, Type::s16} : std::vector{type()}) {
       if (HasFailure()) return;
       SCOPED_TRACE(testing::Message()
                    << src.shape() << " " << name(placement) << " to " << name(result) << ", taps "
                    << taps.shape() << ", scale " << options.scale << ", rounding "
-                   << static_cast<int>(options.rounding) << ", border " << static_cast<int>(options.border));
+                   << static_cast<int>(options.rounding) << ", border "
+                   << static_cast<int>(options.border));
       const auto expected = reference::convolve(src, taps, result, options);
       const Pixels blank = Pixels::filled(result, src.shape(), 101);
       for (const Backend& backend : backends()) {
@@ -72,8 +74,9 @@ class Convolutions : public DeviceTest {
     double magnitude = 1;
     for (int64_t i = 0; i < taps.size(); ++i) magnitude += std::fabs(taps[i]);
     const std::array<BorderValue, 4> values = {{9, {200, 3}, {1, 255, 77}, {250, 0, 31, 128}}};
-    const ConvolveOptions options{random_int(1, static_cast<int>(magnitude)), kRoundings[random_() % 2],
-                                  kBorders[random_() % 4], values[shape.channels - 1]};
+    const ConvolveOptions options{random_int(1, static_cast<int>(magnitude)),
+                                  kRoundings[random_() % 2], kBorders[random_() % 4],
+                                  values[shape.channels - 1]};
     check(Pixels::random(type(), shape, random_), taps, options);
   }
 
@@ -100,8 +103,10 @@ TEST_P(Convolutions, WidthsAroundEachVectorAndTile) {
 }
 
 TEST_P(Convolutions, TapsLargerThanTheImage) {
-  for (const Shape shape : {Shape{1, 1}, {1, 7, 3}, {7, 1}, {2, 2, 4}, {7, 7}, {16, 3, 4}, {0, 4}}) {
-    for (const Shape taps : {Shape{31, 31}, {30, 30}, {31, 2}, {3, 31}, {5, 5}}) check_random(shape, taps);
+  for (const Shape shape :
+       {Shape{1, 1}, {1, 7, 3}, {7, 1}, {2, 2, 4}, {7, 7}, {16, 3, 4}, {0, 4}}) {
+    for (const Shape taps : {Shape{31, 31}, {30, 30}, {31, 2}, {3, 31}, {5, 5}})
+      check_random(shape, taps);
   }
   check_random({70, 35, 4}, {31, 31});
 }
@@ -116,7 +121,9 @@ TEST_P(Convolutions, ImagesOfManyTilesAndTasks) {
 // Each tap's sums run through a whole range, on both sides of every method's limit.
 TEST_P(Convolutions, DivisionIsExactForEveryKindOfScale) {
   const Pixels src = Pixels::from(type(), {256, 4}, [&](int64_t i) {
-    return type() == Type::u8 ? i % 256 : (i < 512 ? i : 65535 - (i - 512) * 101) - (type() == Type::s16 ? 32768 : 0);
+    return type() == Type::u8
+               ? i % 256
+               : (i < 512 ? i : 65535 - (i - 512) * 101) - (type() == Type::s16 ? 32768 : 0);
   });
   for (const int tap : {1, -1, 128, -128, 257, 3003, 32767, -32768}) {
     for (const int scale : {1, 2, 3, 6, 7, 64, 256, 514, 6006, 8000, 32767, 32768, 65534, 1 << 20,
@@ -129,7 +136,9 @@ TEST_P(Convolutions, DivisionIsExactForEveryKindOfScale) {
 }
 
 TEST_P(Convolutions, SaturatedInputsReachEachSumsLimit) {
-  const auto row = [](const std::vector<double>& taps) { return Pixels::row_of(taps_type(), taps); };
+  const auto row = [](const std::vector<double>& taps) {
+    return Pixels::row_of(taps_type(), taps);
+  };
   const Pixels five = row({1, 4, 6, 4, 1});
   const Pixels nine = row({1, 8, 28, 56, 70, 56, 28, 8, 1});
   const double top = type() == Type::f32 ? 1e30 : highest(type());
@@ -145,7 +154,8 @@ TEST_P(Convolutions, SaturatedInputsReachEachSumsLimit) {
     check(src, outer_product(row({129, 129, 1}), row({3, 2})), {1295, rounding});
     check(src, row({64, 64, -64, -64}), {3, rounding});
     check(src, row({16384, 16384, -32768}), {32770, rounding});
-    check(src, Pixels::filled(taps_type(), {31, 31}, type() == Type::u8 ? 8763 : 34), {8421243, rounding});
+    check(src, Pixels::filled(taps_type(), {31, 31}, type() == Type::u8 ? 8763 : 34),
+          {8421243, rounding});
   }
 }
 
@@ -182,8 +192,10 @@ TEST_F(ConvolveArguments, BadTapsAndOptionsAreRefused) {
 TEST_F(ConvolveArguments, BadViewsAreRefused) {
   if (!SYLVITE_CPU) GTEST_SKIP() << "no CPU kernels";
   const ImageView taps = taps_.view();
-  EXPECT_TRUE(unsupported(convolve(Pixels(Type::s8, {6, 5}).view(), taps, dst_.view()), "src is s8"));
-  EXPECT_TRUE(unsupported(convolve(Pixels(Type::u16, {6, 5}).view(), taps, dst_.view()), "dst is u8"));
+  EXPECT_TRUE(
+      unsupported(convolve(Pixels(Type::s8, {6, 5}).view(), taps, dst_.view()), "src is s8"));
+  EXPECT_TRUE(
+      unsupported(convolve(Pixels(Type::u16, {6, 5}).view(), taps, dst_.view()), "dst is u8"));
   EXPECT_TRUE(invalid(convolve(Pixels(Type::u8, {6, 4}).view(), taps, dst_.view()), "dst is 6x5"));
   EXPECT_TRUE(invalid(convolve(dst_.view(), taps, dst_.view()), "dst overlaps src"));
 }
@@ -201,7 +213,10 @@ TEST_F(ConvolveArguments, APlanReportsItsRegionAndOwnsItsTaps) {
   require(plan.run(src_.view(), out.view()));
   EXPECT_EQ(sum(out.view()).value()[0], 30 * 60);
   EXPECT_EQ(Convolve::plan(ImageView(nullptr, Type::u8, {3, 9}), taps_.view(), Type::u8)
-                .value().valid_region().width, 0);
+                .value()
+                .valid_region()
+                .width,
+            0);
 }
 
 }  // namespace

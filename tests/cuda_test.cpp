@@ -167,7 +167,8 @@ TEST_F(RecordedCuda, OnlyACallWithScratchMayBeCaptured) {
   record.is_capturing = true;
   EXPECT_TRUE(invalid(ops.calls()[0].call(on(stream)), "scratch is needed"));
   for (const OpCall& op : ops.calls()) EXPECT_TRUE(op.call(on(stream, &memory)).ok()) << op.name;
-  EXPECT_EQ(record.allocations + record.copies + record.uploads + record.waits + record.module_loads, 0);
+  EXPECT_EQ(
+      record.allocations + record.copies + record.uploads + record.waits + record.module_loads, 0);
   record = {};
   EXPECT_TRUE(outputs_of(ops) == direct);
 }
@@ -180,13 +181,15 @@ TEST_F(RecordedCuda, BusyScratchStaysWithItsStream) {
   record = {};
   record.is_busy = true;
   for (int round = 0; round < 2; ++round) {
-    for (const CudaStream& stream : streams) require(sum_into(src.view(), out.view(), {}, on(stream)));
+    for (const CudaStream& stream : streams)
+      require(sum_into(src.view(), out.view(), {}, on(stream)));
   }
   EXPECT_EQ(record.allocations, 3);
   record = {};
 }
 
-// The stand-in checks each launch against CUDA's limits, and here runs none, so no memory is needed.
+// The stand-in checks each launch against CUDA's limits, and here runs none, so no memory is
+// needed.
 TEST_F(RecordedCuda, NoLegalSizeExceedsALaunchLimit) {
   stand_in::Record& record = *stand_in::record();
   record.skips_launches = true;
@@ -194,19 +197,23 @@ TEST_F(RecordedCuda, NoLegalSizeExceedsALaunchLimit) {
   for (const Shape size : {Shape{1, INT32_MAX - 1}, {(1 << 28) - 2, 14}, {65534, 65534}}) {
     uintptr_t address = 0;
     const auto view = [&](Type type, int64_t width, int64_t height) {
-      return image(reinterpret_cast<void*>(address += uintptr_t{1} << 40), type, {width, height, 1, 0, Device::cuda()});
+      return image(reinterpret_cast<void*>(address += uintptr_t{1} << 40), type,
+                   {width, height, 1, 0, Device::cuda()});
     };
     const int64_t width = size.width;
     const int64_t height = size.height;
     const ImageView src = view(Type::u8, width, height);
     const MutableImageView dst = view(Type::u8, width, height);
     const ImageView map = view(Type::f32, width, height);
-    const TensorLayout planes{{1, 1, height, width}, TensorOrder::channels_first, 0, Device::cuda()};
+    const TensorLayout planes{
+        {1, 1, height, width}, TensorOrder::channels_first, 0, Device::cuda()};
     for (const Status& status :
          {min_max_loc_into(src, view(Type::f64, 6, 1)), reduce(src, view(Type::f32, width, 1)),
-          reduce(src, view(Type::f32, 1, height), {ReduceOp::max, ReduceTo::column}), normalize(src, dst),
-          integral(src, view(Type::f64, width + 1, height + 1)), remap(src, map, map, dst), convolve(src, taps.view(), dst),
-          pool(tensor(src.data(), Type::u8, planes), tensor(dst.data(), Type::u8, planes), {PoolKind::max, 1})}) {
+          reduce(src, view(Type::f32, 1, height), {ReduceOp::max, ReduceTo::column}),
+          normalize(src, dst), integral(src, view(Type::f64, width + 1, height + 1)),
+          remap(src, map, map, dst), convolve(src, taps.view(), dst),
+          pool(tensor(src.data(), Type::u8, planes), tensor(dst.data(), Type::u8, planes),
+               {PoolKind::max, 1})}) {
       EXPECT_TRUE(status.ok()) << width << "x" << height << ": " << status.message();
     }
   }

@@ -13,9 +13,11 @@ class Integrals : public DeviceTest {
  protected:
   // The number of threads changes the bands, but not a bit of the result.
   void check_one(const Pixels& src, Type result, bool squares, Placement placement) {
-    SCOPED_TRACE(testing::Message() << src.shape() << " " << name(placement) << " to " << name(result) << (squares ? ", squares" : ""));
+    SCOPED_TRACE(testing::Message() << src.shape() << " " << name(placement) << " to "
+                                    << name(result) << (squares ? ", squares" : ""));
     const auto expected = reference::integral(src, result, squares);
-    const Pixels blank = Pixels::filled(result, {src.shape().width + 1, src.shape().height + 1}, 101);
+    const Pixels blank =
+        Pixels::filled(result, {src.shape().width + 1, src.shape().height + 1}, 101);
     const PlacedImage from(src, device(), placement);
     for (const Backend& backend : backends()) {
       const auto on_threads = [&](int threads) {
@@ -35,23 +37,29 @@ class Integrals : public DeviceTest {
     if (HasFailure()) return;
     check_one(src, Type::f64, false, placement);
     check_one(src, Type::f64, true, placement);
-    if (type() == Type::u8) check_one(src, random_() % 2 == 0 ? Type::s32 : Type::u32, false, placement);
+    if (type() == Type::u8)
+      check_one(src, random_() % 2 == 0 ? Type::s32 : Type::u32, false, placement);
   }
 
-  void check_random(Shape shape, Placement placement) { check(Pixels::random(type(), shape, random_), placement); }
+  void check_random(Shape shape, Placement placement) {
+    check(Pixels::random(type(), shape, random_), placement);
+  }
 };
 
 TEST_P(Integrals, EveryLayoutOfSmallImages) {
-  for (const Shape size : {Shape{1, 1}, {7, 7}, {27, 13}, {128, 64}, {300, 28}, {0, 3}, {70, 0}, {0, 0}}) {
+  for (const Shape size :
+       {Shape{1, 1}, {7, 7}, {27, 13}, {128, 64}, {300, 28}, {0, 3}, {70, 0}, {0, 0}}) {
     for (const Placement placement : kPlacements) check_random(size, placement);
   }
 }
 
 TEST_P(Integrals, SizesAroundEachTile) {
   for (int power = 16; power <= 512; power *= 2) {
-    for (const int step : {-1, 0, 1}) check_random({power + step, random_int(1, 20)}, kPlacements[random_() % 3]);
+    for (const int step : {-1, 0, 1})
+      check_random({power + step, random_int(1, 20)}, kPlacements[random_() % 3]);
   }
-  for (const int height : {8, 9, 10, 17, 18, 19, 27, 162, 163, 164}) check_random({70, height}, Placement::region);
+  for (const int height : {8, 9, 10, 17, 18, 19, 27, 162, 163, 164})
+    check_random({70, height}, Placement::region);
 }
 
 TEST_P(Integrals, ImagesOfManyBands) {
@@ -95,12 +103,15 @@ SYLVITE_ON_EACH_DEVICE(Integrals, kTypes);
 TEST(IntegralArguments, BadOnesAreRefusedAndTheOutputIsUntouched) {
   const Pixels src = Pixels::filled(Type::u8, {2, 2}, 9);
   Pixels dst(Type::s32, {3, 3});
-  EXPECT_TRUE(invalid(integral(src.view(), dst.view().region({0, 0, 2, 2})), "dst is 2x2; it must be 3x3"));
-  EXPECT_TRUE(invalid(integral(image(dst.view().data(), Type::u8, {2, 2}), dst.view()), "dst overlaps src"));
+  EXPECT_TRUE(
+      invalid(integral(src.view(), dst.view().region({0, 0, 2, 2})), "dst is 2x2; it must be 3x3"));
+  EXPECT_TRUE(invalid(integral(image(dst.view().data(), Type::u8, {2, 2}), dst.view()),
+                      "dst overlaps src"));
   EXPECT_TRUE(unsupported(sqr_integral(src.view(), dst.view()), "it must be f64"));
   EXPECT_TRUE(unsupported(integral(Pixels(Type::u16, {2, 2}).view(), dst.view()), "dst is s32"));
   EXPECT_TRUE(unsupported(integral(Pixels(Type::s8, {2, 2}).view(), dst.view()), "src is s8"));
-  EXPECT_TRUE(unsupported(integral(Pixels(Type::u8, {2, 2, 3}).view(), dst.view()), "src has 3 channels"));
+  EXPECT_TRUE(
+      unsupported(integral(Pixels(Type::u8, {2, 2, 3}).view(), dst.view()), "src has 3 channels"));
   EXPECT_EQ(dst.bytes(), std::vector<uint8_t>(36));
 }
 

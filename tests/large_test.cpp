@@ -45,24 +45,32 @@ TEST_F(PastTwoBillion, ElementsAreSummedAndLocated) {
 
 TEST_F(PastTwoBillion, ElementsArePooledInEachOrder) {
   const void* data = large().data();
-  const auto greatest_in_last_row = [&](const TensorShape& shape, TensorOrder order, const PoolOptions& options) {
+  const auto greatest_in_last_row = [&](const TensorShape& shape, TensorOrder order,
+                                        const PoolOptions& options) {
     const TensorView src(data, Type::u8, {shape, order});
     const Pool plan = Pool::plan(src, options).value();
     Image out = Image::allocate(Type::u8, storage_layout(plan.output_layout())).value();
     require(plan.run(src, tensor(out.view().data(), Type::u8, plan.output_layout())));
-    return min_max(out.view().region({0, out.view().height() - 1, out.view().width(), 1})).value().max;
+    return min_max(out.view().region({0, out.view().height() - 1, out.view().width(), 1}))
+        .value()
+        .max;
   };
   constexpr TensorOrder kFirst = TensorOrder::channels_first;
-  EXPECT_EQ(greatest_in_last_row({4, 4, kHeight / 16, kWidth}, kFirst, {PoolKind::max, {8, 2}}), 200);
-  EXPECT_EQ(greatest_in_last_row({1, 1, kHeight, kWidth}, kFirst, {PoolKind::max, kWholeAxis}), 200);
-  EXPECT_EQ(greatest_in_last_row({1, 99, 256, 256, 331}, TensorOrder::channels_last, {PoolKind::max, {4, 2, 2}, {}, 1, Padding::same}), 200);
+  EXPECT_EQ(greatest_in_last_row({4, 4, kHeight / 16, kWidth}, kFirst, {PoolKind::max, {8, 2}}),
+            200);
+  EXPECT_EQ(greatest_in_last_row({1, 1, kHeight, kWidth}, kFirst, {PoolKind::max, kWholeAxis}),
+            200);
+  EXPECT_EQ(greatest_in_last_row({1, 99, 256, 256, 331}, TensorOrder::channels_last,
+                                 {PoolKind::max, {4, 2, 2}, {}, 1, Padding::same}),
+            200);
 }
 
 TEST_F(PastTwoBillion, OffsetsAreReadAndWritten) {
   constexpr Shape kSize = {100, 8};
   std::mt19937 random(1);
   const Pixels values = Pixels::random(Type::u8, kSize, random);
-  const Pixels map = Pixels::from(Type::f32, kSize, [](int64_t i) { return static_cast<double>(i % 29) / 4; });
+  const Pixels map =
+      Pixels::from(Type::f32, kSize, [](int64_t i) { return static_cast<double>(i % 29) / 4; });
   const Pixels taps = Pixels::filled(Type::s16, {3, 3}, 1);
   const auto expect_same = [&](Type type, Shape shape, const auto& op) {
     Pixels near(type, shape), far(type, shape);
@@ -72,8 +80,10 @@ TEST_F(PastTwoBillion, OffsetsAreReadAndWritten) {
     require(copy(sparse(type, shape, 4096), far.view()));
     EXPECT_EQ(far.bytes(), near.bytes());
   };
-  expect_same(Type::u8, kSize, [&](auto src, auto dst) { return remap(src, map.view(), map.view(), dst); });
-  expect_same(Type::s16, kSize, [&](auto src, auto dst) { return convolve(src, taps.view(), dst); });
+  expect_same(Type::u8, kSize,
+              [&](auto src, auto dst) { return remap(src, map.view(), map.view(), dst); });
+  expect_same(Type::s16, kSize,
+              [&](auto src, auto dst) { return convolve(src, taps.view(), dst); });
   expect_same(Type::f32, kSize, [](auto src, auto dst) { return normalize(src, dst); });
   expect_same(Type::u32, {101, 9}, [](auto src, auto dst) { return integral(src, dst); });
 }

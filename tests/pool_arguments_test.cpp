@@ -17,10 +17,13 @@ TEST(PoolShapes, AnImpossibleOneNamesItsAxis) {
   EXPECT_TRUE(invalid(plan_for(shape, {kMax, {5, 1, 1}}), "the window spans 5 in depth"));
   EXPECT_TRUE(invalid(plan_for(shape, {kMax, {1, 0, 1}}), "options.window is 0 in height"));
   EXPECT_TRUE(invalid(plan_for(shape, {kMax, 2, {1, 1, -2}}), "options.stride is -2 in width"));
-  EXPECT_TRUE(invalid(plan_for(shape, {kMax, 2, 1, 1, Padding::given, {0, 2, 0}}), "window 0 in height holds only padding"));
-  EXPECT_TRUE(invalid(plan_for({1, 1, 3, 1}, {kMax, {1, 2}, 1, 2, Padding::given, {0, 2}, {0, 2}}), "window 1 in width holds only padding"));
+  EXPECT_TRUE(invalid(plan_for(shape, {kMax, 2, 1, 1, Padding::given, {0, 2, 0}}),
+                      "window 0 in height holds only padding"));
+  EXPECT_TRUE(invalid(plan_for({1, 1, 3, 1}, {kMax, {1, 2}, 1, 2, Padding::given, {0, 2}, {0, 2}}),
+                      "window 1 in width holds only padding"));
   EXPECT_TRUE(invalid(plan_for({1, 1, 0, 3}, {kMax, kWholeAxis}), "in height"));
-  EXPECT_TRUE(invalid(plan_for(shape, {kMax, 2, 1, 1, Padding::given, INT32_MAX}), "the padded depth is past"));
+  EXPECT_TRUE(invalid(plan_for(shape, {kMax, 2, 1, 1, Padding::given, INT32_MAX}),
+                      "the padded depth is past"));
 }
 
 TEST(PoolShapes, BadOptionsAndSizesAreRefused) {
@@ -29,12 +32,15 @@ TEST(PoolShapes, BadOptionsAndSizesAreRefused) {
   EXPECT_TRUE(invalid(plan_for(shape, {kMax, {2, 2, 2}}), "it needs 1 or 2"));
   EXPECT_TRUE(invalid(plan_for(shape, {kMax, 2, 1, 1, Padding::same, 1}), "padding is also given"));
   EXPECT_TRUE(invalid(plan_for(shape, onnx_pool(static_cast<PoolKind>(3), {2})), "options.kind"));
-  EXPECT_TRUE(invalid(plan_for(shape, acl_pool(kAverage, {2, 1, 0, 0, false, false, 128}), Type::s8), "zero_point is 128"));
+  EXPECT_TRUE(
+      invalid(plan_for(shape, acl_pool(kAverage, {2, 1, 0, 0, false, false, 128}), Type::s8),
+              "zero_point is 128"));
   EXPECT_TRUE(unsupported(plan_for(shape, {PoolKind::l2, 2}, Type::u8), "l2 takes f32 or f16"));
   EXPECT_TRUE(unsupported(plan_for(shape, {kMax, 2}, Type::s32), "src is s32"));
   EXPECT_TRUE(invalid(plan_for({1, -1, 4, 4}, {kMax, 2}), "src is 1x-1x4x4"));
   EXPECT_TRUE(invalid(plan_for({4, 1024, 1024, 1024}, {kMax, 2}), "2^32-1 elements"));
-  EXPECT_TRUE(invalid(plan_for({INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX, 2}, {kMax, 2}), "2^32-1 elements"));
+  EXPECT_TRUE(invalid(plan_for({INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX, 2}, {kMax, 2}),
+                      "2^32-1 elements"));
 }
 
 TEST(PoolViews, BadOnesAreRefusedAndTheOutputIsUntouched) {
@@ -45,10 +51,14 @@ TEST(PoolViews, BadOnesAreRefusedAndTheOutputIsUntouched) {
   const auto last = tensor(out.data(), {{1, 1, 2, 2}, TensorOrder::channels_last});
   EXPECT_TRUE(invalid(pool(src, dst, {kMax, 2, 1}), "dst is 1x1x2x2; it must be 1x1x3x3"));
   EXPECT_TRUE(invalid(pool(src, last, {kMax, 2}), "not in the order of src"));
-  EXPECT_TRUE(invalid(pool(src, tensor(out.data(), Type::f16, dst.layout()), {kMax, 2}), "dst is f16"));
+  EXPECT_TRUE(
+      invalid(pool(src, tensor(out.data(), Type::f16, dst.layout()), {kMax, 2}), "dst is f16"));
   EXPECT_TRUE(invalid(pool(src, tensor(&in[12], dst.layout()), {kMax, 2}), "dst overlaps src"));
-  EXPECT_TRUE(invalid(pool(TensorView(nullptr, Type::f32, src.layout()), dst, {kMax, 2}), "null pointer"));
-  EXPECT_TRUE(invalid(Pool::plan(src, {kMax, 2}).value().run(tensor(in.data(), {{2, 1, 2, 4}}), dst), "src is 2x1x2x4"));
+  EXPECT_TRUE(
+      invalid(pool(TensorView(nullptr, Type::f32, src.layout()), dst, {kMax, 2}), "null pointer"));
+  EXPECT_TRUE(
+      invalid(Pool::plan(src, {kMax, 2}).value().run(tensor(in.data(), {{2, 1, 2, 4}}), dst),
+              "src is 2x1x2x4"));
   EXPECT_TRUE(unsupported(reorder(tensor(in.data(), dst.layout()), last), "must be nc4hw4"));
   EXPECT_EQ(out, (std::array<float, 4>{}));
 }
@@ -59,12 +69,14 @@ TEST(PoolConventions, CountPaddingAsEachFrameworkDoes) {
   const std::vector<float> ones(64, 1);
   const auto corner = [&](const PoolOptions& options, int64_t side) {
     std::vector<float> out(64);
-    require(pool(tensor(ones.data(), {{1, 1, 4, 4, 4}}), tensor(out.data(), {{1, 1, side, side, side}}), options));
+    require(pool(tensor(ones.data(), {{1, 1, 4, 4, 4}}),
+                 tensor(out.data(), {{1, 1, side, side, side}}), options));
     return out[0];
   };
   EXPECT_FLOAT_EQ(corner(pytorch_pool(kAverage, {3, {}, 1}), 2), 8.0F / 27);
   EXPECT_FLOAT_EQ(corner(onnx_pool(kAverage, {3, 1, 1, 1}), 4), 1);
-  EXPECT_FLOAT_EQ(corner(onnx_pool(kAverage, {2, 1, 0, 0, 1, Padding::same_lower, false, true}), 4), 1.0F / 8);
+  EXPECT_FLOAT_EQ(corner(onnx_pool(kAverage, {2, 1, 0, 0, 1, Padding::same_lower, false, true}), 4),
+                  1.0F / 8);
   EXPECT_FLOAT_EQ(corner(acl_pool(kAverage, {3, 1, 1, 1}), 4), 8.0F / 27);
   EXPECT_FLOAT_EQ(corner(mnn_pool(kAverage, {3, 1, 1}), 4), 8.0F / 18);
   EXPECT_FLOAT_EQ(corner(mnn_pool(kAverage, {3, 1, 1, MnnPool3D::PadType::valid}), 2), 1);

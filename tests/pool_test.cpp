@@ -33,7 +33,8 @@ class Pooling : public DeviceTest {
  protected:
   void check_kind(const Pixels& values, const TensorShape& shape, TensorOrder order,
                   const PoolOptions& options, Placement placement) {
-    SCOPED_TRACE(testing::Message() << shape << " " << name(order) << " " << name(placement) << ", " << describe(options));
+    SCOPED_TRACE(testing::Message() << shape << " " << name(order) << " " << name(placement) << ", "
+                                    << describe(options));
     const auto expected = reference::pool(values, shape, options);
     const PlacedTensor src(values, shape, order, device(), placement);
     const Result<Pool> plan = Pool::plan(src.view(), options);
@@ -65,14 +66,16 @@ class Pooling : public DeviceTest {
   }
 
   PerAxis random_axes(int axes, int least, int most) {
-    const std::array values = {random_int(least, most), random_int(least, most), random_int(least, most)};
+    const std::array values = {random_int(least, most), random_int(least, most),
+                               random_int(least, most)};
     return axes == 2 ? PerAxis(values[0], values[1]) : PerAxis(values[0], values[1], values[2]);
   }
 
   // Between them, these reach every form of kernel.
   template <class Check>
   static void for_each_form(Check check_one) {
-    for (const PoolOptions& options : {windows(3, 1, 1), windows(3, 2, 1, true), windows(2, 1), windows(4, 3, 2), windows(kWholeAxis, {})}) {
+    for (const PoolOptions& options : {windows(3, 1, 1), windows(3, 2, 1, true), windows(2, 1),
+                                       windows(4, 3, 2), windows(kWholeAxis, {})}) {
       check_one(TensorShape(2, 3, 9, 14), kFirst, options);
       check_one(TensorShape(1, 68, 6, 5), kLast, options);
     }
@@ -90,7 +93,8 @@ TEST_P(Pooling, RandomOptions) {
   for (int round = 0; round < 240; ++round) {
     const int axes = round % 4 == 0 ? 3 : 2;
     const int most = round % 5 == 0 ? 6 : 3;
-    PoolOptions options = windows(random_axes(axes, 1, most), random_axes(axes, 1, most - 1), 0, round % 7 < 3);
+    PoolOptions options =
+        windows(random_axes(axes, 1, most), random_axes(axes, 1, most - 1), 0, round % 7 < 3);
     options.count_padding = random_axes(axes, 0, 1);
     if (round % 11 < 2) options.dilation = random_axes(axes, 1, 4);
     if (round % 13 < 3) {
@@ -103,7 +107,8 @@ TEST_P(Pooling, RandomOptions) {
     const int channels = random_int(1, order == kLast && round % 2 == 0 ? 70 : 6);
     const int height = random_int(1, 12);
     const int width = random_int(1, channels > 6 ? 7 : 40);
-    check_random(axes == 3 ? TensorShape(1, channels, random_int(1, 5), height, width) : TensorShape(2, channels, height, width),
+    check_random(axes == 3 ? TensorShape(1, channels, random_int(1, 5), height, width)
+                           : TensorShape(2, channels, height, width),
                  order, options, kPlacements[random_() % 3]);
   }
 }
@@ -111,7 +116,8 @@ TEST_P(Pooling, RandomOptions) {
 TEST_P(Pooling, WidthsAndChannelsAroundEachVector) {
   for (int power = 4; power <= 128; power *= 2) {
     for (const int size : {power - 1, power, power + 1}) {
-      for (const PoolOptions& options : {windows(2, 2, 0, true), windows(3, 1, 1), windows({2, kWholeAxis}, 1)}) {
+      for (const PoolOptions& options :
+           {windows(2, 2, 0, true), windows(3, 1, 1), windows({2, kWholeAxis}, 1)}) {
         check_random({1, 2, 3, size}, kFirst, options, kPlacements[random_() % 3]);
         check_random({1, size, 3, 3}, kLast, options, kPlacements[random_() % 3]);
       }
@@ -135,7 +141,8 @@ TEST_P(Pooling, TensorsOfManyTilesAndTasks) {
 
 // Long enough to overflow an i32 sum of 16-bit values, and to drift in one chain of f32.
 TEST_P(Pooling, LargeWindowsOfExtremeValues) {
-  for (const double value : {is_float(type()) ? 0.1 : highest(type()), is_float(type()) ? -6e4 : lowest(type())}) {
+  for (const double value :
+       {is_float(type()) ? 0.1 : highest(type()), is_float(type()) ? -6e4 : lowest(type())}) {
     for (const int channels : {1, 4}) {
       const TensorShape shape(1, channels, 260, 260);
       const Pixels values = Pixels::filled(type(), storage_shape(shape), value);
@@ -150,24 +157,32 @@ TEST_P(Pooling, NanPropagatesAndInfinityIsAValue) {
   for_each_form([&](const TensorShape& shape, TensorOrder order, const PoolOptions& options) {
     const std::array<double, 5> rare = {NAN, -NAN, INFINITY, -0.0, -2};
     for (const double usual : {-HUGE_VAL, 1.0}) {
-      check(Pixels::from(type(), storage_shape(shape), [&](int64_t) { return random_() % 30 == 0 ? rare[random_() % 5] : usual; }),
-            shape, order, options);
+      check(
+          Pixels::from(type(), storage_shape(shape),
+                       [&](int64_t) { return random_() % 30 == 0 ? rare[random_() % 5] : usual; }),
+          shape, order, options);
     }
   });
 }
 
 TEST_P(Pooling, ReordersSmallImagesToBlocksAndBack) {
-  for (const TensorShape shape : {TensorShape(2, 5, 7, 9), {1, 3, 2, 3, 300}, {3, 8, 1, 1}, {1, 1, 130, 130}, {0, 2, 2, 2}}) {
+  for (const TensorShape shape :
+       {TensorShape(2, 5, 7, 9), {1, 3, 2, 3, 300}, {3, 8, 1, 1}, {1, 1, 130, 130}, {0, 2, 2, 2}}) {
     const Pixels values = Pixels::random(type(), storage_shape(shape), random_);
     const Pixels blank = Pixels::filled(type(), values.shape(), 101);
     for (const TensorOrder order : {kFirst, kLast}) {
       for (const Placement placement : kPlacements) {
-        const PlacedTensor src(values, shape, order, device(), placement), back(blank, shape, order, device(), placement);
-        const PlacedImage blocks(Pixels::filled(type(), storage_shape(shape, TensorOrder::nc4hw4), 101), device(), placement);
+        const PlacedTensor src(values, shape, order, device(), placement),
+            back(blank, shape, order, device(), placement);
+        const PlacedImage blocks(
+            Pixels::filled(type(), storage_shape(shape, TensorOrder::nc4hw4), 101), device(),
+            placement);
         const MutableTensorView blocked = as_tensor(blocks.view(), shape, TensorOrder::nc4hw4);
         require(reorder(src.view(), blocked, backends().back().context()));
         require(reorder(blocked, back.view(), backends().back().context()));
-        EXPECT_TRUE(blocks.read_back().bytes() == arranged(values, shape, TensorOrder::nc4hw4).bytes()) << shape;
+        EXPECT_TRUE(blocks.read_back().bytes() ==
+                    arranged(values, shape, TensorOrder::nc4hw4).bytes())
+            << shape;
         EXPECT_TRUE(back.read_back().bytes() == values.bytes()) << shape << " " << name(order);
       }
     }

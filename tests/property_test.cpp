@@ -20,7 +20,8 @@ TEST_P(RandomCalls, AreRightAndExactOnesHaveTheSameBitsEverywhere) {
   EXPECT_EQ(tally.hash, kHashOfExactResults);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, RandomCalls, testing::ValuesIn(all_backends()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(On, RandomCalls, testing::ValuesIn(all_backends()),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace sylvite::test

@@ -9,10 +9,12 @@ namespace {
 
 class Reductions : public DeviceTest {
  protected:
-  void check_one(const Pixels& src, const ImageView& from, const ReduceOptions& options, Placement placement) {
+  void check_one(const Pixels& src, const ImageView& from, const ReduceOptions& options,
+                 Placement placement) {
     const Type result = std::array{type(), Type::s32, Type::f32, Type::f64, Type::f64}[++turn_ % 5];
-    SCOPED_TRACE(testing::Message() << src.shape() << " " << name(placement) << ", op " << static_cast<int>(options.op)
-                                    << ", to " << static_cast<int>(options.to) << " of " << name(result));
+    SCOPED_TRACE(testing::Message()
+                 << src.shape() << " " << name(placement) << ", op " << static_cast<int>(options.op)
+                 << ", to " << static_cast<int>(options.to) << " of " << name(result));
     Shape shape = src.shape();
     (options.to == ReduceTo::row ? shape.height : shape.width) = 1;
     const auto expected = reference::reduce(src, result, options);
@@ -32,7 +34,9 @@ class Reductions : public DeviceTest {
     }
   }
 
-  void check_random(Shape shape, Placement placement) { check(Pixels::random(type(), shape, random_), placement); }
+  void check_random(Shape shape, Placement placement) {
+    check(Pixels::random(type(), shape, random_), placement);
+  }
 
  private:
   int turn_ = 0;
@@ -41,7 +45,8 @@ class Reductions : public DeviceTest {
 TEST_P(Reductions, EveryLayoutOfSmallImages) {
   for (const Shape size : {Shape{1, 1}, {7, 7}, {27, 13}, {128, 64}, {400, 2}, {0, 3}, {70, 0}}) {
     for (int channels = 1; channels <= 4; ++channels) {
-      for (const Placement placement : kPlacements) check_random({size.width, size.height, channels}, placement);
+      for (const Placement placement : kPlacements)
+        check_random({size.width, size.height, channels}, placement);
     }
   }
 }
@@ -50,7 +55,8 @@ TEST_P(Reductions, WidthsAroundEachVectorSize) {
   for (int power = 4; power <= 1024; power *= 2) {
     for (const int step : {-1, 0, 1}) {
       for (const int width : {power + step, 3 * power + step}) {
-        check_random({width, random_int(1, 9), step == 0 ? 1 : random_int(1, 4)}, kPlacements[random_() % 3]);
+        check_random({width, random_int(1, 9), step == 0 ? 1 : random_int(1, 4)},
+                     kPlacements[random_() % 3]);
       }
     }
   }
@@ -69,7 +75,8 @@ TEST_P(Reductions, TallAndWideImages) {
 TEST_P(Reductions, SaturatedInputs) {
   for (const double value : {lowest(type()), highest(type())}) {
     for (const Shape shape : {Shape{70, 600}, {60000, 1}}) {
-      check(Pixels::filled(type(), shape, type() == Type::f64 ? value / 1e9 : value), Placement::pitched);
+      check(Pixels::filled(type(), shape, type() == Type::f64 ? value / 1e9 : value),
+            Placement::pitched);
     }
   }
 }
@@ -79,19 +86,24 @@ TEST_P(Reductions, NanPropagatesAndInfinityIsAValue) {
   const std::array<double, 5> rare = {NAN, -NAN, INFINITY, -INFINITY, 0x1p-140};
   for (int round = 0; round < 5; ++round) {
     for (const Shape shape : {Shape{150, 120}, {3, 40}}) {
-      check(Pixels::from(type(), shape, [&](int64_t) { return random_() % 90 == 0 ? rare[random_() % 5] : 0.0; }), Placement::pitched);
+      check(Pixels::from(type(), shape,
+                         [&](int64_t) { return random_() % 90 == 0 ? rare[random_() % 5] : 0.0; }),
+            Placement::pitched);
     }
   }
 }
 
 // 1 / 98 is a reciprocal that would miss these ties.
 TEST_P(Reductions, AveragesRoundHalfToEven) {
-  const Pixels src = Pixels::from(type(), {100, 98}, [](int64_t i) { return i % 100 + i / 100 % 2; });
+  const Pixels src =
+      Pixels::from(type(), {100, 98}, [](int64_t i) { return i % 100 + i / 100 % 2; });
   const PlacedImage from(src, device(), Placement::pitched);
   const PlacedImage to(Pixels(Type::s32, {100, 1}), device(), Placement::dense);
   for (const Backend& backend : backends()) {
     require(reduce(from.view(), to.view(), {ReduceOp::avg}, backend.context()));
-    EXPECT_EQ(to.read_back().bytes(), Pixels::from(Type::s32, {100, 1}, [](int64_t x) { return x + x % 2; }).bytes()) << backend;
+    EXPECT_EQ(to.read_back().bytes(),
+              Pixels::from(Type::s32, {100, 1}, [](int64_t x) { return x + x % 2; }).bytes())
+        << backend;
   }
 }
 
@@ -100,10 +112,13 @@ SYLVITE_ON_EACH_DEVICE(Reductions, kSevenTypes);
 TEST(ReduceArguments, BadOnesAreRefusedAndTheOutputIsUntouched) {
   Pixels src = Pixels::filled(Type::u8, {4, 3}, 9);
   Pixels dst(Type::u8, {4, 1});
-  EXPECT_TRUE(invalid(reduce(src.view(), dst.view(), {ReduceOp::sum, ReduceTo::column}), "dst is 4x1; it must be 1x3"));
+  EXPECT_TRUE(invalid(reduce(src.view(), dst.view(), {ReduceOp::sum, ReduceTo::column}),
+                      "dst is 4x1; it must be 1x3"));
   EXPECT_TRUE(invalid(reduce(src.view(), dst.view(), {static_cast<ReduceOp>(4)}), "options.op"));
-  EXPECT_TRUE(invalid(reduce(src.view(), dst.view(), {ReduceOp::sum, static_cast<ReduceTo>(2)}), "options.to"));
-  EXPECT_TRUE(invalid(reduce(Pixels(Type::u8, {4, 3, 2}).view(), dst.view()), "it must be u8 with 2"));
+  EXPECT_TRUE(invalid(reduce(src.view(), dst.view(), {ReduceOp::sum, static_cast<ReduceTo>(2)}),
+                      "options.to"));
+  EXPECT_TRUE(
+      invalid(reduce(Pixels(Type::u8, {4, 3, 2}).view(), dst.view()), "it must be u8 with 2"));
   EXPECT_TRUE(invalid(reduce(src.view(), src.view().region({0, 2, 4, 1})), "dst overlaps src"));
   EXPECT_TRUE(unsupported(reduce(Pixels(Type::u16, {4, 3}).view(), dst.view()), "dst is u8"));
   EXPECT_TRUE(unsupported(reduce(Pixels(Type::u32, {4, 3}).view(), dst.view()), "src is u32"));

@@ -24,8 +24,8 @@ class Remaps : public DeviceTest {
   // Mostly inside or near, with whole numbers, ties, and every kind of wild value.
   Pixels random_map(Shape size, int64_t extent) {
     const auto last = static_cast<double>(extent - 1);
-    const std::vector<double> wild = {NAN,  -NAN, kInfinity, -kInfinity, 3e38,       -3e38,
-                                      5e9,  -5e9, -0.0,      -1e-44,     -0.5,       -0.50001,
+    const std::vector<double> wild = {NAN,  -NAN, kInfinity, -kInfinity, 3e38,        -3e38,
+                                      5e9,  -5e9, -0.0,      -1e-44,     -0.5,        -0.50001,
                                       -1.0, last, last + 1,  last + 0.5, last + 0.49, 2147483648.0};
     return Pixels::from(Type::f32, {size.width, size.height}, [&](int64_t) {
       const double place = (last + 4) * random_int(0, 1 << 24) / (1 << 24) - 2;
@@ -68,7 +68,8 @@ class Remaps : public DeviceTest {
   void check_random(Shape from, Shape to, Interpolation interpolation) {
     ++turn_;
     check(Pixels::random(type(), from, random_), random_map(to, from.width),
-          random_map(to, from.height), {interpolation, kBorders[turn_ % 3], border_for(from.channels)},
+          random_map(to, from.height),
+          {interpolation, kBorders[turn_ % 3], border_for(from.channels)},
           kPlacements[turn_ / 3 % 3]);
   }
 
@@ -81,7 +82,8 @@ class Remaps : public DeviceTest {
 TEST_P(Remaps, EveryKindOfSmallImages) {
   for (int channels = 1; channels <= 4; ++channels) {
     for (const Interpolation interpolation : kInterpolations) {
-      for (const Shape to : {Shape{7, 7}, {27, 13}, {63, 4}, {64, 3}, {64, 4}, {65, 5}, {128, 64}}) {
+      for (const Shape to :
+           {Shape{7, 7}, {27, 13}, {63, 4}, {64, 3}, {64, 4}, {65, 5}, {128, 64}}) {
         check_random({27, 13, channels}, to, interpolation);
       }
       for (const Shape from : {Shape{1, 1}, {1, 9}, {9, 1}, {2, 2}, {0, 0}, {3, 2}, {128, 64}}) {
@@ -132,7 +134,8 @@ TEST_P(Remaps, FlatAndExtremeValuesSurvive) {
   const Pixels mixed =
       Pixels::from(type(), {9, 5}, [&](int64_t) { return values[random_() % values.size()]; });
   check(mixed, whole(9), whole(5), {}, Placement::region);
-  const Pixels stark = Pixels::from(type(), {9, 5}, [&](int64_t) { return random_int(0, 1) * top; });
+  const Pixels stark =
+      Pixels::from(type(), {9, 5}, [&](int64_t) { return random_int(0, 1) * top; });
   check(stark, map_x, map_y, {}, Placement::pitched);
 }
 
@@ -181,12 +184,14 @@ TEST_F(RemapArguments, BadViewsAreRefused) {
   const MutableImageView dst = dst_.view();
   EXPECT_TRUE(unsupported(remap(Pixels(Type::s16, {2, 2}).view(), map, map, dst), "src is s16"));
   EXPECT_TRUE(invalid(remap(src, src, map, dst), "map_x is u8"));
-  EXPECT_TRUE(invalid(remap(src, map, dst), "map_xy is f32 with 1 channels; it must be f32 with 2"));
+  EXPECT_TRUE(
+      invalid(remap(src, map, dst), "map_xy is f32 with 1 channels; it must be f32 with 2"));
   EXPECT_TRUE(invalid(remap(src, map, map.region({0, 0, 2, 2}), dst), "map_y is 2x2, but map_x"));
   EXPECT_TRUE(invalid(remap(src, map, map, dst.region({0, 0, 3, 1})), "dst is 3x1, but map_x"));
   EXPECT_TRUE(invalid(remap(map, map, map, dst), "dst is u8, but src is f32"));
   EXPECT_TRUE(invalid(remap(dst, map, map, dst), "dst overlaps src"));
-  EXPECT_TRUE(invalid(remap(Pixels(Type::f32, {2, 2}).view(), map, map, map_.view()), "overlaps map_x"));
+  EXPECT_TRUE(
+      invalid(remap(Pixels(Type::f32, {2, 2}).view(), map, map, map_.view()), "overlaps map_x"));
 }
 
 TEST_F(RemapArguments, BadOptionsAreRefused) {
@@ -202,7 +207,8 @@ TEST_F(RemapArguments, APlanKnowsItsShapesAndNoPointer) {
   EXPECT_EQ(plan.output_type(), Type::u8);
   EXPECT_EQ(plan.output_layout().width, 3);
   EXPECT_EQ(plan.output_layout().height, 2);
-  EXPECT_TRUE(invalid(plan.run(src_.view(), dst_.view()), "src is 4x4, but the planned source is 4x2"));
+  EXPECT_TRUE(
+      invalid(plan.run(src_.view(), dst_.view()), "src is 4x4, but the planned source is 4x2"));
   EXPECT_TRUE(invalid(plan.run(src_.view().region({0, 0, 4, 2}), dst_.view()), "pitch of 4 bytes"));
 }
 

@@ -22,7 +22,8 @@ class Builder {
         blocking_(blocking),
         vectors_(deferred(divided_up(in_.length, blocking.lanes))),
         strips_(deferred(divided_up(vectors_, blocking.strip_vectors))),
-        strip_vectors_(blocking.strip_vectors == 1 ? Expr(1) : deferred(divided_up(vectors_, strips_))),
+        strip_vectors_(blocking.strip_vectors == 1 ? Expr(1)
+                                                   : deferred(divided_up(vectors_, strips_))),
         items_(deferred(u32(strips_) * u32(in_.bands))),
         task_items_(blocking.task_items) {
     if (blocking.task_items == 0) {
@@ -46,7 +47,8 @@ class Builder {
     Expr band = deferred(first + min(u32(item), items_ - 1 - first));
     const Expr first_vector = deferred(Divisor(strips_).take_from(band) * strip_vectors_);
     return {first_vector,
-            blocking_.strip_vectors == 1 ? Expr(1) : deferred(min(vectors_ - first_vector, strip_vectors_)),
+            blocking_.strip_vectors == 1 ? Expr(1)
+                                         : deferred(min(vectors_ - first_vector, strip_vectors_)),
             i32(band), deferred(select(i32(band) == in_.bands - 1, in_.last_rows, in_.rows))};
   }
 
@@ -68,7 +70,9 @@ class Builder {
         element_at(s_.vector, s_.group * group_rows + s_.member);
 
     s_.runs = Func("runs");
-    const auto run = [&](const Expr& vector) { return s_.runs(s_.lane, vector, s_.run, s_.item, s_.task); };
+    const auto run = [&](const Expr& vector) {
+      return s_.runs(s_.lane, vector, s_.run, s_.item, s_.task);
+    };
     const auto step = [&](const Expr& vector, const Expr& value) {
       Sample sample;
       sample.value = value;
@@ -76,7 +80,8 @@ class Builder {
     };
     run(s_.vector) = fold_.start({})[0];
 
-    RDom group(0, group_rows, 0, blocking_.strip_vectors, 0, fold_.max_run() / group_rows, "groups");
+    RDom group(0, group_rows, 0, blocking_.strip_vectors, 0, fold_.max_run() / group_rows,
+               "groups");
     group.where(group.y < item_.vectors);
     group.where(group.z < deferred(rows / group_rows));
     step(group.y, s_.loads(s_.lane, group.x, group.y, group.z, s_.run, s_.item, s_.task));
@@ -94,7 +99,9 @@ class Builder {
     merge.where(merge.x < item_.vectors);
     merge.where(merge.y < deferred(divided_up(item_.rows, fold_.max_run())));
     s_.totals = Func("totals");
-    const auto total = [&](const Expr& vector) { return s_.totals(s_.lane, vector, s_.item, s_.task); };
+    const auto total = [&](const Expr& vector) {
+      return s_.totals(s_.lane, vector, s_.item, s_.task);
+    };
     const State wide = fold_.widen({s_.runs(s_.lane, merge.x, merge.y, s_.item, s_.task)}, {});
     total(s_.vector) = fold_.identity()[0];
     total(merge.x) = fold_.merge({total(merge.x)}, wide)[0];
@@ -107,7 +114,8 @@ class Builder {
     s_.place = {place.x, place.y, place.z, place.w};
     const Item item = item_at(place.z, place.w);
     place.where(place.y < item.vectors);
-    place.where(place.z < deferred(i32(min(items_ - u32(place.w) * u32(task_items_), u32(task_items_)))));
+    place.where(place.z <
+                deferred(i32(min(items_ - u32(place.w) * u32(task_items_), u32(task_items_)))));
     const Expr total = fold_.results({s_.totals(place.x, place.y, place.z, place.w)}, {})[0];
     s_.output = Func("output");
     s_.output(s_.lane, s_.item) = undef<double>();

@@ -8,8 +8,8 @@
 namespace sylvite::gen {
 
 struct ColumnArguments {
-  Halide::Func src;     // (element, row, band)
-  Halide::Expr length;  // Of a row, in elements; at least a vector's.
+  Halide::Func src;              // (element, row, band)
+  Halide::Expr length;           // Of a row, in elements; at least a vector's.
   Halide::Expr rows, last_rows;  // Of each band, and of the last.
   Halide::Expr bands;
   Halide::Expr divisor;  // See line_result().

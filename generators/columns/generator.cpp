@@ -24,8 +24,8 @@ class ColumnsGenerator : public LineGenerator<ColumnsGenerator> {
   void generate() {
     src.dim(0).set_min(0).dim(1).set_min(0).dim(2).set_min(0);
     const auto fold = make_line_fold(ColumnsSchedule::kArithmetic);
-    const ColumnArguments arguments{
-        src, src.dim(0).extent(), src.dim(1).extent(), last_rows, src.dim(2).extent(), divisor};
+    const ColumnArguments arguments{src,       src.dim(0).extent(), src.dim(1).extent(),
+                                    last_rows, src.dim(2).extent(), divisor};
     const ColumnBlocking blocking = schedule_for_device.blocking(type, scalar, get_target());
     ColumnStages stages = fold_columns(*fold, arguments, blocking);
     dst = stages.output;

@@ -66,9 +66,9 @@ Bordered define_bordered(const BorderedSource& in, const Tile& tile, int tile_wi
   };
   const auto any_element = [&](const Expr& element) {
     const Place column(in, first_pixel, pixel_of(element) - in.taps_width / 2, in.width);
-    return select(in.constant && (column.outside || row.outside), border_at(element),
-                  in.staged(in.src(unchecked(column.index * in.channels + channel_of(element)),
-                                   row.index)));
+    return select(
+        in.constant && (column.outside || row.outside), border_at(element),
+        in.staged(in.src(unchecked(column.index * in.channels + channel_of(element)), row.index)));
   };
 
   Bordered stage{Func("bordered"), {}, {}};
@@ -90,7 +90,8 @@ Bordered define_bordered(const BorderedSource& in, const Tile& tile, int tile_wi
   RDom copy(0, copy_lanes, 0, longest / copy_lanes + 1, "copy");
   copy.where(copy.y < deferred(divided_up(end - begin, copy_lanes)));
   const Expr copied = min(begin + copy.y * copy_lanes, row_end - copy_lanes) + copy.x;
-  stage.func(unsafe_promise_clamped(copied, -copy_lanes, longest + copy_lanes), y, vars[2], vars[3]) =
+  stage.func(unsafe_promise_clamped(copied, -copy_lanes, longest + copy_lanes), y, vars[2],
+             vars[3]) =
       branch(in.constant && row.outside, border_at(copied),
              in.staged(in.src(unchecked(deferred(tile.x - left) + copied), row.index)));
 

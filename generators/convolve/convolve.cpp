@@ -26,8 +26,8 @@ class Builder {
       s_.members = 2;
     }
     source_.keeps_bytes = s_.members > 1 && !in_.is_separable() && source_.src.type() == UInt(8);
-    s_.bordered = define_bordered(source_, tile_, blocking_.tile_width, vars_of_rows(),
-                                  blocking_.copy_lanes);
+    s_.bordered =
+        define_bordered(source_, tile_, blocking_.tile_width, vars_of_rows(), blocking_.copy_lanes);
     rows_ = in_.is_separable() ? passed_along_rows() : s_.bordered.func;
     if (s_.members > 1) define_packed();
     define_sums();
@@ -50,7 +50,8 @@ class Builder {
     const Expr member = s_.element % s_.members;
     s_.packed = Func("packed");
     if (s_.members == 2) {
-      s_.packed(vars_of_rows()) = cast(Int(16), rows_(element, 2 * s_.y + member, s_.tile_x, s_.tile_y));
+      s_.packed(vars_of_rows()) =
+          cast(Int(16), rows_(element, 2 * s_.y + member, s_.tile_x, s_.tile_y));
       return;
     }
     const Expr byte = rows_(element + member * source_.channels, s_.y, s_.tile_x, s_.tile_y);
@@ -65,7 +66,8 @@ class Builder {
   Expr reaching(const Expr& column, const Expr& halo) const {
     const int lanes = blocking_.store_lanes;
     const Expr last = (tile_.width - 1) / lanes * lanes + lanes - 1;
-    return unsafe_promise_clamped(s_.element, 0, last) + unsafe_promise_clamped(column * source_.channels, 0, halo);
+    return unsafe_promise_clamped(s_.element, 0, last) +
+           unsafe_promise_clamped(column * source_.channels, 0, halo);
   }
 
   Func passed_along_rows() {
@@ -74,7 +76,8 @@ class Builder {
     s_.across = Func("across");
     s_.across(vars) = cast(in_.across_type(), in_.across_start);
     s_.across(vars) +=
-        product(in_.across_type(), s_.bordered.func(reaching(tap, source_.halo()), s_.y, s_.tile_x, s_.tile_y),
+        product(in_.across_type(),
+                s_.bordered.func(reaching(tap, source_.halo()), s_.y, s_.tile_x, s_.tile_y),
                 in_.taps(tap + 1, 1));
     s_.passed = Func("passed");
     s_.passed(vars) = s_.across(vars);
@@ -82,7 +85,8 @@ class Builder {
   }
 
   Expr term(const Expr& member, const Expr& step, const Expr& column) const {
-    const Expr element = reaching(s_.members == 4 ? 4 * column : column, in_.is_separable() ? 0 : source_.halo());
+    const Expr element =
+        reaching(s_.members == 4 ? 4 * column : column, in_.is_separable() ? 0 : source_.halo());
     const Expr top = s_.group * blocking_.group_rows;
     const Expr last_row = tile_.height + source_.taps_height - 2;
     const Expr y = unsafe_promise_clamped(top + s_.row + step, 0, last_row);
@@ -91,7 +95,8 @@ class Builder {
                                         in_.taps(4 * step + member, column)));
     }
     if (s_.members == 1) {
-      return product(in_.sum_type(), rows_(element, y, s_.tile_x, s_.tile_y), in_.taps(step + 1, column));
+      return product(in_.sum_type(), rows_(element, y, s_.tile_x, s_.tile_y),
+                     in_.taps(step + 1, column));
     }
     // Pairs start on even rows, so an odd output row takes its taps from one earlier.
     const Expr pair = unsafe_promise_clamped(top / 2 + s_.row / 2 + step, 0, last_row / 2);
@@ -102,8 +107,8 @@ class Builder {
   RDom taps_of(const Expr& height, const Expr& applies) {
     const Expr width = s_.members == 4 ? (source_.taps_width + 3) / 4 : source_.taps_width;
     const Expr columns = deferred(select(applies, in_.is_separable() ? 1 : width, 0));
-    return s_.taps.emplace_back(0, s_.members, 0, s_.members == 2 ? height / 2 + 1 : height, 0, columns,
-                                "tap" + std::to_string(s_.taps.size()));
+    return s_.taps.emplace_back(0, s_.members, 0, s_.members == 2 ? height / 2 + 1 : height, 0,
+                                columns, "tap" + std::to_string(s_.taps.size()));
   }
 
   void define_sums() {
@@ -127,9 +132,11 @@ class Builder {
     }
     const RDom down(0, source_.taps_height, "column_tap");
     s_.column_sums = Func("column_sums");
-    s_.column_sums(s_.element, s_.row, s_.group, s_.column, s_.tile_x, s_.tile_y) += term(0, down, s_.column);
+    s_.column_sums(s_.element, s_.row, s_.group, s_.column, s_.tile_x, s_.tile_y) +=
+        term(0, down, s_.column);
     const RDom tap = taps_of(1, untuned);
-    s_.sums(vars) += s_.column_sums(s_.element, s_.row, s_.group, tap.z + tap.x, s_.tile_x, s_.tile_y);
+    s_.sums(vars) +=
+        s_.column_sums(s_.element, s_.row, s_.group, tap.z + tap.x, s_.tile_x, s_.tile_y);
   }
 
   void define_output() {

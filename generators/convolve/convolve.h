@@ -15,7 +15,7 @@ namespace sylvite::gen {
 enum class Form {
   full,
   full16,
-  separable,    // Along rows, then down columns.
+  separable,  // Along rows, then down columns.
   separable16,
   mixed,  // Separable, with only the pass along rows in 16 bits.
   bytes,  // Full, with u8 input and s8 taps, four neighbours along a row at a time.
@@ -29,7 +29,7 @@ struct ConvolveArguments {
   // and column 1 the horizontal ones. Bytes: (4 * row + column % 4, column / 4).
   Halide::Func taps;
   Halide::Expr across_start, start;  // What each pass adds, to undo or to make an offset.
-  Halide::Expr total;  // Of the taps.
+  Halide::Expr total;                // Of the taps.
   Division division;
 
   bool is_separable() const { return form >= Form::separable && form <= Form::mixed; }
@@ -44,7 +44,7 @@ struct ConvolveBlocking {
   int group_rows = 0;   // Output rows that share their loads; even, and a factor of tile_height.
   int copy_lanes = 0;   // See define_bordered().
   int store_lanes = 0;  // Elements summed side by side; a factor of tile_width.
-  bool pairs_rows = false;  // Whether an instruction adds two neighbouring 16-bit products.
+  bool pairs_rows = false;   // Whether an instruction adds two neighbouring 16-bit products.
   bool signs_bytes = false;  // Whether a dot product needs both sides signed.
 };
 

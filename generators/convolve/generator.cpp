@@ -19,7 +19,8 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
                              {"full16", Form::full16},
                              {"separable", Form::separable},
                              {"separable16", Form::separable16},
-                             {"mixed", Form::mixed}, {"bytes", Form::bytes}}};
+                             {"mixed", Form::mixed},
+                             {"bytes", Form::bytes}}};
   ConvolveSchedule schedule_for_device;
 
   // In the order of runtime/ops/convolve.cpp.
@@ -45,7 +46,8 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
   void generate() {
     constexpr int kTapsStride = kMaxTaps + 3;
     src.dim(0).set_min(0).dim(1).set_min(0);
-    taps.dim(0).set_min(0).dim(1).set_min(0).set_stride(kTapsStride * (form.value() == Form::bytes ? 4 : 1));
+    taps.dim(0).set_min(0).dim(1).set_min(0).set_stride(kTapsStride *
+                                                        (form.value() == Form::bytes ? 4 : 1));
     ConvolveArguments arguments;
     arguments.source = {src,      width,      src.dim(1).extent(),
                         channels, taps_width, taps_height,

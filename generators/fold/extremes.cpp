@@ -72,7 +72,9 @@ class Extreme : public Fold {
   }
 
  private:
-  Expr swapped(const Expr& value) const { return type_.is_float() ? swap_key_and_bits(value) : value; }
+  Expr swapped(const Expr& value) const {
+    return type_.is_float() ? swap_key_and_bits(value) : value;
+  }
 
   Type type_, bits_, key_;
   Expr flip_;

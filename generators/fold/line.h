@@ -10,7 +10,8 @@
 
 namespace sylvite::gen {
 
-// The parameters and the first arguments of both generators, in the order of runtime/ops/line_reducer.cpp.
+// The parameters and the first arguments of both generators, in the order of
+// runtime/ops/line_reducer.cpp.
 template <class Derived>
 class LineGenerator : public Halide::Generator<Derived> {
  public:

@@ -64,8 +64,7 @@ class Addend {
   // The term before it is squared, in the narrowest type that holds it.
   Expr base_of(const Sample& sample) const {
     if (narrow_.is_float()) {
-      Expr base =
-          is_difference(map_) ? f64(sample.value) - f64(sample.other) : f64(sample.value);
+      Expr base = is_difference(map_) ? f64(sample.value) - f64(sample.other) : f64(sample.value);
       if (map_ != Map::magnitude && map_ != Map::distance) return base;
       // Not abs(), which Halide would narrow to an f32 difference that can overflow.
       return reinterpret(Float(64), magnitude_bits(base));

@@ -226,7 +226,9 @@ class Builder {
     for (const int apart : {2, 1}) {
       const auto lane = [&](const Expr& i) { return state_of(lanes(i, s_.slot, s_.block)); };
       Func merged("merged");
-      merged(s_.lane, s_.slot, s_.block) = Tuple(choose(in_.channels <= apart, fold_.merge(lane(s_.lane), lane((s_.lane + apart) % 4)), lane(s_.lane)));
+      merged(s_.lane, s_.slot, s_.block) =
+          Tuple(choose(in_.channels <= apart,
+                       fold_.merge(lane(s_.lane), lane((s_.lane + apart) % 4)), lane(s_.lane)));
       s_.lane_merges.push_back({merged, 4});
       lanes = merged;
     }
@@ -235,8 +237,10 @@ class Builder {
 
   void define_row_output() {
     const Expr part_steps = in_.row_length / in_.parts / unit_ + 1;
-    const Expr job_tasks = blocking_.slots > 1 ? Expr(1) : deferred(divided_up(blocking_.task_steps, part_steps));
-    RDom place(0, in_.channels, 0, job_tasks, 0, deferred(divided_up(tiling_.tasks, job_tasks)), "place");
+    const Expr job_tasks =
+        blocking_.slots > 1 ? Expr(1) : deferred(divided_up(blocking_.task_steps, part_steps));
+    RDom place(0, in_.channels, 0, job_tasks, 0, deferred(divided_up(tiling_.tasks, job_tasks)),
+               "place");
     if (blocking_.slots == 1) place.where(place.y < deferred(tiling_.tasks - place.z * job_tasks));
     const Expr task = place.z * job_tasks + place.y;
     const Expr total = fold_.results(state_of(s_.task_totals(place.x, task)), {})[0];
@@ -244,7 +248,8 @@ class Builder {
     const Expr part = Divisor(in_.parts).take_from(y);
     s_.output = Func("output");
     s_.output(s_.element, s_.index) = undef<double>();
-    s_.output(unchecked(part * in_.channels + place.x), unchecked(i32(y))) = line_result(total, in_.divisor);
+    s_.output(unchecked(part * in_.channels + place.x), unchecked(i32(y))) =
+        line_result(total, in_.divisor);
     s_.place = place;
   }
 

@@ -93,16 +93,21 @@ class Builder {
   // The tile's slices that can be read by whole vectors, which may run past a short row only into
   // other rows.
   Expr safe_slices() const {
-    const Expr volume_length = min(min(row_length(), lanes_) * min(in_.y.size, lanes_) * min(in_.z.size, lanes_), lanes_);
-    const Expr last_volumes = select(row_length() >= lanes_, 0, in_.src_is_dense, divided_up(lanes_, volume_length), in_.volumes);
-    return deferred(clamp(deferred(max(in_.volumes - last_volumes, 0) * in_.z.outputs) - tile_.slice, 0, tile_.slices));
+    const Expr volume_length =
+        min(min(row_length(), lanes_) * min(in_.y.size, lanes_) * min(in_.z.size, lanes_), lanes_);
+    const Expr last_volumes = select(row_length() >= lanes_, 0, in_.src_is_dense,
+                                     divided_up(lanes_, volume_length), in_.volumes);
+    return deferred(
+        clamp(deferred(max(in_.volumes - last_volumes, 0) * in_.z.outputs) - tile_.slice, 0,
+              tile_.slices));
   }
 
   std::vector<Var> column_vars() const { return {lane_, vector_, row_, slice_, s_.tile, s_.task}; }
 
   // Adds an update that stores `column`, for the tile's slices from `first` to before `last`.
   void store_columns(const Func& column, const Expr& first, const Expr& last, int most_vectors) {
-    RDom at(0, lanes_, 0, most_vectors, 0, height_, 0, slices_, "down" + std::to_string(s_.column.size()));
+    RDom at(0, lanes_, 0, most_vectors, 0, height_, 0, slices_,
+            "down" + std::to_string(s_.column.size()));
     if (most_vectors > 1) at.where(at.y < deferred(divided_up(end() - begin(), lanes_)));
     at.where(at.z < tile_.height);
     at.where(at.w >= deferred(first) && at.w < deferred(last));
@@ -119,9 +124,13 @@ class Builder {
       std::vector<Expr> terms;
       for (int down = 0; down < height; ++down) {
         const Expr y = in_.y.start(tile_.y + row_) + down;
-        const Expr kept = down == 0 ? max(y, 0) : down == height - 1 ? min(y, in_.y.size - 1) : clamp(y, 0, in_.y.size - 1);
-        const Expr term = in_.term(first_element(vector_) + lane_, first_row + deep * in_.y.size + deferred(kept));
-        terms.push_back(combiner_.is_max() ? term : select(deferred(kept == y), term, combiner_.identity()));
+        const Expr kept = down == 0            ? max(y, 0)
+                          : down == height - 1 ? min(y, in_.y.size - 1)
+                                               : clamp(y, 0, in_.y.size - 1);
+        const Expr term = in_.term(first_element(vector_) + lane_,
+                                   first_row + deep * in_.y.size + deferred(kept));
+        terms.push_back(
+            combiner_.is_max() ? term : select(deferred(kept == y), term, combiner_.identity()));
       }
       return combiner_.combine(terms);
     };
@@ -141,11 +150,13 @@ class Builder {
     tap.where(tap.x < in_.y.count(y));
     tap.where(tap.y < slices);
     const Expr element = first_element(vector_) + lane_;
-    const Expr at = first_row + tap.y * in_.z.dilation * in_.y.size + in_.y.first(y) + tap.x * in_.y.dilation;
+    const Expr at =
+        first_row + tap.y * in_.z.dilation * in_.y.size + in_.y.first(y) + tap.x * in_.y.dilation;
     Func column("any_column");
     column(column_vars()) = combiner_.identity();
     column(column_vars()) = combiner_.combine(
-        column(column_vars()), masked ? in_.term_if(lane_ < row_length(), element, at) : in_.term(element, at));
+        column(column_vars()),
+        masked ? in_.term_if(lane_ < row_length(), element, at) : in_.term(element, at));
     return column;
   }
 
@@ -191,7 +202,8 @@ class Builder {
     across(vars) = combiner_.combine(across(vars), cell(tap));
 
     const Expr last_row = (tile_.height * tile_.slices - 1) * pitch_;
-    const Expr starts = (last_row + reach(tile_.width) - in_.x.span() * in_.channels) / step_ + in_.channels;
+    const Expr starts =
+        (last_row + reach(tile_.width) - in_.x.span() * in_.channels) / step_ + in_.channels;
     RDom at(0, lanes_, 0, capacity_ / lanes_, "window");
     at.where(at.y < deferred(divided_up(starts, lanes_)));
     s_.windows = Func("windows");
@@ -206,7 +218,8 @@ class Builder {
     const Expr y = Divisor(in_.y.outputs).take_from(rest);
     const Expr z = Divisor(in_.z.outputs).take_from(rest);
     const Expr divisor = in_.x.divisor(x) * deferred(in_.y.divisor(y) * in_.z.divisor(z));
-    return branch(in_.has_one_divisor(), combiner_.finish(total, in_.window_cells()), combiner_.finish(total, divisor));
+    return branch(in_.has_one_divisor(), combiner_.finish(total, in_.window_cells()),
+                  combiner_.finish(total, divisor));
   }
 
   void define_output() {
@@ -225,14 +238,16 @@ class Builder {
     const Expr length = deferred(tile.width * in_.channels);
     const Expr rows = deferred(tile.height * tile.slices);
     const Expr start = pixel * in_.channels + vector * lanes;
-    const Expr room = deferred(select(in_.dst_is_dense, length * rows, length)) - row * deferred(select(in_.dst_is_dense, length, 0));
+    const Expr room = deferred(select(in_.dst_is_dense, length * rows, length)) -
+                      row * deferred(select(in_.dst_is_dense, length, 0));
     place.where(s_.each_tile < deferred(tiles_ - s_.each_task * task_tiles_));
     place.where(row < rows);
     if (picks_pixels_) place.where(pixel < tile.width);
     place.where(vector < deferred(divided_up(picks_pixels_ ? in_.channels : length, lanes)));
     place.where(likely(lane < deferred(room - start)));
 
-    const Expr source = row * deferred(pitch_ / step_) + pixel * in_.x.stride * in_.channels + vector * lanes;
+    const Expr source =
+        row * deferred(pitch_ / step_) + pixel * in_.x.stride * in_.channels + vector * lanes;
     const Expr total = s_.windows(staged(source + lane), s_.each_tile, s_.each_task);
     const Expr x = picks_pixels_ ? pixel : i32(Divisor(in_.channels).quotient(u32(start + lane)));
     const Expr dst_row = deferred(tile.slice * in_.y.outputs + tile.y) + row;

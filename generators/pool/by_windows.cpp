@@ -42,7 +42,11 @@ class Builder {
     const Expr divisor = deferred(in_.x.divisor(at_.x) * in_.z.divisor(at_.z)) *
                          deferred(in_.y.divisor(shares_rows() ? at_.y + s_.row : at_.y));
     s_.results = {Func("results"), channel_lanes_, blocking_.rows};
-    s_.results.func(vars()) = combiner_.is_max() ? combiner_.finish(total, {}) : branch(in_.has_one_divisor(), combiner_.finish(total, in_.window_cells()), combiner_.finish(total, divisor));
+    s_.results.func(vars()) =
+        combiner_.is_max()
+            ? combiner_.finish(total, {})
+            : branch(in_.has_one_divisor(), combiner_.finish(total, in_.window_cells()),
+                     combiner_.finish(total, divisor));
     define_output();
     return s_;
   }
@@ -98,8 +102,9 @@ class Builder {
     chain_vars.insert(chain_vars.end(), {chain, down, deep});
     RDom step(0, kMaxChain, "step");
     step.where(step < deferred(steps - chain * kMaxChain));
-    const Expr src_row = deferred(in_.src_row(at_.volume, in_.z.first(at_.z) + deep * in_.z.dilation,
-                                              in_.y.first(at_.y) + down * in_.y.dilation));
+    const Expr src_row =
+        deferred(in_.src_row(at_.volume, in_.z.first(at_.z) + deep * in_.z.dilation,
+                             in_.y.first(at_.y) + down * in_.y.dilation));
     s_.chain = {Func("chain"), blocking_.lanes, blocking_.rows};
     Func& narrow = s_.chain.func;
     narrow(chain_vars) = combiner_.identity();
@@ -132,15 +137,18 @@ class Builder {
     const int stride = form_ == PoolForm::pixels1 || form_ == PoolForm::single1 ? 1 : 2;
     const int last_top = stride * (group_rows_ - 1);
     const Expr top = deferred(in_.y.start(at_.y));
-    const Expr y = clamp(top + s_.row, 0, deferred(min(top + last_top + in_.y.window, in_.y.size) - 1));
+    const Expr y =
+        clamp(top + s_.row, 0, deferred(min(top + last_top + in_.y.window, in_.y.size) - 1));
     const auto term = [&](const Expr& along, const Expr& deep) {
-      return in_.term(deferred((in_.x.first(at_.x) + along) * in_.channels) + first_channel(at_, 0) + s_.lane,
-                      deferred(in_.src_row(at_.volume, in_.z.first(at_.z) + deep, y)));
+      return in_.term(
+          deferred((in_.x.first(at_.x) + along) * in_.channels) + first_channel(at_, 0) + s_.lane,
+          deferred(in_.src_row(at_.volume, in_.z.first(at_.z) + deep, y)));
     };
     s_.totals = {Func("totals"), blocking_.lanes, last_top + kTunedWindow};
     Func& totals = s_.totals.func;
     totals(vars()) = term(0, 0);
-    totals(vars()) = combiner_.combine(totals(vars()), term(1 + only_if(in_.x.count(at_.x) == 2), 0));
+    totals(vars()) =
+        combiner_.combine(totals(vars()), term(1 + only_if(in_.x.count(at_.x) == 2), 0));
     const RDom three = only_if(in_.x.count(at_.x) == 3);
     totals(vars()) = combiner_.combine({totals(vars()), term(1 + three, 0), term(2, 0)});
     RDom far(0, kTunedWindow, 1, in_.z.window - 1, "far");
@@ -155,7 +163,8 @@ class Builder {
       if (combiner_.is_max()) return total;
       return select(deferred(u32(top + row) < u32(in_.y.size)), total, combiner_.identity());
     };
-    return branch(in_.y.window == kTunedWindow, combiner_.combine({of_row(0), of_row(1), of_row(2)}),
+    return branch(in_.y.window == kTunedWindow,
+                  combiner_.combine({of_row(0), of_row(1), of_row(2)}),
                   combiner_.combine(of_row(0), of_row(1)));
   }
 

@@ -64,7 +64,8 @@ Expr Combiner::term(const Expr& element) const {
 Expr Combiner::combine(const std::vector<Expr>& values) const {
   if (is_max() && narrow_.is_float()) return greatest_or_nan(values);
   Expr total = values[0];
-  for (size_t i = 1; i < values.size(); ++i) total = is_max() ? max(total, values[i]) : plus(total, values[i]);
+  for (size_t i = 1; i < values.size(); ++i)
+    total = is_max() ? max(total, values[i]) : plus(total, values[i]);
   return total;
 }
 
@@ -80,14 +81,15 @@ Expr Combiner::finish(const Expr& total, const Expr& divisor) const {
   const Expr count = type.bits() == 64 ? f64(divisor) : cast(type, i32(divisor));
   if (!type_.is_float()) {
     const Expr sum = total + cast(type, zero_point_) * count;
-    return cast(stored, type.is_float() ? rounded_wide_quotient(sum, count)
-                                        : rounded_quotient(sum, count));
+    return cast(stored,
+                type.is_float() ? rounded_wide_quotient(sum, count) : rounded_quotient(sum, count));
   }
   const Expr mean = strict(total, Internal::Call::strict_mul, cast(type, 1) / count);
   const Expr result = f32(kind_ == PoolKind::l2 ? sqrt(mean) : mean);
   if (!emulates_half_) return reinterpret(stored, cast(type_, result));
   // Halide's emulation turns NaN into infinity.
-  return select(is_nan_bits(result), cast(stored, 0x7e00), reinterpret(stored, Internal::float32_to_float16(result)));
+  return select(is_nan_bits(result), cast(stored, 0x7e00),
+                reinterpret(stored, Internal::float32_to_float16(result)));
 }
 
 }  // namespace sylvite::gen

@@ -27,7 +27,9 @@ class Combiner {
   Halide::Expr term(const Halide::Expr& element) const;
   // Of two or three values, all narrow or all wide. Three at once may be cheaper.
   Halide::Expr combine(const std::vector<Halide::Expr>& values) const;
-  Halide::Expr combine(const Halide::Expr& a, const Halide::Expr& b) const { return combine({a, b}); }
+  Halide::Expr combine(const Halide::Expr& a, const Halide::Expr& b) const {
+    return combine({a, b});
+  }
   // A wide value holds any window's total, exactly if the elements are integers.
   Halide::Expr widen(const Halide::Expr& total) const;
 

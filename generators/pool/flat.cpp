@@ -1,5 +1,5 @@
-// A tile of whole planes is one long row. A cell's neighbours lie a pixel and a row away, and a table
-// says which of them are across an edge.
+// A tile of whole planes is one long row. A cell's neighbours lie a pixel and a row away, and a
+// table says which of them are across an edge.
 #include <functional>
 
 #include "generators/pool/pool.h"
@@ -58,7 +58,8 @@ class Builder {
     const Expr y = take(rest, in_.y.size);
     Expr edges = select(x == 0, kLeft, 0) | select(x == in_.x.size - 1, kRight, 0) |
                  select(y == 0, kTop, 0) | select(y == in_.y.size - 1, kBottom, 0);
-    if (!combiner_.is_max()) edges = edges | i32(in_.x.divisor(x) * in_.y.divisor(y)) << kDivisorShift;
+    if (!combiner_.is_max())
+      edges = edges | i32(in_.x.divisor(x) * in_.y.divisor(y)) << kDivisorShift;
     const Type type = UInt(combiner_.lane_type().bits());
     s_.edges = Func("edges");
     s_.edges(s_.element) = undef(type);
@@ -69,7 +70,8 @@ class Builder {
   Expr around(const std::function<Expr(int)>& cell, const Expr& element, Edge before) const {
     const Expr edges = s_.edges(unsafe_promise_clamped(element, 0, kTileElements - 1));
     return combiner_.combine({select((edges & before) == 0, cell(-1), combiner_.identity()),
-                              select((edges & 2 * before) == 0, cell(1), combiner_.identity()), cell(0)});
+                              select((edges & 2 * before) == 0, cell(1), combiner_.identity()),
+                              cell(0)});
   }
 
   // Only the vectors near either end of the tensor have their loads masked.
@@ -85,11 +87,13 @@ class Builder {
     for (const bool masked : {false, true}) {
       RDom at(0, lanes_, 0, kTileElements / lanes_, masked ? "near_end" : "down");
       at.where(at.y < (masked ? deferred(vectors - plain) : plain));
-      const Expr vector = masked ? deferred(select(at.y < first_plain, at.y, at.y + plain)) : first_plain + at.y;
+      const Expr vector =
+          masked ? deferred(select(at.y < first_plain, at.y, at.y + plain)) : first_plain + at.y;
       const Expr element = unsafe_promise_clamped(vector * lanes_ + at.x, 0, kTileElements - 1);
       const auto cell = [&](int down) {
         const Expr place = element + down * row_;
-        return masked ? in_.term_if(place >= -behind && place < ahead, place, top) : in_.term(place, top);
+        return masked ? in_.term_if(place >= -behind && place < ahead, place, top)
+                      : in_.term(place, top);
       };
       s_.columns(element, s_.tile, s_.task) = around(cell, element, kTop);
     }
@@ -97,7 +101,8 @@ class Builder {
 
   void define_output() {
     const Expr tiles = deferred(divided_up(all_rows_, tile_rows_));
-    RDom place(0, lanes_, 0, kTileElements / lanes_, 0, task_tiles_, 0, deferred(divided_up(tiles, task_tiles_)), "place");
+    RDom place(0, lanes_, 0, kTileElements / lanes_, 0, task_tiles_, 0,
+               deferred(divided_up(tiles, task_tiles_)), "place");
     s_.each_tile = place.z;
     s_.each_task = place.w;
     const Expr top = first_row(place.z, place.w);
@@ -108,14 +113,16 @@ class Builder {
     place.where(likely(element < length));
     const auto cell = [&](int along) {
       const Expr index = element + along * in_.channels;
-      return s_.columns(unsafe_promise_clamped(index, -margin(), kTileElements + margin() - 1), place.z, place.w);
+      return s_.columns(unsafe_promise_clamped(index, -margin(), kTileElements + margin() - 1),
+                        place.z, place.w);
     };
     const Expr total = around(cell, element, kLeft);
     const Expr exact = combiner_.finish(total, u32(s_.edges(element) >> kDivisorShift));
     s_.output = Func("output");
     s_.output(s_.element, s_.tile) = undef(in_.src.type());
     s_.output(element, unchecked(top)) =
-        combiner_.is_max() ? exact : branch(in_.has_one_divisor(), combiner_.finish(total, u32(9)), exact);
+        combiner_.is_max() ? exact
+                           : branch(in_.has_one_divisor(), combiner_.finish(total, u32(9)), exact);
   }
 
   TileStages s_;

@@ -12,7 +12,9 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
  public:
   GeneratorParam<Halide::Type> type{"type", Halide::Float(32)};
   GeneratorParam<PoolKind> kind{
-      "kind", PoolKind::max, {{"max", PoolKind::max}, {"average", PoolKind::average}, {"l2", PoolKind::l2}}};
+      "kind",
+      PoolKind::max,
+      {{"max", PoolKind::max}, {"average", PoolKind::average}, {"l2", PoolKind::l2}}};
   GeneratorParam<PoolForm> form{"form",
                                 PoolForm::each,
                                 {{"each", PoolForm::each},
@@ -54,7 +56,8 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
       expand_deferred_values(get_pipeline());
     };
     if (form.value() < PoolForm::rows1) return finish(pool_by_windows(in, form, blocking));
-    finish(form.value() == PoolForm::flat ? pool_flat(in, blocking) : pool_by_rows(in, form, blocking));
+    finish(form.value() == PoolForm::flat ? pool_flat(in, blocking)
+                                          : pool_by_rows(in, form, blocking));
   }
 
  private:
@@ -64,7 +67,14 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
       return PoolAxis{v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]};
     };
     PoolArguments in{{kind, type, zero_point, PoolSchedule::arithmetic(get_target())},
-                     src, channels, volumes, src_is_dense, dst_is_dense, axis(along), axis(down), axis(deep)};
+                     src,
+                     channels,
+                     volumes,
+                     src_is_dense,
+                     dst_is_dense,
+                     axis(along),
+                     axis(down),
+                     axis(deep)};
     const PoolForm chosen = form;
     if (chosen == PoolForm::span || chosen == PoolForm::rows2) in.channels = 1;
     if (chosen >= PoolForm::span && chosen != PoolForm::rows) in.x.dilation = 1;

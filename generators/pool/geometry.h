@@ -62,7 +62,8 @@ struct PoolArguments {
     return deferred(u32(x.window) * u32(y.window) * u32(z.window));
   }
   Halide::Expr has_one_divisor() const {
-    return deferred(x.counts_whole_windows() && y.counts_whole_windows() && z.counts_whole_windows());
+    return deferred(x.counts_whole_windows() && y.counts_whole_windows() &&
+                    z.counts_whole_windows());
   }
   Halide::Expr term(const Halide::Expr& element, const Halide::Expr& row) const {
     return combiner.term(src(unchecked(element), unchecked(row)));

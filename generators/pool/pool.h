@@ -62,7 +62,7 @@ struct WindowStages {
 struct TileStages {
   Halide::Var element{"element"}, tile{"tile"}, task{"task"};
 
-  Halide::Func edges;    // (element) of a plane, if the form needs it.
+  Halide::Func edges;  // (element) of a plane, if the form needs it.
   // (element, tile, task). Each of `column` is computed for each vector of the update that has its
   // index. A further update, if any, fills in padding by elements.
   Halide::Func columns;

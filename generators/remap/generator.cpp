@@ -2,8 +2,8 @@
 #include <Halide.h>
 
 #include "generators/remap/remap.h"
-#include "remap_schedule.h"
 #include "generators/wide_indexes.h"
+#include "remap_schedule.h"
 
 namespace sylvite::gen {
 namespace {
@@ -87,8 +87,9 @@ class RemapGenerator : public Locating<RemapGenerator> {
     dst.dim(0).set_min(0).dim(1).set_min(0).dim(2).set_min(0);
     if (channels > 0) dst.dim(0).set_extent(channels).dim(1).set_stride(channels);
     widen_strided_indexes(get_pipeline());
-    schedule_for_device.apply(get_pipeline(), stages,
-                              {arguments, src, {map_x, map_y}, {offsets, across, down}, dst, get_target()});
+    schedule_for_device.apply(
+        get_pipeline(), stages,
+        {arguments, src, {map_x, map_y}, {offsets, across, down}, dst, get_target()});
   }
 };
 

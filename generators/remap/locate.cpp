@@ -26,7 +26,8 @@ class Axis {
   Expr nearest_is_outside() const {
     // By its bits, since the least subnormal rounds down to -1, even where it is flushed to zero.
     const Expr least = select(sampling_.replicate, u32(kInfinityBits), sampling_.rounds_down,
-                              u32(0), u32(bits_of(0.5F))) | u32(INT32_MIN);
+                              u32(0), u32(bits_of(0.5F))) |
+                       u32(INT32_MIN);
     return u32(bits_of(coordinate_)) > least || bits_of(coordinate_) > kInfinityBits ||
            rounded() > select(sampling_.replicate, INT32_MAX, extent_ - 1) || is_empty();
   }

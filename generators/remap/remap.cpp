@@ -56,8 +56,8 @@ class Builder {
     } else {
       const Expr y = i32(u32(located(0)) / u32(sampling_.row_step));
       const Expr x = i32(u32(located(0)) - u32(y) * u32(sampling_.row_step));
-      run(element, s_.x, s_.y) =
-          in_.src(unchecked(x * in_.channels + element), unchecked(y + row * limit(sampling_.height)));
+      run(element, s_.x, s_.y) = in_.src(unchecked(x * in_.channels + element),
+                                         unchecked(y + row * limit(sampling_.height)));
     }
     s_.fetched.push_back(run);
     return run;
@@ -77,7 +77,8 @@ class Builder {
   std::array<Expr, 2> taps_of_row(int row) {
     const Func run = fetch(0, row);
     const Expr left = run(s_.channel, s_.x, s_.y);
-    if (!padded_) return {left, run(s_.channel + in_.channels * limit(sampling_.width), s_.x, s_.y)};
+    if (!padded_)
+      return {left, run(s_.channel + in_.channels * limit(sampling_.width), s_.x, s_.y)};
     // Both runs of four lie within the pair's six elements. The spare channel reads one past.
     const Expr shifted = unsafe_promise_clamped(s_.channel + 1, 0, 3);
     return {left, fetch(2, row)(shifted, s_.x, s_.y)};

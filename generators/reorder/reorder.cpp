@@ -25,7 +25,8 @@ ReorderStages reorder(const ReorderArguments& in, const ReorderBlocking& blockin
   const Expr x = first + at.y;
   const Expr channel = 4 * block + at.x;
   const auto place = [&](const Expr& element, const Expr& volumes, const Expr& volume) {
-    return std::vector<Expr>{unchecked(element), unchecked((cast<int>(sample) * volumes + volume) * in.rows + row)};
+    return std::vector<Expr>{unchecked(element),
+                             unchecked((cast<int>(sample) * volumes + volume) * in.rows + row)};
   };
   const std::vector<Expr> blocked = place(4 * x + at.x, blocks, block);
   const std::vector<Expr> plain =

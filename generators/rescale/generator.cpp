@@ -28,7 +28,9 @@ class RescaleGenerator : public Halide::Generator<RescaleGenerator> {
 
   void configure() {
     src.set_type(type);
-    dst.set_type(to.value() == To::same ? type.value() : to.value() == To::u8 ? UInt(8) : Float(32));
+    dst.set_type(to.value() == To::same ? type.value()
+                 : to.value() == To::u8 ? UInt(8)
+                                        : Float(32));
   }
 
   void generate() {

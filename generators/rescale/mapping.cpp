@@ -30,7 +30,8 @@ Expr finite(const Expr& value) {
   return select(exponent_of(value) > 1023, reinterpret(Float(64), bits_of(value) - 1), value);
 }
 
-Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all, const Expr& element) {
+Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all,
+             const Expr& element) {
   const auto field = [&](Field name) { return cast(real, all[name]); };
   Expr value = cast(real, element);
   if (in.source == Float(64)) value = strict(value, Internal::Call::strict_mul, field(kPrescale));
@@ -41,7 +42,8 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
   if (in.result.is_float()) result = select(difference >= field(kReach), field(kHigh), result);
   result = cast(in.result, in.result.is_float() ? result : nearest_integer(result));
   if (!in.source.is_float()) return result;
-  return select(is_nan_bits(line), in.result.is_float() ? cast(in.result, line) : cast(in.result, 0), result);
+  return select(is_nan_bits(line),
+                in.result.is_float() ? cast(in.result, line) : cast(in.result, 0), result);
 }
 
 }  // namespace
@@ -52,7 +54,9 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
   const Expr greatest = select(in.by_range, finite(in.statistics(1)), in.statistics(0));
   // An exact factor that keeps the range, and so the scale, from overflowing.
   const Expr exponent = max(exponent_of(least), exponent_of(greatest));
-  const Expr prescale = in.source != Float(64) ? f64(1) : select(exponent > 256, power_of_two(-600), exponent < -256, power_of_two(600), f64(1));
+  const Expr prescale = in.source != Float(64) ? f64(1)
+                                               : select(exponent > 256, power_of_two(-600),
+                                                        exponent < -256, power_of_two(600), f64(1));
   const Expr origin = strict(least, Call::strict_mul, prescale);
   const Expr range = strict(strict(greatest, Call::strict_mul, prescale), Call::strict_sub, origin);
   const Expr is_flat = magnitude_bits(range) == 0;
@@ -62,8 +66,10 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
   const auto is_moderate = [](const Expr& value, const Expr& most) {
     return magnitude_bits(value) == 0 || (exponent_of(value) > -40 && exponent_of(value) < most);
   };
-  // An f32 line is within 1 of an integer result only if its ends are small. One through 0 always is.
-  const Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, select(in.by_range, 17, 40)) && is_moderate(base, 17);
+  // An f32 line is within 1 of an integer result only if its ends are small. One through 0 always
+  // is.
+  const Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, select(in.by_range, 17, 40)) &&
+                        is_moderate(base, 17);
 
   const Expr infinity = reinterpret(Float(64), infinity_bits(Float(64)));
   Expr low = select(in.by_range, in.alpha, reinterpret(Float(64), Expr(uint64_t{0xfff} << 52)));
@@ -72,16 +78,23 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
     // A little steeper, the line passes `high` at the greatest value, with no test for that.
     const Expr steeper = select(may_use_f32(in) && fits_f32, power_of_two(-21), power_of_two(-50));
     scale = strict(scale, Call::strict_mul, select(in.by_range, 1 + steeper, f64(1)));
-    low = clamp(select(in.by_range, in.alpha, f64(in.result.min())), f64(in.result.min()), f64(in.result.max()));
-    high = clamp(select(in.by_range, in.beta, f64(in.result.max())), f64(in.result.min()), f64(in.result.max()));
+    low = clamp(select(in.by_range, in.alpha, f64(in.result.min())), f64(in.result.min()),
+                f64(in.result.max()));
+    high = clamp(select(in.by_range, in.beta, f64(in.result.max())), f64(in.result.min()),
+                 f64(in.result.max()));
   }
-  return {origin, scale, base, low, high, select(in.by_range && !is_flat, range, infinity), prescale, cast<int>(fits_f32)};
+  return {origin,   scale,
+          base,     low,
+          high,     select(in.by_range && !is_flat, range, infinity),
+          prescale, cast<int>(fits_f32)};
 }
 
-Expr mapped(const MappingArguments& in, const std::vector<Expr>& coefficients, const Expr& element) {
+Expr mapped(const MappingArguments& in, const std::vector<Expr>& coefficients,
+            const Expr& element) {
   const Expr precise = in_type(Float(64), in, coefficients, element);
   if (!may_use_f32(in)) return precise;
-  return branch(coefficients[kFitsF32] != 0, in_type(Float(32), in, coefficients, element), precise);
+  return branch(coefficients[kFitsF32] != 0, in_type(Float(32), in, coefficients, element),
+                precise);
 }
 
 }  // namespace sylvite::gen

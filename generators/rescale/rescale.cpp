@@ -16,7 +16,10 @@ RescaleStages::Update add_update(Func output, const RescaleArguments& in, const 
   const int item_elements = step_elements * path.steps;
   const Expr pieces = deferred(divided_up(in.row_length, item_elements));
   const Expr items = deferred(u32(pieces) * u32(in.height));
-  const Expr task_items = path.task_items > 0 ? Expr(path.task_items) : deferred(divided_up(path.task_elements, min(in.row_length, item_elements)));
+  const Expr task_items =
+      path.task_items > 0
+          ? Expr(path.task_items)
+          : deferred(divided_up(path.task_elements, min(in.row_length, item_elements)));
   const Expr tasks = deferred(select(applies, i32((items - 1) / u32(task_items) + 1), 0));
   RDom at({{0, path.lanes}, {0, path.steps}, {0, path.threads}, {0, task_items}, {0, tasks}},
           "path" + std::to_string(output.num_update_definitions()));
@@ -36,8 +39,9 @@ RescaleStages::Update add_update(Func output, const RescaleArguments& in, const 
   const std::vector<Expr> place = {unchecked(first + start + lane), unchecked(i32(y))};
   Expr value = mapped(in.mapping, Tuple(line()).as_vector(), in.src(place));
   if (in.mask.defined()) {
-    const Expr x = path.channels > 0 ? deferred((first + start) / path.channels) + lane / path.channels
-                                     : i32(Divisor(in.channels).quotient(u32(first + start + lane)));
+    const Expr x = path.channels > 0
+                       ? deferred((first + start) / path.channels) + lane / path.channels
+                       : i32(Divisor(in.channels).quotient(u32(first + start + lane)));
     value = select(in.mask(unchecked(x), place[1]) != 0, value, output(place));
   }
   output(place) = value;

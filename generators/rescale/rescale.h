@@ -20,10 +20,10 @@ struct RescaleArguments {
 // A schedule's proposal: one way through the image. Of several, the first that applies is taken.
 struct RescalePath {
   Halide::Expr applies;
-  int channels = 0;  // Under a mask: the number, if `applies` fixes it.
-  int lanes = 1;     // Then a multiple of that.
-  int threads = 1;   // Vectors side by side in one step,
-  int steps = 1;     // and steps in an item, which is a piece of one row.
+  int channels = 0;    // Under a mask: the number, if `applies` fixes it.
+  int lanes = 1;       // Then a multiple of that.
+  int threads = 1;     // Vectors side by side in one step,
+  int steps = 1;       // and steps in an item, which is a piece of one row.
   int task_items = 0;  // Or, if 0, as many as hold `task_elements`.
   int task_elements = 0;
 };

@@ -32,7 +32,8 @@ class ScanGenerator : public Halide::Generator<ScanGenerator> {
   void generate() {
     src.dim(0).set_min(0).dim(1).set_min(0);
     parked.dim(0).set_min(0).dim(1).set_min(0);
-    const ScanArguments in{src, parked, dst.type(), squares, src.dim(0).extent(), src.dim(1).extent(), band_rows};
+    const ScanArguments in{
+        src, parked, dst.type(), squares, src.dim(0).extent(), src.dim(1).extent(), band_rows};
     const ScanBlocking blocking = schedule_for_device.blocking(in, narrow, get_target());
     ScanStages stages = scan(in, blocking);
     dst = stages.output;

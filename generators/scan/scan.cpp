@@ -49,9 +49,11 @@ class Builder {
 
   Expr term(Type type, const Expr& y) const {
     const Expr x = left_of(s_.segment) + s_.x;
-    const Expr value = in_.src(unchecked(blocking_.guards ? min(x, in_.width - 1) : x), unchecked(y));
+    const Expr value =
+        in_.src(unchecked(blocking_.guards ? min(x, in_.width - 1) : x), unchecked(y));
     if (!in_.squares) return cast(type, value);
-    return type.is_float() ? cast(type, value) * cast(type, value) : cast(type, widening_mul(value, value));
+    return type.is_float() ? cast(type, value) * cast(type, value)
+                           : cast(type, widening_mul(value, value));
   }
 
   // Each level joins `radix` finished runs, by adding to each the totals of those before it.
@@ -62,7 +64,8 @@ class Builder {
       Expr sum = cast(type, at(last, s_.x, s_.y));
       for (int earlier = 1; earlier < radix; ++earlier) {
         const Expr end = s_.x / (run * radix) * (run * radix) + earlier * run - 1;
-        sum += select(s_.x / run % radix >= earlier, cast(type, at(last, end, s_.y)), cast(type, 0));
+        sum +=
+            select(s_.x / run % radix >= earlier, cast(type, at(last, end, s_.y)), cast(type, 0));
       }
       last = pass.levels.emplace_back("level");
       last(vars()) = sum;
@@ -75,18 +78,23 @@ class Builder {
   void store_tile(const ScanPass& pass, const Func& own, const Expr& top, const Expr& y) {
     const Expr left = left_of(pass.segment);
     Expr corner = output(left, top);
-    if (in_.src.type().is_float()) corner = select(is_finite_bits(corner), corner, cast(in_.result, 0));
-    const Expr beside = in_.result.is_float() ? strict(output(left, y), Internal::Call::strict_sub, corner) : output(left, y) - corner;
+    if (in_.src.type().is_float())
+      corner = select(is_finite_bits(corner), corner, cast(in_.result, 0));
+    const Expr beside = in_.result.is_float()
+                            ? strict(output(left, y), Internal::Call::strict_sub, corner)
+                            : output(left, y) - corner;
     const Expr inside = own(pass.x, pass.y, pass.segment, pass.step, pass.band);
     const Expr exact = inside.type().is_float() ? inside : cast<int>(inside);
-    output(left + 1 + pass.x, y) = output(left + 1 + pass.x, top) + cast(in_.result, exact) + beside;
+    output(left + 1 + pass.x, y) =
+        output(left + 1 + pass.x, top) + cast(in_.result, exact) + beside;
   }
 
   RDom tiles_of(ScanPass& pass, const Expr& steps, const Expr& bands) const {
     pass.update = s_.output.num_update_definitions();
     RDom tile({{0, tile_width_}, {0, pass.rows}, {0, segments_}, {0, steps}, {0, bands}},
               "tile" + std::to_string(pass.update));
-    std::tie(pass.x, pass.y, pass.segment, pass.step, pass.band) = std::tuple(tile[0], tile[1], tile[2], tile[3], tile[4]);
+    std::tie(pass.x, pass.y, pass.segment, pass.step, pass.band) =
+        std::tuple(tile[0], tile[1], tile[2], tile[3], tile[4]);
     if (blocking_.guards) tile.where(pass.x < in_.width);
     return tile;
   }
@@ -108,18 +116,23 @@ class Builder {
     tiles_of(pass, 1, bands_ - 1);
     const Expr left = left_of(pass.segment);
     const Expr y = (pass.band + 1) * in_.band_rows;
-    output(left + 1 + pass.x, y) = output(left, y) + cast(in_.result, own(pass.x, pass.y, pass.segment, pass.step, pass.band));
+    output(left + 1 + pass.x, y) =
+        output(left, y) + cast(in_.result, own(pass.x, pass.y, pass.segment, pass.step, pass.band));
   }
 
   void add_up_last_rows() {
     const int members = blocking_.band_group;
     const Expr sums = deferred(max(bands_ - 2, 0));
-    const auto row = [&](const Expr& member, const Expr& group) { return (min(group * members + member, sums - 1) + 2) * in_.band_rows; };
+    const auto row = [&](const Expr& member, const Expr& group) {
+      return (min(group * members + member, sums - 1) + 2) * in_.band_rows;
+    };
     s_.loaded = Func("loaded");
     s_.loaded(s_.x, s_.y, s_.segment, s_.step) =
-        in_.parked(unchecked(min(s_.segment * tile_width_ + s_.x + 1, in_.width)), unchecked(row(s_.y, s_.step)));
+        in_.parked(unchecked(min(s_.segment * tile_width_ + s_.x + 1, in_.width)),
+                   unchecked(row(s_.y, s_.step)));
 
-    RDom carry(0, tile_width_, 0, members, 0, divided_up(sums, members), 0, select(sums > 0, segments_, 0), "carry");
+    RDom carry(0, tile_width_, 0, members, 0, divided_up(sums, members), 0,
+               select(sums > 0, segments_, 0), "carry");
     const Expr x = carry.w * tile_width_ + carry.x + 1;
     const Expr y = (carry.z * members + carry.y + 2) * in_.band_rows;
     carry.where(x <= in_.width);
@@ -131,7 +144,9 @@ class Builder {
   void write_other_rows() {
     ScanPass& pass = s_.other_rows;
     pass.rows = blocking_.tile_height;
-    const auto top = [&](const Expr& step, const Expr& band) { return deferred(band * in_.band_rows + step * pass.rows); };
+    const auto top = [&](const Expr& step, const Expr& band) {
+      return deferred(band * in_.band_rows + step * pass.rows);
+    };
     const Type narrow = holding(tile_width_ * pass.rows);
     const Expr first = top(s_.step, s_.band);
     std::vector<Expr> sums = {cast(narrow, 0)};
@@ -143,7 +158,8 @@ class Builder {
     const Func own = scan_along_rows(pass, narrow);
 
     RDom tile = tiles_of(pass, divided_up(in_.band_rows, pass.rows), bands_);
-    const Expr rows = deferred(select(pass.band == bands_ - 1, in_.height - pass.band * in_.band_rows, in_.band_rows - 1));
+    const Expr rows = deferred(
+        select(pass.band == bands_ - 1, in_.height - pass.band * in_.band_rows, in_.band_rows - 1));
     tile.where(pass.step < deferred(divided_up(rows, pass.rows)));
     tile.where(pass.y < deferred(rows - pass.step * pass.rows));
     store_tile(pass, own, top(pass.step, pass.band), top(pass.step, pass.band) + 1 + pass.y);

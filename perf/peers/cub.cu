@@ -92,7 +92,9 @@ void add_statistic(Workload& workload, const StatisticCall& wanted) {
 
 const PeerFor<StatisticCall> kStatistics(add_statistic);
 const PeerLibrary kCub(
-    [] { return "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION); },
+    [] {
+      return "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
+    },
     [](const Context& context) { stream = static_cast<cudaStream_t>(context.stream); });
 
 }  // namespace

@@ -19,7 +19,8 @@ const SharedLibrary& cudnn() {
 cudnnTensorDescriptor_t describe(const TensorView& view) {
   const TensorShape& shape = view.shape();
   std::vector<int> extents;
-  for (const int64_t extent : {shape.batch(), shape.channels(), shape.depth(), shape.height(), shape.width()}) {
+  for (const int64_t extent :
+       {shape.batch(), shape.channels(), shape.depth(), shape.height(), shape.width()}) {
     extents.push_back(static_cast<int>(extent));
   }
   if (shape.spatial_axes() == 2) extents.erase(extents.begin() + 2);
@@ -28,7 +29,8 @@ cudnnTensorDescriptor_t describe(const TensorView& view) {
   SYLVITE_CALL(cudnn(), cudnnCreateTensorDescriptor, &tensor);
   SYLVITE_CALL(cudnn(), cudnnSetTensorNdDescriptorEx, tensor,
                view.order() == TensorOrder::channels_first ? CUDNN_TENSOR_NCHW : CUDNN_TENSOR_NHWC,
-               view.type() == Type::f32 ? CUDNN_DATA_FLOAT : narrow, static_cast<int>(extents.size()), extents.data());
+               view.type() == Type::f32 ? CUDNN_DATA_FLOAT : narrow,
+               static_cast<int>(extents.size()), extents.data());
   return tensor;
 }
 
@@ -37,27 +39,34 @@ cudnnPoolingDescriptor_t describe(const PoolOptions& options, int axes) {
   for (int axis = 0; axis < axes; ++axis) {
     window.push_back(static_cast<int>(options.window[axis]));
     padding.push_back(static_cast<int>(options.pad_before[axis]));
-    stride.push_back(options.stride.size() > 0 ? static_cast<int>(options.stride[axis]) : window[axis]);
+    stride.push_back(options.stride.size() > 0 ? static_cast<int>(options.stride[axis])
+                                               : window[axis]);
   }
   cudnnPoolingDescriptor_t pooling = nullptr;
   SYLVITE_CALL(cudnn(), cudnnCreatePoolingDescriptor, &pooling);
   SYLVITE_CALL(cudnn(), cudnnSetPoolingNdDescriptor, pooling,
-               options.kind == PoolKind::max ? CUDNN_POOLING_MAX : CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING,
+               options.kind == PoolKind::max ? CUDNN_POOLING_MAX
+                                             : CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING,
                CUDNN_PROPAGATE_NAN, axes, window.data(), padding.data(), stride.data());
   return pooling;
 }
 
 void add_pool(Workload& workload, const PoolCall& call) {
   const Type type = call.src.type();
-  if (!cudnn().is_installed() || type == Type::s16 || (type == Type::s8 && call.src.order() == TensorOrder::channels_first)) return;
+  if (!cudnn().is_installed() || type == Type::s16 ||
+      (type == Type::s8 && call.src.order() == TensorOrder::channels_first))
+    return;
   const MutableImageView theirs = workload.allocate_like(call.ours.storage());
-  const auto run = [=, pooling = describe(call.options, call.src.shape().spatial_axes()), from = describe(call.src), to = describe(call.ours)] {
+  const auto run = [=, pooling = describe(call.options, call.src.shape().spatial_axes()),
+                    from = describe(call.src), to = describe(call.ours)] {
     const float one = 1;
     const float zero = 0;
-    SYLVITE_CALL(cudnn(), cudnnPoolingForward, handle, pooling, &one, from, call.src.data(), &zero, to, theirs.data());
+    SYLVITE_CALL(cudnn(), cudnnPoolingForward, handle, pooling, &one, from, call.src.data(), &zero,
+                 to, theirs.data());
   };
   const double error = call.options.kind == PoolKind::max ? 0 : 1;
-  workload.peers.push_back({"cudnn", run, [=] { require_close(call.ours.storage(), theirs, error); }});
+  workload.peers.push_back(
+      {"cudnn", run, [=] { require_close(call.ours.storage(), theirs, error); }});
 }
 
 const PeerFor<PoolCall> kPool(add_pool);

@@ -68,8 +68,9 @@ void add_full(Workload& workload, const ConvolveCall& call) {
                                      &spec_bytes, &buffer_bytes));
   auto* spec =
       static_cast<IppiFilterBorderSpec*>(workload.allocate(Type::u8, {spec_bytes, 1}).data());
-  require_ok(ippiFilterBorderInit_16s(taps_of(call.taps), taps, static_cast<int>(call.options.scale),
-                                      ipp8u, channels, ippRndNear, spec));
+  require_ok(ippiFilterBorderInit_16s(taps_of(call.taps), taps,
+                                      static_cast<int>(call.options.scale), ipp8u, channels,
+                                      ippRndNear, spec));
   add_in_bands(workload, call, buffer_bytes, [=](const Band& band) {
     const std::array<Ipp8u, 3> value = {};
     return (channels == 1 ? ippiFilterBorder_8u_C1R : ippiFilterBorder_8u_C3R)(
@@ -84,30 +85,30 @@ void add_separable(Workload& workload, const ConvolveCall& call) {
   int spec_bytes = 0;
   int buffer_bytes = 0;
   require_ok(ippiFilterSeparableGetSpecSize(taps, ipp16s, channels, &spec_bytes));
-  require_ok(ippiFilterSeparableGetBufferSize(size_of_image(call.src), taps, ipp8u, ipp16s, channels,
-                                              &buffer_bytes));
+  require_ok(ippiFilterSeparableGetBufferSize(size_of_image(call.src), taps, ipp8u, ipp16s,
+                                              channels, &buffer_bytes));
   auto* spec =
       static_cast<IppiFilterSeparableSpec*>(workload.allocate(Type::u8, {spec_bytes, 1}).data());
   // IPP divides, and rounds, after each pass. The cases' scales are squares.
   const auto divisor = static_cast<int>(std::lround(std::sqrt(int64_t{call.options.scale})));
-  require_ok(ippiFilterSeparableInit_16s(taps_of(call.across), taps_of(call.down), taps,
-                                         divisor, 0, ipp8u, channels,
-                                         spec));
-  add_in_bands(workload, call, buffer_bytes, [=, widens = call.ours.type() == Type::s16](const Band& band) {
-    std::array<Ipp8u, 3> value = {};
-    const auto with = [&](auto filter, auto* dst, auto border_value) {
-      return filter(band.src, band.src_step, dst, band.dst_step, band.size, band.border,
-                    border_value, spec, band.buffer);
-    };
-    auto* bytes = static_cast<Ipp8u*>(band.dst);
-    auto* words = static_cast<Ipp16s*>(band.dst);
-    if (channels == 1) {
-      return widens ? with(ippiFilterSeparable_8u16s_C1R, words, value[0])
-                    : with(ippiFilterSeparable_8u_C1R, bytes, value[0]);
-    }
-    return widens ? with(ippiFilterSeparable_8u16s_C3R, words, value.data())
-                  : with(ippiFilterSeparable_8u_C3R, bytes, value.data());
-  });
+  require_ok(ippiFilterSeparableInit_16s(taps_of(call.across), taps_of(call.down), taps, divisor, 0,
+                                         ipp8u, channels, spec));
+  add_in_bands(workload, call, buffer_bytes,
+               [=, widens = call.ours.type() == Type::s16](const Band& band) {
+                 std::array<Ipp8u, 3> value = {};
+                 const auto with = [&](auto filter, auto* dst, auto border_value) {
+                   return filter(band.src, band.src_step, dst, band.dst_step, band.size,
+                                 band.border, border_value, spec, band.buffer);
+                 };
+                 auto* bytes = static_cast<Ipp8u*>(band.dst);
+                 auto* words = static_cast<Ipp16s*>(band.dst);
+                 if (channels == 1) {
+                   return widens ? with(ippiFilterSeparable_8u16s_C1R, words, value[0])
+                                 : with(ippiFilterSeparable_8u_C1R, bytes, value[0]);
+                 }
+                 return widens ? with(ippiFilterSeparable_8u16s_C3R, words, value.data())
+                               : with(ippiFilterSeparable_8u_C3R, bytes, value.data());
+               });
 }
 
 // Separable taps are tried both ways. IPP has no full filter from u8 to s16.
@@ -119,7 +120,9 @@ void add_convolve(Workload& workload, const ConvolveCall& call) {
 
 const PeerFor<ConvolveCall> kConvolve(add_convolve);
 const PeerLibrary kIpp(
-    [] { return std::string("IPP ") + ippiGetLibVersion()->Version + " " + ippiGetLibVersion()->Name; },
+    [] {
+      return std::string("IPP ") + ippiGetLibVersion()->Version + " " + ippiGetLibVersion()->Name;
+    },
     [](const Context& context) { threads = std::min(context.threads, kMaxThreads); });
 
 }  // namespace

@@ -13,7 +13,8 @@ namespace {
 using dnnl::memory;
 
 memory::dims extents_of(const TensorShape& shape) {
-  if (shape.spatial_axes() == 2) return {shape.batch(), shape.channels(), shape.height(), shape.width()};
+  if (shape.spatial_axes() == 2)
+    return {shape.batch(), shape.channels(), shape.height(), shape.width()};
   return {shape.batch(), shape.channels(), shape.depth(), shape.height(), shape.width()};
 }
 
@@ -38,13 +39,24 @@ dnnl::pooling_forward::primitive_desc describe(const dnnl::engine& engine, const
     window.push_back(options.window[axis]);
     stride.push_back(options.stride.size() > 0 ? options.stride[axis] : window[axis]);
     before.push_back(options.pad_before[axis]);
-    after.push_back(std::max<int64_t>((to[axis + 2] - 1) * stride[axis] + window[axis] - before[axis] - from[axis + 2], 0));
+    after.push_back(std::max<int64_t>(
+        (to[axis + 2] - 1) * stride[axis] + window[axis] - before[axis] - from[axis + 2], 0));
   }
   dnnl::primitive_attr attributes;
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-  return {engine, dnnl::prop_kind::forward_inference,
-          options.kind == PoolKind::max ? dnnl::algorithm::pooling_max : dnnl::algorithm::pooling_avg_include_padding,
-          describe(call.src), describe(call.ours), stride, window, memory::dims(window.size()), before, after, attributes, true};
+  return {engine,
+          dnnl::prop_kind::forward_inference,
+          options.kind == PoolKind::max ? dnnl::algorithm::pooling_max
+                                        : dnnl::algorithm::pooling_avg_include_padding,
+          describe(call.src),
+          describe(call.ours),
+          stride,
+          window,
+          memory::dims(window.size()),
+          before,
+          after,
+          attributes,
+          true};
 }
 
 // A primitive is made for a thread count, so there is one for each.
@@ -70,7 +82,8 @@ void add_pool(Workload& workload, const PoolCall& call) {
     ready.primitive.execute(kStream, ready.arguments);
   };
   const double error = call.options.kind == PoolKind::max ? 0 : 1;
-  workload.peers.push_back({"onednn", run, [=] { require_close(call.ours.storage(), theirs, error); }});
+  workload.peers.push_back(
+      {"onednn", run, [=] { require_close(call.ours.storage(), theirs, error); }});
 }
 
 const PeerFor<PoolCall> kPool(add_pool);

@@ -10,9 +10,12 @@ namespace {
 // OpenCV adds in f32.
 void add_reduce(Workload& workload, const ReduceCall& call) {
   const ImageView theirs = workload.allocate_like(call.ours);
-  const int op = std::array{cv::REDUCE_SUM, cv::REDUCE_AVG, cv::REDUCE_MIN, cv::REDUCE_MAX}[static_cast<int>(call.options.op)];
+  const int op = std::array{cv::REDUCE_SUM, cv::REDUCE_AVG, cv::REDUCE_MIN,
+                            cv::REDUCE_MAX}[static_cast<int>(call.options.op)];
   const bool to_row = call.options.to == ReduceTo::row;
-  const auto run = [=, src = mat_of(call.src), dst = mat_of(theirs)] { cv::reduce(src, dst, to_row ? 0 : 1, op, dst.depth()); };
+  const auto run = [=, src = mat_of(call.src), dst = mat_of(theirs)] {
+    cv::reduce(src, dst, to_row ? 0 : 1, op, dst.depth());
+  };
   const auto count = static_cast<double>(to_row ? call.src.height() : call.src.width());
   const double error = op == cv::REDUCE_SUM ? count : op == cv::REDUCE_AVG ? 1 : 0;
   workload.peers.push_back({"opencv", run, [=] { require_close(call.ours, theirs, error); }});
@@ -20,8 +23,11 @@ void add_reduce(Workload& workload, const ReduceCall& call) {
 
 void add_normalize(Workload& workload, const NormalizeCall& call) {
   const ImageView theirs = workload.allocate_like(call.ours);
-  const int norm = std::array{cv::NORM_INF, cv::NORM_L1, cv::NORM_L2, cv::NORM_MINMAX}[static_cast<int>(call.options.norm)];
-  const auto run = [=, src = mat_of(call.src), dst = mat_of(theirs)] { cv::normalize(src, dst, call.options.alpha, call.options.beta, norm); };
+  const int norm = std::array{cv::NORM_INF, cv::NORM_L1, cv::NORM_L2,
+                              cv::NORM_MINMAX}[static_cast<int>(call.options.norm)];
+  const auto run = [=, src = mat_of(call.src), dst = mat_of(theirs)] {
+    cv::normalize(src, dst, call.options.alpha, call.options.beta, norm);
+  };
   const double error = test::is_float(theirs.type()) ? 1e-2 : 1;
   workload.peers.push_back({"opencv", run, [=] { require_close(call.ours, theirs, error); }});
 }
@@ -30,7 +36,9 @@ void add_normalize(Workload& workload, const NormalizeCall& call) {
 void add_integral(Workload& workload, const IntegralCall& call) {
   const ImageView ours(call.ours.data(), Type::s32, call.ours.layout());
   const ImageView theirs = workload.allocate_like(ours);
-  const auto run = [src = mat_of(call.src), dst = mat_of(theirs)] { cv::integral(src, dst, CV_32S); };
+  const auto run = [src = mat_of(call.src), dst = mat_of(theirs)] {
+    cv::integral(src, dst, CV_32S);
+  };
   workload.peers.push_back({"opencv", run, [=] { require_close(ours, theirs, 0); }});
 }
 

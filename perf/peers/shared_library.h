@@ -10,7 +10,8 @@ namespace sylvite::perf {
 
 class SharedLibrary {
  public:
-  explicit SharedLibrary(const std::string& file) : handle_(dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL)) {}
+  explicit SharedLibrary(const std::string& file)
+      : handle_(dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL)) {}
 
   bool is_installed() const { return handle_ != nullptr; }
 
@@ -28,4 +29,5 @@ class SharedLibrary {
 
 }  // namespace sylvite::perf
 
-#define SYLVITE_CALL(library, function, ...) (library).call<decltype(function)>(#function, __VA_ARGS__)
+#define SYLVITE_CALL(library, function, ...) \
+  (library).call<decltype(function)>(#function, __VA_ARGS__)

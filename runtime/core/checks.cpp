@@ -144,7 +144,8 @@ Status check_size(const Argument& argument, int64_t width, int64_t height) {
 Status check_seven_types(const Argument& argument) {
   const Type type = argument.view.type();
   if (type != Type::u32 && type != Type::f16) return {};
-  return refusal(StatusCode::unsupported, argument, "is %s; it must be u8, s8, u16, s16, s32, f32 or f64", name(type));
+  return refusal(StatusCode::unsupported, argument,
+                 "is %s; it must be u8, s8, u16, s16, s32, f32 or f64", name(type));
 }
 
 Status check_same_pixels(const Argument& argument, const Argument& model) {

@@ -16,7 +16,8 @@ inline halide_dimension_t rows_of(const ImageView& view) {
 
 // (element, y)
 inline KernelBuffer<2> buffer_of(const ImageView& view) {
-  return {view.data(), view.device(), {{{0, static_cast<int>(row_elements(view)), 1}, rows_of(view)}}};
+  return {
+      view.data(), view.device(), {{{0, static_cast<int>(row_elements(view)), 1}, rows_of(view)}}};
 }
 
 template <class Scalar>
@@ -35,7 +36,8 @@ Status launch_with(const Kernel& kernel, Call call, void** arguments);
 // Each argument must have exactly the type of the generator's input.
 template <class... Arguments>
 Status launch(const Kernel& kernel, const Call& call, Arguments&... arguments) {
-  std::array<void*, 1 + sizeof...(Arguments)> addresses = {nullptr, address_for_kernel(arguments)...};
+  std::array<void*, 1 + sizeof...(Arguments)> addresses = {nullptr,
+                                                           address_for_kernel(arguments)...};
   return launch_with(kernel, call, addresses.data());
 }
 

@@ -23,7 +23,8 @@ bool has_valid_extents(const TensorShape& shape) {
 
 std::array<char, 112> describe(const TensorShape& shape) {
   std::array<char, 24> depth = {};
-  if (shape.spatial_axes() == 3) std::snprintf(depth.data(), depth.size(), "%" PRId64 "x", shape.depth());
+  if (shape.spatial_axes() == 3)
+    std::snprintf(depth.data(), depth.size(), "%" PRId64 "x", shape.depth());
   std::array<char, 112> text = {};
   std::snprintf(text.data(), text.size(), "%" PRId64 "x%" PRId64 "x%s%" PRId64 "x%" PRId64,
                 shape.batch(), shape.channels(), depth.data(), shape.height(), shape.width());
@@ -48,7 +49,8 @@ Status check_tensor_layout(const char* op, const char* name, const TensorView& v
   }
   const ImageView& storage = view.storage();
   const char* limit = nullptr;
-  if (std::max(storage.width(), storage.height()) > kMaxExtent) limit = "2^31-1 rows, and elements in a row";
+  if (std::max(storage.width(), storage.height()) > kMaxExtent)
+    limit = "2^31-1 rows, and elements in a row";
   if (product(storage.width(), storage.height()) > kMaxElements) limit = "2^32-1 elements";
   if (!has_valid_extents(view.shape())) limit = "0 to 2^31-1 for each extent";
   if (limit == nullptr) return check_layout({op, name, storage});

@@ -47,9 +47,10 @@ void Session::launch(const char* function, const LaunchShape& shape, void** argu
   const Result<Handle> found = find_function(op_, code_, scope_.context_id(), function);
   status_ = found.status();
   if (!found.ok() || context_.warm_up) return;
-  status_ = check(op_, "launch the kernel",
-                  driver().launch(found.value(), blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2], shared_bytes,
-                                  context_.stream, arguments, nullptr));
+  status_ =
+      check(op_, "launch the kernel",
+            driver().launch(found.value(), blocks[0], blocks[1], blocks[2], threads[0], threads[1],
+                            threads[2], shared_bytes, context_.stream, arguments, nullptr));
 }
 
 Status Session::upload(Address device, const void* host, size_t bytes) {
@@ -67,7 +68,8 @@ Status Session::upload(Address device, const void* host, size_t bytes) {
     uint32_t word = 0;
     std::memcpy(&word, static_cast<const char*>(host) + offset, sizeof word);
     if (word == 0) continue;
-    SYLVITE_TRY(check(op_, kAction, driver().fill_words(device + offset, word, 1, context_.stream)));
+    SYLVITE_TRY(
+        check(op_, kAction, driver().fill_words(device + offset, word, 1, context_.stream)));
   }
   return {};
 }

@@ -25,7 +25,8 @@ const Kernel& kernel_for(Form form, Type source, Type result) {
   const auto index = static_cast<int>(form);
   const bool widens = source != result;
   if (source == Type::f32) return tables::convolve_float.find(source, 0);
-  if (form >= Form::full16) return tables::convolve_narrow.find(source, (widens ? 3 : 0) + index - 2);
+  if (form >= Form::full16)
+    return tables::convolve_narrow.find(source, (widens ? 3 : 0) + index - 2);
   return (widens ? tables::convolve_to_s16 : tables::convolve).find(source, index);
 }
 
@@ -94,16 +95,18 @@ Status run_convolve(const Prepared& prepared, const void* table, const ImageView
   KernelBuffer<2> output = buffer_of(dst);
   const Kernel& by_bytes = tables::convolve_bytes.find(Type::u8, dst.type() == Type::s16 ? 1 : 0);
   const bool use_bytes = taps.has_bytes && can_run(by_bytes, call.context);
-  KernelBuffer<2> columns(use_bytes ? taps.bytes.data() : table, call.device, {{{0, kTapsStride, 1}, {0, kMaxTaps, kTapsStride}}});
+  KernelBuffer<2> columns(use_bytes ? taps.bytes.data() : table, call.device,
+                          {{{0, kTapsStride, 1}, {0, kMaxTaps, kTapsStride}}});
   const auto width = static_cast<int>(src.width());
   const auto channels = static_cast<int>(src.channels());
   const bool constant = prepared.border == Border::constant;
   const bool replicate = prepared.border != Border::reflect101;
   const std::array<float, 4>& border = prepared.border_value;
-  return launch(use_bytes ? by_bytes : *prepared.kernel, call, source, columns, width, channels, taps.width, taps.height,
-                constant, replicate, border[0], border[1], border[2], border[3], taps.across_start,
-                taps.start, taps.total, taps.scale, taps.nearest, taps.in_float, taps.is_unsigned,
-                taps.inverse_below, taps.inverse_above, taps.multiplier, taps.shift, output);
+  return launch(use_bytes ? by_bytes : *prepared.kernel, call, source, columns, width, channels,
+                taps.width, taps.height, constant, replicate, border[0], border[1], border[2],
+                border[3], taps.across_start, taps.start, taps.total, taps.scale, taps.nearest,
+                taps.in_float, taps.is_unsigned, taps.inverse_below, taps.inverse_above,
+                taps.multiplier, taps.shift, output);
 }
 
 }  // namespace

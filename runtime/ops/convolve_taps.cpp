@@ -21,7 +21,8 @@ void fill_table(const ImageView& taps, Table& table, PreparedTaps& prepared) {
   prepared.table_bytes = sizeof(T) * kTapsStride * prepared.width;
   std::memset(table.data(), 0, prepared.table_bytes);
   for (int x = 0; x < prepared.width; ++x) {
-    for (int y = 0; y < prepared.height; ++y) table[x * kTapsStride + y + 1] = tap_at<T>(taps, x, y);
+    for (int y = 0; y < prepared.height; ++y)
+      table[x * kTapsStride + y + 1] = tap_at<T>(taps, x, y);
   }
 }
 
@@ -61,7 +62,8 @@ bool factor(PreparedTaps& prepared) {
   std::array<int16_t, size_t{2} * kTapsStride> factors = {};
   int16_t* down = &factors[1];
   int16_t* across = &factors[kTapsStride + 1];
-  for (int x = 0; x < prepared.width; ++x) across[x] = static_cast<int16_t>(tap(x, pivot_y) / divisor);
+  for (int x = 0; x < prepared.width; ++x)
+    across[x] = static_cast<int16_t>(tap(x, pivot_y) / divisor);
   for (int y = 0; y < prepared.height; ++y) {
     down[y] = static_cast<int16_t>(tap(pivot_x, y) / across[pivot_x]);
     for (int x = 0; x < prepared.width; ++x) {

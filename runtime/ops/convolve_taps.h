@@ -12,7 +12,8 @@ constexpr int kMaxTaps = 31;
 constexpr int kTapsStride = kMaxTaps + 3;
 constexpr int kByteTapsStride = 4 * kTapsStride;
 
-// Form::bytes depends on the ISA, so it is chosen on each call. See generators/convolve/convolve.h and division.h for these and for the fields below.
+// Form::bytes depends on the ISA, so it is chosen on each call. See generators/convolve/convolve.h
+// and division.h for these and for the fields below.
 enum class Form { full, separable, full16, separable16, mixed };
 
 struct PreparedTaps {

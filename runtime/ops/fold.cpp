@@ -143,7 +143,8 @@ Status run_checked_fold(const Fold& fold, Call& call, void* out) {
   const Kernel& kernel = kernel_for(fold);
   SYLVITE_TRY(check_built(fold.op, kernel, call.device));
   if (call.device.is_cuda() || !may_saturate(fold)) return run_fold(fold, kernel, call, out);
-  return call.context.warm_up ? Status() : run_until_saturated(fold, kernel, call, static_cast<double*>(out));
+  return call.context.warm_up ? Status()
+                              : run_until_saturated(fold, kernel, call, static_cast<double*>(out));
 }
 
 Status fold_into(const Fold& fold, const MutableImageView& out, const Context& context) {

@@ -16,7 +16,8 @@ class JoinedRows {
     joins_ = row_elements(first) * first.height() <= kMaxExtent;
     for (const ImageView* view : views) joins_ = joins_ && is_dense(*view);
     uintptr_t starts = 0;
-    for (const ImageView* view : views) starts |= address_of(*view) | static_cast<uintptr_t>(pitch_of(*view));
+    for (const ImageView* view : views)
+      starts |= address_of(*view) | static_cast<uintptr_t>(pitch_of(*view));
     aligned_ = starts % 16 == 0;
   }
 
@@ -26,7 +27,9 @@ class JoinedRows {
   KernelBuffer<2> buffer_of(const ImageView& view) const {
     const auto length = static_cast<int>(row_elements(view) * (joins_ ? view.height() : 1));
     const auto stride = static_cast<int>(pitch_of(view) >> __builtin_ctz(size_of(view.type())));
-    return {view.data(), view.device(), {{{0, length, 1}, {0, joins_ ? 1 : static_cast<int>(view.height()), stride}}}};
+    return {view.data(),
+            view.device(),
+            {{{0, length, 1}, {0, joins_ ? 1 : static_cast<int>(view.height()), stride}}}};
   }
 
  private:

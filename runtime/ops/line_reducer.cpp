@@ -8,7 +8,7 @@
 namespace sylvite::detail {
 namespace {
 
-constexpr int64_t kVectorBytes = 16;     // The narrowest.
+constexpr int64_t kVectorBytes = 16;      // The narrowest.
 constexpr int64_t kStripElements = 1024;  // Wider rows give each thread a strip of its own.
 constexpr int64_t kTaskBytes = 128 << 10;
 
@@ -22,31 +22,39 @@ Status LineReducer::launch_line(const Kernel& kernel, int64_t vector_bytes, cons
   const bool least = op_ == ReduceOp::min;
   const auto stored = static_cast<int>(dst.type());
   KernelBuffer<2> output = buffer_of(dst);
-  return launch(kernel, {call_.op, context, call_.device, call_.session}, least, divisor, stored, arguments..., output);
+  return launch(kernel, {call_.op, context, call_.device, call_.session}, least, divisor, stored,
+                arguments..., output);
 }
 
 Status LineReducer::fold_bands(const ImageView& src, const Bands& bands, const ImageView& dst,
                                int divisor) const {
   const int size = size_of(src.type());
-  const auto starts = static_cast<int64_t>(address_of(src)) | (bands.length | bands.step_stride | bands.stride) * size;
-  const bool scalar = call_.device.is_cuda() ? starts % kVectorBytes != 0 : bands.length * size < kVectorBytes;
+  const auto starts = static_cast<int64_t>(address_of(src)) |
+                      (bands.length | bands.step_stride | bands.stride) * size;
+  const bool scalar =
+      call_.device.is_cuda() ? starts % kVectorBytes != 0 : bands.length * size < kVectorBytes;
   const auto axis = [](int64_t extent, int64_t stride) {
     return halide_dimension_t(0, static_cast<int>(extent), static_cast<int>(stride));
   };
   KernelBuffer<3> source(src.data(), src.device(),
-                         {axis(bands.length, 1), axis(bands.steps, bands.step_stride), axis(bands.count, bands.stride)});
+                         {axis(bands.length, 1), axis(bands.steps, bands.step_stride),
+                          axis(bands.count, bands.stride)});
   const auto last_steps = static_cast<int>(bands.last_steps);
-  return launch_line(tables::reduce_down.find(src.type(), (is_extreme() ? 2 : 0) + (scalar ? 1 : 0)),
-                     bands.length * size, dst, divisor, source, last_steps);
+  return launch_line(
+      tables::reduce_down.find(src.type(), (is_extreme() ? 2 : 0) + (scalar ? 1 : 0)),
+      bands.length * size, dst, divisor, source, last_steps);
 }
 
-Status LineReducer::fold_rows(const ImageView& src, int parts, const ImageView& dst, int divisor) const {
+Status LineReducer::fold_rows(const ImageView& src, int parts, const ImageView& dst,
+                              int divisor) const {
   constexpr int kVectorsInStep = 6;
   KernelBuffer<2> source = buffer_of(src);
   const auto channels = static_cast<int>(src.channels());
-  const bool aligned = (address_of(src) | (src.height() > 1 ? src.row_bytes() : 0)) % kVectorBytes == 0;
+  const bool aligned =
+      (address_of(src) | (src.height() > 1 ? src.row_bytes() : 0)) % kVectorBytes == 0;
   return launch_line(tables::reduce_along.find(src.type(), is_extreme() ? 1 : 0),
-                     used_row_bytes(src) / kVectorsInStep, dst, divisor, source, channels, parts, aligned);
+                     used_row_bytes(src) / kVectorsInStep, dst, divisor, source, channels, parts,
+                     aligned);
 }
 
 // An integer sum's parts must add up exactly in f64.
@@ -58,7 +66,8 @@ int64_t LineReducer::bands_for(const ImageView& src, int64_t length, int64_t row
   constexpr int64_t kCudaBandRows = 16;
   const int64_t bytes = length * size_of(src.type());
   int64_t wanted = length <= kStripElements ? std::min<int64_t>(bytes * rows / kTaskBytes, 256) : 1;
-  if (call_.device.is_cuda()) wanted = rows > 6 * kCudaBandRows ? std::min(rows / kCudaBandRows, (2 << 20) / bytes) : 1;
+  if (call_.device.is_cuda())
+    wanted = rows > 6 * kCudaBandRows ? std::min(rows / kCudaBandRows, (2 << 20) / bytes) : 1;
   return std::max<int64_t>(std::min(wanted, spare_count() / length - 1), 1);
 }
 
@@ -89,10 +98,14 @@ Status LineReducer::down(const ImageView& src, const ImageView& dst, int divisor
   const int64_t bands = (rows + band_rows - 1) / band_rows;
   const int64_t left_over = height - rows * copies;
   const ImageView partials = take_partials(length, bands * copies + (left_over > 0 ? 1 : 0), 1);
-  SYLVITE_TRY(fold_bands(src, {length * copies, band_rows, stride, bands, band_rows * stride, rows - (bands - 1) * band_rows},
-                         {partials.data(), Type::f64, {length * copies, bands, 1, 0, call_.device}}, 1));
+  SYLVITE_TRY(fold_bands(src,
+                         {length * copies, band_rows, stride, bands, band_rows * stride,
+                          rows - (bands - 1) * band_rows},
+                         {partials.data(), Type::f64, {length * copies, bands, 1, 0, call_.device}},
+                         1));
   if (left_over > 0) {
-    SYLVITE_TRY(fold_bands(src.region({0, rows * copies, src.width(), left_over}), {length, left_over, length, 1, 0, left_over},
+    SYLVITE_TRY(fold_bands(src.region({0, rows * copies, src.width(), left_over}),
+                           {length, left_over, length, 1, 0, left_over},
                            partials.region({0, bands * copies, length, 1}), 1));
   }
   return down(partials, dst, divisor);
@@ -102,7 +115,9 @@ Status LineReducer::along(const ImageView& src, const ImageView& dst, int diviso
   const bool is_cuda = call_.device.is_cuda();
   const int64_t channels = src.channels();
   if (used_row_bytes(src) < (is_cuda ? 256 : 96)) {
-    return fold_bands(src, {channels, src.width(), channels, src.height(), rows_of(src).stride, src.width()}, dst, divisor);
+    return fold_bands(
+        src, {channels, src.width(), channels, src.height(), rows_of(src).stride, src.width()}, dst,
+        divisor);
   }
   const int64_t most = (is_cuda ? 4096 : 64) / src.height();
   const int64_t parts = std::min(used_row_bytes(src) / (is_cuda ? 16384 : kTaskBytes), most);

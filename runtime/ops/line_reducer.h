@@ -13,7 +13,10 @@ namespace sylvite::detail {
 class LineReducer {
  public:
   LineReducer(const Call& call, ReduceOp op, double* scratch, size_t scratch_count)
-      : call_(call), op_(op), scratch_(scratch), scratch_count_(static_cast<int64_t>(scratch_count)) {}
+      : call_(call),
+        op_(op),
+        scratch_(scratch),
+        scratch_count_(static_cast<int64_t>(scratch_count)) {}
 
   // To a row, and to a column. Each total is divided by `divisor`, or is 0 if that is.
   Status down(const ImageView& src, const ImageView& dst, int divisor);
@@ -25,7 +28,8 @@ class LineReducer {
     int64_t length, steps, step_stride, count, stride, last_steps;
   };
 
-  Status fold_bands(const ImageView& src, const Bands& bands, const ImageView& dst, int divisor) const;
+  Status fold_bands(const ImageView& src, const Bands& bands, const ImageView& dst,
+                    int divisor) const;
   Status fold_rows(const ImageView& src, int parts, const ImageView& dst, int divisor) const;
   template <class... Arguments>
   Status launch_line(const Kernel& kernel, int64_t vector_bytes, const ImageView& dst, int divisor,

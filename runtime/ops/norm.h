@@ -14,18 +14,20 @@ inline Status check_norm(const char* op, Norm norm) {
 }
 
 // `kernels` are for inf, l1 and l2, in that order.
-inline Fold norm_fold(const char* op, const ImageView& src, const ImageView* other,
-                      Norm norm, const std::optional<ImageView>& mask, const std::array<FoldKernels, 3>& kernels) {
+inline Fold norm_fold(const char* op, const ImageView& src, const ImageView* other, Norm norm,
+                      const std::optional<ImageView>& mask,
+                      const std::array<FoldKernels, 3>& kernels) {
   return {op,
           kernels[static_cast<size_t>(norm)],
           FoldChannels::merged,
           1,
           src,
-mask,
+          mask,
           other,
           norm == Norm::l2};
 }
 
-Fold describe_norm(const char* op, const ImageView& src, Norm norm, const std::optional<ImageView>& mask);
+Fold describe_norm(const char* op, const ImageView& src, Norm norm,
+                   const std::optional<ImageView>& mask);
 
 }  // namespace sylvite::detail

@@ -18,21 +18,25 @@ constexpr const char* kOp = "normalize";
 
 Status check_options(const NormalizeOptions& options) {
   if (options.norm < NormalizeBy::inf || options.norm > NormalizeBy::min_max) {
-    return failure(StatusCode::invalid_argument, "%s: options.norm is not inf, l1, l2 or min_max", kOp);
+    return failure(StatusCode::invalid_argument, "%s: options.norm is not inf, l1, l2 or min_max",
+                   kOp);
   }
   for (const auto& [field, value] : {std::pair{"alpha", options.alpha}, {"beta", options.beta}}) {
     if (std::fabs(value) <= 1e150) continue;
-    return failure(StatusCode::invalid_argument, "%s: options.%s is %g; it must be -1e150 to 1e150", kOp, field, value);
+    return failure(StatusCode::invalid_argument, "%s: options.%s is %g; it must be -1e150 to 1e150",
+                   kOp, field, value);
   }
   return {};
 }
 
-Status check_destination(const ImageView& src, const ImageView& dst, const std::optional<ImageView>& mask) {
+Status check_destination(const ImageView& src, const ImageView& dst,
+                         const std::optional<ImageView>& mask) {
   const Argument from{kOp, "src", src};
   const Argument to{kOp, "dst", dst};
   SYLVITE_TRY(check_view(to));
   if (dst.type() != src.type() && dst.type() != Type::u8 && dst.type() != Type::f32) {
-    return failure(StatusCode::unsupported, "%s: dst is %s; it must be src's type, u8 or f32", kOp, name(dst.type()));
+    return failure(StatusCode::unsupported, "%s: dst is %s; it must be src's type, u8 or f32", kOp,
+                   name(dst.type()));
   }
   SYLVITE_TRY(check_same_size(to, from));
   SYLVITE_TRY(check_pixels(to, dst.type(), static_cast<int>(src.channels())));
@@ -62,7 +66,8 @@ Status run_passes(const Fold& fold, const Kernel& kernel, const ImageView& dst,
   const bool by_range = options.norm == NormalizeBy::min_max;
   const double alpha = by_range ? std::min(options.alpha, options.beta) : options.alpha;
   const double beta = std::max(options.alpha, options.beta);
-  return launch(kernel, call, source, selection, found, channels, rows.aligned(), by_range, alpha, beta, output);
+  return launch(kernel, call, source, selection, found, channels, rows.aligned(), by_range, alpha,
+                beta, output);
 }
 
 }  // namespace

@@ -36,12 +36,14 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
   const bool src_is_dense = is_dense(src.storage());
   const bool dst_is_dense = is_dense(dst.storage());
   const auto fields = [](const PoolAxis& a) {
-    return std::tie(a.size, a.outputs, a.window, a.stride, a.dilation, a.pad, a.counted_begin, a.counted_end);
+    return std::tie(a.size, a.outputs, a.window, a.stride, a.dilation, a.pad, a.counted_begin,
+                    a.counted_end);
   };
   return std::apply(
       [&](const auto&... axes) {
         return launch(choice.kernel, {op, capped, src.device()}, source, geometry.channels,
-                      geometry.volumes, geometry.zero_point, src_is_dense, dst_is_dense, axes..., output);
+                      geometry.volumes, geometry.zero_point, src_is_dense, dst_is_dense, axes...,
+                      output);
       },
       std::tuple_cat(fields(geometry.x), fields(geometry.y), fields(geometry.z)));
 }
@@ -81,7 +83,8 @@ Result<Pool> Pool::plan(const TensorView& src, const PoolOptions& options, const
   return plan;
 }
 
-Status Pool::run(const TensorView& src, const MutableTensorView& dst, const Context& context) const {
+Status Pool::run(const TensorView& src, const MutableTensorView& dst,
+                 const Context& context) const {
   constexpr const char* kOp = "Pool::run";
   if (!state_) return failure(StatusCode::invalid_argument, "%s: the plan was moved from", kOp);
   SYLVITE_TRY(check_shape(kOp, "src", src.shape(), src_.shape()));

@@ -9,7 +9,19 @@ namespace sylvite::detail {
 namespace {
 
 // See generators/pool/pool.h.
-enum class Form { each, channels, span, pixels1, pixels2, single1, single2, rows1, rows2, rows, flat };
+enum class Form {
+  each,
+  channels,
+  span,
+  pixels1,
+  pixels2,
+  single1,
+  single2,
+  rows1,
+  rows2,
+  rows,
+  flat
+};
 constexpr int kForms = 11;
 
 constexpr int kMaxChain = 128;          // Terms in one f32 sum.
@@ -38,15 +50,18 @@ bool has_small_window(const PoolGeometry& in) {
 
 bool is_flat(const PoolGeometry& in, const ImageView& src, const ImageView& dst) {
   const auto keeps_size = [](const PoolAxis& axis, int window) {
-    return axis.window == window && axis.stride == 1 && axis.pad == window / 2 && axis.outputs == axis.size;
+    return axis.window == window && axis.stride == 1 && axis.pad == window / 2 &&
+           axis.outputs == axis.size;
   };
   return is_undilated(in) && keeps_size(in.x, 3) && keeps_size(in.y, 3) && keeps_size(in.z, 1) &&
-         in.channels <= 16 && row_elements(src) * in.y.size <= kMaxTileSpan && is_dense(src) && is_dense(dst);
+         in.channels <= 16 && row_elements(src) * in.y.size <= kMaxTileSpan && is_dense(src) &&
+         is_dense(dst);
 }
 
 Form form_on_cuda(const PoolGeometry& in, const ImageView& src, const ImageView& dst) {
   if (!has_small_window(in)) {
-    const bool is_wide = in.channels == 1 && in.x.dilation == 1 && std::min(in.x.window, in.x.size) >= kWarp;
+    const bool is_wide =
+        in.channels == 1 && in.x.dilation == 1 && std::min(in.x.window, in.x.size) >= kWarp;
     return is_wide ? Form::span : Form::each;
   }
   const uintptr_t starts = address_of(src) | address_of(dst) | src.row_bytes() | dst.row_bytes();
@@ -57,16 +72,19 @@ Form form_on_cuda(const PoolGeometry& in, const ImageView& src, const ImageView&
 }
 
 // `least_lanes` is that of a 16-byte vector.
-Form form_on_cpu(const PoolGeometry& in, const ImageView& src, const ImageView& dst, int least_lanes) {
+Form form_on_cpu(const PoolGeometry& in, const ImageView& src, const ImageView& dst,
+                 int least_lanes) {
   const bool fills_vector = in.channels >= least_lanes;
   const bool fits_tile = can_share_work(in) && in.x.span() * in.channels <= kMaxTileSpan;
   if (in.channels < 4 * least_lanes && is_flat(in, src, dst)) return Form::flat;
-  if (in.channels < 2 * least_lanes && fits_tile && is_undilated(in) && in.x.stride == 1 && in.x.outputs > 1) {
+  if (in.channels < 2 * least_lanes && fits_tile && is_undilated(in) && in.x.stride == 1 &&
+      in.x.outputs > 1) {
     return Form::rows1;
   }
   if (fills_vector && has_small_window(in)) return in.y.stride == 1 ? Form::pixels1 : Form::pixels2;
   if (fills_vector) return Form::channels;
-  const bool is_wide = in.channels == 1 && in.x.dilation == 1 && std::min(in.x.window, in.x.size) >= least_lanes;
+  const bool is_wide =
+      in.channels == 1 && in.x.dilation == 1 && std::min(in.x.window, in.x.size) >= least_lanes;
   if (is_wide && (!fits_tile || in.x.outputs == 1 || in.x.stride >= 32)) return Form::span;
   if (!fits_tile) return Form::each;
   return in.channels == 1 && in.x.stride == 2 && is_undilated(in) ? Form::rows2 : Form::rows;

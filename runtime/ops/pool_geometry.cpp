@@ -15,7 +15,8 @@ constexpr StatusCode kInvalid = StatusCode::invalid_argument;
 Status check_kind(const char* op, Type type, const PoolOptions& options) {
   const bool is_float = type == Type::f16 || type == Type::f32;
   if (size_of(type) > 2 && !is_float) {
-    return failure(StatusCode::unsupported, "%s: src is %s; it must be f32, f16, s8, u8, s16 or u16", op, name(type));
+    return failure(StatusCode::unsupported,
+                   "%s: src is %s; it must be f32, f16, s8, u8, s16 or u16", op, name(type));
   }
   if (options.kind < PoolKind::max || options.kind > PoolKind::l2) {
     return failure(kInvalid, "%s: options.kind is not max, average or l2", op);
@@ -25,7 +26,8 @@ Status check_kind(const char* op, Type type, const PoolOptions& options) {
   }
   const ValueRange range = is_float ? ValueRange{0, 0} : range_of(type);
   if (options.zero_point >= range.least && options.zero_point <= range.most) return {};
-  return failure(kInvalid, "%s: options.zero_point is %" PRId64 "; for %s it must be %" PRId64 " to %" PRId64,
+  return failure(kInvalid,
+                 "%s: options.zero_point is %" PRId64 "; for %s it must be %" PRId64 " to %" PRId64,
                  op, int64_t{options.zero_point}, name(type), range.least, range.most);
 }
 
@@ -38,11 +40,13 @@ class AxisReader {
   Status find(int64_t size, const PoolOptions& options, PoolAxis& axis) {
     SYLVITE_TRY(read_options(size, options));
     const int64_t span = (window_ - 1) * dilation_ + 1;
-    const int64_t outputs = options.padding == Padding::given ? outputs_given(size, span, options.ceil)
-                                                              : pad_to_same(size, span, options.padding);
+    const int64_t outputs = options.padding == Padding::given
+                                ? outputs_given(size, span, options.ceil)
+                                : pad_to_same(size, span, options.padding);
     if (outputs == 0 && options.padding == Padding::given) {
-      return failure(kInvalid, "%s: the window spans %" PRId64 " in %s, but the padded %s is %" PRId64,
-                     op_, span, name_, name_, size + before_ + after_);
+      return failure(kInvalid,
+                     "%s: the window spans %" PRId64 " in %s, but the padded %s is %" PRId64, op_,
+                     span, name_, name_, size + before_ + after_);
     }
     if (std::max(size + before_ + after_, (outputs - 1) * stride_ + span) > kMaxExtent) {
       return failure(kInvalid, "%s: the padded %s is past the limit of 2^31-1", op_, name_);
@@ -62,12 +66,13 @@ class AxisReader {
  private:
   Status read(const char* field, const PerAxis& values, int64_t least, int64_t& value) const {
     if (values.size() != 1 && values.size() != axes_) {
-      return failure(kInvalid, "%s: options.%s has %d values; for this tensor it needs 1 or %d", op_,
-                     field, values.size(), axes_);
+      return failure(kInvalid, "%s: options.%s has %d values; for this tensor it needs 1 or %d",
+                     op_, field, values.size(), axes_);
     }
     value = values[index_];
     if (value >= least && value <= kMaxExtent) return {};
-    return failure(kInvalid, "%s: options.%s is %" PRId64 " in %s; it must be %" PRId64 " to 2^31-1", op_,
+    return failure(kInvalid,
+                   "%s: options.%s is %" PRId64 " in %s; it must be %" PRId64 " to 2^31-1", op_,
                    field, value, name_, least);
   }
 
@@ -85,7 +90,8 @@ class AxisReader {
       return failure(kInvalid, "%s: options.padding is not given, same or same_lower", op_);
     }
     if (options.padding == Padding::given || before_ + after_ == 0) return {};
-    return failure(kInvalid, "%s: options.padding is same, but padding is also given in %s", op_, name_);
+    return failure(kInvalid, "%s: options.padding is same, but padding is also given in %s", op_,
+                   name_);
   }
 
   int64_t outputs_given(int64_t size, int64_t span, bool ceil) const {
@@ -110,7 +116,8 @@ class AxisReader {
       const int64_t start = output * axis.stride - axis.pad;
       const int64_t skipped = start >= 0 ? 0 : (axis.dilation - 1 - start) / axis.dilation;
       if (skipped < axis.window && start + skipped * axis.dilation < axis.size) continue;
-      return failure(kInvalid, "%s: window %" PRId64 " in %s holds only padding", op_, output, name_);
+      return failure(kInvalid, "%s: window %" PRId64 " in %s holds only padding", op_, output,
+                     name_);
     }
     return {};
   }
@@ -124,7 +131,8 @@ class AxisReader {
 // A window of whole dense rows, or of whole slices, is one longer row.
 void join_whole_axes(const TensorView& src, PoolGeometry& geometry) {
   auto& [kind, channels, volumes, zero_point, x, y, z, output] = geometry;
-  for (int joins = 0; joins < 2 && is_dense(src.storage()) && x.is_whole() && y.is_whole(); ++joins) {
+  for (int joins = 0; joins < 2 && is_dense(src.storage()) && x.is_whole() && y.is_whole();
+       ++joins) {
     const int64_t size = int64_t{x.size} * y.size;
     if (size * channels > kMaxExtent) return;
     x.size = x.window = x.counted_end = static_cast<int>(size);

@@ -29,7 +29,8 @@ Status check_views(const ImageView& src, const ImageView& dst, bool to_row) {
   SYLVITE_TRY(check_seven_types(from));
   const Type type = dst.type();
   if (type != src.type() && type != Type::s32 && type != Type::f32 && type != Type::f64) {
-    return failure(StatusCode::unsupported, "%s: dst is %s; it must be src's type, s32, f32 or f64", kOp, name(type));
+    return failure(StatusCode::unsupported, "%s: dst is %s; it must be src's type, s32, f32 or f64",
+                   kOp, name(type));
   }
   SYLVITE_TRY(check_size(to, to_row ? src.width() : 1, to_row ? 1 : src.height()));
   SYLVITE_TRY(check_pixels(to, type, static_cast<int>(src.channels())));
@@ -56,7 +57,9 @@ Status reduce(const ImageView& src, const MutableImageView& dst, const ReduceOpt
     alignas(64) std::array<double, 16384> partials;
     return run({kOp, context, src.device()}, partials.data(), sizeof partials);
   }
-  SYLVITE_TRY(check_built(kOp, tables::reduce_down.find(src.type(), options.op >= ReduceOp::min ? 2 : 0), src.device()));
+  SYLVITE_TRY(check_built(kOp,
+                          tables::reduce_down.find(src.type(), options.op >= ReduceOp::min ? 2 : 0),
+                          src.device()));
   cuda::Session session(kOp, context);
   SYLVITE_TRY(session.open(src.device(), cuda_scratch_bytes()));
   void* partials = reinterpret_cast<void*>(session.take_scratch(cuda_scratch_bytes()));

@@ -100,7 +100,8 @@ Status run_remap(const char* op, const ImageView& src, const Maps& maps,
                  const RemapOptions& options, const Context& context) {
   if (dst.empty()) return {};
   Addressing at(src, dst, options);
-  const Kernel& kernel = tables::remap.find(src.type(), at.fixed_channels * 2 + (at.bilinear ? 1 : 0));
+  const Kernel& kernel =
+      tables::remap.find(src.type(), at.fixed_channels * 2 + (at.bilinear ? 1 : 0));
   // An empty source has no pixel to read and then ignore, so the output lends one.
   KernelBuffer<2> source = buffer_of(src.empty() ? dst.region({0, 0, 1, 1}) : src);
   KernelBuffer<2> map_x = maps.buffer(0);
@@ -114,8 +115,8 @@ Status run_remap(const char* op, const ImageView& src, const Maps& maps,
       dst.data(), dst.device(),
       {{{0, channels, 1}, {0, static_cast<int>(dst.width()), channels}, rows_of(dst)}});
   return launch(kernel, {op, context, src.device()}, map_x, map_y, at.width, at.height,
-                at.pixel_step, at.row_step, at.replicate, at.rounds_down, source, channels, planned, plan[0],
-                plan[1], plan[2], border[0], border[1], border[2], border[3], output);
+                at.pixel_step, at.row_step, at.replicate, at.rounds_down, source, channels, planned,
+                plan[0], plan[1], plan[2], border[0], border[1], border[2], border[3], output);
 }
 
 Status remap_once(const ImageView& src, const Maps& maps, const MutableImageView& dst,
@@ -180,8 +181,9 @@ Result<Remap> Remap::convert(const ImageView& src, const ImageView& map_x, const
   const auto field = [&](int i) { return buffer_of(plan.fields_[i].view()); };
   std::array<KernelBuffer<2>, 3> fields = {field(0), field(1), field(2)};
   SYLVITE_TRY(launch(tables::remap_plan.find(src.type(), at.bilinear ? 1 : 0),
-                     {kPlanOp, for_planning(context), src.device()}, x, y, at.width, at.height, at.pixel_step,
-                     at.row_step, at.replicate, at.rounds_down, fields[0], fields[1], fields[2]));
+                     {kPlanOp, for_planning(context), src.device()}, x, y, at.width, at.height,
+                     at.pixel_step, at.row_step, at.replicate, at.rounds_down, fields[0], fields[1],
+                     fields[2]));
   SYLVITE_TRY(finish(kPlanOp, src.device(), context));
   return plan;
 }
@@ -191,7 +193,8 @@ Status Remap::run(const ImageView& src, const MutableImageView& dst, const Conte
   const ImageView offsets = fields_[0].view();
   SYLVITE_TRY(check_context(kRunOp, context));
   SYLVITE_TRY(check_as_planned(from, src_));
-  SYLVITE_TRY(check_destination({kRunOp, "dst", dst}, from, {kRunOp, "the planned output", offsets}));
+  SYLVITE_TRY(
+      check_destination({kRunOp, "dst", dst}, from, {kRunOp, "the planned output", offsets}));
   return run_remap(kRunOp, src, {offsets, &offsets}, &fields_, dst, options_, context);
 }
 

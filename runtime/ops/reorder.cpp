@@ -21,11 +21,13 @@ Status reorder(const TensorView& src, const MutableTensorView& dst, const Contex
 
   // Dense rows are joined, so that narrow ones fill the vectors.
   const int64_t all_rows = shape.depth() * shape.height();
-  const bool joins = is_dense(src.storage()) && is_dense(dst.storage()) &&
-                     std::max(src.storage().width(), dst.storage().width()) * all_rows <= kMaxExtent;
+  const bool joins =
+      is_dense(src.storage()) && is_dense(dst.storage()) &&
+      std::max(src.storage().width(), dst.storage().width()) * all_rows <= kMaxExtent;
   const int64_t joined = joins ? all_rows : 1;
   const auto buffer = [&](const ImageView& storage) {
-    const auto stride = static_cast<int>(rows_of(storage).stride * (storage.height() > joined ? joined : 1));
+    const auto stride =
+        static_cast<int>(rows_of(storage).stride * (storage.height() > joined ? joined : 1));
     return KernelBuffer<2>(storage.data(), storage.device(), {{{0, 1, 1}, {0, 1, stride}}});
   };
   KernelBuffer<2> source = buffer(src.storage());

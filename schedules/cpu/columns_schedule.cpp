@@ -17,7 +17,8 @@ ColumnBlocking ColumnsSchedule::blocking(Type type, bool scalar, const Target& t
 void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
                             const ColumnBlocking& blocking, const ImageParam& src,
                             const Target&) const {
-  Stage store = s.output.update().allow_race_conditions().never_partition_all().parallel(s.place.task);
+  Stage store =
+      s.output.update().allow_race_conditions().never_partition_all().parallel(s.place.task);
   const auto for_strip = [&](Func& func, const LoopLevel& level) {
     func.compute_at(level).store_in(MemoryType::Stack);
     func.bound(s.lane, 0, blocking.lanes).bound(s.vector, 0, blocking.strip_vectors);
@@ -29,7 +30,8 @@ void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
   s.totals.update().reorder(s.lane, s.merges.x, s.merges.y);
   s.runs.update(0).reorder(s.lane, s.groups.x, s.groups.y, s.groups.z).unroll(s.groups.x);
   s.runs.update(1).reorder(s.lane, s.rest.x, s.rest.y);
-  for (Stage stage : {Stage(s.totals), s.totals.update(), Stage(s.runs), s.runs.update(0), s.runs.update(1)}) {
+  for (Stage stage :
+       {Stage(s.totals), s.totals.update(), Stage(s.runs), s.runs.update(0), s.runs.update(1)}) {
     stage.never_partition_all();
     if (blocking.lanes > 1) stage.vectorize(s.lane);
   }

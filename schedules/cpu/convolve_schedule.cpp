@@ -48,9 +48,11 @@ void schedule_rows(ConvolveStages& s, const LoopLevel& tile, const ConvolveBlock
   const Var block("block"), chunk("chunk"), member("member");
   const int rows_in_one = s.members == 2 ? 2 : 1;
   const int vector = problem.target.natural_vector_size(stored.type());
-  const int lanes = s.across.defined() ? std::min(2 * kUnit, 4 * vector) : std::max(vector / s.members, 16);
+  const int lanes =
+      s.across.defined() ? std::min(2 * kUnit, 4 * vector) : std::max(vector / s.members, 16);
   store_for_tile(stored.compute_at(tile), s, s.members * width, height / rows_in_one);
-  stored.split(s.y, chunk, s.y, kGroupRows / rows_in_one, TailStrategy::GuardWithIf).never_partition_all();
+  stored.split(s.y, chunk, s.y, kGroupRows / rows_in_one, TailStrategy::GuardWithIf)
+      .never_partition_all();
   schedule_bordered(s, {stored, chunk}, width, kGroupRows);
   if (s.members > 1) {
     stored.split(s.element, s.element, member, s.members, TailStrategy::RoundUp).unroll(member);
@@ -58,7 +60,10 @@ void schedule_rows(ConvolveStages& s, const LoopLevel& tile, const ConvolveBlock
   stored.split(s.element, block, s.element, lanes, TailStrategy::RoundUp).vectorize(s.element);
   if (!s.across.defined()) return;
   s.across.compute_at(stored, block).vectorize(s.element).unroll(s.y);
-  s.across.update().reorder(s.element, s.y, s.across.rvars().front()).vectorize(s.element).unroll(s.y);
+  s.across.update()
+      .reorder(s.element, s.y, s.across.rvars().front())
+      .vectorize(s.element)
+      .unroll(s.y);
 }
 
 void in_registers(Func& func, const LoopLevel& level, const ConvolveStages& s) {
@@ -93,7 +98,8 @@ ConvolveBlocking ConvolveSchedule::blocking(const ConvolveProblem& problem) cons
           kGroupRows,
           target.natural_vector_size(UInt(8)),
           std::min(kUnit, vectors * target.natural_vector_size(problem.arguments.sum_type())),
-          target.arch == Target::X86, target.arch == Target::ARM};
+          target.arch == Target::X86,
+          target.arch == Target::ARM};
 }
 
 void ConvolveSchedule::apply(const Pipeline& pipeline, ConvolveStages& s,
@@ -117,7 +123,8 @@ void ConvolveSchedule::apply(const Pipeline& pipeline, ConvolveStages& s,
   keep_large_stages_on_stack(pipeline);
   const int next_tile = blocking.tile_width * problem.src.type().bytes();
   prefetch_ahead(pipeline, s.bordered.copy.y, {problem.src}, next_tile);
-  prefetch_stores(pipeline, s.place.vector, s.output, blocking.tile_width * s.output.type().bytes());
+  prefetch_stores(pipeline, s.place.vector, s.output,
+                  blocking.tile_width * s.output.type().bytes());
 }
 
 }  // namespace sylvite::gen

@@ -43,11 +43,13 @@ PoolBlocking PoolSchedule::blocking(const PoolProblem& problem) const {
   if (form == PoolForm::channels || form == PoolForm::pixels1) blocking.rows = rows_.or_if_zero(4);
   if (form == PoolForm::pixels2) blocking.rows = rows_.or_if_zero(2);
   blocking.task_elements = task_kib_ * 1024 / problem.src.type().bytes();
-  blocking.tile_elements = tile_kib_ * 1024 / std::min(problem.arguments.combiner.narrow().bytes(), 4);
+  blocking.tile_elements =
+      tile_kib_ * 1024 / std::min(problem.arguments.combiner.narrow().bytes(), 4);
   return blocking;
 }
 
-void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s, const PoolProblem& problem) const {
+void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s,
+                         const PoolProblem& problem) const {
   Stage store = s.output.update().allow_race_conditions().never_partition_all();
   store.parallel(s.place.task).unroll(s.place.row);
   if (s.results.lanes > 1) store.vectorize(s.place.lane);
@@ -64,7 +66,8 @@ void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s, const PoolPr
   prefetch_stores(pipeline, s.place.item, s.output, prefetch_bytes_);
 }
 
-void PoolSchedule::apply(const Pipeline& pipeline, TileStages& s, const PoolProblem& problem) const {
+void PoolSchedule::apply(const Pipeline& pipeline, TileStages& s,
+                         const PoolProblem& problem) const {
   store_by_vectors(s.output);
   s.output.update().parallel(s.each_task);
   stage_tile(s.columns, s, s.edges.defined() ? 0 : 1);

@@ -11,12 +11,15 @@ class PoolSchedule {
  public:
   // NEON takes four instructions to compare floats and keep a NaN, and one to compare keys.
   static Arithmetic arithmetic(const Halide::Target& target) {
-    return {8, target.arch == Halide::Target::X86, target.features_any_of({Halide::Target::F16C, Halide::Target::ARMFp16})};
+    return {8, target.arch == Halide::Target::X86,
+            target.features_any_of({Halide::Target::F16C, Halide::Target::ARMFp16})};
   }
 
   PoolBlocking blocking(const PoolProblem& problem) const;
-  void apply(const Halide::Pipeline& pipeline, WindowStages& stages, const PoolProblem& problem) const;
-  void apply(const Halide::Pipeline& pipeline, TileStages& stages, const PoolProblem& problem) const;
+  void apply(const Halide::Pipeline& pipeline, WindowStages& stages,
+             const PoolProblem& problem) const;
+  void apply(const Halide::Pipeline& pipeline, TileStages& stages,
+             const PoolProblem& problem) const;
 
  private:
   // Vectors of results worked on at once. 0 derives it from the form.

@@ -12,7 +12,8 @@ using namespace Halide::Internal;
 
 constexpr int kCacheLine = 64;
 
-Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index, const Expr& bytes_ahead) {
+Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index,
+                 const Expr& bytes_ahead) {
   constexpr int kRead = 0, kEveryCacheLevel = 3, kData = 1;
   const Expr address = reinterpret(UInt(64), Variable::make(Handle(), buffer)) +
                        cast(UInt(64), index) * element.bytes() + cast(UInt(64), bytes_ahead);

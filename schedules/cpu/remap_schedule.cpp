@@ -9,7 +9,6 @@ using namespace Halide;
 
 constexpr int kSpan = 64;  // The runtime sends narrower outputs to the kernel for any pixel.
 
-
 // `pixels` whole pixels to a vector.
 void vectorize_pixels(Stage stage, const RemapStages& s, int channels, int pixels) {
   stage.vectorize(s.x, pixels, TailStrategy::RoundUp);
@@ -60,7 +59,8 @@ Expr RemapSchedule::rows_per_task(const Expr& width) const {
 void RemapSchedule::apply(const Pipeline& pipeline, RemapStages& s,
                           const RemapProblem& problem) const {
   const Var task("task"), span("span");
-  s.output.split(s.y, task, s.y, rows_per_task(problem.dst.dim(1).extent()), TailStrategy::GuardWithIf)
+  s.output
+      .split(s.y, task, s.y, rows_per_task(problem.dst.dim(1).extent()), TailStrategy::GuardWithIf)
       .parallel(task);
   if (problem.arguments.fixed_channels == 0) {
     s.located.compute_at(s.output, s.x);
@@ -83,7 +83,8 @@ void RemapSchedule::apply(const Pipeline& pipeline, RemapStages& s,
       prefetch_ahead(pipeline, span, {stream}, prefetch_pixels_ * stream.type().bytes());
     }
   }
-  prefetch_stores(pipeline, span, s.output, prefetch_pixels_ * in.fixed_channels * in.sampling.type.bytes());
+  prefetch_stores(pipeline, span, s.output,
+                  prefetch_pixels_ * in.fixed_channels * in.sampling.type.bytes());
 }
 
 void RemapSchedule::apply_to_plan(Func plan, const Var&, const Var& y) const {

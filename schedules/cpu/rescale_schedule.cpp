@@ -25,7 +25,8 @@ void RescaleSchedule::apply(const Pipeline& pipeline, RescaleStages& s,
                             const RescaleProblem& problem) const {
   for (size_t i = 0; i < paths.size(); ++i) {
     RescaleStages::Update& update = s.updates[i];
-    Stage store = s.output.update(static_cast<int>(i)).allow_race_conditions().never_partition_all();
+    Stage store =
+        s.output.update(static_cast<int>(i)).allow_race_conditions().never_partition_all();
     store.parallel(update.task);
     if (paths[i].lanes > 1) store.vectorize(update.lane);
     update.coefficients.compute_at(s.output, update.task);

@@ -23,8 +23,10 @@ void schedule_pass(ScanStages& s, ScanPass& pass, int width) {
 
 }  // namespace
 
-ScanBlocking ScanSchedule::blocking(const ScanArguments& arguments, bool narrow, const Target& target) const {
-  const int derived = target.natural_vector_size(arguments.result == UInt(32) ? UInt(16) : UInt(32));
+ScanBlocking ScanSchedule::blocking(const ScanArguments& arguments, bool narrow,
+                                    const Target& target) const {
+  const int derived =
+      target.natural_vector_size(arguments.result == UInt(32) ? UInt(16) : UInt(32));
   const int width = narrow ? 1 : power_of_two_within(tile_width_.or_if_zero(derived));
   return {width, tile_height_, 2, false, 1, {8, true}};
 }
@@ -37,7 +39,8 @@ void ScanSchedule::apply(const Pipeline& pipeline, ScanStages& s, const ScanBloc
   schedule_pass(s, s.other_rows, blocking.tile_width);
   prefetch_ahead(pipeline, s.last_rows.segment, {src}, 64);
   prefetch_ahead(pipeline, s.other_rows.segment, {src}, prefetch_columns_ * src.type().bytes());
-  prefetch_stores(pipeline, s.other_rows.segment, s.output, prefetch_columns_ * s.output.type().bytes());
+  prefetch_stores(pipeline, s.other_rows.segment, s.output,
+                  prefetch_columns_ * s.output.type().bytes());
 }
 
 }  // namespace sylvite::gen

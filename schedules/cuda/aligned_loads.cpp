@@ -28,13 +28,16 @@ class DeclareAligned : public IRMutator {
 
   Expr visit(const Load* load) override {
     if (!is_whole_vector(load->name, load->index, load->predicate)) return IRMutator::visit(load);
-    return reinterpret(load->type, Load::make(scalar_for(load->type), load->name, scalar_index(load->index),
-                                              {}, load->param, const_true(), {}));
+    return reinterpret(load->type,
+                       Load::make(scalar_for(load->type), load->name, scalar_index(load->index), {},
+                                  load->param, const_true(), {}));
   }
 
   Stmt visit(const Store* store) override {
-    if (!is_whole_vector(store->name, store->index, store->predicate)) return IRMutator::visit(store);
-    return Store::make(store->name, reinterpret(scalar_for(store->value.type()), mutate(store->value)),
+    if (!is_whole_vector(store->name, store->index, store->predicate))
+      return IRMutator::visit(store);
+    return Store::make(store->name,
+                       reinterpret(scalar_for(store->value.type()), mutate(store->value)),
                        scalar_index(store->index), store->param, const_true(), {});
   }
 
@@ -46,7 +49,8 @@ class DeclareAligned : public IRMutator {
 void declare_vectors_aligned(Pipeline pipeline, const Target& target,
                              const std::set<std::string>& buffers) {
   // OpenCL C, which stands in for CUDA in tests, has no 128-bit scalar.
-  if (target.has_feature(Target::CUDA)) pipeline.add_custom_lowering_pass(new DeclareAligned(buffers));
+  if (target.has_feature(Target::CUDA))
+    pipeline.add_custom_lowering_pass(new DeclareAligned(buffers));
 }
 
 }  // namespace sylvite::gen

@@ -17,7 +17,8 @@ void share_in_block(Func& func, const LoopLevel& block, const ConvolveStages& s,
       .store_in(MemoryType::GPUShared)
       .bound_storage(s.element, width)
       .bound_storage(s.y, height)
-      .bound_storage(s.tile_x, 1).bound_storage(s.tile_y, 1)
+      .bound_storage(s.tile_x, 1)
+      .bound_storage(s.tile_y, 1)
       .split(s.element, pass, s.element, kTileWidth, TailStrategy::GuardWithIf)
       .split(s.y, step, s.y, groups, TailStrategy::GuardWithIf)
       .reorder(step, pass, s.tile_x, s.tile_y, s.element, s.y)
@@ -27,7 +28,12 @@ void share_in_block(Func& func, const LoopLevel& block, const ConvolveStages& s,
 }
 
 void in_registers(Func& func, const LoopLevel& level, const ConvolveStages& s, int rows) {
-  func.compute_at(level).store_in(MemoryType::Register).bound_extent(s.tile_x, 1).bound_extent(s.tile_y, 1).bound(s.row, 0, rows).unroll(s.row);
+  func.compute_at(level)
+      .store_in(MemoryType::Register)
+      .bound_extent(s.tile_x, 1)
+      .bound_extent(s.tile_y, 1)
+      .bound(s.row, 0, rows)
+      .unroll(s.row);
 }
 
 }  // namespace

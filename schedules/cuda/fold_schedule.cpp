@@ -76,7 +76,10 @@ void merge_in_block(std::vector<MergeLevel>& levels, const LoopLevel& block, con
 }
 
 void schedule_gathering(FoldStages& s, const FoldBlocking& blocking) {
-  s.task_totals.compute_root().bound(s.channel, 0, s.channel_extent).gpu_blocks(s.task).gpu_threads(s.channel);
+  s.task_totals.compute_root()
+      .bound(s.channel, 0, s.channel_extent)
+      .gpu_blocks(s.task)
+      .gpu_threads(s.channel);
   const Var only("only");
   s.output.split(s.index, only, s.index, kMaxResults, TailStrategy::GuardWithIf)
       .gpu_blocks(only)
@@ -105,7 +108,8 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
       blocking.group = std::max(unit / 4, 1);
       break;
   }
-  blocking.slots = power_of_two_within(threads_.or_if_zero(problem.arguments.parts.defined() ? 64 : 256));
+  blocking.slots =
+      power_of_two_within(threads_.or_if_zero(problem.arguments.parts.defined() ? 64 : 256));
   blocking.slots = std::max(blocking.slots, kWarp);
   blocking.min_row_slots = kWarp;
   blocking.task_steps = power_of_two_within(thread_steps_);
@@ -116,11 +120,16 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
 void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBlocking& blocking,
                          const FoldProblem& problem) const {
   if (s.place.defined()) {
-    s.output.update().allow_race_conditions().reorder(s.place.y, s.place.x).gpu_threads(s.place.x).gpu_blocks(s.place.z);
+    s.output.update()
+        .allow_race_conditions()
+        .reorder(s.place.y, s.place.x)
+        .gpu_threads(s.place.x)
+        .gpu_blocks(s.place.z);
   } else {
     schedule_gathering(s, blocking);
   }
-  const LoopLevel task = s.place.defined() ? LoopLevel(s.output, s.place.z) : LoopLevel(s.task_totals, s.task);
+  const LoopLevel task =
+      s.place.defined() ? LoopLevel(s.output, s.place.z) : LoopLevel(s.task_totals, s.task);
   merge_in_block(s.slot_merges, task, s);
   Func shared_totals = s.slot_totals.in();
   share_in_block(shared_totals, task, s, blocking.slots);

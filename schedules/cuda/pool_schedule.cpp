@@ -57,7 +57,8 @@ PoolBlocking PoolSchedule::blocking(const PoolProblem& problem) const {
   return blocking;
 }
 
-void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s, const PoolProblem& problem) const {
+void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s,
+                         const PoolProblem& problem) const {
   Stage store = s.output.update().allow_race_conditions().never_partition_all();
   store.gpu_blocks(s.place.task);
   if (problem.form == PoolForm::span) return schedule_span(s, warps_);

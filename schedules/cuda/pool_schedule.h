@@ -11,10 +11,13 @@ namespace sylvite::gen {
 
 class PoolSchedule {
  public:
-  static Arithmetic arithmetic(const Halide::Target& target) { return {32, false, target.has_feature(Halide::Target::CUDA)}; }
+  static Arithmetic arithmetic(const Halide::Target& target) {
+    return {32, false, target.has_feature(Halide::Target::CUDA)};
+  }
 
   PoolBlocking blocking(const PoolProblem& problem) const;
-  void apply(const Halide::Pipeline& pipeline, WindowStages& stages, const PoolProblem& problem) const;
+  void apply(const Halide::Pipeline& pipeline, WindowStages& stages,
+             const PoolProblem& problem) const;
   // The caches do what a tile would, so variants.cmake builds those forms for CPUs alone.
   void apply(const Halide::Pipeline&, TileStages&, const PoolProblem&) const {
     throw std::invalid_argument("pool's forms that stage a tile have no CUDA schedule");

@@ -19,12 +19,16 @@ void RescaleSchedule::apply(const Pipeline& pipeline, RescaleStages& s,
                             const RescaleProblem& problem) const {
   for (size_t i = 0; i < paths.size(); ++i) {
     RescaleStages::Update& update = s.updates[i];
-    Stage store = s.output.update(static_cast<int>(i)).allow_race_conditions().never_partition_all();
-    store.reorder(update.lane, update.step, update.item, update.thread).gpu_blocks(update.task).gpu_threads(update.thread);
+    Stage store =
+        s.output.update(static_cast<int>(i)).allow_race_conditions().never_partition_all();
+    store.reorder(update.lane, update.step, update.item, update.thread)
+        .gpu_blocks(update.task)
+        .gpu_threads(update.thread);
     if (paths[i].lanes > 1) store.vectorize(update.lane);
     update.coefficients.compute_at(s.output, update.thread).store_in(MemoryType::Register);
   }
-  declare_vectors_aligned(pipeline, problem.target, {problem.src.name(), problem.mask.name(), s.output.name()});
+  declare_vectors_aligned(pipeline, problem.target,
+                          {problem.src.name(), problem.mask.name(), s.output.name()});
 }
 
 }  // namespace sylvite::gen

@@ -9,7 +9,8 @@ namespace sylvite::gen {
 
 class ScanSchedule {
  public:
-  ScanBlocking blocking(const ScanArguments& arguments, bool narrow, const Halide::Target& target) const;
+  ScanBlocking blocking(const ScanArguments& arguments, bool narrow,
+                        const Halide::Target& target) const;
   void apply(const Halide::Pipeline& pipeline, ScanStages& stages, const ScanBlocking& blocking,
              const Halide::ImageParam& src) const;
 

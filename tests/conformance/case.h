@@ -48,7 +48,8 @@ class CaseRun {
   Enum choice(const std::string& name, const std::vector<std::string>& names, Enum fallback) {
     if (!has_option(name)) return fallback;
     const auto found = std::find(names.begin(), names.end(), option(name).get<std::string>());
-    if (found == names.end()) throw std::runtime_error("unknown " + name + " " + option(name).dump());
+    if (found == names.end())
+      throw std::runtime_error("unknown " + name + " " + option(name).dump());
     return static_cast<Enum>(found - names.begin());
   }
 

@@ -22,7 +22,9 @@ void run_everywhere(const nlohmann::json& line, const fs::path& folder) {
     for (const Placement placement : kPlacements) {
       try {
         CaseRun run(line, folder, backend, placement);
-        if (!check_statistic(run) && !check_reduction(run) && !check_filter(run) && !check_pool(run)) throw std::runtime_error("unknown op or norm");
+        if (!check_statistic(run) && !check_reduction(run) && !check_filter(run) &&
+            !check_pool(run))
+          throw std::runtime_error("unknown op or norm");
         run.finish();
       } catch (const std::exception& error) {
         throw std::runtime_error(line.value("name", "") + " (" + backend.name + ", " +

@@ -7,7 +7,8 @@ namespace {
 
 TensorShape shape_of(const Array& array) {
   const std::vector<size_t>& n = array.extents;
-  return n.size() == 5 ? TensorShape(n[0], n[1], n[2], n[3], n[4]) : TensorShape(n[0], n[1], n.at(2), n.at(3));
+  return n.size() == 5 ? TensorShape(n[0], n[1], n[2], n[3], n[4])
+                       : TensorShape(n[0], n[1], n.at(2), n.at(3));
 }
 
 void read_axes(CaseRun& run, const std::string& name, PerAxis& values) {
@@ -17,7 +18,9 @@ void read_axes(CaseRun& run, const std::string& name, PerAxis& values) {
     list.push_back(value.is_boolean() ? int64_t{value.get<bool>()} : value.get<int64_t>());
   }
   if (list.empty() || list.size() > 3) throw std::runtime_error(name + " needs 1 to 3 values");
-  values = list.size() == 3 ? PerAxis(list[0], list[1], list[2]) : list.size() == 2 ? PerAxis(list[0], list[1]) : PerAxis(list[0]);
+  values = list.size() == 3   ? PerAxis(list[0], list[1], list[2])
+           : list.size() == 2 ? PerAxis(list[0], list[1])
+                              : PerAxis(list[0]);
 }
 
 PoolOptions read_options(CaseRun& run) {

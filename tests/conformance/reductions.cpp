@@ -29,7 +29,8 @@ bool check_reduction(CaseRun& run) {
   } else if (op == "normalize") {
     run.expect_output(run_normalize(run));
   } else if (op == "integral" || op == "sqr_integral") {
-    run.expect_output((op == "integral" ? integral : sqr_integral)(run.input("src"), run.output(), run.context()));
+    run.expect_output((op == "integral" ? integral : sqr_integral)(run.input("src"), run.output(),
+                                                                   run.context()));
   } else {
     return false;
   }

@@ -17,7 +17,8 @@ namespace {
 constexpr int kSide = 1000;
 
 const uint8_t* ones() {
-  static const auto* const kOnes = new std::vector<uint8_t>(size_t{kSide} * kSide, 1);  // Outlives exit().
+  static const auto* const kOnes =
+      new std::vector<uint8_t>(size_t{kSide} * kSide, 1);  // Outlives exit().
   return kOnes->data();
 }
 
@@ -37,7 +38,8 @@ std::string worker_states() {
 }
 
 bool workers_come_to(const std::string& states) {
-  for (int tries = 0; tries < 1000 && worker_states() != states; ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  for (int tries = 0; tries < 1000 && worker_states() != states; ++tries)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
   return worker_states() == states;
 }
 
@@ -60,7 +62,8 @@ TEST(Guest, LeavesNoThreadWhenUnloaded) {
   for (int round = 0; round < 3; ++round) {
     void* plugin = dlopen(SYLVITE_PLUGIN, RTLD_NOW | RTLD_LOCAL);
     ASSERT_NE(plugin, nullptr) << dlerror();
-    const auto call = reinterpret_cast<double (*)(const uint8_t*, int)>(dlsym(plugin, "sum_on_three_threads"));
+    const auto call =
+        reinterpret_cast<double (*)(const uint8_t*, int)>(dlsym(plugin, "sum_on_three_threads"));
     EXPECT_EQ(call(ones(), kSide), kSide * kSide);
     EXPECT_EQ(worker_states().size(), before.size() + 2);
     dlclose(plugin);
@@ -74,7 +77,8 @@ int neighbours_loops = 0;
 
 TEST(Guest, SharesAProgramWithAnotherHalideRuntime) {
   halide_set_error_handler([](void*, const char*) { ++neighbours_errors; });
-  halide_set_custom_do_par_for([](void*, halide_task_t, int, int, uint8_t*) { return ++neighbours_loops; });
+  halide_set_custom_do_par_for(
+      [](void*, halide_task_t, int, int, uint8_t*) { return ++neighbours_loops; });
   EXPECT_TRUE(sums_on_threads());
   EXPECT_FALSE(sum(image(ones(), {-1, 1})).ok());
   EXPECT_EQ(neighbours_errors + neighbours_loops, 0);

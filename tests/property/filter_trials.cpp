@@ -13,23 +13,29 @@ Pixels random_map(Dice& dice, Shape size, int64_t extent) {
   const auto span = static_cast<double>(stays_inside ? extent - 1 : extent + 3);
   return Pixels::from(Type::f32, {size.width, size.height}, [&](int64_t) {
     const double place = span * dice.between(0, 1 << 24) / (1 << 24) - (stays_inside ? 0 : 2);
-    if (!stays_inside && dice.one_in(16)) return dice.pick<double>({NAN, INFINITY, -INFINITY, 3e38, -5e9, -1e-44, 0x1p31});
+    if (!stays_inside && dice.one_in(16))
+      return dice.pick<double>({NAN, INFINITY, -INFINITY, 3e38, -5e9, -1e-44, 0x1p31});
     return dice.one_in(4) ? std::floor(place * 2) / 2 : place;
   });
 }
 
 // Their magnitudes add up to under 2^15, so that no sum leaves 32 bits.
 Pixels random_taps(Dice& dice, Type type, int most_side) {
-  const Shape size{dice.between(1, most_side), dice.one_in(2) ? 2 * dice.between(1, 4) + 1 : dice.between(1, most_side)};
-  const int most = std::min(32767 / static_cast<int>(size.width * size.height), 1 << dice.between(1, 14));
+  const Shape size{dice.between(1, most_side),
+                   dice.one_in(2) ? 2 * dice.between(1, 4) + 1 : dice.between(1, most_side)};
+  const int most =
+      std::min(32767 / static_cast<int>(size.width * size.height), 1 << dice.between(1, 14));
   const bool is_signed = dice.one_in(2);
   const auto draw = [&](Shape shape, int limit) {
-    return Pixels::from(type, shape, [&](int64_t) { return dice.between(is_signed ? -limit : 0, limit); });
+    return Pixels::from(type, shape,
+                        [&](int64_t) { return dice.between(is_signed ? -limit : 0, limit); });
   };
   if (dice.one_in(2)) return draw(size, most);
   const int most_across = dice.between(1, most);
-  const Pixels across = draw({size.width, 1}, most_across), down = draw({size.height, 1}, most / most_across);
-  return Pixels::from(type, size, [&](int64_t i) { return across[i % size.width] * down[i / size.width]; });
+  const Pixels across = draw({size.width, 1}, most_across),
+               down = draw({size.height, 1}, most / most_across);
+  return Pixels::from(type, size,
+                      [&](int64_t i) { return across[i % size.width] * down[i / size.width]; });
 }
 
 }  // namespace
@@ -39,14 +45,21 @@ Trial remap_trial(Dice& dice) {
   const Shape shape = dice.shape(4);
   const Shape source{dice.between(1, 40), dice.between(1, 20), shape.channels};
   const Pixels src = dice.pixels(type, source, true);
-  const Pixels map_x = random_map(dice, shape, source.width), map_y = random_map(dice, shape, source.height);
-  const RemapOptions options{dice.pick({Interpolation::nearest, Interpolation::floor, Interpolation::bilinear, Interpolation::bilinear}),
-                             dice.pick({Border::constant, Border::replicate, Border::undefined}), dice.border_value(shape.channels)};
+  const Pixels map_x = random_map(dice, shape, source.width),
+               map_y = random_map(dice, shape, source.height);
+  const RemapOptions options{dice.pick({Interpolation::nearest, Interpolation::floor,
+                                        Interpolation::bilinear, Interpolation::bilinear}),
+                             dice.pick({Border::constant, Border::replicate, Border::undefined}),
+                             dice.border_value(shape.channels)};
   const bool planned = dice.one_in(2);
-  return {describe(planned ? "planned remap" : "remap", src), type == Type::u8 || options.interpolation != Interpolation::bilinear,
+  return {describe(planned ? "planned remap" : "remap", src),
+          type == Type::u8 || options.interpolation != Interpolation::bilinear,
           [=](Stage& stage, const Context& context) {
-            const PlacedImage from = stage.place(src), x = stage.place(map_x), y = stage.place(map_y), to = stage.place(poisoned(type, shape));
-            require(planned ? Remap::plan(from.view(), x.view(), y.view(), options, context).value().run(from.view(), to.view(), context)
+            const PlacedImage from = stage.place(src), x = stage.place(map_x),
+                              y = stage.place(map_y), to = stage.place(poisoned(type, shape));
+            require(planned ? Remap::plan(from.view(), x.view(), y.view(), options, context)
+                                  .value()
+                                  .run(from.view(), to.view(), context)
                             : remap(from.view(), x.view(), y.view(), to.view(), options, context));
             return to.read_back();
           },
@@ -58,15 +71,19 @@ Trial convolve_trial(Dice& dice) {
   const Type result = type == Type::u8 && dice.one_in(2) ? Type::s16 : type;
   const Shape shape = dice.shape(4);
   const Pixels src = dice.pixels(type, shape, false);
-  const Pixels taps = random_taps(dice, type == Type::f32 ? type : Type::s16, src.size() < 500 && dice.one_in(6) ? 31 : 5);
+  const Pixels taps = random_taps(dice, type == Type::f32 ? type : Type::s16,
+                                  src.size() < 500 && dice.one_in(6) ? 31 : 5);
   const int power = 1 << dice.between(0, 16);
-  const ConvolveOptions options{dice.one_in(2) ? power : dice.between(1, power), static_cast<Rounding>(dice.between(0, 1)),
-                                static_cast<Border>(dice.between(0, 3)), dice.border_value(shape.channels)};
+  const ConvolveOptions options{
+      dice.one_in(2) ? power : dice.between(1, power), static_cast<Rounding>(dice.between(0, 1)),
+      static_cast<Border>(dice.between(0, 3)), dice.border_value(shape.channels)};
   const bool planned = dice.one_in(2);
   return {describe("convolve", src) + " with " + describe("taps", taps), !is_float(type),
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(src), to = stage.place(poisoned(result, shape));
-            require(planned ? Convolve::plan(from.view(), taps.view(), result, options, context).value().run(from.view(), to.view(), context)
+            require(planned ? Convolve::plan(from.view(), taps.view(), result, options, context)
+                                  .value()
+                                  .run(from.view(), to.view(), context)
                             : convolve(from.view(), taps.view(), to.view(), options, context));
             return to.read_back();
           },

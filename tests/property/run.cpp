@@ -14,7 +14,8 @@ namespace {
 std::array<char, 128> repeat_line;
 
 void report_crash(int signal) {
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, repeat_line.data(), strlen(repeat_line.data()));
+  [[maybe_unused]] const auto written =
+      write(STDERR_FILENO, repeat_line.data(), strlen(repeat_line.data()));
   std::signal(signal, SIG_DFL);
 }
 
@@ -25,11 +26,13 @@ void judge_seeds(uint32_t first, uint32_t count, const Backend& backend, Tally& 
   reporting.sa_handler = report_crash;
   sigaction(SIGSEGV, &reporting, &previous);
   for (uint32_t seed = first; seed != first + count; ++seed) {
-    std::snprintf(repeat_line.data(), repeat_line.size(), "FAIL ./dev stress --seed %u --backend %s\n", seed, backend.name.c_str());
+    std::snprintf(repeat_line.data(), repeat_line.size(),
+                  "FAIL ./dev stress --seed %u --backend %s\n", seed, backend.name.c_str());
     const Verdict verdict = judge(seed, backend.device, backend.context());
     ++(verdict.fault.empty() ? tally.passed : tally.failed);
     tally.hash += verdict.hash * (2 * uint64_t{seed} + 1);
-    if (!verdict.fault.empty()) std::fprintf(stderr, "%s  %s\n", repeat_line.data(), verdict.fault.c_str());
+    if (!verdict.fault.empty())
+      std::fprintf(stderr, "%s  %s\n", repeat_line.data(), verdict.fault.c_str());
   }
   sigaction(SIGSEGV, &previous, nullptr);
 }

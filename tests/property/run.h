@@ -13,8 +13,8 @@ struct Tally {
   uint64_t hash = 0;  // Of all exact results, in any order.
 };
 
-// Judges the trials with these seeds. For one that fails, or touches an inaccessible page, it prints
-// the command that repeats it.
+// Judges the trials with these seeds. For one that fails, or touches an inaccessible page, it
+// prints the command that repeats it.
 void judge_seeds(uint32_t first, uint32_t count, const Backend& backend, Tally& tally);
 
 }  // namespace sylvite::test

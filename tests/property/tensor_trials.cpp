@@ -10,8 +10,10 @@ Type random_type(Dice& dice) {
 }
 
 TensorShape random_shape(Dice& dice, TensorOrder order) {
-  if (dice.one_in(300)) return TensorShape{1, dice.between(16, 70), dice.between(20, 60), dice.between(20, 60)};
-  const int channels = dice.between(1, order == TensorOrder::channels_last && dice.one_in(2) ? 140 : 6);
+  if (dice.one_in(300))
+    return TensorShape{1, dice.between(16, 70), dice.between(20, 60), dice.between(20, 60)};
+  const int channels =
+      dice.between(1, order == TensorOrder::channels_last && dice.one_in(2) ? 140 : 6);
   const int width = dice.between(1, channels > 6 ? 6 : dice.pick({8, 20, 140}));
   const int height = dice.between(1, channels * width > 100 ? 5 : 14);
   if (dice.one_in(4)) return TensorShape{1, channels, dice.between(1, 4), height, width};
@@ -20,7 +22,8 @@ TensorShape random_shape(Dice& dice, TensorOrder order) {
 
 PoolOptions random_options(Dice& dice, Type type, int axes) {
   const auto each = [&](int least, int most) {
-    const std::array values = {dice.between(least, most), dice.between(least, most), dice.between(least, most)};
+    const std::array values = {dice.between(least, most), dice.between(least, most),
+                               dice.between(least, most)};
     return axes == 2 ? PerAxis(values[0], values[1]) : PerAxis(values[0], values[1], values[2]);
   };
   PoolOptions options{static_cast<PoolKind>(dice.between(0, is_float(type) ? 2 : 1))};
@@ -37,7 +40,8 @@ PoolOptions random_options(Dice& dice, Type type, int axes) {
     options.window = each(1, 5);
     options.stride = each(1, 4);
     options.dilation = each(1, dice.pick({1, 1, 3}));
-    options.padding = dice.pick({Padding::given, Padding::given, Padding::same, Padding::same_lower});
+    options.padding =
+        dice.pick({Padding::given, Padding::given, Padding::same, Padding::same_lower});
     options.pad_before = each(0, options.padding == Padding::given ? 2 : 0);
     options.pad_after = each(0, options.padding == Padding::given ? 2 : 0);
   }
@@ -63,7 +67,8 @@ Trial pool_trial(Dice& dice) {
           [=, output = pooled->shape](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(arranged(src, shape, order));
             const PlacedImage to = stage.place(poisoned(type, storage_shape(output, order)));
-            require(pool(as_tensor(from.view(), shape, order), as_tensor(to.view(), output, order), options, context));
+            require(pool(as_tensor(from.view(), shape, order), as_tensor(to.view(), output, order),
+                         options, context));
             return in_channels_first(to.read_back(), output, order);
           },
           [values = pooled->values] { return values; }};
@@ -79,7 +84,8 @@ Trial reorder_trial(Dice& dice) {
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(arranged(src, shape, from_order));
             const PlacedImage to = stage.place(poisoned(type, storage_shape(shape, to_order)));
-            require(reorder(as_tensor(from.view(), shape, from_order), as_tensor(to.view(), shape, to_order), context));
+            require(reorder(as_tensor(from.view(), shape, from_order),
+                            as_tensor(to.view(), shape, to_order), context));
             return to.read_back();
           },
           [=] {

@@ -15,8 +15,10 @@ uint64_t bits_of(double value) {
   return bits;
 }
 
-Verdict compare(const Pixels& alone, const Pixels& shared, const std::vector<reference::Expected>& expected) {
-  if (alone.size() != static_cast<int64_t>(expected.size())) return {"the result has the wrong size"};
+Verdict compare(const Pixels& alone, const Pixels& shared,
+                const std::vector<reference::Expected>& expected) {
+  if (alone.size() != static_cast<int64_t>(expected.size()))
+    return {"the result has the wrong size"};
   Verdict verdict;
   for (int64_t i = 0; i < alone.size(); ++i) {
     if (expected[i].is_undefined) continue;
@@ -38,14 +40,16 @@ PlacedImage Stage::place(const Pixels& pixels) {
   const auto any = static_cast<int64_t>(random_() % 70);
   const int64_t gap = is_dense_ ? 0 : any % 3 == 0 ? (64 - row % 64) % 64 : any;
   // On the CPU, ending at a page is what misaligns a buffer.
-  return {pixels, device_, Spacing{gap, device_.is_cuda() && any % 4 == 1 ? any : 0, starts_at_page_}};
+  return {pixels, device_,
+          Spacing{gap, device_.is_cuda() && any % 4 == 1 ? any : 0, starts_at_page_}};
 }
 
 Trial make_trial(uint32_t seed) {
   Dice dice(seed);
-  return dice.pick({statistic_trial, statistic_trial, statistic_trial, statistic_trial, reduce_trial, reduce_trial, normalize_trial,
-                    normalize_trial, integral_trial, remap_trial, remap_trial, convolve_trial, convolve_trial, pool_trial, pool_trial,
-                    pool_trial, pool_trial, reorder_trial})(dice);
+  return dice.pick({statistic_trial, statistic_trial, statistic_trial, statistic_trial,
+                    reduce_trial, reduce_trial, normalize_trial, normalize_trial, integral_trial,
+                    remap_trial, remap_trial, convolve_trial, convolve_trial, pool_trial,
+                    pool_trial, pool_trial, pool_trial, reorder_trial})(dice);
 }
 
 Verdict judge(uint32_t seed, Device device, const Context& context) {

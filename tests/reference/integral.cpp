@@ -16,7 +16,8 @@ std::vector<Expected> integral(const Pixels& src, Type result, bool squares) {
       magnitude += column_magnitudes[x] += std::fabs(term);
       const auto value = static_cast<double>(sum);
       const double accuracy = src.type() == Type::f32 ? 1e-6 : value > 0x1p53 ? 1e-12 : 0;
-      expected.push_back({result == Type::u32 ? std::fmod(value, 0x1p32) : value, accuracy * static_cast<double>(magnitude)});
+      expected.push_back({result == Type::u32 ? std::fmod(value, 0x1p32) : value,
+                          accuracy * static_cast<double>(magnitude)});
     }
   }
   return expected;

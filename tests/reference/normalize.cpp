@@ -19,9 +19,13 @@ std::vector<Expected> normalize(const Pixels& src, const Pixels& dst, const Pixe
   const auto exact = [&](double value) {
     if (std::isnan(value)) return value;
     if (range == 0) return low;
-    return by_range && value == found[1].value ? high : static_cast<double>(low + (value - origin) / range * (Real{high} - low));
+    return by_range && value == found[1].value
+               ? high
+               : static_cast<double>(low + (value - origin) / range * (Real{high} - low));
   };
-  const auto is_selected = [&](int64_t i) { return mask == nullptr || (*mask)[i / src.shape().channels] != 0; };
+  const auto is_selected = [&](int64_t i) {
+    return mask == nullptr || (*mask)[i / src.shape().channels] != 0;
+  };
   double largest = 0;
   for (int64_t i = 0; i < src.size(); ++i) {
     if (is_selected(i)) largest = std::fmax(largest, std::fabs(exact(src[i])));
@@ -31,7 +35,8 @@ std::vector<Expected> normalize(const Pixels& src, const Pixels& dst, const Pixe
   for (int64_t i = 0; i < src.size(); ++i) {
     const bool is_end = by_range && (src[i] == found[0].value || src[i] == found[1].value);
     const double error = is_end ? 0 : is_float(dst.type()) ? 1e-6 * largest : 0.5;
-    expected.push_back(is_selected(i) ? stored_within(dst.type(), exact(src[i]), error) : Expected{dst[i]});
+    expected.push_back(is_selected(i) ? stored_within(dst.type(), exact(src[i]), error)
+                                      : Expected{dst[i]});
   }
   return expected;
 }

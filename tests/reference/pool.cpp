@@ -20,7 +20,8 @@ std::vector<Window> windows_along(int64_t size, int axis, const PoolOptions& opt
   int64_t after = options.pad_after[axis];
   const bool same = options.padding != Padding::given;
   while (same && (size - 1) / stride * stride + span > before + size + after) {
-    ++(options.padding == Padding::same ? (after == before ? after : before) : (after == before ? before : after));
+    ++(options.padding == Padding::same ? (after == before ? after : before)
+                                        : (after == before ? before : after));
   }
 
   std::vector<Window> windows;
@@ -39,10 +40,12 @@ std::vector<Window> windows_along(int64_t size, int axis, const PoolOptions& opt
   return windows;
 }
 
-Expected combined(const std::vector<double>& values, int64_t counted, Type type, const PoolOptions& options) {
+Expected combined(const std::vector<double>& values, int64_t counted, Type type,
+                  const PoolOptions& options) {
   const auto count = static_cast<double>(counted);
   double greatest = values[0];
-  double sum = (count - static_cast<double>(values.size())) * static_cast<double>(options.zero_point);
+  double sum =
+      (count - static_cast<double>(values.size())) * static_cast<double>(options.zero_point);
   double magnitude = 0;
   for (const double value : values) {
     if (std::isnan(value) || value > greatest) greatest = value;
@@ -58,7 +61,8 @@ Expected combined(const std::vector<double>& values, int64_t counted, Type type,
 
 }  // namespace
 
-std::optional<Pooled> pool(const Pixels& src, const TensorShape& shape, const PoolOptions& options) {
+std::optional<Pooled> pool(const Pixels& src, const TensorShape& shape,
+                           const PoolOptions& options) {
   const int axes = shape.spatial_axes();
   const std::vector<Window> deep = windows_along(shape.depth(), axes - 3, options);
   const std::vector<Window> down = windows_along(shape.height(), axes - 2, options);
@@ -66,13 +70,16 @@ std::optional<Pooled> pool(const Pixels& src, const TensorShape& shape, const Po
   if (deep.empty() || down.empty() || along.empty()) return std::nullopt;
 
   Pooled pooled;
-  pooled.shape = axes == 3 ? TensorShape(shape.batch(), shape.channels(), deep.size(), down.size(), along.size())
-                           : TensorShape(shape.batch(), shape.channels(), down.size(), along.size());
+  pooled.shape =
+      axes == 3
+          ? TensorShape(shape.batch(), shape.channels(), deep.size(), down.size(), along.size())
+          : TensorShape(shape.batch(), shape.channels(), down.size(), along.size());
   const auto pool_one = [&](int64_t volume, const Window& z, const Window& y, const Window& x) {
     std::vector<double> values;
     for (const int64_t slice : z.cells) {
       for (const int64_t row : y.cells) {
-        const int64_t start = ((volume * shape.depth() + slice) * shape.height() + row) * shape.width();
+        const int64_t start =
+            ((volume * shape.depth() + slice) * shape.height() + row) * shape.width();
         for (const int64_t column : x.cells) values.push_back(src[start + column]);
       }
     }

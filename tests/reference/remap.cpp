@@ -41,7 +41,8 @@ Expected sample(const Pixels& src, double x, double y, int channel, const RemapO
   if (std::isnan(x) || std::isnan(y) || src.size() == 0) return {options.border_value[channel]};
   x = std::clamp(x, -1e10, 1e10);
   y = std::clamp(y, -1e10, 1e10);
-  if (options.interpolation == Interpolation::bilinear) return bilinear(src, x, y, channel, options);
+  if (options.interpolation == Interpolation::bilinear)
+    return bilinear(src, x, y, channel, options);
   if (options.interpolation == Interpolation::floor) {
     return tap(src, std::floor(x), std::floor(y), channel, options);
   }

@@ -18,7 +18,8 @@ inline double stored_as(Type type, double value) {
 inline Expected stored_within(Type type, double value, double error) {
   const double nearest = stored_as(type, value);
   if (!std::isfinite(value)) return {nearest};
-  return {nearest, std::max(stored_as(type, value + error) - nearest, nearest - stored_as(type, value - error))};
+  return {nearest, std::max(stored_as(type, value + error) - nearest,
+                            nearest - stored_as(type, value - error))};
 }
 
 }  // namespace sylvite::test::reference

@@ -12,10 +12,13 @@ using namespace sylvite::test;
 
 constexpr uint32_t kBatch = 1000;  // Back ends take turns at this many seeds.
 
-void run_random(uint32_t first, uint32_t cases, const std::vector<Backend>& backends, Tally& tally) {
+void run_random(uint32_t first, uint32_t cases, const std::vector<Backend>& backends,
+                Tally& tally) {
   for (uint32_t done = 0; done < cases && tally.failed < 20; done += kBatch) {
-    judge_seeds(first + done, std::min(kBatch, cases - done), backends[done / kBatch % backends.size()], tally);
-    if ((done + kBatch) % (50 * kBatch) == 0) std::cerr << done + kBatch << " of " << cases << " random cases\n";
+    judge_seeds(first + done, std::min(kBatch, cases - done),
+                backends[done / kBatch % backends.size()], tally);
+    if ((done + kBatch) % (50 * kBatch) == 0)
+      std::cerr << done + kBatch << " of " << cases << " random cases\n";
   }
 }
 
@@ -28,14 +31,19 @@ int run(int argc, char** argv) {
   }
   uint32_t cases = 1000000, first = 0;
   std::string only;
-  CLI::App app("Checks random calls against the references, and every family at the largest sizes.");
-  auto* count = app.add_option("--cases", cases, "How many random cases")->capture_default_str()->check(CLI::Range(0, 2000000000));
+  CLI::App app(
+      "Checks random calls against the references, and every family at the largest sizes.");
+  auto* count = app.add_option("--cases", cases, "How many random cases")
+                    ->capture_default_str()
+                    ->check(CLI::Range(0, 2000000000));
   auto* start = app.add_option("--first", first, "The first one's seed");
   const auto* seed = app.add_option("--seed", first, "Only this case")->excludes(count, start);
   const auto* small = app.add_flag("--no-large", "Leave out the large sizes, which need 10 GB");
-  app.add_option("--backend", only, "Only this back end")->transform(CLI::IsMember(names, CLI::ignore_case));
+  app.add_option("--backend", only, "Only this back end")
+      ->transform(CLI::IsMember(names, CLI::ignore_case));
   CLI11_PARSE(app, argc, argv);
-  if (!only.empty()) backends = {backends[std::find(names.begin(), names.end(), only) - names.begin()]};
+  if (!only.empty())
+    backends = {backends[std::find(names.begin(), names.end(), only) - names.begin()]};
   if (backends.empty()) throw std::runtime_error("no back end of this build can run here");
 
   Tally tally;
@@ -43,7 +51,8 @@ int run(int argc, char** argv) {
   if (!*seed && !*small) {
     const bool all_passed = RUN_ALL_TESTS() == 0;
     tally.passed += testing::UnitTest::GetInstance()->successful_test_count();
-    tally.failed += std::max(testing::UnitTest::GetInstance()->failed_test_count(), all_passed ? 0 : 1);
+    tally.failed +=
+        std::max(testing::UnitTest::GetInstance()->failed_test_count(), all_passed ? 0 : 1);
   }
   std::cout << tally.passed << " passed, " << tally.failed << " failed\n";
   return tally.failed == 0 ? 0 : 1;

@@ -50,7 +50,8 @@ TEST_P(TwoMarks, AreSummedCountedAndLocated) {
 
 TEST_P(TwoMarks, AreReducedBothWays) {
   for (const bool to_row : {true, false}) {
-    const MutableImageView line = image(result_.as<int32_t>(), {to_row ? width_ : 1, to_row ? 1 : height_});
+    const MutableImageView line =
+        image(result_.as<int32_t>(), {to_row ? width_ : 1, to_row ? 1 : height_});
     require(reduce(src_, line, {ReduceOp::sum, to_row ? ReduceTo::row : ReduceTo::column}));
     EXPECT_EQ(sum(line).value()[0], 300);
     EXPECT_GE(result_.as<int32_t>()[to_row ? at(last_).x : at(last_).y], 200);
@@ -65,7 +66,9 @@ TEST_P(TwoMarks, AreNormalized) {
 
 TEST_P(TwoMarks, AreIntegrated) {
   require(integral(src_, image(result_.as<uint32_t>(), {width_ + 1, height_ + 1})));
-  const auto below_right_of = [&](int64_t index) { return (width_ - at(index).x) * (height_ - at(index).y); };
+  const auto below_right_of = [&](int64_t index) {
+    return (width_ - at(index).x) * (height_ - at(index).y);
+  };
   EXPECT_EQ(sum(image(result_.as<int32_t>(), {width_ + 1, height_ + 1})).value()[0],
             100 * below_right_of(kFirst) + 200 * below_right_of(last_));
 }
@@ -77,27 +80,33 @@ TEST_P(TwoMarks, AreRemapped) {
   map_x.as<float>()[last_ + 1] = static_cast<float>(at(last_).x);
   map_y.as<float>()[last_ + 1] = static_cast<float>(at(last_).y);
   for (const Interpolation interpolation : {Interpolation::nearest, Interpolation::bilinear}) {
-    require(remap(src_, like_source(map_x.as<float>()), like_source(map_y.as<float>()), dst_, {interpolation}));
+    require(remap(src_, like_source(map_x.as<float>()), like_source(map_y.as<float>()), dst_,
+                  {interpolation}));
     EXPECT_EQ(sum(dst_).value()[0], count_ + 199);
     EXPECT_EQ(std::exchange(result_.as()[last_ + 1], 0), 200);
   }
 }
 
 TEST_P(TwoMarks, AreConvolved) {
-  require(convolve(src_, Pixels::filled(Type::s16, {3, 3}, 1).view(), dst_, {2, {}, Border::constant}));
+  require(
+      convolve(src_, Pixels::filled(Type::s16, {3, 3}, 1).view(), dst_, {2, {}, Border::constant}));
   EXPECT_EQ(sum(dst_).value()[0], 150 * neighbours());
   EXPECT_EQ(result_.as()[last_], 100);
 }
 
 TEST_P(TwoMarks, ArePooled) {
   const TensorLayout layout = plane(TensorOrder::channels_first);
-  require(pool(tensor(source_.as(), layout), tensor(result_.as(), layout), {PoolKind::max, 3, 1, 1, Padding::same}));
+  require(pool(tensor(source_.as(), layout), tensor(result_.as(), layout),
+               {PoolKind::max, 3, 1, 1, Padding::same}));
   EXPECT_EQ(sum(dst_).value()[0], 300 * neighbours());
   EXPECT_EQ(result_.as()[last_], 200);
 }
 
-INSTANTIATE_TEST_SUITE_P(In, TwoMarks, testing::Values(Shape{32769, 65536}, Shape{100000000, 1}, Shape{1, 100000000}),
-                         [](const auto& test) { return std::to_string(test.param.width) + "x" + std::to_string(test.param.height); });
+INSTANTIATE_TEST_SUITE_P(
+    In, TwoMarks, testing::Values(Shape{32769, 65536}, Shape{100000000, 1}, Shape{1, 100000000}),
+    [](const auto& test) {
+      return std::to_string(test.param.width) + "x" + std::to_string(test.param.height);
+    });
 
 // Of 4 GB, which is as many u8 elements as a view may hold.
 template <class T>
@@ -115,7 +124,9 @@ void expect_saturated_sums(const ZeroPages& memory, T value) {
     const Context context = backend.context();
     EXPECT_NEAR(sum(src, {}, context).value()[0], total, std::fabs(total) * error);
     EXPECT_NEAR(sqr_sum(src, {}, context).value()[0], squares, squares * error);
-    EXPECT_NEAR(3 * abs_sum(image(memory.as<T>(), {kWidth / 3, kHeight, 3}), {}, context).value()[2], std::fabs(total), std::fabs(total) * error);
+    EXPECT_NEAR(
+        3 * abs_sum(image(memory.as<T>(), {kWidth / 3, kHeight, 3}), {}, context).value()[2],
+        std::fabs(total), std::fabs(total) * error);
     EXPECT_EQ(count_non_zero(src, {}, context).value(), kWidth * kHeight);
     EXPECT_EQ(mean_std_dev(src, {}, context).value().std_dev[0], 0);
     Pixels row(Type::f64, {kWidth, 1});
@@ -124,7 +135,8 @@ void expect_saturated_sums(const ZeroPages& memory, T value) {
   }
   if constexpr (sizeof(T) < 4) {
     T mean = 0;
-    require(pool(tensor(memory.as<T>(), {{1, 1, kHeight, kWidth}}), tensor(&mean, {{1, 1, 1, 1}}), {PoolKind::average, kWholeAxis}));
+    require(pool(tensor(memory.as<T>(), {{1, 1, kHeight, kWidth}}), tensor(&mean, {{1, 1, 1, 1}}),
+                 {PoolKind::average, kWholeAxis}));
     EXPECT_EQ(mean, value);
   }
 }

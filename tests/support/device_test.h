@@ -50,8 +50,9 @@ inline testing::AssertionResult matches(const Pixels& got,
   const int64_t row = got.shape().width * got.shape().channels;
   for (int64_t i = 0; i < got.size(); ++i) {
     if (expected[i].accepts(got[i])) continue;
-    return testing::AssertionFailure() << std::setprecision(10) << "element " << i % row << " of row "
-                                       << i / row << " is " << got[i] << ", not " << expected[i].value;
+    return testing::AssertionFailure()
+           << std::setprecision(10) << "element " << i % row << " of row " << i / row << " is "
+           << got[i] << ", not " << expected[i].value;
   }
   return testing::AssertionSuccess();
 }

@@ -34,34 +34,49 @@ const PlacedImage& EveryOp::place(const Pixels& pixels) {
 void EveryOp::add(const std::string& name, int most_launches, Type type, Shape shape,
                   const std::function<Status(const MutableImageView&, const Context&)>& call) {
   const PlacedImage& output = place(Pixels(type, shape));
-  calls_.push_back({name, most_launches, [=, dst = output.view()](const Context& context) { return call(dst, context); }, &output});
+  calls_.push_back({name, most_launches,
+                    [=, dst = output.view()](const Context& context) { return call(dst, context); },
+                    &output});
 }
 
 void EveryOp::add_reductions(const ImageView& src) {
   const ImageView other = place(Pixels::filled(Type::u8, kSize, 3)).view();
   for (const Statistic statistic : all_statistics()) {
-    add(name(statistic), 2, Type::f64, {value_count(statistic, 1), 1},
-        [=](auto dst, auto context) { return compute_into(statistic, {src, other}, dst, context); });
+    add(name(statistic), 2, Type::f64, {value_count(statistic, 1), 1}, [=](auto dst, auto context) {
+      return compute_into(statistic, {src, other}, dst, context);
+    });
   }
-  add("reduce to a row", 2, Type::s32, {kSize.width, 1}, [=](auto dst, auto context) { return reduce(src, dst, {}, context); });
-  add("reduce to a column", 1, Type::f32, {1, kSize.height},
-      [=](auto dst, auto context) { return reduce(src, dst, {ReduceOp::avg, ReduceTo::column}, context); });
-  add("normalize", 3, Type::f32, kSize, [=](auto dst, auto context) { return normalize(src, dst, {}, context); });
+  add("reduce to a row", 2, Type::s32, {kSize.width, 1},
+      [=](auto dst, auto context) { return reduce(src, dst, {}, context); });
+  add("reduce to a column", 1, Type::f32, {1, kSize.height}, [=](auto dst, auto context) {
+    return reduce(src, dst, {ReduceOp::avg, ReduceTo::column}, context);
+  });
+  add("normalize", 3, Type::f32, kSize,
+      [=](auto dst, auto context) { return normalize(src, dst, {}, context); });
   const Shape grown = {kSize.width + 1, kSize.height + 1};
-  add("integral", 4, Type::s32, grown, [=](auto dst, auto context) { return integral(src, dst, context); });
-  add("sqr_integral", 4, Type::f64, grown, [=](auto dst, auto context) { return sqr_integral(src, dst, context); });
+  add("integral", 4, Type::s32, grown,
+      [=](auto dst, auto context) { return integral(src, dst, context); });
+  add("sqr_integral", 4, Type::f64, grown,
+      [=](auto dst, auto context) { return sqr_integral(src, dst, context); });
 }
 
 void EveryOp::add_filters(const ImageView& src) {
-  const ImageView map = place(Pixels::from(Type::f32, kSize, [](int64_t i) { return static_cast<double>(i % 1001) / 3; })).view();
+  const ImageView map = place(Pixels::from(Type::f32, kSize, [](int64_t i) {
+                          return static_cast<double>(i % 1001) / 3;
+                        })).view();
   const auto remapping = std::make_shared<Remap>(Remap::plan(src, map, map).value());
-  add("remap", 1, Type::u8, kSize, [=](auto dst, auto context) { return remap(src, map, map, dst, {}, context); });
-  add("Remap::run", 1, Type::u8, kSize, [=](auto dst, auto context) { return remapping->run(src, dst, context); });
+  add("remap", 1, Type::u8, kSize,
+      [=](auto dst, auto context) { return remap(src, map, map, dst, {}, context); });
+  add("Remap::run", 1, Type::u8, kSize,
+      [=](auto dst, auto context) { return remapping->run(src, dst, context); });
 
   const Pixels taps = Pixels::from(Type::s16, {3, 3}, [](int64_t i) { return i - 3; });
-  const auto filter = std::make_shared<Convolve>(Convolve::plan(src, taps.view(), Type::s16).value());
-  add("convolve", 1, Type::s16, kSize, [=](auto dst, auto context) { return convolve(src, taps.view(), dst, {}, context); });
-  add("Convolve::run", 1, Type::s16, kSize, [=](auto dst, auto context) { return filter->run(src, dst, context); });
+  const auto filter =
+      std::make_shared<Convolve>(Convolve::plan(src, taps.view(), Type::s16).value());
+  add("convolve", 1, Type::s16, kSize,
+      [=](auto dst, auto context) { return convolve(src, taps.view(), dst, {}, context); });
+  add("Convolve::run", 1, Type::s16, kSize,
+      [=](auto dst, auto context) { return filter->run(src, dst, context); });
 }
 
 void EveryOp::add_tensor_ops(const ImageView& src) {
@@ -70,12 +85,16 @@ void EveryOp::add_tensor_ops(const ImageView& src) {
   const TensorShape half(1, 8, kSize.height / 16, kSize.width / 2);
   const TensorView planes(src.data(), Type::u8, {whole, kFirst, src.row_bytes(), device_});
   const auto halving = std::make_shared<Pool>(Pool::plan(planes, {PoolKind::average, 2}).value());
-  add("pool", 1, Type::u8, storage_shape(half),
-      [=](auto dst, auto context) { return pool(planes, as_tensor(dst, half, kFirst), {PoolKind::max, 2}, context); });
-  add("Pool::run", 1, Type::u8, storage_shape(half),
-      [=](auto dst, auto context) { return halving->run(planes, as_tensor(dst, half, kFirst), context); });
+  add("pool", 1, Type::u8, storage_shape(half), [=](auto dst, auto context) {
+    return pool(planes, as_tensor(dst, half, kFirst), {PoolKind::max, 2}, context);
+  });
+  add("Pool::run", 1, Type::u8, storage_shape(half), [=](auto dst, auto context) {
+    return halving->run(planes, as_tensor(dst, half, kFirst), context);
+  });
   add("reorder", 1, Type::u8, storage_shape(whole, TensorOrder::nc4hw4),
-      [=](auto dst, auto context) { return reorder(planes, as_tensor(dst, whole, TensorOrder::nc4hw4), context); });
+      [=](auto dst, auto context) {
+        return reorder(planes, as_tensor(dst, whole, TensorOrder::nc4hw4), context);
+      });
 }
 
 }  // namespace sylvite::test

@@ -23,8 +23,8 @@ const char* name(Placement placement);
 
 // Any other layout.
 struct Spacing {
-  int64_t gap = 0;   // Elements between rows,
-  int64_t lead = 0;  // and before the first.
+  int64_t gap = 0;              // Elements between rows,
+  int64_t lead = 0;             // and before the first.
   bool starts_at_page = false;  // Otherwise it ends at one.
 };
 

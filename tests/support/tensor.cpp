@@ -10,7 +10,8 @@ int64_t stored_index(int64_t index, const TensorShape& shape, TensorOrder order)
   const int64_t channel = index / cells % shape.channels();
   const int64_t sample = index / cells / shape.channels();
   if (order == TensorOrder::channels_first) return index;
-  if (order == TensorOrder::channels_last) return (sample * cells + cell) * shape.channels() + channel;
+  if (order == TensorOrder::channels_last)
+    return (sample * cells + cell) * shape.channels() + channel;
   const int64_t block = sample * ((shape.channels() + 3) / 4) + channel / 4;
   return (block * cells + cell) * 4 + channel % 4;
 }
@@ -33,7 +34,8 @@ Pixels arranged(const Pixels& values, const TensorShape& shape, TensorOrder orde
 }
 
 Pixels in_channels_first(const Pixels& stored, const TensorShape& shape, TensorOrder order) {
-  return Pixels::from(stored.type(), storage_shape(shape), [&](int64_t i) { return stored[stored_index(i, shape, order)]; });
+  return Pixels::from(stored.type(), storage_shape(shape),
+                      [&](int64_t i) { return stored[stored_index(i, shape, order)]; });
 }
 
 }  // namespace sylvite::test

@@ -34,7 +34,9 @@ class PlacedTensor {
 
   const MutableTensorView& view() const { return view_; }
   const PlacedImage& storage() const { return storage_; }
-  Pixels read_back() const { return in_channels_first(storage_.read_back(), view_.shape(), view_.order()); }
+  Pixels read_back() const {
+    return in_channels_first(storage_.read_back(), view_.shape(), view_.order());
+  }
 
  private:
   PlacedImage storage_;

@@ -8,12 +8,12 @@
 namespace sylvite {
 
 enum class Isa {
-  baseline,  // SSE2 on x86-64, NEON on aarch64.
-  avx2,      // With FMA, F16C and BMI2.
-  avx512,    // F, CD, BW, DQ and VL.
+  baseline,     // SSE2 on x86-64, NEON on aarch64.
+  avx2,         // With FMA, F16C and BMI2.
+  avx512,       // F, CD, BW, DQ and VL.
   avx512_vnni,  // The AVX-512 of Ice Lake and Zen 4.
-  neon_dot,  // NEON with the dot-product and fp16 extensions.
-  best,      // As a cap: none.
+  neon_dot,     // NEON with the dot-product and fp16 extensions.
+  best,         // As a cap: none.
 };
 
 // "sse2", "neon", "avx2" and so on.
@@ -56,7 +56,8 @@ struct Context {
   size_t scratch_bytes = 0;
   Observer observer = {};
   // Makes an op a warm-up call: it checks its arguments and, on CUDA, loads its code and allocates
-  // its scratch, but touches no view. A value that it returns means nothing. Making a plan ignores this.
+  // its scratch, but touches no view. A value that it returns means nothing. Making a plan ignores
+  // this.
   bool warm_up = false;
 };
 

@@ -79,7 +79,8 @@ class Pool {
   ~Pool();
 
   // `src` must be laid out as planned. `dst` may have any pitch.
-  Status run(const TensorView& src, const MutableTensorView& dst, const Context& context = {}) const;
+  Status run(const TensorView& src, const MutableTensorView& dst,
+             const Context& context = {}) const;
 
   Type output_type() const { return src_.type(); }
   // With no padding, in the source's order and on its device.

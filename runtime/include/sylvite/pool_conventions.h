@@ -33,8 +33,9 @@ struct OnnxPool {
 };
 
 constexpr PoolOptions onnx_pool(PoolKind kind, const OnnxPool& node) {
-  return {kind,            node.kernel_shape, node.strides,   node.dilations,        node.auto_pad,
-          node.pads_begin, node.pads_end,     node.ceil_mode, node.count_include_pad};
+  return {kind,           node.kernel_shape, node.strides,
+          node.dilations, node.auto_pad,     node.pads_begin,
+          node.pads_end,  node.ceil_mode,    node.count_include_pad};
 }
 
 // Arm Compute Library's PoolingLayerInfo. Pairs are {y, x}, the reverse of its own order.
@@ -49,8 +50,16 @@ struct AclPool {
 };
 
 constexpr PoolOptions acl_pool(PoolKind kind, const AclPool& info) {
-  return {kind,      info.pool_size,        info.stride, 1, Padding::given, info.pad_top_left, info.pad_bottom_right,
-          info.ceil, !info.exclude_padding, info.offset};
+  return {kind,
+          info.pool_size,
+          info.stride,
+          1,
+          Padding::given,
+          info.pad_top_left,
+          info.pad_bottom_right,
+          info.ceil,
+          !info.exclude_padding,
+          info.offset};
 }
 
 // MNN's Pool3D. `pads` matter in Caffe mode alone.

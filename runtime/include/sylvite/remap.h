@@ -37,8 +37,9 @@ Status remap(const ImageView& src, const ImageView& map_x, const ImageView& map_
 Status remap(const ImageView& src, const ImageView& map_xy, const MutableImageView& dst,
              const RemapOptions& options = {}, const Context& context = {});
 
-// Maps converted once, for many frames. It gives the same bits as remap(), and threads may share it.
-// For each output pixel it holds 4 bytes for nearest and floor; for bilinear, 8 for u8, or else 12.
+// Maps converted once, for many frames. It gives the same bits as remap(), and threads may share
+// it. For each output pixel it holds 4 bytes for nearest and floor; for bilinear, 8 for u8, or
+// else 12.
 class Remap {
  public:
   // Only the type, shape, pitch and device of `src` matter: its pointer may be null. The maps are

@@ -17,7 +17,12 @@ class TensorShape {
       : batch_(batch), channels_(channels), height_(height), width_(width) {}
   constexpr TensorShape(Integer batch, Integer channels, Integer depth, Integer height,
                         Integer width)
-      : batch_(batch), channels_(channels), depth_(depth), height_(height), width_(width), axes_(3) {}
+      : batch_(batch),
+        channels_(channels),
+        depth_(depth),
+        height_(height),
+        width_(width),
+        axes_(3) {}
 
   constexpr int64_t batch() const { return batch_; }
   constexpr int64_t channels() const { return channels_; }
