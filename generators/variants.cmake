@@ -1,4 +1,4 @@
-# Every kernel, declared once. cmake/Kernels.cmake explains the keywords.
+# Every kernel, declared once. cmake/Catalog.cmake explains the keywords.
 
 set(seven u8 s8 u16 s16 s32 f32 f64)
 set(signed s8 s16 s32 f32 f64)
@@ -43,10 +43,10 @@ sylvite_kernel(count_non_zero ${fold} PARAMS map=non_zero combine=add channel_mo
                FAST u8 u16 f32 f64)
 
 # A sum or an extreme of each line. The output's type is chosen at run time.
-sylvite_kernel(reduce_down FAMILY reduce GENERATOR columns TYPES ${seven}
+sylvite_kernel(reduce_down FAMILY reduce GENERATOR columns TYPES ${seven} PARTIALS f64
                VARY extreme=false,true scalar=false,true
                FAST u8 u16 s16 f32 f64 u8_extreme u16_extreme s16_extreme f32_extreme)
-sylvite_kernel(reduce_along FAMILY reduce GENERATOR fold_rows TYPES ${seven}
+sylvite_kernel(reduce_along FAMILY reduce GENERATOR fold_rows TYPES ${seven} PARTIALS f64
                VARY extreme=false,true FAST u8* u16* s16* f32*)
 
 # normalize's second pass.

@@ -1,5 +1,7 @@
 #include "case.h"
 
+#include <regex>
+
 #include "support/placed_image.h"
 
 namespace sylvite::perf {
@@ -44,6 +46,22 @@ int64_t Workload::output_bytes() const {
 
 std::string name_of(test::Shape size) {
   return std::to_string(size.width) + "x" + std::to_string(size.height);
+}
+
+test::Shape parse_size(const std::string& text) {
+  std::smatch sides;
+  if (!std::regex_match(text, sides, std::regex("([1-9][0-9]{0,8})[xX]([1-9][0-9]{0,8})"))) {
+    throw std::runtime_error("--size is '" + text + "'; it must be WIDTHxHEIGHT, such as 1280x720");
+  }
+  return {std::stoll(sides[1]), std::stoll(sides[2])};
+}
+
+std::vector<Case> image_cases(test::Shape size, Breadth breadth) {
+  std::vector<Case> cases;
+  for (const auto family : {statistics_cases, reduce_cases, normalize_cases, integral_cases, remap_cases, convolve_cases}) {
+    for (Case& one : family(size, breadth)) cases.push_back(std::move(one));
+  }
+  return cases;
 }
 
 test::Pixels download(const ImageView& view) {

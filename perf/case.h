@@ -45,17 +45,31 @@ struct Case {
 };
 
 std::string name_of(test::Shape size);
+// Of WIDTHxHEIGHT.
+test::Shape parse_size(const std::string& text);
 // A copy in host memory.
 test::Pixels download(const ImageView& view);
 
-std::vector<Case> statistics_cases(test::Shape size);
-std::vector<Case> reduce_cases(test::Shape size);
+// The tuner also needs cases for the types that no benchmark has. Only the benchmarks suit peers.
+enum class Breadth { benchmarks, all_types };
+
+template <class T>
+std::vector<T> choose(Breadth breadth, const std::vector<T>& for_benchmarks, const std::vector<T>& for_all) {
+  return breadth == Breadth::benchmarks ? for_benchmarks : for_all;
+}
+
+std::vector<Case> statistics_cases(test::Shape size, Breadth breadth);
+std::vector<Case> reduce_cases(test::Shape size, Breadth breadth);
+std::vector<Case> normalize_cases(test::Shape size, Breadth breadth);
+std::vector<Case> integral_cases(test::Shape size, Breadth breadth);
+std::vector<Case> remap_cases(test::Shape size, Breadth breadth);
+std::vector<Case> convolve_cases(test::Shape size, Breadth breadth);
+// Those of all the families above.
+std::vector<Case> image_cases(test::Shape size, Breadth breadth);
 std::vector<Case> tall_and_wide_reduce_cases();
-std::vector<Case> normalize_cases(test::Shape size);
-std::vector<Case> integral_cases(test::Shape size);
-std::vector<Case> remap_cases(test::Shape size);
-std::vector<Case> convolve_cases(test::Shape size);
 // At batch 1; if `full`, at 4 and 8 too.
 std::vector<Case> pool_cases(bool full);
+// Every type and kind, on 64 planes that together are about as large as an image of this size.
+std::vector<Case> pool_cases_of_size(test::Shape size);
 
 }  // namespace sylvite::perf

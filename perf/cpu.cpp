@@ -1,7 +1,6 @@
 // Times cases on the CPU, on one thread and on all.
 #include <sched.h>
 
-#include <chrono>
 #include <set>
 
 #include "measure.h"
@@ -11,19 +10,13 @@
 namespace sylvite::perf {
 namespace {
 
+constexpr int kRounds = 15;
+constexpr double kTurnNs = 2e6;
+
 int all_threads() {
   cpu_set_t allowed;
   sched_getaffinity(0, sizeof allowed, &allowed);
   return CPU_COUNT(&allowed);
-}
-
-Contender by_the_clock(const std::function<void()>& call) {
-  return [call](int calls) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int i = 0; i < calls; ++i) call();
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
-        .count();
-  };
 }
 
 }  // namespace
@@ -65,7 +58,7 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
     like.name = benchmark.name;
     like.threads = threads;
     like.setting = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
-    append_rows(rows, like, workload, time_in_turns(contenders));
+    append_rows(rows, like, workload, time_in_turns(contenders, kRounds, kTurnNs));
   }
   return rows;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "graph_timer.h"
 #include "measure.h"
 #include "peers/peers.h"
 #include "support/cuda_stream.h"
@@ -12,45 +13,8 @@ namespace {
 
 using test::call_cuda;
 
-// In a graph, so that the time is the device's and not that of the thread that feeds it.
-class GraphTimer {
- public:
-  GraphTimer(const test::CudaStream& stream, int calls, const std::function<void(int)>& call)
-      : stream_(stream.get()), calls_(calls) {
-    call_cuda("cuEventCreate", &start_, 0U);
-    call_cuda("cuEventCreate", &stop_, 0U);
-    call_cuda("cuStreamBeginCapture_v2", stream_, 0);
-    for (int i = 0; i < calls; ++i) call(i);
-    call_cuda("cuStreamEndCapture", stream_, &graph_);
-    call_cuda("cuGraphInstantiateWithFlags", &executable_, graph_, 0ULL);
-  }
-
-  double operator()(int calls) const {
-    const int launches = (calls + calls_ - 1) / calls_;
-    call_cuda("cuEventRecord", start_, stream_);
-    for (int i = 0; i < launches; ++i) call_cuda("cuGraphLaunch", executable_, stream_);
-    call_cuda("cuEventRecord", stop_, stream_);
-    call_cuda("cuEventSynchronize", stop_);
-    float milliseconds = 0;
-    call_cuda("cuEventElapsedTime", &milliseconds, start_, stop_);
-    return milliseconds * 1e6 / launches / calls_ * calls;
-  }
-
-  void destroy() const {
-    call_cuda("cuGraphExecDestroy", executable_);
-    call_cuda("cuGraphDestroy", graph_);
-    call_cuda("cuEventDestroy_v2", start_);
-    call_cuda("cuEventDestroy_v2", stop_);
-  }
-
- private:
-  void* stream_;
-  int calls_;
-  void* start_ = nullptr;
-  void* stop_ = nullptr;
-  void* graph_ = nullptr;
-  void* executable_ = nullptr;
-};
+constexpr int kRounds = 5;
+constexpr double kTurnNs = 3e5;
 
 int64_t l2_bytes() {
   constexpr int kL2CacheSize = 38;
@@ -89,7 +53,7 @@ std::vector<double> time_frames(const std::vector<Frame>& frames, int used,
   for (size_t peer = 0; peer < frames[0].workload.peers.size(); ++peer) {
     add([&](const Frame& frame) { frame.workload.peers[peer].call(); });
   }
-  std::vector<double> times = time_in_turns({timers.begin(), timers.end()});
+  std::vector<double> times = time_in_turns({timers.begin(), timers.end()}, kRounds, kTurnNs);
   for (const GraphTimer& timer : timers) timer.destroy();
   return times;
 }
@@ -106,7 +70,7 @@ std::string describe_device() {
 
 std::vector<test::Shape> sizes_to_run(bool full) {
   if (!full) return {{1920, 1080}};
-  return {{1280, 720}, {1280, 1024}, {1920, 1080}, {7680, 4320}};
+  return {{1280, 720}, {1280, 1024}, {1920, 1080}};
 }
 
 std::vector<Row> measure(const Case& benchmark, const Context& base) {

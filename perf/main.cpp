@@ -17,6 +17,7 @@ namespace {
 struct Options {
   std::vector<std::string> families;
   bool full = false;
+  std::string size;
   std::string csv;
   Context context;
 };
@@ -26,17 +27,13 @@ struct Outcome {
   int failures = 0;
 };
 
-std::vector<Case> all_cases(bool full) {
+std::vector<Case> all_cases(const Options& options) {
   std::vector<Case> cases;
-  for (const test::Shape size : sizes_to_run(full)) {
-    for (const auto family : {statistics_cases, reduce_cases, normalize_cases, integral_cases,
-                              remap_cases, convolve_cases}) {
-      for (Case& one : family(size)) cases.push_back(std::move(one));
-    }
-  }
-  for (Case& one : full ? tall_and_wide_reduce_cases() : std::vector<Case>())
-    cases.push_back(std::move(one));
-  for (Case& one : pool_cases(full)) cases.push_back(std::move(one));
+  const auto add = [&](const std::vector<Case>& more) { cases.insert(cases.end(), more.begin(), more.end()); };
+  if (!options.size.empty()) return image_cases(parse_size(options.size), Breadth::benchmarks);
+  for (const test::Shape size : sizes_to_run(options.full)) add(image_cases(size, Breadth::benchmarks));
+  if (options.full) add(tall_and_wide_reduce_cases());
+  add(pool_cases(options.full));
   return cases;
 }
 
@@ -73,7 +70,7 @@ int run(const Options& options) {
   std::cout << "device: " << device << "\npeers: " << describe_peers() << "\n" << std::flush;
   Outcome outcome;
   const auto& families = options.families;
-  for (const Case& one : all_cases(options.full)) {
+  for (const Case& one : all_cases(options)) {
     if (families.empty() || std::count(families.begin(), families.end(), one.family) > 0) {
       register_case(one, options.context, outcome);
     }
@@ -91,7 +88,7 @@ int run(const Options& options) {
 
 int parse_and_run(int argc, char** argv) {
   std::set<std::string> families;
-  for (const Case& one : all_cases(false)) families.insert(one.family);
+  for (const Case& one : all_cases({})) families.insert(one.family);
   std::map<std::string, Isa> isas;
   for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::avx512_vnni, Isa::neon_dot}) {
     if (is_supported(isa)) isas[name(isa)] = isa;
@@ -102,7 +99,8 @@ int parse_and_run(int argc, char** argv) {
   app.add_option("--family", options.families, "Only these families")
       ->delimiter(',')
       ->transform(CLI::IsMember(families, CLI::ignore_case));
-  app.add_flag("--full", options.full, "Every size and batch, not only 1920x1080 and 1");
+  auto* full = app.add_flag("--full", options.full, "Every size and batch, not only 1920x1080 and 1");
+  app.add_option("--size", options.size, "Only the cases on images, at this WIDTHxHEIGHT")->excludes(full);
   app.add_option("--csv", options.csv, "Also write the rows to this file");
   std::string isa;
   app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")

@@ -1,19 +1,26 @@
 #include "measure.h"
 
 #include <algorithm>
+#include <chrono>
 
 namespace sylvite::perf {
 
-std::vector<double> time_in_turns(const std::vector<Contender>& contenders) {
-  constexpr int kRounds = 15;
-  constexpr double kTurnNs = 2e6;
+Contender by_the_clock(const std::function<void()>& call) {
+  return [call](int calls) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < calls; ++i) call();
+    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+  };
+}
+
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns) {
   std::vector<int> calls;
   for (const Contender& contender : contenders) {
     contender(1);
-    calls.push_back(static_cast<int>(std::clamp(kTurnNs / (contender(2) / 2), 1.0, 1e4)));
+    calls.push_back(static_cast<int>(std::clamp(turn_ns / (contender(2) / 2), 1.0, 1e4)));
   }
   std::vector<std::vector<double>> samples(contenders.size());
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     for (size_t i = 0; i < contenders.size(); ++i) {
       // Untimed, while the last contender's threads go idle and this one's data settles in cache.
       contenders[i](std::max(calls[i] / 2, 1));
@@ -23,7 +30,7 @@ std::vector<double> time_in_turns(const std::vector<Contender>& contenders) {
   std::vector<double> medians;
   for (std::vector<double>& times : samples) {
     std::sort(times.begin(), times.end());
-    medians.push_back(times[kRounds / 2]);
+    medians.push_back(times[rounds / 2]);
   }
   return medians;
 }

@@ -27,7 +27,9 @@ struct Row {
 using Contender = std::function<double(int calls)>;
 
 // Times the contenders in turns, and returns each one's median time for a call.
-std::vector<double> time_in_turns(const std::vector<Contender>& contenders);
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns);
+
+Contender by_the_clock(const std::function<void()>& call);
 
 // `like` with times in the order ours, limit, then the workload's peers: a row for each peer.
 void append_rows(std::vector<Row>& rows, Row like, const Workload& workload,

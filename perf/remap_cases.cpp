@@ -11,7 +11,7 @@ namespace {
 
 // Where an output pixel comes from, along one axis: through a lens whose corners look past the
 // source's, or turned by 30 degrees about the centre.
-test::Pixels map_of(bool lens, int axis, test::Shape size) {
+test::Pixels draw_map(bool lens, int axis, test::Shape size) {
   const double half_width = static_cast<double>(size.width - 1) / 2;
   const double half_height = static_cast<double>(size.height - 1) / 2;
   const double cosine = std::sqrt(3.0) / 2;
@@ -24,6 +24,10 @@ test::Pixels map_of(bool lens, int axis, test::Shape size) {
     if (axis == 0) return half_width + (lens ? x * stretch : x * cosine - y / 2);
     return half_height + (lens ? y * stretch : x / 2 + y * cosine);
   });
+}
+
+const test::Pixels& map_of(bool lens, int axis, test::Shape size) {
+  return remembered((lens ? "lens " : "rotation ") + std::to_string(axis), size, [=] { return draw_map(lens, axis, size); });
 }
 
 void prepare(Workload& workload, Type type, test::Shape shape, const RemapOptions& options,
@@ -50,10 +54,13 @@ void prepare(Workload& workload, Type type, test::Shape shape, const RemapOption
 
 }  // namespace
 
-std::vector<Case> remap_cases(test::Shape size) {
+std::vector<Case> remap_cases(test::Shape size, Breadth breadth) {
+  std::vector<std::pair<Type, int>> pixels = {{Type::u8, 1}, {Type::u8, 3}, {Type::u8, 4}, {Type::f32, 1}};
+  for (const Type type : choose<Type>(breadth, {}, {Type::u8, Type::u16, Type::f32})) {
+    for (int channels = 1; channels <= 4; ++channels) pixels.emplace_back(type, channels);
+  }
   std::vector<Case> cases;
-  for (const auto& [type, channels] :
-       {std::pair{Type::u8, 1}, {Type::u8, 3}, {Type::u8, 4}, {Type::f32, 1}}) {
+  for (const auto& [type, channels] : pixels) {
     const test::Shape shape{size.width, size.height, channels};
     for (int choices = 0; choices < 16; ++choices) {
       const bool bilinear = (choices & 8) != 0;

@@ -37,15 +37,18 @@ Case case_on(Statistic statistic, Type type, test::Shape shape, const std::strin
 
 // Random pixels soon reach both ends of their type, where min_max may stop. These never do.
 Case unsaturated_case(Type type, test::Shape shape) {
-  return case_on(Statistic::min_max, type, shape, "/unsaturated/", [=] {
+  const auto make = [=] {
     const test::Pixels& random = random_pixels(type, shape);
     return test::Pixels::from(type, shape, [&](int64_t i) { return std::max(random[i], 1.0); });
+  };
+  return case_on(Statistic::min_max, type, shape, "/unsaturated/", [=]() -> const test::Pixels& {
+    return remembered(std::string("unsaturated ") + name(type), shape, make);
   });
 }
 
 }  // namespace
 
-std::vector<Case> statistics_cases(test::Shape size) {
+std::vector<Case> statistics_cases(test::Shape size, Breadth breadth) {
   std::vector<Case> cases;
   const auto add = [&](const std::vector<Statistic>& statistics, const std::vector<Type>& types,
                        int channels = 1, bool masked = false) {
@@ -53,7 +56,7 @@ std::vector<Case> statistics_cases(test::Shape size) {
       for (const Statistic statistic : statistics) {
         const test::Shape shape{size.width, size.height, channels};
         cases.push_back(case_on(statistic, type, shape, masked ? "/disc/" : "/",
-                                [=] { return random_pixels(type, shape); }));
+                                [=]() -> const test::Pixels& { return random_pixels(type, shape); }));
       }
     }
   };
@@ -70,6 +73,13 @@ std::vector<Case> statistics_cases(test::Shape size) {
   add({Statistic::mean_std_dev}, {Type::u8, Type::u16, Type::f32});
   add({Statistic::sum, Statistic::min_max_loc, Statistic::mean_std_dev}, {Type::u8, Type::f32}, 1,
       true);
+  if (breadth == Breadth::benchmarks) return cases;
+  for (const Statistic statistic : test::all_statistics()) {
+    for (const bool masked : {false, true}) {
+      add({statistic}, test::kSevenTypes, 1, masked);
+      if (max_channels(statistic) > 1) add({statistic}, test::kSevenTypes, 3, masked);
+    }
+  }
   return cases;
 }
 

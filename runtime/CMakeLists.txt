@@ -1,6 +1,5 @@
 include(../cmake/Kernels.cmake)
-include(../generators/variants.cmake)
-sylvite_finish_kernels()
+sylvite_add_catalog(stats reduce normalize integral remap convolve pool)
 
 find_package(Threads REQUIRED)
 

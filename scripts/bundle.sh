@@ -15,8 +15,10 @@ bundle() {
 }
 
 make_gpu_bundle() {
-  build host sylvite_tests sylvite_conformance sylvite_gpu_perf
-  bundle gpu-bundle host strip tests/sylvite_{tests,conformance} perf/sylvite_gpu_perf
+  build host all sylvite_gpu_perf sylvite_stress
+  local programs=(tests/sylvite_{tests,conformance,stress} perf/sylvite_gpu_perf)
+  [[ ! -e $root/build/host/examples/sylvite_cuda_camera ]] || programs+=(examples/sylvite_cuda_camera)
+  bundle gpu-bundle host strip "${programs[@]}"
 }
 
 make_arm_bundle() {

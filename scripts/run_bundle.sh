@@ -25,6 +25,8 @@ else
   echo "skipped conformance: no folder of cases was given"
 fi
 
+if $has_gpu && [[ -x $here/sylvite_cuda_camera ]]; then stage example "$here/sylvite_cuda_camera"; fi
+
 if $has_gpu && command -v compute-sanitizer >/dev/null; then
   for tool in memcheck racecheck; do
     stage $tool compute-sanitizer --tool $tool --error-exitcode 1 --report-api-errors no \

@@ -8,7 +8,7 @@ namespace {
 
 // One number for x86, NEON and CUDA, which no one build can run together. It changes only when the
 // trials do.
-constexpr uint64_t kHashOfExactResults = 0;
+constexpr uint64_t kHashOfExactResults = 11795837153733888784U;
 
 class RandomCalls : public testing::TestWithParam<Backend> {};
 

@@ -23,6 +23,7 @@ struct Kernel {
   const char* name = nullptr;  // Null where the op has no such kernel.
   std::array<EntryPoint, kIsaLevels> cpu = {};
   EntryPoint cuda = nullptr;
+  const char* left_out_by = nullptr;  // The build option, if it is not the device's own.
 };
 
 // One row of variants.cmake: a kernel for each type and variant, in that order.

@@ -14,8 +14,9 @@ class ConvolveSchedule {
              const ConvolveBlocking& blocking, const ConvolveProblem& problem) const;
 
  private:
-  // A tile's width in units of 64 elements, and its height in groups of four rows.
+  // A tile's width, in units of 64 elements.
   Knob tile_units_{"tile_units", 8, 1, 8};
+  // A tile's height, in groups of four rows.
   Knob tile_groups_{"tile_groups", 12, 1, 16};
   // Vectors of sums in each row of the block, rounded down to a power of two. 0 derives it.
   Knob vectors_{"vectors", 0, 0, 4};

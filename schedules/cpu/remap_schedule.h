@@ -23,9 +23,9 @@ class RemapSchedule {
   Knob prefetch_pixels_{"prefetch_pixels", 256, 0, 4096};
   // Output pixels, in thousands, below which a task is not split.
   Knob task_kilopixels_{"task_kilopixels", 24, 1, 16384};
-  // How many rows below a fetched pixel to prefetch the source, or 0 for not at all; and at one
-  // pixel in how many.
+  // How many rows below a fetched pixel to prefetch the source, or 0 for not at all.
   Knob prefetch_rows_{"prefetch_rows", 10, 0, 64};
+  // At one pixel in how many to prefetch the source.
   Knob prefetch_interval_{"prefetch_interval", 8, 1, 64};
 };
 

@@ -17,6 +17,7 @@ class ScanSchedule {
  private:
   // A tile's width, rounded down to a power of two. 0 derives it from the vector's.
   Knob tile_width_{"tile_width", 0, 0, 64};
+  // A tile's height.
   Knob tile_height_{"tile_height", 4, 1, 8};
   // How many columns ahead to prefetch the source and the output, or 0 for not at all.
   Knob prefetch_columns_{"prefetch_columns", 256, 0, 4096};

@@ -14,8 +14,9 @@ class ConvolveSchedule {
              const ConvolveBlocking& blocking, const ConvolveProblem& problem) const;
 
  private:
-  // A tile is 64 elements by `thread_rows` * `groups`. At 32 rows, the largest taps need 45 KB.
+  // Rows of threads in a block. A tile is 64 elements by thread_rows * groups.
   Knob thread_rows_{"thread_rows", 8, 2, 8};
+  // Groups of rows in a tile. At 32 rows in all, the largest taps need 45 KB of shared memory.
   Knob groups_{"groups", 4, 1, 4};
 };
 

@@ -18,6 +18,7 @@ class RemapSchedule {
  private:
   // Warps in a block, one above the other.
   Knob warps_{"warps", 4, 1, 8};
+  // Output rows for each thread.
   Knob thread_rows_{"thread_rows", 4, 1, 4};
 };
 

@@ -15,7 +15,7 @@ class ScanSchedule {
              const Halide::ImageParam& src) const;
 
  private:
-  // Two stages of 256 columns of f64 are alive at once: 32 KB at 8 rows.
+  // A tile's height. At 8 rows, two stages of 256 columns of f64 take 32 KB of shared memory.
   Knob tile_height_{"tile_height", 8, 1, 8};
   // Bands whose last rows a thread loads at once.
   Knob band_group_{"band_group", 16, 1, 16};

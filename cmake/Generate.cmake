@@ -1,0 +1,68 @@
+# The command that compiles one kernel for one ISA, and its line in a dispatch table.
+
+include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(FATAL_ERROR "Sylvite builds for Linux, not ${CMAKE_SYSTEM_NAME}")
+endif()
+
+block()
+  _sylvite_architecture(architecture ${CMAKE_SYSTEM_PROCESSOR})
+  set(SYLVITE_ARCHITECTURE ${architecture} CACHE INTERNAL "")
+  set(SYLVITE_SYMBOL_RENAMES "${PROJECT_BINARY_DIR}/halide_symbols.txt" CACHE INTERNAL "")
+  set(api cuda)
+  if(SYLVITE_TEST_CUDA_ON_OPENCL)
+    set(api opencl)
+  endif()
+  configure_file("${CMAKE_CURRENT_LIST_DIR}/halide_symbols.txt" "${SYLVITE_SYMBOL_RENAMES}" @ONLY)
+endblock()
+
+# Makes <folder>/sylvite_<kernel>_<isa>.o. The parameters that follow are the generator's.
+function(_sylvite_generate folder generator kernel isa)
+  set(symbol sylvite_${kernel}_${isa})
+  set(emit object)
+  set(renames "--redefine-syms=${SYLVITE_SYMBOL_RENAMES}")
+  set(byproducts "")
+  if(isa STREQUAL "cuda")
+    set(emit object,device_code)
+    set(byproducts "${folder}/${symbol}.device_code")
+    list(APPEND renames --redefine-sym=halide_malloc=sylvite_halide_host_copy_malloc
+                        --redefine-sym=halide_free=sylvite_halide_host_copy_free)
+    set_property(GLOBAL APPEND PROPERTY SYLVITE_DEVICE_CODE "${byproducts}")
+  endif()
+  _sylvite_schedule(schedule ${generator} ${isa})
+  string(REGEX REPLACE "(.+)/(.+)" "sylvite_\\2_\\1_generator" tool ${schedule})
+  if(SYLVITE_GENERATOR_DIR)
+    set(tool "${SYLVITE_GENERATOR_DIR}/${tool}")
+  endif()
+  _sylvite_halide_target(target ${SYLVITE_ARCHITECTURE} ${isa})
+  _sylvite_knob_arguments(knobs ${kernel}.${isa} ${schedule})
+  add_custom_command(
+    OUTPUT "${folder}/${symbol}.o"
+    BYPRODUCTS ${byproducts}
+    COMMAND ${tool} -g ${generator} -f ${symbol} -e ${emit} -o "${folder}" target=${target} ${ARGN} ${knobs}
+    COMMAND "${CMAKE_OBJCOPY}" ${renames} --keep-global-symbol=${symbol}_argv "${folder}/${symbol}.o"
+    DEPENDS ${tool} "${SYLVITE_SYMBOL_RENAMES}"
+    COMMENT "Generating ${kernel}.${isa}"
+    VERBATIM)
+endfunction()
+
+# A detail::Kernel that has the ISAs that follow. Appends to the caller's `declarations`.
+function(_sylvite_table_entry out kernel left_out_by)
+  set(points "")
+  foreach(isa IN LISTS SYLVITE_ISAS_OF_${SYLVITE_ARCHITECTURE} ITEMS cuda)
+    if(isa IN_LIST ARGN)
+      list(APPEND points sylvite_${kernel}_${isa}_argv)
+      string(APPEND declarations "int sylvite_${kernel}_${isa}_argv(void**);\n")
+    else()
+      list(APPEND points nullptr)
+    endif()
+  endforeach()
+  list(POP_BACK points cuda)
+  list(JOIN points ", " cpu)
+  if(left_out_by)
+    string(APPEND cuda ", \"${left_out_by}\"")
+  endif()
+  set(${out} "{\"${kernel}\", {${cpu}}, ${cuda}}" PARENT_SCOPE)
+  set(declarations "${declarations}" PARENT_SCOPE)
+endfunction()
