@@ -19,8 +19,8 @@ function(_sylvite_generator_sources target)
   target_precompile_headers(${target} REUSE_FROM sylvite_generator_base)
 endfunction()
 
-add_library(sylvite_cpu_scheduling OBJECT EXCLUDE_FROM_ALL ../schedules/cpu/prefetch.cpp
-                                                          ../schedules/cpu/stack.cpp)
+add_library(sylvite_cpu_scheduling OBJECT EXCLUDE_FROM_ALL
+  ../schedules/cpu/prefetch.cpp ../schedules/cpu/shuffles.cpp ../schedules/cpu/stack.cpp)
 add_library(sylvite_cuda_scheduling OBJECT EXCLUDE_FROM_ALL ../schedules/cuda/aligned_loads.cpp)
 _sylvite_generator_sources(sylvite_cpu_scheduling)
 _sylvite_generator_sources(sylvite_cuda_scheduling)

@@ -33,7 +33,7 @@ sylvite_kernel(norm_diff_l1 ${fold} PARAMS map=distance combine=add channel_mode
 sylvite_kernel(norm_diff_l2 ${fold} PARAMS map=square_distance combine=add channel_mode=merged
                TYPES ${seven} FAST u8 u16 f32 DOT u8)
 sylvite_kernel(min_max ${fold} PARAMS combine=extremes channel_mode=merged
-               TYPES ${seven} FAST u8 u16 s16 f32 f64)
+               TYPES ${seven} FAST u8* u16* s16 f32* f64)
 
 # One channel only.
 sylvite_kernel(min_max_loc ${fold} PARAMS combine=located_extremes channel_mode=one
@@ -48,6 +48,8 @@ sylvite_kernel(reduce_down FAMILY reduce GENERATOR columns TYPES ${seven} PARTIA
                FAST u8 u16 s16 f32 f64 u8_extreme u16_extreme s16_extreme f32_extreme)
 sylvite_kernel(reduce_along FAMILY reduce GENERATOR fold_rows TYPES ${seven} PARTIALS f64
                VARY extreme=false,true FAST u8* u16* s16* f32*)
+sylvite_kernel(reduce_along_c1 FAMILY reduce GENERATOR fold_rows PARAMS one_channel=true
+               TYPES u8 u16 s16 f32 FAST *)
 
 # normalize's second pass.
 sylvite_kernel(rescale FAMILY normalize GENERATOR rescale TYPES ${seven}

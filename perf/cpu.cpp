@@ -1,7 +1,11 @@
 // Times cases on the CPU, on one thread and on all.
 #include <sched.h>
 
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <set>
+#include <thread>
 
 #include "measure.h"
 #include "peers/peers.h"
@@ -17,6 +21,19 @@ int all_threads() {
   cpu_set_t allowed;
   sched_getaffinity(0, sizeof allowed, &allowed);
   return CPU_COUNT(&allowed);
+}
+
+// OpenMP's workers spin for milliseconds after a call, on the cores that the next contender needs.
+void wait_for_idle_threads() {
+  const auto is_running = [](const std::filesystem::directory_entry& task) {
+    std::string status;
+    std::getline(std::ifstream(task.path() / "stat"), status);
+    return status.find(") R ") != std::string::npos;
+  };
+  for (int tries = 0; tries < 2000; ++tries) {
+    if (std::count_if(std::filesystem::directory_iterator("/proc/self/task"), {}, is_running) <= 1) return;
+    std::this_thread::yield();
+  }
 }
 
 }  // namespace
@@ -58,7 +75,7 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
     like.name = benchmark.name;
     like.threads = threads;
     like.setting = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
-    append_rows(rows, like, workload, time_in_turns(contenders, kRounds, kTurnNs));
+    append_rows(rows, like, workload, time_in_turns(contenders, kRounds, kTurnNs, wait_for_idle_threads));
   }
   return rows;
 }

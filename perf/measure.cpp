@@ -13,7 +13,7 @@ Contender by_the_clock(const std::function<void()>& call) {
   };
 }
 
-std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns) {
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns, const std::function<void()>& before_turn) {
   std::vector<int> calls;
   for (const Contender& contender : contenders) {
     contender(1);
@@ -22,7 +22,8 @@ std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int 
   std::vector<std::vector<double>> samples(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (size_t i = 0; i < contenders.size(); ++i) {
-      // Untimed, while the last contender's threads go idle and this one's data settles in cache.
+      before_turn();
+      // Untimed, while this contender's threads wake and its data settles in cache.
       contenders[i](std::max(calls[i] / 2, 1));
       samples[i].push_back(contenders[i](calls[i]) / calls[i]);
     }

@@ -27,7 +27,8 @@ struct Row {
 using Contender = std::function<double(int calls)>;
 
 // Times the contenders in turns, and returns each one's median time for a call.
-std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns);
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns,
+                                  const std::function<void()>& before_turn = [] {});
 
 Contender by_the_clock(const std::function<void()>& call);
 

@@ -35,13 +35,13 @@ Case case_on(Statistic statistic, Type type, test::Shape shape, const std::strin
           }};
 }
 
-// Random pixels soon reach both ends of their type, where min_max may stop. These never do.
-Case unsaturated_case(Type type, test::Shape shape) {
+// Random pixels soon reach both ends of their type, where a search may stop. These never do.
+Case unsaturated_case(Statistic statistic, Type type, test::Shape shape) {
   const auto make = [=] {
     const test::Pixels& random = random_pixels(type, shape);
     return test::Pixels::from(type, shape, [&](int64_t i) { return std::max(random[i], 1.0); });
   };
-  return case_on(Statistic::min_max, type, shape, "/unsaturated/", [=]() -> const test::Pixels& {
+  return case_on(statistic, type, shape, "/unsaturated/", [=]() -> const test::Pixels& {
     return remembered(std::string("unsaturated ") + name(type), shape, make);
   });
 }
@@ -69,7 +69,9 @@ std::vector<Case> statistics_cases(test::Shape size, Breadth breadth) {
   }
   add({Statistic::min_max, Statistic::min_max_loc, Statistic::count_non_zero},
       {Type::u8, Type::u16, Type::f32, Type::f64});
-  for (const Type type : {Type::u8, Type::u16}) cases.push_back(unsaturated_case(type, size));
+  for (const Statistic statistic : {Statistic::min_max, Statistic::min_max_loc}) {
+    for (const Type type : {Type::u8, Type::u16}) cases.push_back(unsaturated_case(statistic, type, size));
+  }
   add({Statistic::mean_std_dev}, {Type::u8, Type::u16, Type::f32});
   add({Statistic::sum, Statistic::min_max_loc, Statistic::mean_std_dev}, {Type::u8, Type::f32}, 1,
       true);

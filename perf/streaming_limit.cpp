@@ -17,10 +17,15 @@ constexpr int64_t kLineWords = 8;
 
 // Prefetches as our kernels do, so that the limit is not one that they could pass.
 WIDEST_VECTORS uint64_t read_words(const uint64_t* words, int64_t count) {
+#ifdef __x86_64__
+  const int64_t ahead = __builtin_cpu_is("amd") ? 0 : 512;
+#else
+  const int64_t ahead = 512;
+#endif
   constexpr int64_t kStep = 4 * kLineWords;
   uint64_t seen[kStep] = {};
   for (int64_t i = 0; i + kStep <= count; i += kStep) {
-    for (int64_t j = 0; j < kStep; j += kLineWords) __builtin_prefetch(words + i + j + 512);
+    for (int64_t j = 0; j < kStep; j += kLineWords) __builtin_prefetch(words + i + j + ahead);
     for (int64_t j = 0; j < kStep; ++j) seen[j] |= words[i + j];
   }
   uint64_t all = 0;

@@ -33,8 +33,8 @@ function(sylvite_family family)
 endfunction()
 
 sylvite_family(stats
-  abs_sum.cpp count_non_zero.cpp fold.cpp mean_std_dev.cpp min_max.cpp min_max_loc.cpp norm.cpp
-  norm_diff.cpp sqr_sum.cpp sum.cpp)
+  abs_sum.cpp count_non_zero.cpp extremes.cpp fold.cpp mean_std_dev.cpp min_max.cpp min_max_loc.cpp
+  norm.cpp norm_diff.cpp sqr_sum.cpp sum.cpp)
 sylvite_family(reduce line_reducer.cpp reduce.cpp)
 sylvite_family(normalize normalize.cpp)
 target_link_libraries(sylvite_normalize PRIVATE sylvite_stats)

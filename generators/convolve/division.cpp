@@ -9,13 +9,20 @@ using namespace Halide;
 using ConciseCasts::f32;
 using ConciseCasts::i32;
 
-// The two products round alike except at a tie, where the even one is right.
+// The first addition rounds to a grid just fine enough to tell a tie from its neighbours, and so puts
+// a tie exactly on its half. The second rounds that to an even integer.
 Expr divided_in_float(const Expr& sum, const Division& by) {
-  const Expr lower = nearest_integer(f32(sum) * by.inverse_below);
-  const Expr upper = nearest_integer(f32(sum) * by.inverse_above);
-  const Expr even = select((lower & 1) == 0, lower, upper);
-  return branch(by.nearest, branch(by.inverse_below == by.inverse_above, upper, even),
-                i32(f32(sum) * by.inverse_above));
+  const Expr whole = 0x1.8p23F;
+  const Expr product = f32(sum) * by.inverse;
+  const Expr rounded = strict(product + by.grid, Internal::Call::strict_add, whole - by.grid);
+  return branch(by.nearest, bits_of(rounded) - bits_of(whole), i32(product));
+}
+
+// For a scale of 2 << shift, and a sum that is not negative.
+Expr shifted_to_even(const Expr& magnitude, const Division& by) {
+  const Type type = magnitude.type();
+  const Expr shift = cast(type, by.shift + 1);
+  return (magnitude + ((magnitude >> shift) & 1) + cast(type, by.scale / 2 - 1)) >> shift;
 }
 
 Expr divided_magnitude(const Expr& magnitude, const Division& by) {
@@ -27,7 +34,8 @@ Expr divided_magnitude(const Expr& magnitude, const Division& by) {
   const Expr excess = magnitude - quotient * scale + (quotient & (~scale & 1));
   const Type as_signed = Int(type.bits());
   const Expr rounds_up = cast(as_signed, excess) > cast(as_signed, scale / 2);
-  return branch(by.nearest, select(rounds_up, quotient + 1, quotient), quotient);
+  const Expr nearest = branch(by.by_shift, shifted_to_even(magnitude, by), select(rounds_up, quotient + 1, quotient));
+  return branch(by.nearest, nearest, quotient);
 }
 
 Expr divided_in_integers(const Expr& sum, const Division& by, Type result) {
@@ -42,7 +50,7 @@ Expr divided_in_integers(const Expr& sum, const Division& by, Type result) {
 }  // namespace
 
 Expr divide(const Expr& sum, const Division& division, Type result) {
-  if (result.is_float()) return sum * division.inverse_above;
+  if (result.is_float()) return sum * division.inverse;
   Expr quotient = divided_in_integers(sum, division, result);
   if (sum.type().bits() == 32) {
     quotient = branch(division.in_float, divided_in_float(sum, division), quotient);

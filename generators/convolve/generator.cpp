@@ -32,8 +32,8 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
   Input<bool> constant{"constant_border"}, replicate{"replicate"};
   Input<float[4]> border{"border"};
   Input<int> across_start{"across_start"}, start{"start"}, total{"total"}, scale{"scale"};
-  Input<bool> nearest{"nearest"}, in_float{"in_float"}, is_unsigned{"is_unsigned"};
-  Input<float> inverse_below{"inverse_below"}, inverse_above{"inverse_above"};
+  Input<bool> nearest{"nearest"}, in_float{"in_float"}, by_shift{"by_shift"}, is_unsigned{"is_unsigned"};
+  Input<float> inverse{"inverse"}, grid{"grid"};
   Input<uint32_t> multiplier{"multiplier"}, shift{"shift"};
   Output<Buffer<void, 2>> dst{"dst"};
 
@@ -58,8 +58,7 @@ class ConvolveGenerator : public Halide::Generator<ConvolveGenerator> {
     arguments.across_start = across_start;
     arguments.start = type.value().is_float() ? Expr(0) : Expr(start);
     arguments.total = total;
-    arguments.division = {scale,         nearest,    in_float, inverse_below,
-                          inverse_above, multiplier, shift,    is_unsigned};
+    arguments.division = {scale, nearest, in_float, by_shift, inverse, grid, multiplier, shift, is_unsigned};
 
     const ConvolveProblem problem{arguments, src, get_target()};
     const ConvolveBlocking blocking = schedule_for_device.blocking(problem);

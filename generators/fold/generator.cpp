@@ -89,6 +89,7 @@ class FoldGenerator : public Halide::Generator<FoldGenerator> {
 
 class FoldRowsGenerator : public LineGenerator<FoldRowsGenerator> {
  public:
+  GeneratorParam<bool> one_channel{"one_channel", false};
   FoldSchedule schedule_for_device;
 
   Input<Buffer<void, 2>> src{"src"};
@@ -102,10 +103,10 @@ class FoldRowsGenerator : public LineGenerator<FoldRowsGenerator> {
     src.dim(0).set_min(0).dim(1).set_min(0);
     FoldArguments arguments;
     arguments.src = src;
-    arguments.mode = Channels::apart;
+    arguments.mode = one_channel ? Channels::one : Channels::apart;
     arguments.row_length = arguments.width = src.dim(0).extent();
     arguments.height = src.dim(1).extent();
-    arguments.channels = channels;
+    arguments.channels = one_channel ? Expr(1) : Expr(channels);
     arguments.parts = parts;
     arguments.divisor = divisor;
 

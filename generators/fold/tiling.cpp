@@ -1,6 +1,7 @@
 #include "generators/fold/tiling.h"
 
 #include "generators/deferred.h"
+#include "generators/divisor.h"
 #include "generators/expressions.h"
 
 namespace sylvite::gen {
@@ -82,7 +83,7 @@ Tiling::Tiling(const Expr& row_length, const Expr& height, const FoldBlocking& b
 }
 
 Tiling::Share Tiling::share(const Expr& slot, const Expr& block) const {
-  const Expr band = branch(segments_ <= 1, u32(block), u32(block) / max(u32(segments_), 1));
+  const Expr band = Divisor(max(segments_, 1)).quotient(u32(block));
   const Expr segment = u32(block) - band * u32(segments_);
   const Expr across = u32(slot) & ((u32(1) << across_shift_) - 1);
 

@@ -223,6 +223,7 @@ class Builder {
   }
 
   Func merged_to_channels(Func lanes) {
+    if (period_ == 1) return lanes;
     for (const int apart : {2, 1}) {
       const auto lane = [&](const Expr& i) { return state_of(lanes(i, s_.slot, s_.block)); };
       Func merged("merged");

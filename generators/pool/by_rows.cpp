@@ -196,8 +196,10 @@ class Builder {
     };
     s_.across = {Func("across"), lanes_};
     Func& across = s_.across.func;
-    across(vars) = branch(in_.x.window > 2, combiner_.combine({cell(0), cell(1), cell(2)}),
-                          branch(in_.x.window > 1, combiner_.combine(cell(0), cell(1)), cell(0)));
+    // Not branch(), inside which a load at a stride would be made lane by lane.
+    across(vars) = cell(0);
+    across(vars) = combiner_.combine(across(vars), cell(1 + only_if(in_.x.window == 2)));
+    across(vars) = combiner_.combine({across(vars), cell(1 + only_if(in_.x.window > 2)), cell(2)});
     const RDom tap(3, in_.x.window - 3, "along");
     across(vars) = combiner_.combine(across(vars), cell(tap));
 

@@ -56,16 +56,15 @@ class Builder {
                            : cast(type, widening_mul(value, value));
   }
 
-  // Each level joins `radix` finished runs, by adding to each the totals of those before it.
+  // After each level, an element is the sum of a run that ends with it, `radix` times as long as before.
   Func scan_along_rows(ScanPass& pass, Type type) const {
     const int radix = blocking_.radix;
     Func last = pass.columns;
     for (int run = 1; run < tile_width_; run *= radix) {
       Expr sum = cast(type, at(last, s_.x, s_.y));
       for (int earlier = 1; earlier < radix; ++earlier) {
-        const Expr end = s_.x / (run * radix) * (run * radix) + earlier * run - 1;
-        sum +=
-            select(s_.x / run % radix >= earlier, cast(type, at(last, end, s_.y)), cast(type, 0));
+        const Expr end = s_.x - earlier * run;
+        sum += select(end >= 0, cast(type, at(last, max(end, 0), s_.y)), cast(type, 0));
       }
       last = pass.levels.emplace_back("level");
       last(vars()) = sum;

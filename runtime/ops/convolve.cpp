@@ -105,7 +105,7 @@ Status run_convolve(const Prepared& prepared, const void* table, const ImageView
   return launch(use_bytes ? by_bytes : *prepared.kernel, call, source, columns, width, channels,
                 taps.width, taps.height, constant, replicate, border[0], border[1], border[2],
                 border[3], taps.across_start, taps.start, taps.total, taps.scale, taps.nearest,
-                taps.in_float, taps.is_unsigned, taps.inverse_below, taps.inverse_above,
+                taps.in_float, taps.by_shift, taps.is_unsigned, taps.inverse, taps.grid,
                 taps.multiplier, taps.shift, output);
 }
 

@@ -126,12 +126,10 @@ void choose_form(const Reach& sums, Type source, bool narrow, PreparedTaps& prep
   }
 }
 
-void prepare_inverses(PreparedTaps& prepared) {
-  const double inverse = 1.0 / prepared.scale;
+float inverse_of(int scale) {
+  const double inverse = 1.0 / scale;
   const auto near = static_cast<float>(inverse);
-  prepared.inverse_below = near > inverse ? std::nextafter(near, 0.0F) : near;
-  prepared.inverse_above = near < inverse ? std::nextafter(near, 2.0F) : near;
-  if (prepared.scale % 2 == 1) prepared.inverse_below = prepared.inverse_above;  // It has no ties.
+  return near < inverse ? std::nextafter(near, 2.0F) : near;
 }
 
 void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {
@@ -142,11 +140,16 @@ void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {
   prepared.multiplier =
       static_cast<uint32_t>(((uint64_t{1} << (bits + prepared.shift)) + scale - 1) / scale);
 
-  // A product errs by under 2^-22 of itself, and must not cross a step of 1 / (2 * scale). A larger
-  // sum saturates whatever its error, if its quotient is within what nearest_integer() takes.
+  prepared.by_shift = is_power_of_two(scale) && sums.magnitude() + scale / 2 < int64_t{1} << bits;
+
+  // A product errs by under 2^-22 of itself. It must not cross a step of 1 / (2 * scale), nor, where
+  // there are ties, half a step of a grid that is at most 1 / scale and over half of that. A larger
+  // sum saturates whatever its error, if its quotient is under 2^21.
+  const bool needs_grid = scale % 2 == 0 && !is_power_of_two(scale);
   const int64_t relevant = std::min(sums.magnitude(), (range_of(result).most + 2) * scale);
-  prepared.in_float = relevant <= (is_power_of_two(scale) ? 1 << 24 : 1 << 21) &&
-                      sums.magnitude() / scale < 1 << 21;
+  const int64_t most = is_power_of_two(scale) ? 1 << 24 : needs_grid ? 1 << 20 : 1 << 21;
+  prepared.in_float = relevant <= most && scale <= most && sums.magnitude() / scale < 1 << 21;
+  if (needs_grid) prepared.grid = std::ldexp(prepared.grid, -1 - static_cast<int>(prepared.shift));
 }
 
 }  // namespace
@@ -157,7 +160,7 @@ Status prepare_taps(const char* op, const ImageView& taps, Type source, Type res
   prepared.height = static_cast<int>(taps.height());
   prepared.scale = static_cast<int>(options.scale);
   prepared.nearest = options.rounding == Rounding::nearest_even;
-  prepare_inverses(prepared);
+  prepared.inverse = inverse_of(prepared.scale);
   if (source == Type::f32) {
     fill_table<float>(taps, prepared.table.floats, prepared);
     return {};

@@ -26,9 +26,10 @@ struct PreparedTaps {
   int scale = 1;
   bool nearest = false;
   bool in_float = false;
+  bool by_shift = false;
   bool is_unsigned = false;
-  float inverse_below = 1;
-  float inverse_above = 1;
+  float inverse = 1;
+  float grid = 0x1.8p23F;
   uint32_t multiplier = 0;
   uint32_t shift = 0;
 

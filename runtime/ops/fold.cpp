@@ -1,11 +1,11 @@
 #include "ops/fold.h"
 
-#include <algorithm>
 #include <cinttypes>
 
 #include "core/checks.h"
 #include "core/failure.h"
 #include "cuda/session.h"
+#include "ops/extremes.h"
 #include "ops/joined_rows.h"
 
 namespace sylvite::detail {
@@ -53,6 +53,24 @@ Status check_output(const Fold& fold, const MutableImageView& view) {
   return check_disjoint(out, src);
 }
 
+// `out` is host memory if `to_host`, and otherwise on the image's device.
+Status dispatch(const Fold& fold, void* out, bool to_host, const Context& context) {
+  Call call{fold.op, context, fold.src.device()};
+  if (!call.device.is_cuda()) return run_checked_fold(fold, call, out);
+
+  SYLVITE_TRY(check_built(fold.op, kernel_for(fold), call.device));
+  cuda::Session session(fold.op, context);
+  SYLVITE_TRY(session.open(call.device, kFoldScratchBytes));
+  call.session = &session;
+  const size_t bytes = value_count(fold) * sizeof(double);
+  const cuda::Address staged = session.take_scratch(bytes);
+  SYLVITE_TRY(run_checked_fold(fold, call, to_host ? reinterpret_cast<void*>(staged) : out));
+  SYLVITE_TRY(session.status());
+  return to_host ? session.download(out, staged, bytes) : Status();
+}
+
+}  // namespace
+
 Status run_fold(const Fold& fold, const Kernel& kernel, Call& call, void* out) {
   const ImageView& src = fold.src;
   const ImageView& other = fold.other != nullptr ? *fold.other : src;
@@ -74,50 +92,6 @@ Status run_fold(const Fold& fold, const Kernel& kernel, Call& call, void* out) {
       &root,   &aligned,         out_buffer.get()};
   return run(kernel, call, arguments.data());
 }
-
-// An 8- or 16-bit picture often holds both ends of its type's range, and then the rest of it
-// cannot matter. Each band is twice as tall as all before it, so there are few.
-Status run_until_saturated(const Fold& fold, const Kernel& kernel, Call& call, double* range) {
-  const ImageView& src = fold.src;
-  const int64_t values = int64_t{1} << (8 * size_of(src.type()));
-  const int64_t width = row_elements(src);
-  int64_t rows = (std::max<int64_t>(values, 1024) + width - 1) / width;
-  for (int64_t y = 0; y < src.height(); y += rows, rows = 2 * y) {
-    if (2 * rows > src.height() - y) rows = src.height() - y;
-    const ImageView band = src.region({0, y, src.width(), rows});
-    std::array<double, 2> found;
-    SYLVITE_TRY(run_fold({fold.op, fold.kernels, fold.channels, 2, band, fold.mask}, kernel, call,
-                         found.data()));
-    range[0] = y == 0 ? found[0] : std::min(range[0], found[0]);
-    range[1] = y == 0 ? found[1] : std::max(range[1], found[1]);
-    if (range[1] - range[0] == static_cast<double>(values - 1)) break;
-  }
-  return {};
-}
-
-bool may_saturate(const Fold& fold) {
-  constexpr int64_t kWorthSplitting = 1 << 16;
-  return fold.is_range && !fold.mask && size_of(fold.src.type()) <= 2 &&
-         fold.src.width() * fold.src.height() >= kWorthSplitting;
-}
-
-// `out` is host memory if `to_host`, and otherwise on the image's device.
-Status dispatch(const Fold& fold, void* out, bool to_host, const Context& context) {
-  Call call{fold.op, context, fold.src.device()};
-  if (!call.device.is_cuda()) return run_checked_fold(fold, call, out);
-
-  SYLVITE_TRY(check_built(fold.op, kernel_for(fold), call.device));
-  cuda::Session session(fold.op, context);
-  SYLVITE_TRY(session.open(call.device, kFoldScratchBytes));
-  call.session = &session;
-  const size_t bytes = value_count(fold) * sizeof(double);
-  const cuda::Address staged = session.take_scratch(bytes);
-  SYLVITE_TRY(run_checked_fold(fold, call, to_host ? reinterpret_cast<void*>(staged) : out));
-  SYLVITE_TRY(session.status());
-  return to_host ? session.download(out, staged, bytes) : Status();
-}
-
-}  // namespace
 
 Status check_fold(const Fold& fold, const Context& context) {
   const Argument src{fold.op, "src", fold.src};
@@ -142,9 +116,8 @@ Status check_fold(const Fold& fold, const Context& context) {
 Status run_checked_fold(const Fold& fold, Call& call, void* out) {
   const Kernel& kernel = kernel_for(fold);
   SYLVITE_TRY(check_built(fold.op, kernel, call.device));
-  if (call.device.is_cuda() || !may_saturate(fold)) return run_fold(fold, kernel, call, out);
-  return call.context.warm_up ? Status()
-                              : run_until_saturated(fold, kernel, call, static_cast<double*>(out));
+  if (call.device.is_cuda() || !is_worth_banding(fold)) return run_fold(fold, kernel, call, out);
+  return run_in_bands(fold, kernel, call, static_cast<double*>(out));
 }
 
 Status fold_into(const Fold& fold, const MutableImageView& out, const Context& context) {

@@ -14,6 +14,8 @@ struct FoldKernels {
   const KernelTable& general;
   // Faster, for some types, where channels do not matter.
   const KernelTable* one_channel = nullptr;
+  // For extremes with their places: the same without.
+  const KernelTable* values_only = nullptr;
 };
 
 enum class FoldChannels { only_one, merged, apart };
@@ -40,6 +42,8 @@ Fold describe_min_max(const char* op, const ImageView& src, const std::optional<
 // session must have kFoldScratchBytes.
 Status check_fold(const Fold& fold, const Context& context);
 Status run_checked_fold(const Fold& fold, Call& call, void* out);
+// The same, by this one kernel.
+Status run_fold(const Fold& fold, const Kernel& kernel, Call& call, void* out);
 
 Status fold_into(const Fold& fold, const MutableImageView& out, const Context& context);
 Status fold_to_host(const Fold& fold, FoldValues& values, const Context& context);

@@ -52,9 +52,10 @@ Status LineReducer::fold_rows(const ImageView& src, int parts, const ImageView& 
   const auto channels = static_cast<int>(src.channels());
   const bool aligned =
       (address_of(src) | (src.height() > 1 ? src.row_bytes() : 0)) % kVectorBytes == 0;
-  return launch_line(tables::reduce_along.find(src.type(), is_extreme() ? 1 : 0),
-                     used_row_bytes(src) / kVectorsInStep, dst, divisor, source, channels, parts,
-                     aligned);
+  const Kernel& for_one = tables::reduce_along_c1.find(src.type(), 0);
+  const bool is_one = channels == 1 && !is_extreme() && is_built(for_one, call_.device);
+  return launch_line(is_one ? for_one : tables::reduce_along.find(src.type(), is_extreme() ? 1 : 0),
+                     used_row_bytes(src) / kVectorsInStep, dst, divisor, source, channels, parts, aligned);
 }
 
 // An integer sum's parts must add up exactly in f64.

@@ -1,6 +1,7 @@
 #include "schedules/cpu/convolve_schedule.h"
 
 #include "schedules/cpu/prefetch.h"
+#include "schedules/cpu/shuffles.h"
 #include "schedules/cpu/stack.h"
 
 namespace sylvite::gen {
@@ -121,6 +122,7 @@ void ConvolveSchedule::apply(const Pipeline& pipeline, ConvolveStages& s,
   schedule_sums(s, block);
   schedule_rows(s, {s.output, tile}, blocking, problem);
   keep_large_stages_on_stack(pipeline);
+  pack_whole_vectors(pipeline, problem.target);
   const int next_tile = blocking.tile_width * problem.src.type().bytes();
   prefetch_ahead(pipeline, s.bordered.copy.y, {problem.src}, next_tile);
   prefetch_stores(pipeline, s.place.vector, s.output,

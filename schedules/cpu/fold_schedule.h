@@ -19,7 +19,7 @@ class FoldSchedule {
   Knob registers_{"registers", 0, 0, 16};
   // Input below which a task is not split; so also the size at which a second thread wakes.
   Knob task_kib_{"task_kib", 128, 16, 16384};
-  // How far ahead to prefetch, or 0 for not at all. Hardware prefetchers stop at each page's end.
+  // How far ahead to prefetch, except on AMD, or 0 for not at all.
   Knob prefetch_bytes_{"prefetch_bytes", 4096, 0, 65536};
 };
 

@@ -122,10 +122,26 @@ class PrefetchIndirect : public IRMutator {
   IndirectPrefetch wanted_;
 };
 
+constexpr const char* kIsAmd = "sylvite_halide_is_amd";
+
+// Asks once, outside every loop.
+class AskVendor : public IRMutator {
+  using IRMutator::mutate;
+  Stmt mutate(const Stmt& whole) override {
+    return LetStmt::make(std::string(kIsAmd) + ".answer", Call::make(Int(32), kIsAmd, {}, Call::Extern), whole);
+  }
+};
+
 }  // namespace
 
-void prefetch_stores(Pipeline pipeline, const VarOrRVar& step, const Func& output, int bytes) {
-  if (bytes == 0) return;
+Expr unless_amd(Pipeline pipeline, const Expr& bytes, const Target& target) {
+  if (target.arch != Target::X86 || is_const_zero(bytes)) return bytes;
+  pipeline.add_custom_lowering_pass(new AskVendor);
+  return select(Variable::make(Int(32), std::string(kIsAmd) + ".answer") != 0, make_zero(bytes.type()), bytes);
+}
+
+void prefetch_stores(Pipeline pipeline, const VarOrRVar& step, const Func& output, const Expr& bytes) {
+  if (is_const_zero(simplify(bytes))) return;
   pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), {output.name()}, bytes));
 }
 
@@ -135,7 +151,7 @@ void prefetch_indirect(Pipeline pipeline, const IndirectPrefetch& wanted) {
 
 void prefetch_ahead(Pipeline pipeline, const VarOrRVar& step, const std::vector<ImageParam>& inputs,
                     const Expr& bytes) {
-  if (is_const_zero(bytes)) return;
+  if (is_const_zero(simplify(bytes))) return;
   std::set<std::string> names;
   for (const ImageParam& input : inputs) names.insert(input.name());
   pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), names, bytes));

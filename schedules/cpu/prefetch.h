@@ -13,9 +13,13 @@ namespace sylvite::gen {
 void prefetch_ahead(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
                     const std::vector<Halide::ImageParam>& inputs, const Halide::Expr& bytes);
 
-// The same for each vector store to `output`. One that misses holds up every store behind it.
+// `bytes`, or 0 on AMD's processors, whose own prefetchers read a plain stream a quarter faster if
+// left alone. The choice is made when the kernel runs.
+Halide::Expr unless_amd(Halide::Pipeline pipeline, const Halide::Expr& bytes, const Halide::Target& target);
+
+// The same as prefetch_ahead(), for each vector store to `output`. One that misses holds up every store behind it.
 void prefetch_stores(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
-                     const Halide::Func& output, int bytes);
+                     const Halide::Func& output, const Halide::Expr& bytes);
 
 // Each time that `offsets`, a tuple stage, has been computed, prefetches the element of `source`
 // that lies `distance` past every `interval`th of the first `count` offsets.

@@ -1,6 +1,7 @@
 #include "schedules/cpu/rescale_schedule.h"
 
 #include "schedules/cpu/prefetch.h"
+#include "schedules/cpu/shuffles.h"
 
 namespace sylvite::gen {
 
@@ -14,7 +15,7 @@ std::vector<RescalePath> RescaleSchedule::paths(const RescaleProblem& problem) c
   };
   const Type narrower = UInt(std::min(in.mapping.source.bits(), in.mapping.result.bits()));
   const int lanes = problem.target.natural_vector_size(narrower);
-  if (!in.mask.defined()) return {path(Internal::const_true(), 0, lanes)};
+  if (!in.mask.defined()) return {path(Internal::const_true(), 0, lanes * vectors_)};
   // The mask is spread over 16 bytes, within which a shuffle is cheap.
   return {path(in.channels == 1, 1, lanes), path(in.channels == 3, 3, 12),
           path(in.channels == 4, 4, 16), path(Internal::const_true(), 0, 1)};
@@ -31,9 +32,11 @@ void RescaleSchedule::apply(const Pipeline& pipeline, RescaleStages& s,
     if (paths[i].lanes > 1) store.vectorize(update.lane);
     update.coefficients.compute_at(s.output, update.task);
   }
+  pack_whole_vectors(pipeline, problem.target);
   const RVar& step = s.updates[0].step;
-  prefetch_ahead(pipeline, step, {problem.src}, prefetch_elements_ * problem.src.type().bytes());
-  prefetch_stores(pipeline, step, s.output, prefetch_elements_ * s.output.type().bytes());
+  const Expr ahead = unless_amd(pipeline, prefetch_elements_, problem.target);
+  prefetch_ahead(pipeline, step, {problem.src}, ahead * problem.src.type().bytes());
+  prefetch_stores(pipeline, step, s.output, ahead * s.output.type().bytes());
 }
 
 }  // namespace sylvite::gen

@@ -13,9 +13,11 @@ class RescaleSchedule {
              const std::vector<RescalePath>& paths, const RescaleProblem& problem) const;
 
  private:
+  // Vectors in a step, where there is no mask.
+  Knob vectors_{"vectors", 4, 1, 4};
   // Elements, in thousands, below which a task is not split.
   Knob task_kiloelements_{"task_kiloelements", 64, 1, 16384};
-  // How many elements ahead to prefetch the source and the output, or 0 for not at all.
+  // How many elements ahead to prefetch the source and the output, except on AMD; 0 for never.
   Knob prefetch_elements_{"prefetch_elements", 1024, 0, 16384};
 };
 

@@ -1,6 +1,7 @@
 #include "schedules/cpu/scan_schedule.h"
 
 #include "schedules/cpu/prefetch.h"
+#include "schedules/cpu/shuffles.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -8,7 +9,7 @@ namespace {
 
 using namespace Halide;
 
-void schedule_pass(ScanStages& s, ScanPass& pass, int width) {
+void schedule_pass(const Pipeline& pipeline, ScanStages& s, ScanPass& pass, int width) {
   Stage store = s.output.update(pass.update).allow_race_conditions().never_partition_all();
   store.parallel(pass.band).unroll(pass.y);
   if (width > 1) store.vectorize(pass.x);
@@ -19,6 +20,7 @@ void schedule_pass(ScanStages& s, ScanPass& pass, int width) {
       if (width > 1) step.vectorize(s.x);
     }
   }
+  shuffle_in_registers(pipeline, stages, width);
 }
 
 }  // namespace
@@ -35,8 +37,8 @@ void ScanSchedule::apply(const Pipeline& pipeline, ScanStages& s, const ScanBloc
                          const ImageParam& src) const {
   s.output.update(0).unroll(s.border.y).never_partition_all();
   s.output.update(2).never_partition_all();
-  schedule_pass(s, s.last_rows, blocking.tile_width);
-  schedule_pass(s, s.other_rows, blocking.tile_width);
+  schedule_pass(pipeline, s, s.last_rows, blocking.tile_width);
+  schedule_pass(pipeline, s, s.other_rows, blocking.tile_width);
   prefetch_ahead(pipeline, s.last_rows.segment, {src}, 64);
   prefetch_ahead(pipeline, s.other_rows.segment, {src}, prefetch_columns_ * src.type().bytes());
   prefetch_stores(pipeline, s.other_rows.segment, s.output,

@@ -1,0 +1,20 @@
+// Lowering passes that replace Halide's choice of shuffles with a cheaper one.
+#pragma once
+
+#include <Halide.h>
+
+#include <vector>
+
+namespace sylvite::gen {
+
+// Reads these stages, each stored as whole vectors of `lanes`, only as those vectors, which are
+// then shuffled. Any other load would go through the stack, and wait there for the store.
+void shuffle_in_registers(Halide::Pipeline pipeline, const std::vector<Halide::Func>& stages, int lanes);
+
+// Adds unsigned neighbours, as it widens them, with a mask and a shift. x86 would take four shuffles.
+void add_pairs_in_place(Halide::Pipeline pipeline, const Halide::Target& target);
+
+// Halide narrows with AVX2's packs even under AVX-512, which takes three times the instructions.
+void pack_whole_vectors(Halide::Pipeline pipeline, const Halide::Target& target);
+
+}  // namespace sylvite::gen
