@@ -79,15 +79,15 @@ sylvite_kernel(convolve_float ${convolve} TYPES f32 FAST *)
 # generators/pool/pool.h describes the forms.
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32
                VARY kind=max,average,l2
-                    form=each,channels,span,pixels1,pixels2,single1,single2,rows1,rows2,rows,flat
+                    form=each,channels,span,plane,pixels1,pixels2,single1,single2,pairs,rows1,rows2,rows,flat
                EXCEPT u*_l2_* s*_l2_*
-               CPU_ONLY *_channels *_rows* *_flat
+               CPU_ONLY *_channels *_plane *_pairs *_rows* *_flat
                CUDA_ONLY *_single*
-               FAST *8_max_pixels* *8_max_rows1 *8_max_rows2 *8_max_flat *8_average_channels
-                    *8_average_span *8_average_pixels* *8_average_rows2 *8_average_flat s16_*_rows2
-                    s16_*_pixels2 f*_max_channels f*_max_span f*_max_pixels* f*_max_rows* f*_max_flat
-                    f*_average_channels f*_average_span f*_average_pixels* f*_average_rows*
-                    f*_average_flat
+               FAST *8_max_pixels* *8_max_pairs *8_max_rows? *8_max_flat *8_average_channels
+                    *8_average_plane *8_average_pixels* *8_average_pairs *8_average_flat s16_*_pairs
+                    s16_*_pixels2 f*_max_channels f*_max_plane f*_max_pixels* f*_max_pairs f*_max_rows?
+                    f*_max_flat f*_average_channels f*_average_plane f*_average_pixels* f*_average_pairs
+                    f*_average_rows? f*_average_flat f32_max_span f32_average_span f32_max_rows f32_average_rows
                DOT f16_average_*)
 sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32
                VARY to_blocks=false,true channels_last=false,true

@@ -196,7 +196,6 @@ class Builder {
     };
     s_.across = {Func("across"), lanes_};
     Func& across = s_.across.func;
-    // Not branch(), inside which a load at a stride would be made lane by lane.
     across(vars) = cell(0);
     across(vars) = combiner_.combine(across(vars), cell(1 + only_if(in_.x.window == 2)));
     across(vars) = combiner_.combine({across(vars), cell(1 + only_if(in_.x.window > 2)), cell(2)});
@@ -213,15 +212,13 @@ class Builder {
     s_.windows(at.y * lanes_ + at.x, s_.tile, s_.task) = across(at.x, at.y, s_.tile, s_.task);
   }
 
-  // `x` may differ between lanes. Most often, every window has the same divisor.
+  // `x` may differ between lanes.
   Expr finished(const Expr& total, const Expr& x, const Expr& dst_row) const {
-    if (combiner_.is_max()) return combiner_.finish(total, {});
     Expr rest = u32(dst_row);
     const Expr y = Divisor(in_.y.outputs).take_from(rest);
     const Expr z = Divisor(in_.z.outputs).take_from(rest);
     const Expr divisor = in_.x.divisor(x) * deferred(in_.y.divisor(y) * in_.z.divisor(z));
-    return branch(in_.has_one_divisor(), combiner_.finish(total, in_.window_cells()),
-                  combiner_.finish(total, divisor));
+    return in_.finish(total, divisor);
   }
 
   void define_output() {

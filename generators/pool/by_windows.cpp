@@ -21,7 +21,7 @@ class Builder {
         combiner_(arguments.combiner),
         blocking_(blocking),
         form_(form),
-        channel_lanes_(form == PoolForm::span ? 1 : blocking.lanes),
+        channel_lanes_(form == PoolForm::span || form == PoolForm::plane ? 1 : blocking.lanes),
         group_rows_(shares_rows() ? blocking.rows : 1),
         vectors_(deferred(divided_up(in_.channels, channel_lanes_ * blocking.rows / group_rows_))),
         groups_(deferred(divided_up(in_.y.outputs, group_rows_))) {
@@ -42,11 +42,7 @@ class Builder {
     const Expr divisor = deferred(in_.x.divisor(at_.x) * in_.z.divisor(at_.z)) *
                          deferred(in_.y.divisor(shares_rows() ? at_.y + s_.row : at_.y));
     s_.results = {Func("results"), channel_lanes_, blocking_.rows};
-    s_.results.func(vars()) =
-        combiner_.is_max()
-            ? combiner_.finish(total, {})
-            : branch(in_.has_one_divisor(), combiner_.finish(total, in_.window_cells()),
-                     combiner_.finish(total, divisor));
+    s_.results.func(vars()) = in_.finish(total, divisor);
     define_output();
     return s_;
   }
@@ -81,7 +77,7 @@ class Builder {
   }
 
   Expr term_along_row(const Expr& step, const Expr& src_row) const {
-    if (form_ != PoolForm::span) {
+    if (channel_lanes_ == blocking_.lanes) {
       const Expr x = in_.x.first(at_.x) + step * in_.x.dilation;
       return in_.term(x * in_.channels + first_channel(at_, s_.row) + s_.lane, src_row);
     }
@@ -155,6 +151,7 @@ class Builder {
     far.where(far.x < in_.x.count(at_.x));
     far.where(far.y < in_.z.count(at_.z));
     totals(vars()) = combiner_.combine(totals(vars()), term(far.x, far.y));
+    s_.far = far;
 
     // A row outside has repeated one of the window's own, which a max does not mind.
     const auto of_row = [&](int down) {

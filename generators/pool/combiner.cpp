@@ -32,6 +32,11 @@ Expr rounded_quotient(const Expr& sum, const Expr& divisor) {
   return select(sum < 0, -quotient, quotient);
 }
 
+// For a quotient under 2^8. A little too much of it tips each tie, and moves nothing else by 2^-11.
+Expr rounded_small_quotient(const Expr& sum, const Expr& divisor) {
+  return nearest_integer(f32(sum) * ((1.0F + 0x1p-20F) / f32(divisor)));
+}
+
 // A quotient that is not a tie is at least 2^-33 from one, and this errs by 2^-35 at most.
 Expr rounded_wide_quotient(const Expr& sum, const Expr& divisor) {
   const Expr quotient = i32(abs(sum) * (f64(1) / f64(divisor)) + Expr(0.5 + 0x1p-34));
@@ -81,8 +86,8 @@ Expr Combiner::finish(const Expr& total, const Expr& divisor) const {
   const Expr count = type.bits() == 64 ? f64(divisor) : cast(type, i32(divisor));
   if (!type_.is_float()) {
     const Expr sum = total + cast(type, zero_point_) * count;
-    return cast(stored,
-                type.is_float() ? rounded_wide_quotient(sum, count) : rounded_quotient(sum, count));
+    if (type.is_float()) return cast(stored, rounded_wide_quotient(sum, count));
+    return cast(stored, (type_.bits() == 8 ? rounded_small_quotient : rounded_quotient)(sum, count));
   }
   const Expr mean = strict(total, Internal::Call::strict_mul, cast(type, 1) / count);
   const Expr result = f32(kind_ == PoolKind::l2 ? sqrt(mean) : mean);

@@ -33,7 +33,7 @@ class Combiner {
   // A wide value holds any window's total, exactly if the elements are integers.
   Halide::Expr widen(const Halide::Expr& total) const;
 
-  // `divisor` is u32. A narrow integer total must be of fewer than 2^14 cells.
+  // `divisor` is u32. A narrow integer total must be of fewer than 2^10 cells.
   Halide::Expr finish(const Halide::Expr& total, const Halide::Expr& divisor) const;
 
  private:

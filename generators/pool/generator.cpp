@@ -19,12 +19,12 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
                                 PoolForm::each,
                                 {{"each", PoolForm::each},
                                  {"channels", PoolForm::channels},
-                                 {"span", PoolForm::span},
+                                 {"span", PoolForm::span}, {"plane", PoolForm::plane},
                                  {"pixels1", PoolForm::pixels1},
                                  {"pixels2", PoolForm::pixels2},
                                  {"single1", PoolForm::single1},
                                  {"single2", PoolForm::single2},
-                                 {"rows1", PoolForm::rows1},
+                                 {"pairs", PoolForm::pairs}, {"rows1", PoolForm::rows1},
                                  {"rows2", PoolForm::rows2},
                                  {"rows", PoolForm::rows},
                                  {"flat", PoolForm::flat}}};
@@ -55,6 +55,7 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
       schedule_for_device.apply(get_pipeline(), stages, problem);
       expand_deferred_values(get_pipeline());
     };
+    if (form.value() == PoolForm::pairs) return finish(pool_pairs(in, blocking));
     if (form.value() < PoolForm::rows1) return finish(pool_by_windows(in, form, blocking));
     finish(form.value() == PoolForm::flat ? pool_flat(in, blocking)
                                           : pool_by_rows(in, form, blocking));
@@ -76,11 +77,14 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
                      axis(down),
                      axis(deep)};
     const PoolForm chosen = form;
-    if (chosen == PoolForm::span || chosen == PoolForm::rows2) in.channels = 1;
+    const bool halves = chosen == PoolForm::pairs || chosen == PoolForm::rows2;
+    if (chosen == PoolForm::span || chosen == PoolForm::plane || halves) in.channels = 1;
     if (chosen >= PoolForm::span && chosen != PoolForm::rows) in.x.dilation = 1;
     if (chosen > PoolForm::span && chosen != PoolForm::rows) in.y.dilation = in.z.dilation = 1;
     if (chosen == PoolForm::rows1) in.x.stride = 1;
-    if (chosen == PoolForm::rows2) in.x.stride = 2;
+    if (halves) in.x.stride = 2;
+    const auto whole = [](const Expr& size) { return PoolAxis{size, 1, size, 1, 1, 0, 0, size}; };
+    if (chosen == PoolForm::plane) std::tie(in.x, in.y, in.z) = std::tuple(whole(in.x.size), whole(1), whole(1));
     return in;
   }
 };

@@ -14,12 +14,15 @@ enum class PoolForm {
   // Any window, on its own. Lanes hold:
   each,      // one element,
   channels,  // a pixel's channels,
-  span,      // or the cells of a window's row, where there is one channel.
+  span,      // or the cells of a window's row, where there is one channel;
+  plane,     // the same, where that row is a whole plane.
   // Windows of up to 3x3, a few rows of them at once, with this stride down. Lanes hold:
   pixels1,  // a pixel's channels,
   pixels2,
   single1,  // or one element.
   single2,
+  // Windows 2 or 3 wide and high, at a stride of 2 along. Lanes hold one channel's outputs.
+  pairs,
   // Down the columns into a tile, then across it. Lanes hold a row's elements, at a stride of:
   rows1,
   rows2,
@@ -51,6 +54,7 @@ struct WindowStages {
   LaneStage chain;   // Computed for each step of `totals`; undefined if rows share their work.
   LaneStage totals;  // (lane, row, vector, x, item, task)
   std::vector<LaneStage> merges;  // The same, down to one lane.
+  Halide::RDom far;  // If defined, update 2 of `totals` takes further slices: along, deep.
   LaneStage results;
   Halide::Func output;  // (element, row), written by its update.
   struct {
@@ -75,6 +79,8 @@ struct TileStages {
 };
 
 WindowStages pool_by_windows(const PoolArguments& in, PoolForm form, const PoolBlocking& blocking);
+// `x` counts the rows of an item, `row` picks one of its paths, and `totals` is a vector of columns.
+WindowStages pool_pairs(const PoolArguments& in, const PoolBlocking& blocking);
 TileStages pool_by_rows(const PoolArguments& in, PoolForm form, const PoolBlocking& blocking);
 TileStages pool_flat(const PoolArguments& in, const PoolBlocking& blocking);
 

@@ -13,19 +13,21 @@ enum class Form {
   each,
   channels,
   span,
+  plane,
   pixels1,
   pixels2,
   single1,
   single2,
+  pairs,
   rows1,
   rows2,
   rows,
   flat
 };
-constexpr int kForms = 11;
+constexpr int kForms = 13;
 
 constexpr int kMaxChain = 128;          // Terms in one f32 sum.
-constexpr int kMaxNarrowCells = 16383;  // Terms in one i32 sum.
+constexpr int kMaxNarrowCells = 1023;  // Terms in one i32 sum.
 constexpr int kMaxTileSpan = 1024;      // Elements under one window's row, or in a flat plane.
 constexpr int kMaxReach = 1 << 30;      // Leaves room for the indexes that forms overshoot by.
 constexpr int kWarp = 32;
@@ -46,6 +48,17 @@ bool is_undilated(const PoolGeometry& in) {
 bool has_small_window(const PoolGeometry& in) {
   return is_undilated(in) && in.x.window <= 3 && (in.y.window == 2 || in.y.window == 3) &&
          in.y.stride <= 2 && in.z.window <= kMaxChain / 3 - 1 && can_share_work(in);
+}
+
+// Smaller planes are better laid end to end in a tile.
+bool has_pairs(const PoolGeometry& in) {
+  const auto is_small = [](const PoolAxis& axis) { return axis.window == 2 || axis.window == 3; };
+  return in.channels == 1 && in.x.stride == 2 && in.x.size >= 16 && in.y.outputs >= 8 && is_small(in.x) && is_small(in.y) && is_undilated(in) && can_share_work(in);
+}
+
+bool is_whole_plane(const PoolGeometry& in) {
+  const auto is_whole = [](const PoolAxis& axis) { return axis.outputs == 1 && axis.pad == 0 && axis.window == axis.size; };
+  return is_whole(in.x) && is_whole(in.y) && is_whole(in.z) && in.y.size == 1 && in.z.size == 1;
 }
 
 bool is_flat(const PoolGeometry& in, const ImageView& src, const ImageView& dst) {
@@ -85,6 +98,8 @@ Form form_on_cpu(const PoolGeometry& in, const ImageView& src, const ImageView& 
   if (fills_vector) return Form::channels;
   const bool is_wide =
       in.channels == 1 && in.x.dilation == 1 && std::min(in.x.window, in.x.size) >= least_lanes;
+  if (is_wide && is_whole_plane(in)) return Form::plane;
+  if (has_pairs(in)) return Form::pairs;
   if (is_wide && (!fits_tile || in.x.outputs == 1 || in.x.stride >= 32)) return Form::span;
   if (!fits_tile) return Form::each;
   return in.channels == 1 && in.x.stride == 2 && is_undilated(in) ? Form::rows2 : Form::rows;
@@ -98,8 +113,8 @@ PoolChoice choose_form(const PoolGeometry& geometry, const ImageView& src, const
   const Form form = src.device().is_cuda() ? form_on_cuda(geometry, src, dst)
                                            : form_on_cpu(geometry, src, dst, 16 / lane_bytes);
   const int variant = static_cast<int>(geometry.kind) * kForms + static_cast<int>(form);
-  if (form > Form::each && form <= Form::pixels2) {
-    const int64_t lanes = form == Form::span ? geometry.x.size : geometry.channels;
+  if (form > Form::each && form <= Form::pairs) {
+    const int64_t lanes = geometry.channels == 1 ? geometry.x.size : geometry.channels;
     max_isa = widest_within(max_isa, lanes * lane_bytes);
   }
   return {tables::pool.find(src.type(), variant), max_isa};

@@ -1,6 +1,7 @@
 #include "schedules/cpu/pool_schedule.h"
 
 #include "schedules/cpu/prefetch.h"
+#include "schedules/cpu/shuffles.h"
 #include "schedules/cpu/stack.h"
 #include "schedules/placement.h"
 
@@ -57,11 +58,9 @@ void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s,
   in_registers(s.results, vector);
   for (LaneStage& merge : s.merges) in_registers(merge, vector);
   in_registers(s.totals, vector);
-  if (s.chain.func.defined()) {
-    in_registers(s.chain, {s.totals.func, s.totals.func.rvars().front()});
-  } else {
-    s.totals.func.update(2).unroll(s.totals.func.rvars(2).front());
-  }
+  if (s.chain.func.defined()) in_registers(s.chain, {s.totals.func, s.totals.func.rvars().front()});
+  if (s.far.defined()) s.totals.func.update(2).unroll(s.far.x);
+  if (problem.form == PoolForm::pairs) shuffle_in_registers(pipeline, {s.merges[0].func}, s.results.lanes);
   prefetch_ahead(pipeline, s.place.item, {problem.src}, prefetch_bytes_);
   prefetch_stores(pipeline, s.place.item, s.output, prefetch_bytes_);
 }
@@ -78,8 +77,9 @@ void PoolSchedule::apply(const Pipeline& pipeline, TileStages& s,
   if (s.edges.defined()) store_by_vectors(s.edges.compute_root().store_in(MemoryType::Stack));
   if (s.windows.defined()) in_registers(s.across, {s.windows, s.windows.rvars()[1]});
   keep_large_stages_on_stack(pipeline);
-  prefetch_ahead(pipeline, s.each_tile, {problem.src}, prefetch_bytes_);
-  prefetch_stores(pipeline, s.each_tile, s.output, prefetch_bytes_);
+  load_alternate_elements_densely(pipeline, s.columns);
+  prefetch_ahead(pipeline, s.each_tile, {problem.src}, tile_prefetch_bytes_);
+  prefetch_stores(pipeline, s.each_tile, s.output, tile_prefetch_bytes_);
 }
 
 }  // namespace sylvite::gen

@@ -28,8 +28,10 @@ class PoolSchedule {
   Knob tile_kib_{"tile_kib", 8, 8, 32};
   // Input below which a task is not split; so also the size at which a second thread wakes.
   Knob task_kib_{"task_kib", 32, 8, 16384};
-  // How far ahead to prefetch the source and the output, or 0 for not at all.
-  Knob prefetch_bytes_{"prefetch_bytes", 2048, 0, 65536};
+  // How far ahead the forms without a tile prefetch the source and the output, or 0 for not at all.
+  Knob prefetch_bytes_{"prefetch_bytes", 0, 0, 65536};
+  // How far ahead the forms with a tile do.
+  Knob tile_prefetch_bytes_{"tile_prefetch_bytes", 2048, 0, 65536};
 };
 
 }  // namespace sylvite::gen

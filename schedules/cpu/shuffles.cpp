@@ -52,6 +52,24 @@ class ShuffleInRegisters : public IRMutator {
   std::map<std::string, Expr> values_;
 };
 
+class LoadAlternateDensely : public IRMutator {
+ public:
+  explicit LoadAlternateDensely(std::string stage) : stage_(std::move(stage)) {}
+
+ private:
+  using IRMutator::visit;
+
+  Expr visit(const Load* load) override {
+    const Ramp* ramp = load->index.as<Ramp>();
+    if (load->name != stage_ || ramp == nullptr || !is_const(ramp->stride, 2)) return IRMutator::visit(load);
+    const int both = 2 * ramp->lanes;
+    const Expr dense = Load::make(load->type.with_lanes(both), stage_, Ramp::make(ramp->base, 1, both), {}, {}, const_true(both), load->alignment);
+    return Shuffle::make_slice(dense, 0, 2, ramp->lanes);
+  }
+
+  std::string stage_;
+};
+
 class AddPairsInPlace : public IRMutator {
   using IRMutator::visit;
 
@@ -89,6 +107,10 @@ void shuffle_in_registers(Pipeline pipeline, const std::vector<Func>& stages, in
   std::set<std::string> names;
   for (const Func& stage : stages) names.insert(stage.name());
   if (lanes > 1) pipeline.add_custom_lowering_pass(new ShuffleInRegisters(names, lanes));
+}
+
+void load_alternate_elements_densely(Pipeline pipeline, const Func& stage) {
+  pipeline.add_custom_lowering_pass(new LoadAlternateDensely(stage.name()));
 }
 
 void add_pairs_in_place(Pipeline pipeline, const Target& target) {
