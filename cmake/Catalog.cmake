@@ -22,7 +22,7 @@
 #   SYLVITE_ROWS, SYLVITE_IDS
 #   SYLVITE_FAMILY_<row>, SYLVITE_PARTIALS_<row>
 #   SYLVITE_CELLS_<row>      <type>=<kernel> for each place in its table; no kernel if there is none
-#   SYLVITE_GENERATOR_<kernel>, SYLVITE_PARAMS_<kernel>, SYLVITE_ISAS_<kernel>
+#   SYLVITE_FAMILY_<kernel>, SYLVITE_GENERATOR_<kernel>, SYLVITE_PARAMS_<kernel>, SYLVITE_ISAS_<kernel>
 
 include("${CMAKE_CURRENT_LIST_DIR}/Names.cmake")
 
@@ -102,6 +102,7 @@ function(sylvite_kernel row)
         set(kernel ${row}_${type}${suffix})
         _sylvite_isas_of(isas ${type}${suffix})
         set_property(GLOBAL PROPERTY SYLVITE_ISAS_${kernel} ${isas})
+        set_property(GLOBAL PROPERTY SYLVITE_FAMILY_${kernel} ${arg_FAMILY})
         set_property(GLOBAL PROPERTY SYLVITE_GENERATOR_${kernel} ${arg_GENERATOR})
         set_property(GLOBAL PROPERTY SYLVITE_PARAMS_${kernel} type=${halide_type} ${arg_PARAMS} ${params})
         list(TRANSFORM isas PREPEND ${kernel}.)

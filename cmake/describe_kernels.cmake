@@ -1,4 +1,4 @@
-# cmake -DPATTERN=GLOB -DPROCESSOR=NAME -DOUT=FILE [-DSYLVITE_TUNING=FILE] -P describe_kernels.cmake
+# cmake -DPATTERNS=GLOBS -DPROCESSOR=NAME -DOUT=FILE [-DSYLVITE_TUNING=FILE] -P describe_kernels.cmake
 # writes what the tuner needs to know of each matching kernel, as JSON.
 cmake_minimum_required(VERSION 3.28)
 include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
@@ -20,6 +20,7 @@ function(describe out id)
   set(isa ${CMAKE_MATCH_2})
   get_property(generator GLOBAL PROPERTY SYLVITE_GENERATOR_${kernel})
   get_property(params GLOBAL PROPERTY SYLVITE_PARAMS_${kernel})
+  get_property(family GLOBAL PROPERTY SYLVITE_FAMILY_${kernel})
   _sylvite_schedule(schedule ${generator} ${isa})
   _sylvite_halide_target(target ${architecture} ${isa})
   string(REGEX REPLACE "(.+)/(.+)" "sylvite_\\2_\\1_generator" tool ${schedule})
@@ -33,15 +34,20 @@ function(describe out id)
   endforeach()
   list(JOIN knobs ", " knobs)
   list(JOIN params " " params)
-  set(${out} "{\"name\": \"${kernel}\", \"isa\": \"${isa}\", \"tool\": \"${tool}\", \"arguments\": \"-g ${generator} target=${target} ${params}\", \"knobs\": [${knobs}]}"
+  set(${out} "{\"name\": \"${kernel}\", \"isa\": \"${isa}\", \"family\": \"${family}\", \"tool\": \"${tool}\", \"arguments\": \"-g ${generator} target=${target} ${params}\", \"knobs\": [${knobs}]}"
       PARENT_SCOPE)
 endfunction()
 
 _sylvite_architecture(architecture "${PROCESSOR}")
 _sylvite_apply_shipped_tuning()
 _sylvite_apply_user_tuning()
-string(TOLOWER "${PATTERN}" glob)
-_sylvite_ids_matching(ids tune "${glob}")
+string(TOLOWER "${PATTERNS}" globs)
+set(ids "")
+foreach(glob IN LISTS globs)
+  _sylvite_ids_matching(more tune "${glob}")
+  list(APPEND ids ${more})
+endforeach()
+list(REMOVE_DUPLICATES ids)
 list(JOIN SYLVITE_ISAS_OF_${architecture} "|" isas)
 list(FILTER ids INCLUDE REGEX "\\.(${isas}|cuda)$")
 set(kernels "")

@@ -75,6 +75,9 @@ sylvite_kernel(convolve_narrow ${convolve} CPU_ONLY * TYPES u8
                VARY to_s16=false,true form=full16,separable16,mixed FAST *)
 sylvite_kernel(convolve_bytes ${convolve} DOT_ONLY PARAMS form=bytes TYPES u8 VARY to_s16=false,true)
 sylvite_kernel(convolve_float ${convolve} TYPES f32 FAST *)
+set(filter FAMILY convolve GENERATOR filter TYPES u8 CPU_ONLY *)
+sylvite_kernel(convolve_direct ${filter} PARAMS form=separable16 VARY to_s16=false,true high=3,5,7 FAST *)
+sylvite_kernel(convolve_direct_bytes ${filter} DOT_ONLY PARAMS form=bytes VARY to_s16=false,true high=3,5,7,9)
 
 # generators/pool/pool.h describes the forms.
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32

@@ -1,20 +1,27 @@
+find_package(CLI11 REQUIRED)
+
+add_library(sylvite_cases OBJECT
+  case.cpp convolve_cases.cpp inputs.cpp measure.cpp peers/peers.cpp pool_cases.cpp
+  reduction_cases.cpp remap_cases.cpp statistics_cases.cpp)
+target_include_directories(sylvite_cases PUBLIC .)
+target_link_libraries(sylvite_cases PUBLIC sylvite_test_support)
+
+if(SYLVITE_BUILD_TESTS)  # For the references.
+  add_subdirectory(tuner)
+endif()
+
 # By file, since Debian's CMake package cannot be moved and so cannot serve a cross build.
 find_path(SYLVITE_BENCHMARK_INCLUDE_DIR benchmark/benchmark.h REQUIRED)
 find_library(SYLVITE_BENCHMARK_LIBRARY benchmark REQUIRED)
-find_package(CLI11 REQUIRED)
-
-add_library(sylvite_perf_common OBJECT
-  case.cpp convolve_cases.cpp inputs.cpp main.cpp measure.cpp peers/peers.cpp pool_cases.cpp
-  reduction_cases.cpp remap_cases.cpp report.cpp statistics_cases.cpp)
+add_library(sylvite_perf_common OBJECT main.cpp report.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Nothing timed is in it.
-target_include_directories(sylvite_perf_common PUBLIC .)
 target_include_directories(sylvite_perf_common SYSTEM PRIVATE "${SYLVITE_BENCHMARK_INCLUDE_DIR}")
-target_link_libraries(sylvite_perf_common PUBLIC sylvite_test_support "${SYLVITE_BENCHMARK_LIBRARY}"
+target_link_libraries(sylvite_perf_common PUBLIC sylvite_cases "${SYLVITE_BENCHMARK_LIBRARY}"
                                           PRIVATE CLI11::CLI11)
 
 function(sylvite_perf_program name kernels)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE sylvite_perf_common sylvite_test_support ${kernels})
+  target_link_libraries(${name} PRIVATE sylvite_perf_common sylvite_cases ${kernels})
   set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN")  # For a bundle's libraries.
 endfunction()
 

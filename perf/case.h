@@ -24,6 +24,7 @@ struct Workload {
   std::list<Image> memory;
   std::vector<ImageView> inputs;          // What the limit reads,
   std::vector<MutableImageView> outputs;  // and writes. All are dense.
+  ImageView values;                       // Results too few for the limit to write.
   std::function<void(const Context&)> call;
   std::vector<Peer> peers;
 

@@ -13,7 +13,7 @@ Contender by_the_clock(const std::function<void()>& call) {
   };
 }
 
-std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns, const std::function<void()>& before_turn) {
+std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns, const std::function<void()>& before_turn) {
   std::vector<int> calls;
   for (const Contender& contender : contenders) {
     contender(1);
@@ -28,8 +28,12 @@ std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int 
       samples[i].push_back(contenders[i](calls[i]) / calls[i]);
     }
   }
+  return samples;
+}
+
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns, const std::function<void()>& before_turn) {
   std::vector<double> medians;
-  for (std::vector<double>& times : samples) {
+  for (std::vector<double>& times : samples_in_turns(contenders, rounds, turn_ns, before_turn)) {
     std::sort(times.begin(), times.end());
     medians.push_back(times[rounds / 2]);
   }

@@ -26,7 +26,10 @@ struct Row {
 // Makes `calls` calls, and returns the nanoseconds that they took.
 using Contender = std::function<double(int calls)>;
 
-// Times the contenders in turns, and returns each one's median time for a call.
+// Times the contenders in turns, and returns each one's time for a call in each round.
+std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns,
+                                  const std::function<void()>& before_turn = [] {});
+// Their medians.
 std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns,
                                   const std::function<void()>& before_turn = [] {});
 

@@ -28,6 +28,7 @@ Case case_on(Statistic statistic, Type type, test::Shape shape, const std::strin
             if (masked) inputs.mask = workload.add_input(centred_disc(shape));
             const MutableImageView out =
                 workload.allocate(Type::f64, {value_count(statistic, shape.channels), 1});
+            workload.values = out;
             workload.call = [=](const Context& context) {
               test::require(compute_into(statistic, inputs, out, context));
             };

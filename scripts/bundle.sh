@@ -21,12 +21,16 @@ make_gpu_bundle() {
   bundle gpu-bundle host strip "${programs[@]}"
 }
 
-make_arm_bundle() {
+build_arm_perf() {
   local sysroot=$root/build/arm-packages
   fetch_arm_benchmark "$sysroot"
   configure arm -DSYLVITE_BUILD_PERF=ON "-DSYLVITE_BENCHMARK_INCLUDE_DIR=$sysroot/usr/include" \
     "-DSYLVITE_BENCHMARK_LIBRARY=$sysroot/usr/lib/aarch64-linux-gnu/libbenchmark.so"
-  build arm sylvite_tests sylvite_conformance sylvite_perf sylvite_gpu_perf
+  build arm "$@"
+}
+
+make_arm_bundle() {
+  build_arm_perf sylvite_tests sylvite_conformance sylvite_perf sylvite_gpu_perf
   bundle arm-bundle arm aarch64-linux-gnu-strip tests/sylvite_{tests,conformance} \
     perf/sylvite_{perf,gpu_perf}
 }

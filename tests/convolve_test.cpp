@@ -102,6 +102,18 @@ TEST_P(Convolutions, WidthsAroundEachVectorAndTile) {
   }
 }
 
+TEST_P(Convolutions, SmallTapsOnLongRows) {
+  for (const int height : {3, 5, 7, 9}) {
+    for (int round = 0; round < 5; ++round) {
+      const int channels = height < 7 && round > 2 ? 3 : 1;
+      const Shape shape{520 / channels + random_int(0, 64), random_int(1, 30), channels};
+      check_random(shape, {random_int(2, 5), height});
+      check(Pixels::random(type(), shape, random_), round % 2 == 0 ? separable_taps({3, height}, 2, 2) : full_taps({3, height}, 120),
+            {1 << round, kRoundings[round % 2], kBorders[round % 4], 7});
+    }
+  }
+}
+
 TEST_P(Convolutions, TapsLargerThanTheImage) {
   for (const Shape shape :
        {Shape{1, 1}, {1, 7, 3}, {7, 1}, {2, 2, 4}, {7, 7}, {16, 3, 4}, {0, 4}}) {

@@ -2,6 +2,7 @@
 #include <Halide.h>
 
 #include "columns_schedule.h"
+#include "generators/branches.h"
 #include "generators/deferred.h"
 #include "generators/fold/line.h"
 #include "generators/stored_as.h"
@@ -33,6 +34,7 @@ class ColumnsGenerator : public LineGenerator<ColumnsGenerator> {
     widen_strided_indexes(get_pipeline());
     schedule_for_device.apply(get_pipeline(), stages, blocking, src, get_target());
     choose_stored_type(get_pipeline(), stages.output, type, stored);
+    sink_into_branches(get_pipeline());
     expand_deferred_values(get_pipeline());
   }
 };

@@ -33,7 +33,7 @@ struct Place {
     const Expr phase = distance - small_quotient(distance, reciprocal) * period;
     const Expr moved = select(source.replicate, select(before, 0, place), last - absd(last, phase));
     outside = place > last;
-    index = unchecked(i32(branch(outside, min(moved, last), place)));
+    index = i32(branch(outside, min(moved, last), place));
   }
 
   Expr outside;
@@ -43,7 +43,7 @@ struct Place {
 }  // namespace
 
 Expr BorderedSource::staged(const Expr& element) const {
-  if (src.type().is_float() || keeps_bytes) return element;
+  if (src.type().is_float() || keeps_type) return element;
   return src.type() == UInt(16) ? i16(element ^ 0x8000) : i16(element);
 }
 
@@ -68,7 +68,7 @@ Bordered define_bordered(const BorderedSource& in, const Tile& tile, int tile_wi
     const Place column(in, first_pixel, pixel_of(element) - in.taps_width / 2, in.width);
     return select(
         in.constant && (column.outside || row.outside), border_at(element),
-        in.staged(in.src(unchecked(column.index * in.channels + channel_of(element)), row.index)));
+        in.staged(in.src(unchecked(unchecked(column.index) * in.channels + channel_of(element)), unchecked(row.index))));
   };
 
   Bordered stage{Func("bordered"), {}, {}};
@@ -93,7 +93,7 @@ Bordered define_bordered(const BorderedSource& in, const Tile& tile, int tile_wi
   stage.func(unsafe_promise_clamped(copied, -copy_lanes, longest + copy_lanes), y, vars[2],
              vars[3]) =
       branch(in.constant && row.outside, border_at(copied),
-             in.staged(in.src(unchecked(deferred(tile.x - left) + copied), row.index)));
+             in.staged(in.src(unchecked(deferred(tile.x - left) + copied), unchecked(row.index))));
 
   RDom edge(0, kMaxHalo + copy_lanes, "edge");
   edge.where(edge < deferred(begin + needed - end));

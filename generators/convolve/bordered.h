@@ -24,7 +24,7 @@ struct BorderedSource {
 
   Halide::Expr halo() const { return (taps_width - 1) * channels; }
   // Stored as they are, or else as i16 or f32. u16 is moved down by 32768 to fit.
-  bool keeps_bytes = false;
+  bool keeps_type = false;
   Halide::Expr staged(const Halide::Expr& element) const;
 };
 

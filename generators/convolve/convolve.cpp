@@ -25,7 +25,7 @@ class Builder {
     } else if (blocking_.pairs_rows && in_.sum_type() == Int(32) && in_.form != Form::separable) {
       s_.members = 2;
     }
-    source_.keeps_bytes = s_.members > 1 && !in_.is_separable() && source_.src.type() == UInt(8);
+    source_.keeps_type = s_.members > 1 && !in_.is_separable() && source_.src.type() == UInt(8);
     s_.bordered =
         define_bordered(source_, tile_, blocking_.tile_width, vars_of_rows(), blocking_.copy_lanes);
     rows_ = in_.is_separable() ? passed_along_rows() : s_.bordered.func;

@@ -34,8 +34,8 @@ Expr divided_magnitude(const Expr& magnitude, const Division& by) {
   const Expr excess = magnitude - quotient * scale + (quotient & (~scale & 1));
   const Type as_signed = Int(type.bits());
   const Expr rounds_up = cast(as_signed, excess) > cast(as_signed, scale / 2);
-  const Expr nearest = branch(by.by_shift, shifted_to_even(magnitude, by), select(rounds_up, quotient + 1, quotient));
-  return branch(by.nearest, nearest, quotient);
+  const Expr any = branch(by.nearest, select(rounds_up, quotient + 1, quotient), quotient);
+  return branch(by.by_shift, shifted_to_even(magnitude, by), any);
 }
 
 Expr divided_in_integers(const Expr& sum, const Division& by, Type result) {

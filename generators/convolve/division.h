@@ -10,7 +10,7 @@ struct Division {
   Halide::Expr scale;
   Halide::Expr nearest;   // Ties to even; otherwise toward zero.
   Halide::Expr in_float;  // Whether the sums that matter are small enough for f32.
-  Halide::Expr by_shift;  // Whether the scale is a power of two, and a sum plus half of it cannot wrap.
+  Halide::Expr by_shift;  // To nearest, by a power of two, half of which cannot make a sum wrap.
   Halide::Expr inverse;   // The least f32 that is not under 1 / scale.
   Halide::Expr grid;      // An f32 whose last place is what quotients are first rounded to.
   Halide::Expr multiplier, shift;             // n / scale is the high half of a product, shifted.

@@ -2,6 +2,7 @@
 #include <Halide.h>
 
 #include "fold_schedule.h"
+#include "generators/branches.h"
 #include "generators/deferred.h"
 #include "generators/fold/line.h"
 #include "generators/fold/whole_image.h"
@@ -119,6 +120,7 @@ class FoldRowsGenerator : public LineGenerator<FoldRowsGenerator> {
     widen_strided_indexes(get_pipeline());
     schedule_for_device.apply(get_pipeline(), stages, blocking, problem);
     choose_stored_type(get_pipeline(), stages.output, type, stored);
+    sink_into_branches(get_pipeline());
     expand_deferred_values(get_pipeline());
   }
 };

@@ -1,6 +1,7 @@
 // Compiled once for each device, against that device's pool_schedule.h.
 #include <Halide.h>
 
+#include "generators/branches.h"
 #include "generators/pool/pool.h"
 #include "generators/wide_indexes.h"
 #include "pool_schedule.h"
@@ -53,6 +54,7 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
       dst.dim(0).set_min(0).dim(1).set_min(0);
       widen_strided_indexes(get_pipeline());
       schedule_for_device.apply(get_pipeline(), stages, problem);
+      sink_into_branches(get_pipeline());
       expand_deferred_values(get_pipeline());
     };
     if (form.value() == PoolForm::pairs) return finish(pool_pairs(in, blocking));

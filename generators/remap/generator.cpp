@@ -1,6 +1,7 @@
 // Compiled once for each device, against that device's remap_schedule.h.
 #include <Halide.h>
 
+#include "generators/branches.h"
 #include "generators/remap/remap.h"
 #include "generators/wide_indexes.h"
 #include "remap_schedule.h"

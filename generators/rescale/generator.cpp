@@ -1,6 +1,7 @@
 // Compiled once for each device, against that device's rescale_schedule.h.
 #include <Halide.h>
 
+#include "generators/branches.h"
 #include "generators/deferred.h"
 #include "generators/rescale/rescale.h"
 #include "generators/wide_indexes.h"
@@ -50,6 +51,7 @@ class RescaleGenerator : public Halide::Generator<RescaleGenerator> {
     dst.dim(0).set_min(0).dim(1).set_min(0);
     widen_strided_indexes(get_pipeline());
     schedule_for_device.apply(get_pipeline(), stages, paths, problem);
+    sink_into_branches(get_pipeline());
     expand_deferred_values(get_pipeline());
   }
 };

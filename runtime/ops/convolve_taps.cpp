@@ -1,9 +1,13 @@
 #include "ops/convolve_taps.h"
 
+#include <algorithm>
+#include <cinttypes>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 
-#include "ops/border.h"
+#include "core/failure.h"
+#include "ops/value_range.h"
 
 namespace sylvite::detail {
 namespace {
@@ -140,7 +144,7 @@ void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {
   prepared.multiplier =
       static_cast<uint32_t>(((uint64_t{1} << (bits + prepared.shift)) + scale - 1) / scale);
 
-  prepared.by_shift = is_power_of_two(scale) && sums.magnitude() + scale / 2 < int64_t{1} << bits;
+  prepared.by_shift = prepared.nearest && is_power_of_two(scale) && sums.magnitude() + scale / 2 < int64_t{1} << bits;
 
   // A product errs by under 2^-22 of itself. It must not cross a step of 1 / (2 * scale), nor, where
   // there are ties, half a step of a grid that is at most 1 / scale and over half of that. A larger

@@ -17,7 +17,7 @@ class ConvolveSchedule {
   // A tile's width, in units of 64 elements.
   Knob tile_units_{"tile_units", 8, 1, 8};
   // A tile's height, in groups of four rows.
-  Knob tile_groups_{"tile_groups", 12, 1, 16};
+  Knob tile_groups_{"tile_groups", 8, 1, 16};
   // Vectors of sums in each row of the block, rounded down to a power of two. 0 derives it.
   Knob vectors_{"vectors", 0, 0, 4};
   // Output elements, in thousands, below which a task is not split.

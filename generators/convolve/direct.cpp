@@ -1,0 +1,142 @@
+#include "generators/convolve/direct.h"
+
+#include "generators/deferred.h"
+#include "generators/expressions.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+class Builder {
+ public:
+  Builder(const ConvolveArguments& arguments, const DirectBlocking& blocking)
+      : in_(arguments),
+        source_(arguments.source),
+        blocking_(blocking),
+        height_(static_cast<int>(*Internal::as_const_int(source_.taps_height))),
+        row_length_(source_.width * source_.channels),
+        x_(s_.block_x * blocking.width),
+        y_(s_.block_y * blocking.rows) {
+    s_.phases = in_.form == Form::bytes ? 4 : 1;
+    steps_ = s_.phases == 1 ? source_.taps_width : source_.halo() / 4 + 1;
+    source_.keeps_type = true;
+  }
+
+  DirectStages build() {
+    const Tile block{x_, y_, min(row_length_ - x_, blocking_.width), blocking_.rows};
+    s_.bordered = define_bordered(source_, block, blocking_.width, {s_.lane, s_.row, s_.block_x, s_.block_y}, blocking_.width);
+    if (s_.phases > 1) spread_taps();
+    define_sums();
+    define_results();
+    define_output();
+    return s_;
+  }
+
+ private:
+  Expr left() const { return source_.taps_width / 2 * source_.channels; }
+
+  // If it saw this grow steadily, LLVM would keep a pointer for each load and store, most on the stack.
+  Expr opaque_x(const Expr& block_x) const { return deferred(min(block_x * blocking_.width, row_length_)); }
+
+  // A dot product may read up to three elements past the taps.
+  Expr is_inside() const {
+    const Expr reach = s_.phases == 1 ? source_.halo() : 4 * steps_ - 1;
+    const Expr has_rows = y_ >= height_ / 2 && source_.height - y_ >= blocking_.rows + (height_ - 1) / 2;
+    return deferred(x_ >= left() && x_ <= deferred(row_length_ - blocking_.width - reach + left())) && deferred(has_rows);
+  }
+
+  void spread_taps() {
+    const Expr column = s_.lane / source_.channels;
+    const Expr tap = in_.taps(s_.row + 1, min(column, source_.taps_width - 1));
+    s_.spread_taps = Func("spread_taps");
+    s_.spread_taps(s_.lane, s_.row) = cast(Int(8), select(s_.lane % source_.channels == 0 && column < source_.taps_width, tap, 0));
+  }
+
+  Expr product(const Expr& value, const RDom& tap) const {
+    const Type type = s_.sums.type();
+    if (s_.phases == 1) {
+      return cast(type, value) * cast(type, in_.is_separable() ? in_.taps(tap.z + 1, 1) : in_.taps(tap.y + 1, tap.z));
+    }
+    const Expr byte = blocking_.signs_bytes ? cast(Int(8), value ^ 0x80) : value;
+    return cast(type, widening_mul(byte, s_.spread_taps(4 * tap.z + tap.x, tap.y)));
+  }
+
+  void define_sums() {
+    const std::vector<Var> vars = {s_.lane, s_.row, s_.phase, s_.block_x, s_.block_y};
+    const bool is_moved = s_.phases > 1 && blocking_.signs_bytes;
+    const Expr start = is_moved ? 128 * in_.total : in_.form == Form::mixed ? in_.across_start : 0;
+    s_.sums = Func("sums");
+    s_.sums(vars) = cast(in_.is_separable() ? in_.across_type() : in_.sum_type(), start);
+    s_.sum_rows = blocking_.rows + (in_.is_separable() ? height_ - 1 : 0);
+    for (const bool staged : {false, true}) {
+      RDom tap(0, s_.phases, 0, in_.is_separable() ? 1 : height_, 0, steps_, 0, 1, staged ? "staged" : "direct");
+      tap.where(staged ? !is_inside() : is_inside());
+      const Expr along = s_.phases == 1 ? tap.z * source_.channels : 4 * tap.z + tap.x;
+      const Expr element = s_.lane * s_.phases + s_.phase + along + tap.w;
+      const Expr y = s_.row + tap.y;
+      s_.sums(vars) += product(staged ? s_.bordered.func(element, y, s_.block_x, s_.block_y)
+                                      : source_.src(unchecked(opaque_x(s_.block_x) - left() + element), unchecked(y_ - height_ / 2 + y)),
+                               tap);
+    }
+  }
+
+  Expr result(const Expr& lane, const Expr& phase) const {
+    const auto sum = [&](int down) { return s_.sums(lane, s_.row + down, phase, s_.block_x, s_.block_y); };
+    if (!in_.is_separable()) return divide(sum(0), in_.division, in_.result);
+    const Type type = in_.sum_type();
+    Expr total = cast(type, in_.form == Form::mixed ? in_.start : 0);
+    for (int down = 0; down < height_; ++down) total += cast(type, sum(down)) * cast(type, in_.taps(down + 1, 0));
+    return divide(total, in_.division, in_.result);
+  }
+
+  void define_results() {
+    const std::vector<Var> vars = {s_.lane, s_.row, s_.block_x, s_.block_y};
+    s_.results = Func("results");
+    if (s_.phases == 1) {
+      s_.results(vars) = result(s_.lane, 0);
+      return;
+    }
+    const int bits = in_.result.bits();
+    const int members = 32 / bits;
+    Expr word = cast<uint32_t>(0);
+    for (int member = 0; member < members; ++member) {
+      const Expr one = result(s_.lane / (4 / members), s_.lane % (4 / members) * members + member);
+      word = word | cast<uint32_t>(reinterpret(UInt(bits), one)) << (bits * member);
+    }
+    s_.words = Func("words");
+    s_.words(vars) = word;
+    s_.results(vars) = extract_bits(in_.result, s_.words(s_.lane / members, s_.row, s_.block_x, s_.block_y), s_.lane % members * bits);
+  }
+
+  void define_output() {
+    const Expr bands = deferred(divided_up(source_.height, blocking_.rows));
+    const Expr task_bands = blocking_.task_elements / blocking_.rows / max(row_length_, 1) + 1;
+    RDom place({{0, blocking_.width}, {0, blocking_.rows}, {0, divided_up(row_length_, blocking_.width)}, {0, task_bands}, {0, deferred(divided_up(bands, task_bands))}}, "place");
+    s_.place = {place[0], place[1], place[2], place[3], place[4]};
+    const auto& [lane, row, block_x, band, task] = s_.place;
+    const Expr block_y = task * task_bands + band;
+    place.where(band < deferred(bands - task * task_bands));
+    place.where(row < deferred(source_.height - block_y * blocking_.rows));
+    place.where(likely(lane < deferred(row_length_ - block_x * blocking_.width)));
+    s_.output = Func("output");
+    s_.output(s_.lane, s_.row) = undef(in_.result);
+    s_.output(unchecked(opaque_x(block_x) + lane), unchecked(block_y * blocking_.rows + row)) = s_.results(lane, row, block_x, block_y);
+  }
+
+  DirectStages s_;
+  const ConvolveArguments& in_;
+  BorderedSource source_;
+  DirectBlocking blocking_;
+  int height_;
+  Expr row_length_, steps_;
+  Expr x_, y_;  // Where a block starts.
+};
+
+}  // namespace
+
+DirectStages convolve_direct(const ConvolveArguments& arguments, const DirectBlocking& blocking) {
+  return Builder(arguments, blocking).build();
+}
+
+}  // namespace sylvite::gen

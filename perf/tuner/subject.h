@@ -1,0 +1,34 @@
+// A kernel to tune, as cmake/describe_kernels.cmake describes it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace sylvite::tuner {
+
+struct Knob {
+  std::string name;
+  int value = 0;  // The incumbent's.
+  int preset = 0;
+  int least = 0;
+  int most = 0;
+};
+
+// A value for each of a subject's knobs.
+using Settings = std::vector<int>;
+
+struct Subject {
+  std::string name, isa, family;
+  std::string tool, arguments;  // The generator's.
+  std::vector<Knob> knobs;
+
+  std::string id() const { return name + "." + isa; }
+  Settings settings(int Knob::*field) const;
+  // Such as "rows = 2, task_kib = 64": those that differ from the preset or from the incumbent.
+  std::string describe(const Settings& settings) const;
+};
+
+std::vector<Subject> read_subjects(const std::filesystem::path& path);
+
+}  // namespace sylvite::tuner

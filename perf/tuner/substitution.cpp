@@ -1,0 +1,61 @@
+#include "tuner/substitution.h"
+
+#include <dlfcn.h>
+
+#include <mutex>
+
+#include "core/kernel.h"
+
+namespace sylvite::tuner {
+namespace {
+
+std::string substituted_name;
+EntryPoint substituted_entry = nullptr;
+std::set<std::string>* recorded = nullptr;
+std::mutex recording;
+
+std::string isa_for(const detail::Kernel& kernel, const detail::Call& call) {
+  if (call.device.is_cuda()) return "cuda";
+  int level = detail::usable_level(call.context.max_isa);
+  while (kernel.cpu[level] == nullptr) --level;
+  return name(detail::isa_at(level));
+}
+
+}  // namespace
+
+// detail::run(), by the names that the linker's --wrap gives it.
+Status library_run(const detail::Kernel& kernel, detail::Call& call, void** arguments) asm("__real_" SYLVITE_RUN_SYMBOL);
+Status tuner_run(const detail::Kernel& kernel, detail::Call& call, void** arguments) asm("__wrap_" SYLVITE_RUN_SYMBOL);
+
+Status tuner_run(const detail::Kernel& kernel, detail::Call& call, void** arguments) {
+  if (recorded != nullptr) {
+    const std::lock_guard lock(recording);
+    recorded->insert(kernel.name + ("." + isa_for(kernel, call)));
+    return {};
+  }
+  if (substituted_name != kernel.name) return library_run(kernel, call, arguments);
+  return library_run({kernel.name, {substituted_entry}, substituted_entry}, call, arguments);
+}
+
+EntryPoint load(const std::filesystem::path& candidate) {
+  void* library = dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* entry = library != nullptr ? dlsym(library, "candidate_argv") : nullptr;
+  if (entry == nullptr) throw std::runtime_error(dlerror());
+  return reinterpret_cast<EntryPoint>(entry);
+}
+
+void substitute(const std::string& name, EntryPoint entry) {
+  substituted_name = name;
+  substituted_entry = entry;
+}
+
+std::set<std::string> kernels_behind(const std::function<void()>& call) {
+  static std::set<std::string> ids;
+  ids.clear();
+  recorded = &ids;
+  call();
+  recorded = nullptr;
+  return ids;
+}
+
+}  // namespace sylvite::tuner

@@ -1,0 +1,34 @@
+// The checks and the launch of a convolution, whichever kernel runs it.
+#pragma once
+
+#include "core/checks.h"
+#include "core/kernel.h"
+#include "ops/convolve_taps.h"
+
+namespace sylvite::detail {
+
+struct PreparedConvolve {
+  PreparedTaps taps;
+  Border border = Border::reflect101;
+  std::array<float, 4> border_value = {};
+};
+
+struct ConvolveChoice {
+  const Kernel& kernel;
+  bool takes_bytes = false;  // PreparedTaps::bytes, rather than its table.
+};
+
+using ChooseConvolve = ConvolveChoice (*)(const PreparedTaps&, const ImageView& src, Type result, const Context&);
+
+Status prepare_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
+                        const ConvolveOptions& options, PreparedConvolve& prepared);
+Status check_convolved(const Argument& dst, Type type, const Argument& src);
+// `table` is the prepared table, on the call's device.
+Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choice, const void* table,
+                    const ImageView& src, const MutableImageView& dst, const Call& call);
+
+// All three, with the taps in scratch on CUDA.
+Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src, const ImageView& taps,
+                     const MutableImageView& dst, const ConvolveOptions& options, const Context& context);
+
+}  // namespace sylvite::detail

@@ -1,0 +1,27 @@
+// Small convolutions on x86 and NEON. A task takes bands of whole rows, and walks along each.
+#pragma once
+
+#include "generators/convolve/direct.h"
+#include "schedules/convolve_problem.h"
+#include "schedules/knob.h"
+
+namespace sylvite::gen {
+
+class FilterSchedule {
+ public:
+  DirectBlocking blocking(const ConvolveProblem& problem) const;
+  void apply(const Halide::Pipeline& pipeline, DirectStages& stages, const DirectBlocking& blocking,
+             const ConvolveProblem& problem) const;
+
+ private:
+  // Output rows that share their loads. 0 derives it from the registers.
+  Knob rows_{"rows", 0, 0, 12};
+  // Vectors of sums in each row, rounded down to a power of two; dot products always take four.
+  Knob vectors_{"vectors", 2, 1, 4};
+  // Output elements, in thousands, below which a task is not split.
+  Knob task_kiloelements_{"task_kiloelements", 64, 1, 16384};
+  // Whether to prefetch the next band's source (1), its output (2), both (3) or neither (0).
+  Knob prefetch_{"prefetch", 3, 0, 3};
+};
+
+}  // namespace sylvite::gen

@@ -1,0 +1,49 @@
+# ./dev tune.
+
+# run_tuner PRESET FOLDER TUNING_FILE PATTERNS [FLAG...]: for the kernels of that preset's build.
+run_tuner() {
+  local build_dir=$root/build/$1 folder=$2 processor=x86_64 prefix="" tuner=host opencl=OFF
+  [[ $1 != arm ]] || processor=aarch64 prefix=aarch64-linux-gnu-
+  [[ $1 != pocl ]] || tuner=pocl opencl=ON
+  mkdir -p "$folder"
+  cmake "-DPATTERNS=$4" -DPROCESSOR=$processor "-DOUT=$folder/kernels.json" "-DSYLVITE_TUNING=$3" \
+    -DSYLVITE_TEST_CUDA_ON_OPENCL=$opencl -P "$root/cmake/describe_kernels.cmake" || exit 2
+  "$root/build/$tuner/perf/tuner/sylvite_tune" --folder "$folder" --generators "$root/build/host/generators" \
+    --renames "$build_dir/halide_symbols.txt" --objcopy "${prefix}objcopy" --linker "${prefix}gcc" "${@:5}"
+}
+
+run_tune() {
+  local patterns=() flags=() out="" export="" preset=host incumbent=""
+  while (($# > 0)); do
+    case $1 in
+      --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+      --arm) preset=arm && shift && continue ;;
+      --out) out=${2:-} ;;
+      --export) export=${2:-} ;;
+      --size | --seconds | --threads) flags+=("$1" "${2:-}") ;;
+      -*) fail "tune has no option $1; see ./dev help" ;;
+      *) patterns+=("$1") && shift && continue ;;
+    esac
+    shift 2 || fail "$1 needs a value"
+  done
+  ((${#patterns[@]} > 0)) || fail "tune needs a pattern, such as 'convolve*'; ./dev knobs lists the kernels"
+  [[ -n $out$export ]] || fail "tune needs --out FILE, or --export FOLDER"
+  [[ $preset == host || -n $export ]] || fail "--arm needs --export FOLDER"
+  [[ ! -f $out ]] || incumbent=$(readlink -f "$out")
+  local joined
+  joined=$(IFS=';' && echo "${patterns[*]}")
+
+  build host sylvite_tune sylvite_generators
+  if [[ -z $export ]]; then
+    local folder
+    folder=$(mktemp -d "$root/build/tune.XXXXXX")
+    trap "rm -rf '$folder'" EXIT
+    run_tuner host "$folder" "$incumbent" "$joined" --out "$out" "${flags[@]}"
+    step "Build with -DSYLVITE_TUNING=$(readlink -f "$out")"
+    return
+  fi
+  [[ $preset == host ]] || build_arm_perf sylvite_tune
+  run_tuner $preset "$export" "$incumbent" "$joined" --build-only "${flags[@]}"
+  cp "$root/build/$preset/perf/tuner/sylvite_tune" "$export/"
+  step "Copy $export to the other machine, and there run its sylvite_tune --out FILE"
+}
