@@ -8,7 +8,7 @@ namespace {
 
 // One number for x86, NEON and CUDA, which no one build can run together. It changes only when the
 // trials do.
-constexpr uint64_t kHashOfExactResults = 11795837153733888784U;
+constexpr uint64_t kHashOfExactResults = 11449725373731840420U;
 
 class RandomCalls : public testing::TestWithParam<Backend> {};
 

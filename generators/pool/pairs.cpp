@@ -80,11 +80,12 @@ class Builder {
 
   // A load may run past its row only into other rows.
   Expr has_spare_rows(const Band& band) const {
-    const Expr spare = deferred(select(in_.src_is_dense, divided_up(2 * lanes_, in_.x.size), INT32_MAX));
+    const Expr spare = deferred(divided_up(2 * lanes_, in_.x.size));
     const Expr top = first_row(band, 0) + max(in_.y.start(band.y), 0);
     const Expr last_y = min(in_.y.start(band.y + band.rows - 1) + 2, in_.y.size - 1);
     const Expr bottom = first_row(band, in_.z.count(band.z) - 1) + last_y;
-    return deferred((top >= spare || in_.x.pad == 0) && in_.src_row(in_.volumes, 0, 0) - bottom > spare);
+    const Expr last_safe = deferred(in_.src_row(in_.volumes, 0, 0) - spare);
+    return deferred(in_.src_is_dense && (top >= spare || in_.x.pad == 0) && bottom < last_safe);
   }
   Expr can_load_whole() const {
     return deferred(has_spare_rows(band_) || (left_ >= 0 && left_ <= in_.x.size - 2 * lanes_));
