@@ -123,6 +123,7 @@ endfunction()
 function(_sylvite_schedule out generator isa)
   string(REGEX MATCH "^[^_]+" folder ${generator})
   if(isa STREQUAL "cuda")
+    string(REPLACE filter convolve folder ${folder})  # The direct form is for CPUs alone.
     set(${out} cuda/${folder} PARENT_SCOPE)
   else()
     set(${out} cpu/${folder} PARENT_SCOPE)

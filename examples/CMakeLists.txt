@@ -1,18 +1,46 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+# Part of Sylvite's build, or a project of its own against an installed Sylvite. An example whose
+# extra dependency is missing is left out.
+cmake_minimum_required(VERSION 3.21)
+project(sylvite_examples LANGUAGES CXX)
 
-add_executable(sylvite_demo demo.cpp picture.cpp report.cpp)
-target_compile_features(sylvite_demo PRIVATE cxx_std_20)
-target_link_libraries(sylvite_demo PRIVATE sylvite::sylvite PkgConfig::stb sylvite_warnings)
-
-find_package(CUDAToolkit 12 QUIET)
-if(SYLVITE_CUDA AND CUDAToolkit_FOUND AND NOT CMAKE_CROSSCOMPILING)
-  add_executable(sylvite_cuda_camera cuda_camera.cpp)
-  target_compile_features(sylvite_cuda_camera PRIVATE cxx_std_20)
-  target_link_libraries(sylvite_cuda_camera PRIVATE sylvite::sylvite CUDA::cudart_static
-                                                    sylvite_warnings)
+if(NOT TARGET sylvite::sylvite)
+  find_package(sylvite REQUIRED)
 endif()
 
-add_executable(sylvite_pyramid pyramid.cpp)
-target_compile_features(sylvite_pyramid PRIVATE cxx_std_20)
-target_link_libraries(sylvite_pyramid PRIVATE sylvite::sylvite sylvite_warnings)
+# example(<name> <source>... [LINK <library>...])
+function(example name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+  foreach(library IN LISTS arg_LINK)
+    if(NOT TARGET ${library})
+      message(STATUS "Leaving out the example ${name}, which needs ${library}")
+      return()
+    endif()
+  endforeach()
+  add_executable(sylvite_${name} ${arg_UNPARSED_ARGUMENTS})
+  target_compile_features(sylvite_${name} PRIVATE cxx_std_20)
+  target_link_libraries(sylvite_${name} PRIVATE sylvite::sylvite ${arg_LINK} $<TARGET_NAME_IF_EXISTS:sylvite_warnings>)
+endfunction()
+
+find_package(OpenMP QUIET)
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(CUDAToolkit 12 QUIET)
+  find_package(OpenCV QUIET COMPONENTS core imgproc HINTS "${SYLVITE_PEERS_DIR}")
+  find_package(PkgConfig QUIET)
+endif()
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(stb QUIET IMPORTED_TARGET stb)
+endif()
+if(COMMAND sylvite_add_kernel)  # An installed Sylvite has no generators.
+  include(baked_kernels.cmake)
+endif()
+
+example(demo demo.cpp picture.cpp report.cpp LINK PkgConfig::stb)
+example(cuda_camera cuda_camera.cpp LINK CUDA::cudart_static)
+example(edges edges.cpp LINK gaussian5 sobel_x)
+example(opencv_step opencv_step.cpp LINK opencv_core opencv_imgproc)
+example(own_threads own_threads.cpp LINK OpenMP::OpenMP_CXX)
+example(pyramid pyramid.cpp)
+
+if(TARGET sylvite_opencv_step)  # OpenCV may need a newer libstdc++, which it finds when it is loaded.
+  target_link_options(sylvite_opencv_step PRIVATE LINKER:--allow-shlib-undefined)
+endif()

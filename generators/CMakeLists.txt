@@ -1,4 +1,4 @@
-find_package(Halide 21 REQUIRED)
+include(../cmake/Halide.cmake)
 
 # The runtime needs HalideRuntime.h, also in a build that borrows these generators.
 get_target_property(headers Halide::Runtime INTERFACE_INCLUDE_DIRECTORIES)
@@ -7,7 +7,7 @@ file(CONFIGURE OUTPUT halide_headers.cmake CONTENT "set(SYLVITE_HALIDE_HEADERS \
 
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
-add_library(sylvite_generator_base OBJECT
+add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL
   branches.cpp deferred.cpp stored_as.cpp wide_indexes.cpp ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC "${PROJECT_SOURCE_DIR}")

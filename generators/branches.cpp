@@ -27,13 +27,15 @@ int uses_of(const std::string& name, const Node& node) {
 // Binds the name in the innermost arm that holds all of its uses, if there is one.
 class BindInArm : public IRMutator {
  public:
-  BindInArm(std::string name, Expr value, int uses) : name_(std::move(name)), value_(std::move(value)), uses_(uses) {}
+  BindInArm(std::string name, Expr value, int uses)
+      : name_(std::move(name)), value_(std::move(value)), uses_(uses) {}
   bool is_bound = false;
 
  private:
   using IRMutator::visit;
   Expr visit(const Call* call) override {
-    if (!call->is_intrinsic(Call::if_then_else) || call->args.size() < 3 || call->args[0].type().is_vector() != (call->args[0].as<Broadcast>() != nullptr)) {
+    if (!call->is_intrinsic(Call::if_then_else) || call->args.size() < 3 ||
+        call->args[0].type().is_vector()) {
       return IRMutator::visit(call);
     }
     std::vector<Expr> arguments = call->args;
@@ -59,8 +61,20 @@ bool is_one_store(const Stmt& statement) {
 class SinkIntoBranches : public IRMutator {
   using IRMutator::visit;
 
+  // OpenCL C, which stands in for CUDA in tests, branches only on a scalar.
+  Expr visit(const Call* call) override {
+    const Broadcast* uniform =
+        call->is_intrinsic(Call::if_then_else) ? call->args[0].as<Broadcast>() : nullptr;
+    if (uniform == nullptr || call->args.size() < 3) return IRMutator::visit(call);
+    return Call::make(call->type, call->name,
+                      {mutate(uniform->value), mutate(call->args[1]), mutate(call->args[2])},
+                      call->call_type);
+  }
+
   Expr visit(const Let* let) override { return sunk(let); }
-  Stmt visit(const LetStmt* let) override { return is_one_store(let) ? sunk(let) : IRMutator::visit(let); }
+  Stmt visit(const LetStmt* let) override {
+    return is_one_store(let) ? sunk(let) : IRMutator::visit(let);
+  }
 
   template <class Binding>
   decltype(Binding::body) sunk(const Binding* let) {

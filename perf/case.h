@@ -55,7 +55,8 @@ test::Pixels download(const ImageView& view);
 enum class Breadth { benchmarks, all_types };
 
 template <class T>
-std::vector<T> choose(Breadth breadth, const std::vector<T>& for_benchmarks, const std::vector<T>& for_all) {
+std::vector<T> choose(Breadth breadth, const std::vector<T>& for_benchmarks,
+                      const std::vector<T>& for_all) {
   return breadth == Breadth::benchmarks ? for_benchmarks : for_all;
 }
 
@@ -67,6 +68,7 @@ std::vector<Case> remap_cases(test::Shape size, Breadth breadth);
 std::vector<Case> convolve_cases(test::Shape size, Breadth breadth);
 // Those of all the families above.
 std::vector<Case> image_cases(test::Shape size, Breadth breadth);
+std::vector<Case> baked_cases(test::Shape size);
 std::vector<Case> tall_and_wide_reduce_cases();
 // At batch 1; if `full`, at 4 and 8 too.
 std::vector<Case> pool_cases(bool full);

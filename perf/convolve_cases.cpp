@@ -42,25 +42,29 @@ ConvolveCall call_with(test::Shape size, bool separable) {
 // Taps from -4 to 4, whose sums fit 16 bits, and any type's range.
 ConvolveCall call_with_small_taps(Type type) {
   ConvolveCall call;
-  call.taps = Pixels::from(type == Type::f32 ? type : Type::s16, {5, 5}, [](int64_t i) { return static_cast<double>(i * i % 9 - 4); });
+  call.taps = Pixels::from(type == Type::f32 ? type : Type::s16, {5, 5},
+                           [](int64_t i) { return static_cast<double>(i * i % 9 - 4); });
   call.options.scale = 3;
   return call;
 }
 
-Case convolve_case(Type type, Type result, test::Shape shape, const std::string& kind, const ConvolveCall& wanted) {
+Case convolve_case(Type type, Type result, test::Shape shape, const std::string& kind,
+                   const ConvolveCall& wanted) {
   const auto prepare = [=](Workload& workload) {
     ConvolveCall call = wanted;
     const ImageView src = workload.add_input(random_pixels(type, shape));
     const MutableImageView dst = workload.add_output(result, shape);
-    const auto plan = std::make_shared<Convolve>(Convolve::plan(src, call.taps.view(), result, call.options).value());
+    const auto plan = std::make_shared<Convolve>(
+        Convolve::plan(src, call.taps.view(), result, call.options).value());
     workload.call = [=](const Context& context) { test::require(plan->run(src, dst, context)); };
     call.src = src;
     call.ours = dst;
     add_peers(workload, call);
   };
   return {"convolve",
-          std::string("convolve/") + name(type) + "_to_" + name(result) + "/c" + std::to_string(shape.channels) + "/" +
-              name_of(wanted.taps.shape()) + "/" + kind + "/" + name_of(shape),
+          std::string("convolve/") + name(type) + "_to_" + name(result) + "/c" +
+              std::to_string(shape.channels) + "/" + name_of(wanted.taps.shape()) + "/" + kind +
+              "/" + name_of(shape),
           prepare, kind};
 }
 
@@ -73,7 +77,8 @@ std::vector<Case> convolve_cases(test::Shape size, Breadth breadth) {
     for (const Type result : {Type::u8, Type::s16}) {
       for (const bool separable : {false, true}) {
         for (const test::Shape taps : {test::Shape{3, 3}, {5, 5}, {7, 7}, {9, 9}, {3, 7}}) {
-          cases.push_back(convolve_case(Type::u8, result, shape, separable ? "separable" : "full", call_with(taps, separable)));
+          cases.push_back(convolve_case(Type::u8, result, shape, separable ? "separable" : "full",
+                                        call_with(taps, separable)));
         }
       }
     }
@@ -81,7 +86,8 @@ std::vector<Case> convolve_cases(test::Shape size, Breadth breadth) {
   for (const Type type : choose<Type>(breadth, {}, {Type::u8, Type::u16, Type::s16, Type::f32})) {
     for (const Type result : std::set{type, type == Type::u8 ? Type::s16 : type}) {
       cases.push_back(convolve_case(type, result, size, "small", call_with_small_taps(type)));
-      if (type != Type::f32) cases.push_back(convolve_case(type, result, size, "separable", call_with({5, 5}, true)));
+      if (type != Type::f32)
+        cases.push_back(convolve_case(type, result, size, "separable", call_with({5, 5}, true)));
     }
   }
   return cases;

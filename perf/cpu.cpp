@@ -31,7 +31,8 @@ void wait_for_idle_threads() {
     return status.find(") R ") != std::string::npos;
   };
   for (int tries = 0; tries < 2000; ++tries) {
-    if (std::count_if(std::filesystem::directory_iterator("/proc/self/task"), {}, is_running) <= 1) return;
+    if (std::count_if(std::filesystem::directory_iterator("/proc/self/task"), {}, is_running) <= 1)
+      return;
     std::this_thread::yield();
   }
 }
@@ -49,6 +50,12 @@ std::string describe_device() {
 std::vector<test::Shape> sizes_to_run(bool full) {
   if (!full) return {{1920, 1080}};
   return {{64, 64}, {1280, 720}, {1280, 1024}, {1920, 1080}, {7680, 4320}};
+}
+
+std::vector<Case> cases_of_size(test::Shape size) {
+  std::vector<Case> cases = image_cases(size, Breadth::benchmarks);
+  for (Case& one : baked_cases(size)) cases.push_back(std::move(one));
+  return cases;
 }
 
 std::vector<Row> measure(const Case& benchmark, const Context& base) {
@@ -75,7 +82,8 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
     like.name = benchmark.name;
     like.threads = threads;
     like.setting = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
-    append_rows(rows, like, workload, time_in_turns(contenders, kRounds, kTurnNs, wait_for_idle_threads));
+    append_rows(rows, like, workload,
+                time_in_turns(contenders, kRounds, kTurnNs, wait_for_idle_threads));
   }
   return rows;
 }

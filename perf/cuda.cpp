@@ -73,6 +73,10 @@ std::vector<test::Shape> sizes_to_run(bool full) {
   return {{1280, 720}, {1280, 1024}, {1920, 1080}};
 }
 
+std::vector<Case> cases_of_size(test::Shape size) {
+  return image_cases(size, Breadth::benchmarks);
+}
+
 std::vector<Row> measure(const Case& benchmark, const Context& base) {
   const test::CudaStream stream;
   std::vector<Frame> frames;

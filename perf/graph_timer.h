@@ -6,7 +6,8 @@
 
 namespace sylvite::perf {
 
-// Times CUDA calls in a graph, so that the time is the device's and not that of the thread that feeds it.
+// Times CUDA calls in a graph, so that the time is the device's and not that of the thread that
+// feeds it.
 class GraphTimer {
  public:
   GraphTimer(const test::CudaStream& stream, int calls, const std::function<void(int)>& call)

@@ -6,10 +6,12 @@
 
 namespace sylvite::perf {
 
-const test::Pixels& remembered(const std::string& name, test::Shape shape, const std::function<test::Pixels()>& make) {
+const test::Pixels& remembered(const std::string& name, test::Shape shape,
+                               const std::function<test::Pixels()>& make) {
   const std::tuple key(name, shape.width, shape.height, shape.channels);
   static std::list<std::pair<decltype(key), test::Pixels>> kept;
-  const auto found = std::find_if(kept.begin(), kept.end(), [&](const auto& one) { return one.first == key; });
+  const auto found =
+      std::find_if(kept.begin(), kept.end(), [&](const auto& one) { return one.first == key; });
   if (found != kept.end()) {
     kept.splice(kept.end(), kept, found);
   } else {
@@ -33,7 +35,9 @@ const test::Pixels& centred_disc(test::Shape size) {
     const int64_t y = 2 * (i / size.width) + 1 - size.height;
     return x * x + y * y <= diameter * diameter ? 255 : 0;
   };
-  return remembered("disc", size, [&] { return test::Pixels::from(Type::u8, {size.width, size.height}, selects); });
+  return remembered("disc", size, [&] {
+    return test::Pixels::from(Type::u8, {size.width, size.height}, selects);
+  });
 }
 
 }  // namespace sylvite::perf

@@ -8,7 +8,8 @@
 namespace sylvite::perf {
 
 // What `make` returned for this name and shape. It lasts until several others have been asked for.
-const test::Pixels& remembered(const std::string& name, test::Shape shape, const std::function<test::Pixels()>& make);
+const test::Pixels& remembered(const std::string& name, test::Shape shape,
+                               const std::function<test::Pixels()>& make);
 
 const test::Pixels& random_pixels(Type type, test::Shape shape, int seed = 0);
 

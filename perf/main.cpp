@@ -29,9 +29,11 @@ struct Outcome {
 
 std::vector<Case> all_cases(const Options& options) {
   std::vector<Case> cases;
-  const auto add = [&](const std::vector<Case>& more) { cases.insert(cases.end(), more.begin(), more.end()); };
-  if (!options.size.empty()) return image_cases(parse_size(options.size), Breadth::benchmarks);
-  for (const test::Shape size : sizes_to_run(options.full)) add(image_cases(size, Breadth::benchmarks));
+  const auto add = [&](const std::vector<Case>& more) {
+    cases.insert(cases.end(), more.begin(), more.end());
+  };
+  if (!options.size.empty()) return cases_of_size(parse_size(options.size));
+  for (const test::Shape size : sizes_to_run(options.full)) add(cases_of_size(size));
   if (options.full) add(tall_and_wide_reduce_cases());
   add(pool_cases(options.full));
   return cases;
@@ -99,8 +101,10 @@ int parse_and_run(int argc, char** argv) {
   app.add_option("--family", options.families, "Only these families")
       ->delimiter(',')
       ->transform(CLI::IsMember(families, CLI::ignore_case));
-  auto* full = app.add_flag("--full", options.full, "Every size and batch, not only 1920x1080 and 1");
-  app.add_option("--size", options.size, "Only the cases on images, at this WIDTHxHEIGHT")->excludes(full);
+  auto* full =
+      app.add_flag("--full", options.full, "Every size and batch, not only 1920x1080 and 1");
+  app.add_option("--size", options.size, "Only the cases on images, at this WIDTHxHEIGHT")
+      ->excludes(full);
   app.add_option("--csv", options.csv, "Also write the rows to this file");
   std::string isa;
   app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")

@@ -9,11 +9,14 @@ Contender by_the_clock(const std::function<void()>& call) {
   return [call](int calls) {
     const auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < calls; ++i) call();
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
+        .count();
   };
 }
 
-std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns, const std::function<void()>& before_turn) {
+std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& contenders,
+                                                  int rounds, double turn_ns,
+                                                  const std::function<void()>& before_turn) {
   std::vector<int> calls;
   for (const Contender& contender : contenders) {
     contender(1);
@@ -31,7 +34,8 @@ std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& 
   return samples;
 }
 
-std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns, const std::function<void()>& before_turn) {
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds,
+                                  double turn_ns, const std::function<void()>& before_turn) {
   std::vector<double> medians;
   for (std::vector<double>& times : samples_in_turns(contenders, rounds, turn_ns, before_turn)) {
     std::sort(times.begin(), times.end());

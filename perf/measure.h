@@ -27,11 +27,13 @@ struct Row {
 using Contender = std::function<double(int calls)>;
 
 // Times the contenders in turns, and returns each one's time for a call in each round.
-std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns,
-                                  const std::function<void()>& before_turn = [] {});
+std::vector<std::vector<double>> samples_in_turns(
+    const std::vector<Contender>& contenders, int rounds, double turn_ns,
+    const std::function<void()>& before_turn = [] {});
 // Their medians.
-std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds, double turn_ns,
-                                  const std::function<void()>& before_turn = [] {});
+std::vector<double> time_in_turns(
+    const std::vector<Contender>& contenders, int rounds, double turn_ns,
+    const std::function<void()>& before_turn = [] {});
 
 Contender by_the_clock(const std::function<void()>& call);
 
@@ -41,6 +43,7 @@ void append_rows(std::vector<Row>& rows, Row like, const Workload& workload,
 
 std::string describe_device();
 std::vector<test::Shape> sizes_to_run(bool full);
+std::vector<Case> cases_of_size(test::Shape size);
 std::vector<Row> measure(const Case& benchmark, const Context& base);
 
 }  // namespace sylvite::perf

@@ -29,37 +29,45 @@ Case reduce_case(Type type, test::Shape shape, const ReduceOptions& options) {
           prepare, direction};
 }
 
-Case normalize_case(Type type, Type result, test::Shape size, const std::string& norm, const NormalizeOptions& options, bool masked) {
+Case normalize_case(Type type, Type result, test::Shape size, const std::string& norm,
+                    const NormalizeOptions& options, bool masked) {
   const auto prepare = [=](Workload& workload) {
     const ImageView src = workload.add_input(random_pixels(type, size));
     const MutableImageView dst = workload.add_output(result, size);
     workload.inputs.push_back(src);  // Each of the two passes reads it.
     NormalizeOptions chosen = options;
     if (masked) chosen.mask = workload.add_input(centred_disc(size));
-    workload.call = [=](const Context& context) { test::require(normalize(src, dst, chosen, context)); };
+    workload.call = [=](const Context& context) {
+      test::require(normalize(src, dst, chosen, context));
+    };
     add_peers(workload, NormalizeCall{src, chosen, dst});
   };
   const std::string types = name(type) + (result == type ? "" : std::string("_to_") + name(result));
-  return {"normalize", "normalize/" + types + "/" + norm + (masked ? "/disc/" : "/") + name_of(size), prepare};
+  return {"normalize",
+          "normalize/" + types + "/" + norm + (masked ? "/disc/" : "/") + name_of(size), prepare};
 }
 
 Case integral_case(Type type, Type result, test::Shape size, bool squares) {
   const auto prepare = [=](Workload& workload) {
     const ImageView src = workload.add_input(random_pixels(type, size));
     const MutableImageView dst = workload.add_output(result, {size.width + 1, size.height + 1});
-    workload.call = [=](const Context& context) { test::require((squares ? sqr_integral : integral)(src, dst, context)); };
+    workload.call = [=](const Context& context) {
+      test::require((squares ? sqr_integral : integral)(src, dst, context));
+    };
     if (!squares) add_peers(workload, IntegralCall{src, dst});
   };
   const std::string op = squares ? "sqr_integral/" : "integral/";
   const std::string wide = result == Type::f64 && !squares ? "_to_f64/" : "/";
-  return {"integral", op + name(type) + wide + name_of(size), prepare, squares ? "squares" : "values"};
+  return {"integral", op + name(type) + wide + name_of(size), prepare,
+          squares ? "squares" : "values"};
 }
 
 }  // namespace
 
 std::vector<Case> reduce_cases(test::Shape size, Breadth breadth) {
   std::vector<Case> cases;
-  for (const Type type : choose(breadth, {Type::u8, Type::u16, Type::s16, Type::f32}, test::kSevenTypes)) {
+  for (const Type type :
+       choose(breadth, {Type::u8, Type::u16, Type::s16, Type::f32}, test::kSevenTypes)) {
     for (int channels = 1; channels <= 4; ++channels) {
       for (const ReduceOp op : {ReduceOp::sum, ReduceOp::avg, ReduceOp::max, ReduceOp::min}) {
         for (const ReduceTo to : {ReduceTo::row, ReduceTo::column}) {
@@ -92,12 +100,14 @@ std::vector<Case> normalize_cases(test::Shape size, Breadth breadth) {
        {"min_max", {NormalizeBy::min_max, 10, 200}}}};
   std::vector<Case> cases;
   for (const Type type : {Type::u8, Type::u16, Type::f32, Type::f64}) {
-    for (const auto& [norm, options] : norms) cases.push_back(normalize_case(type, type, size, norm, options, false));
+    for (const auto& [norm, options] : norms)
+      cases.push_back(normalize_case(type, type, size, norm, options, false));
   }
   for (const Type type : choose(breadth, {}, test::kSevenTypes)) {
     for (const Type result : {type, Type::u8, Type::f32}) {
       for (const bool masked : {false, true}) {
-        cases.push_back(normalize_case(type, result, size, norms[3].first, norms[3].second, masked));
+        cases.push_back(
+            normalize_case(type, result, size, norms[3].first, norms[3].second, masked));
       }
     }
   }
@@ -106,9 +116,11 @@ std::vector<Case> normalize_cases(test::Shape size, Breadth breadth) {
 
 std::vector<Case> integral_cases(test::Shape size, Breadth breadth) {
   const Type whole = size.width * size.height <= INT32_MAX / 255 ? Type::s32 : Type::u32;
-  std::vector<Case> cases = {integral_case(Type::u8, whole, size, false), integral_case(Type::u8, Type::f64, size, true)};
+  std::vector<Case> cases = {integral_case(Type::u8, whole, size, false),
+                             integral_case(Type::u8, Type::f64, size, true)};
   for (const Type type : choose<Type>(breadth, {}, {Type::u8, Type::u16, Type::f32})) {
-    for (const bool squares : {false, true}) cases.push_back(integral_case(type, Type::f64, size, squares));
+    for (const bool squares : {false, true})
+      cases.push_back(integral_case(type, Type::f64, size, squares));
   }
   return cases;
 }

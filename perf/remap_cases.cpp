@@ -27,7 +27,8 @@ test::Pixels draw_map(bool lens, int axis, test::Shape size) {
 }
 
 const test::Pixels& map_of(bool lens, int axis, test::Shape size) {
-  return remembered((lens ? "lens " : "rotation ") + std::to_string(axis), size, [=] { return draw_map(lens, axis, size); });
+  return remembered((lens ? "lens " : "rotation ") + std::to_string(axis), size,
+                    [=] { return draw_map(lens, axis, size); });
 }
 
 void prepare(Workload& workload, Type type, test::Shape shape, const RemapOptions& options,
@@ -55,7 +56,8 @@ void prepare(Workload& workload, Type type, test::Shape shape, const RemapOption
 }  // namespace
 
 std::vector<Case> remap_cases(test::Shape size, Breadth breadth) {
-  std::vector<std::pair<Type, int>> pixels = {{Type::u8, 1}, {Type::u8, 3}, {Type::u8, 4}, {Type::f32, 1}};
+  std::vector<std::pair<Type, int>> pixels = {
+      {Type::u8, 1}, {Type::u8, 3}, {Type::u8, 4}, {Type::f32, 1}};
   for (const Type type : choose<Type>(breadth, {}, {Type::u8, Type::u16, Type::f32})) {
     for (int channels = 1; channels <= 4; ++channels) pixels.emplace_back(type, channels);
   }

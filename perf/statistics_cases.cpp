@@ -56,8 +56,9 @@ std::vector<Case> statistics_cases(test::Shape size, Breadth breadth) {
     for (const Type type : types) {
       for (const Statistic statistic : statistics) {
         const test::Shape shape{size.width, size.height, channels};
-        cases.push_back(case_on(statistic, type, shape, masked ? "/disc/" : "/",
-                                [=]() -> const test::Pixels& { return random_pixels(type, shape); }));
+        cases.push_back(
+            case_on(statistic, type, shape, masked ? "/disc/" : "/",
+                    [=]() -> const test::Pixels& { return random_pixels(type, shape); }));
       }
     }
   };
@@ -71,7 +72,8 @@ std::vector<Case> statistics_cases(test::Shape size, Breadth breadth) {
   add({Statistic::min_max, Statistic::min_max_loc, Statistic::count_non_zero},
       {Type::u8, Type::u16, Type::f32, Type::f64});
   for (const Statistic statistic : {Statistic::min_max, Statistic::min_max_loc}) {
-    for (const Type type : {Type::u8, Type::u16}) cases.push_back(unsaturated_case(statistic, type, size));
+    for (const Type type : {Type::u8, Type::u16})
+      cases.push_back(unsaturated_case(statistic, type, size));
   }
   add({Statistic::mean_std_dev}, {Type::u8, Type::u16, Type::f32});
   add({Statistic::sum, Statistic::min_max_loc, Statistic::mean_std_dev}, {Type::u8, Type::f32}, 1,

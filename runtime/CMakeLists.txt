@@ -1,17 +1,25 @@
 include(../cmake/Kernels.cmake)
+include(../cmake/CustomKernel.cmake)
 sylvite_add_catalog(stats reduce normalize integral remap convolve pool)
 
 find_package(Threads REQUIRED)
 
+add_library(sylvite_private_headers INTERFACE)
+target_include_directories(sylvite_private_headers INTERFACE . "${SYLVITE_KERNEL_DIR}")
+target_include_directories(sylvite_private_headers SYSTEM INTERFACE ${SYLVITE_HALIDE_HEADERS})
+
 function(sylvite_library name)
   add_library(sylvite_${name} STATIC ${ARGN})
   add_library(sylvite::${name} ALIAS sylvite_${name})
-  set_target_properties(sylvite_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(sylvite_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME ${name})
+  if(NOT PROJECT_IS_TOP_LEVEL)  # So that only what is linked is built.
+    set_target_properties(sylvite_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
   target_compile_features(sylvite_${name} PUBLIC cxx_std_17)
   target_compile_options(sylvite_${name} PRIVATE -fno-exceptions)
-  target_include_directories(sylvite_${name} PUBLIC include PRIVATE . "${SYLVITE_KERNEL_DIR}")
-  target_include_directories(sylvite_${name} SYSTEM PRIVATE ${SYLVITE_HALIDE_HEADERS})
-  target_link_libraries(sylvite_${name} PRIVATE sylvite_warnings)
+  target_include_directories(sylvite_${name} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  target_link_libraries(sylvite_${name} PRIVATE $<BUILD_LOCAL_INTERFACE:sylvite_private_headers>
+                                                $<BUILD_LOCAL_INTERFACE:sylvite_warnings>)
 endfunction()
 
 sylvite_library(core
@@ -42,3 +50,9 @@ sylvite_family(integral integral.cpp)
 sylvite_family(remap remap.cpp)
 sylvite_family(convolve convolve.cpp convolve_call.cpp convolve_taps.cpp)
 sylvite_family(pool pool.cpp pool_forms.cpp pool_geometry.cpp reorder.cpp)
+
+if(SYLVITE_BUILD_PYTHON)
+  add_subdirectory(python)
+elseif(PROJECT_IS_TOP_LEVEL)
+  include(../cmake/Install.cmake)
+endif()

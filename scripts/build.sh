@@ -5,7 +5,7 @@ configure() {
   local preset=$1 halide log arguments=("${@:2}")
   local packages=(g++ pkg-config libstb-dev)
   [[ $preset == demo ]] ||
-    packages+=(googletest libbenchmark-dev libcli11-dev nlohmann-json3-dev xtensor-dev)
+    packages+=(googletest libbenchmark-dev libcli11-dev libdlpack-dev nlohmann-json3-dev xtensor-dev)
   [[ $preset != arm ]] || packages+=(g++-aarch64-linux-gnu qemu-user)
   [[ $preset != pocl && $preset != lint ]] || packages+=(pocl-opencl-icd ocl-icd-opencl-dev)
   need_packages "${packages[@]}"

@@ -9,12 +9,20 @@ run_lint() {
     -name '*.cpp' -o -name '*.h' -o -name '*.cu')
   if [[ $* == --fix ]]; then
     clang-format -i "${sources[@]}"
+    ruff check --quiet --select I --fix
+    ruff format --quiet
     return
   fi
   step "Checking the format of ${#sources[@]} files"
   clang-format --dry-run --Werror "${sources[@]}"
+  step "Running ruff and mypy"
+  ruff format --check
+  ruff check
+  need_wheels chart # For its types, and NumPy's.
+  mypy
 
-  configure lint
+  need_packages python3-dev
+  configure lint "-Dnanobind_DIR=$(python -m nanobind --cmake_dir)"
   for unit in "${sources[@]}"; do
     [[ $unit == *.cpp ]] || continue
     if grep -qF "/$unit\"" build/lint/compile_commands.json; then

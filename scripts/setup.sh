@@ -36,7 +36,9 @@ need_wheels() {
   need_packages python3-venv
   step "Installing $(grep -v '^#' "$list" | xargs) into .venv"
   [[ -x $root/.venv/bin/pip ]] || python3 -m venv "$root/.venv"
-  "$root/.venv/bin/pip" install --quiet --no-deps -r "$list" >&2
+  local flags=(--quiet)
+  [[ $1 != build-tools ]] || flags+=(--no-deps) # Halide's are for its Python bindings.
+  "$root/.venv/bin/pip" install "${flags[@]}" -r "$list" >&2
   cp "$list" "$stamp"
 }
 

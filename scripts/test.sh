@@ -12,6 +12,17 @@ run_tests() {
       build host
       ctest_in host --exclude-regex '^ptx$'
       ;;
+    sanitizers)
+      build host sylvite_shared
+      build asan sylvite_tests sylvite_concurrency_tests
+      ctest_in asan --tests-regex '^(kernels|concurrency)$'
+      build tsan sylvite_concurrency_tests
+      # TSan cannot place its shadow memory among the addresses that newer kernels randomize.
+      setarch -R ctest --test-dir "$root/build/tsan" --verbose --no-tests=error --tests-regex '^concurrency$'
+      ;;
+    tuning) test_tuning ;;
+    package) test_package ;;
+    python) test_python ;;
     arm)
       build arm
       ctest_in arm
@@ -26,7 +37,7 @@ run_tests() {
       step "Testing on this machine's GPU; with none, these show as skipped"
       "$root/build/host/tests/sylvite_tests" --gtest_brief=1 --gtest_filter='*cuda*:Cuda.*'
       ;;
-    *) fail "unknown back end '$1'; use ./dev test, ./dev test arm or ./dev test gpu" ;;
+    *) fail "there are no tests called '$1'; see ./dev help" ;;
   esac
 }
 

@@ -47,3 +47,23 @@ run_tune() {
   cp "$root/build/$preset/perf/tuner/sylvite_tune" "$export/"
   step "Copy $export to the other machine, and there run its sylvite_tune --out FILE"
 }
+
+# One kernel of each schedule and form, at its knobs' extremes, and then a short search.
+test_tuning() {
+  local folder=$root/build/tuning-test
+  rm -rf "$folder"
+  build host sylvite_tune sylvite_generators
+  run_tuner host "$folder/cpu" "" "$(echo {sum_u8,min_max_loc_f32_masked,reduce_along_u16,reduce_down_u8,rescale_u16_same,\
+integral_to_u32_u8,remap_u8_c3_bilinear,convolve_u16_separable,convolve_direct_u8_5,pool_f32_max_pixels2,\
+pool_s8_max_rows2,pool_u8_max_pairs}.avx2 reorder_u8.sse2 | tr ' ' ';')" --check-extremes
+  build pocl sylvite_tune sylvite_stand_in
+  LD_LIBRARY_PATH=$root/build/pocl/tests/stand_in run_tuner pocl "$folder/gpu" "" "$(echo {sum_u8,reduce_down_u8,\
+rescale_u16_same,integral_to_u32_u8,remap_u8_c3_bilinear,convolve_u16_separable,pool_f32_max_single2}.cuda | tr ' ' ';')" --check-extremes
+
+  step "Tuning from a file that another editor saved"
+  local kept='\xef\xbb\xbf# mine\r\nformat 1\r\nsum_c1_u8: registers = 1, task_kib = 16'
+  printf "$kept" >"$folder/mine.txt"
+  "$root/dev" tune sum_c1_u8.sse2 --size 1280x720 --seconds 6 --out "$folder/mine.txt"
+  cmp -n "$(printf "$kept" | wc -c)" <(printf "$kept") "$folder/mine.txt"
+  cmake "-DFILE=$folder/mine.txt" -DID=sum_c1_u8.sse2 -P "$root/tests/tuning/read.cmake"
+}

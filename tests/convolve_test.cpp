@@ -108,7 +108,8 @@ TEST_P(Convolutions, SmallTapsOnLongRows) {
       const int channels = height < 7 && round > 2 ? 3 : 1;
       const Shape shape{520 / channels + random_int(0, 64), random_int(1, 30), channels};
       check_random(shape, {random_int(2, 5), height});
-      check(Pixels::random(type(), shape, random_), round % 2 == 0 ? separable_taps({3, height}, 2, 2) : full_taps({3, height}, 120),
+      check(Pixels::random(type(), shape, random_),
+            round % 2 == 0 ? separable_taps({3, height}, 2, 2) : full_taps({3, height}, 120),
             {1 << round, kRoundings[round % 2], kBorders[round % 4], 7});
     }
   }

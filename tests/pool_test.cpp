@@ -79,7 +79,8 @@ class Pooling : public DeviceTest {
       check_one(TensorShape(2, 3, 9, 14), kFirst, options);
       check_one(TensorShape(1, 68, 6, 5), kLast, options);
     }
-    for (const PoolOptions& options : {windows(2, 2), windows(3, 2, 1), windows({3, kWholeAxis}, 1), windows(kWholeAxis, {})}) {
+    for (const PoolOptions& options :
+         {windows(2, 2), windows(3, 2, 1), windows({3, kWholeAxis}, 1), windows(kWholeAxis, {})}) {
       check_one(TensorShape(1, 3, 17, 70), kFirst, options);
     }
     check_one(TensorShape(1, 2, 3, 17, 35), kFirst, windows(3, 2, 1, true));

@@ -47,16 +47,20 @@ class StatisticsEdges : public BackendTest {
 // Large images are searched band by band, and a band may hold only zeros, or nothing.
 TEST_P(StatisticsEdges, ExtremesOfLargeImagesAreTheFirstInAnyBand) {
   constexpr Shape kShape{1031, 600};
-  const Pixels lower_half = Pixels::from(Type::u8, kShape, [](int64_t i) { return i >= 1031 * 300; });
+  const Pixels lower_half =
+      Pixels::from(Type::u8, kShape, [](int64_t i) { return i >= 1031 * 300; });
   for (const Type type : {Type::u8, Type::s16, Type::f32}) {
     for (const double ground : {0.0, 7.0, is_float(type) ? kNan : lowest(type)}) {
       Pixels src = Pixels::filled(type, kShape, ground);
-      for (const int64_t index : {1031 * 127 - 1, 1031 * 381 + 5, 1031 * 600 - 1}) src.set(index, highest(type));
+      for (const int64_t index : {1031 * 127 - 1, 1031 * 381 + 5, 1031 * 600 - 1})
+        src.set(index, highest(type));
       for (const int64_t index : {1031 * 444, 1031 * 599 + 3}) src.set(index, 3);
       for (const Pixels* mask : {&lower_half, static_cast<const Pixels*>(nullptr)}) {
         std::vector<double> expected;
-        for (const auto& field : reference::statistic(Statistic::min_max_loc, src, nullptr, mask)) expected.push_back(field.value);
-        EXPECT_EQ(of(Statistic::min_max_loc, src, mask), expected) << name(type) << " on " << ground;
+        for (const auto& field : reference::statistic(Statistic::min_max_loc, src, nullptr, mask))
+          expected.push_back(field.value);
+        EXPECT_EQ(of(Statistic::min_max_loc, src, mask), expected)
+            << name(type) << " on " << ground;
       }
     }
   }

@@ -22,8 +22,14 @@ class ConvolveGeneratorBase : public Halide::Generator<Derived> {
 
   Param<Halide::Type> type{"type", Halide::UInt(8)};
   Param<bool> to_s16{"to_s16", false};
-  Param<Form> form{"form", Form::full, {{"full", Form::full}, {"full16", Form::full16}, {"separable", Form::separable},
-                                        {"separable16", Form::separable16}, {"mixed", Form::mixed}, {"bytes", Form::bytes}}};
+  Param<Form> form{"form",
+                   Form::full,
+                   {{"full", Form::full},
+                    {"full16", Form::full16},
+                    {"separable", Form::separable},
+                    {"separable16", Form::separable16},
+                    {"mixed", Form::mixed},
+                    {"bytes", Form::bytes}}};
   // Constants that replace arguments, as BakedConvolve describes them.
   Param<std::string> baked_taps{"baked_taps", ""};
   Param<int> baked_scale{"baked_scale", 1}, baked_channels{"baked_channels", 0};
@@ -37,7 +43,8 @@ class ConvolveGeneratorBase : public Halide::Generator<Derived> {
   In<bool> constant{"constant_border"}, replicate{"replicate"};
   In<float[4]> border{"border"};
   In<int> across_start{"across_start"}, start{"start"}, total{"total"}, scale{"scale"};
-  In<bool> nearest{"nearest"}, in_float{"in_float"}, by_shift{"by_shift"}, is_unsigned{"is_unsigned"};
+  In<bool> nearest{"nearest"}, in_float{"in_float"}, by_shift{"by_shift"},
+      is_unsigned{"is_unsigned"};
   In<float> inverse{"inverse"}, grid{"grid"};
   In<uint32_t> multiplier{"multiplier"}, shift{"shift"};
   Halide::GeneratorOutput<Halide::Buffer<void, 2>> dst{"dst"};
@@ -45,25 +52,31 @@ class ConvolveGeneratorBase : public Halide::Generator<Derived> {
  protected:
   void set_types(bool has_byte_taps) {
     src.set_type(type);
-    taps.set_type(type.value().is_float() ? Halide::Float(32) : Halide::Int(has_byte_taps ? 8 : 16));
+    taps.set_type(type.value().is_float() ? Halide::Float(32)
+                                          : Halide::Int(has_byte_taps ? 8 : 16));
     dst.set_type(to_s16 ? Halide::Int(16) : type.value());
   }
 
   ConvolveArguments arguments() {
     constexpr int kTapsStride = kMaxTaps + 3;
     src.dim(0).set_min(0).dim(1).set_min(0);
-    taps.dim(0).set_min(0).dim(1).set_min(0).set_stride(kTapsStride * (taps.type().bits() == 8 ? 4 : 1));
+    taps.dim(0).set_min(0).dim(1).set_min(0).set_stride(kTapsStride *
+                                                        (taps.type().bits() == 8 ? 4 : 1));
     ConvolveArguments in;
-    in.source = {src, width, src.dim(1).extent(), channels, taps_width, taps_height, constant, replicate, {border[0], border[1], border[2], border[3]}};
+    in.source = {src,      width,      src.dim(1).extent(),
+                 channels, taps_width, taps_height,
+                 constant, replicate,  {border[0], border[1], border[2], border[3]}};
     in.result = dst.type();
     in.form = form;
     in.taps = taps;
     in.across_start = across_start;
     in.start = type.value().is_float() ? Halide::Expr(0) : Halide::Expr(start);
     in.total = total;
-    in.division = {scale, nearest, in_float, by_shift, inverse, grid, multiplier, shift, is_unsigned};
+    in.division = {scale, nearest,    in_float, by_shift,   inverse,
+                   grid,  multiplier, shift,    is_unsigned};
     if (!baked_taps.value().empty()) {
-      bake({baked_taps, baked_scale, baked_nearest, baked_channels, baked_width, baked_height}, this->get_target(), in);
+      bake({baked_taps, baked_scale, baked_nearest, baked_channels, baked_width, baked_height},
+           this->get_target(), in);
     }
     return in;
   }

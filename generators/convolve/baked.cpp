@@ -19,11 +19,15 @@ detail::PreparedTaps prepare(const BakedConvolve& baked, Type source, Type resul
   std::vector<T> values;
   const std::vector<std::string> rows = Halide::Internal::split_string(baked.taps, "/");
   for (const std::string& row : rows) {
-    for (const std::string& tap : Halide::Internal::split_string(row, ",")) values.push_back(static_cast<T>(std::stod(tap)));
+    for (const std::string& tap : Halide::Internal::split_string(row, ","))
+      values.push_back(static_cast<T>(std::stod(tap)));
   }
-  const ConvolveOptions options{baked.scale, baked.nearest ? Rounding::nearest_even : Rounding::toward_zero};
+  const ConvolveOptions options{baked.scale,
+                                baked.nearest ? Rounding::nearest_even : Rounding::toward_zero};
   detail::PreparedTaps prepared;
-  const Status status = detail::prepare_taps("sylvite_add_kernel", image(values.data(), {values.size() / rows.size(), rows.size()}), source, result, options, narrow, prepared);
+  const Status status = detail::prepare_taps(
+      "sylvite_add_kernel", image(values.data(), {values.size() / rows.size(), rows.size()}),
+      source, result, options, narrow, prepared);
   _halide_user_assert(status.ok()) << status.message() << "\n";
   return prepared;
 }
@@ -45,15 +49,25 @@ Halide::Func table_of(const detail::PreparedTaps& prepared, bool is_float) {
 void bake(const BakedConvolve& baked, const Halide::Target& target, ConvolveArguments& in) {
   const Type source = type_of(in.source.src.type());
   const bool narrow = source == Type::u8 && !target.has_gpu_feature();
-  const detail::PreparedTaps taps = (source == Type::f32 ? prepare<float> : prepare<int16_t>)(baked, source, type_of(in.result), narrow);
-  in.form = std::array{Form::full, Form::separable, Form::full16, Form::separable16, Form::mixed}[static_cast<int>(taps.form)];
+  const detail::PreparedTaps taps =
+      (source == Type::f32 ? prepare<float> : prepare<int16_t>)(baked, source, type_of(in.result),
+                                                                narrow);
+  in.form = std::array{Form::full, Form::separable, Form::full16, Form::separable16,
+                       Form::mixed}[static_cast<int>(taps.form)];
   // The tiled form does not unroll its loop along the taps, and so reads them from their table.
-  if (!target.has_gpu_feature() && taps.width <= 9 && taps.height <= 9) in.taps = table_of(taps, source == Type::f32);
+  if (!target.has_gpu_feature() && taps.width <= 9 && taps.height <= 9) {
+    in.taps = table_of(taps, source == Type::f32);
+    if (taps.has_bytes &&
+        target.features_any_of({Halide::Target::AVX512_Zen4, Halide::Target::ARMDotProd}))
+      in.form = Form::bytes;
+  }
   in.across_start = taps.across_start;
   in.start = taps.start;
   in.total = taps.total;
   const auto flag = [](bool value) { return Halide::Internal::make_bool(value); };
-  in.division = {taps.scale, flag(taps.nearest), flag(taps.in_float), flag(taps.by_shift), taps.inverse, taps.grid, Expr(taps.multiplier), Expr(taps.shift), flag(taps.is_unsigned)};
+  in.division = {
+      taps.scale, flag(taps.nearest),    flag(taps.in_float), flag(taps.by_shift),   taps.inverse,
+      taps.grid,  Expr(taps.multiplier), Expr(taps.shift),    flag(taps.is_unsigned)};
   in.source.taps_width = taps.width;
   in.source.taps_height = taps.height;
   if (baked.channels > 0) in.source.channels = baked.channels;

@@ -68,7 +68,8 @@ Bordered define_bordered(const BorderedSource& in, const Tile& tile, int tile_wi
     const Place column(in, first_pixel, pixel_of(element) - in.taps_width / 2, in.width);
     return select(
         in.constant && (column.outside || row.outside), border_at(element),
-        in.staged(in.src(unchecked(unchecked(column.index) * in.channels + channel_of(element)), unchecked(row.index))));
+        in.staged(in.src(unchecked(unchecked(column.index) * in.channels + channel_of(element)),
+                         unchecked(row.index))));
   };
 
   Bordered stage{Func("bordered"), {}, {}};

@@ -25,7 +25,8 @@ class Builder {
 
   DirectStages build() {
     const Tile block{x_, y_, min(row_length_ - x_, blocking_.width), blocking_.rows};
-    s_.bordered = define_bordered(source_, block, blocking_.width, {s_.lane, s_.row, s_.block_x, s_.block_y}, blocking_.width);
+    s_.bordered = define_bordered(source_, block, blocking_.width,
+                                  {s_.lane, s_.row, s_.block_x, s_.block_y}, blocking_.width);
     if (s_.phases > 1) spread_taps();
     define_sums();
     define_results();
@@ -36,27 +37,35 @@ class Builder {
  private:
   Expr left() const { return source_.taps_width / 2 * source_.channels; }
 
-  // If it saw this grow steadily, LLVM would keep a pointer for each load and store, most on the stack.
-  Expr opaque_x(const Expr& block_x) const { return deferred(min(block_x * blocking_.width, row_length_)); }
+  // If it saw this grow steadily, LLVM would keep a pointer for each load and store, most on the
+  // stack.
+  Expr opaque_x(const Expr& block_x) const {
+    return deferred(min(block_x * blocking_.width, row_length_));
+  }
 
   // A dot product may read up to three elements past the taps.
   Expr is_inside() const {
     const Expr reach = s_.phases == 1 ? source_.halo() : 4 * steps_ - 1;
-    const Expr has_rows = y_ >= height_ / 2 && source_.height - y_ >= blocking_.rows + (height_ - 1) / 2;
-    return deferred(x_ >= left() && x_ <= deferred(row_length_ - blocking_.width - reach + left())) && deferred(has_rows);
+    const Expr has_rows =
+        y_ >= height_ / 2 && source_.height - y_ >= blocking_.rows + (height_ - 1) / 2;
+    return deferred(x_ >= left() &&
+                    x_ <= deferred(row_length_ - blocking_.width - reach + left())) &&
+           deferred(has_rows);
   }
 
   void spread_taps() {
     const Expr column = s_.lane / source_.channels;
     const Expr tap = in_.taps(s_.row + 1, min(column, source_.taps_width - 1));
     s_.spread_taps = Func("spread_taps");
-    s_.spread_taps(s_.lane, s_.row) = cast(Int(8), select(s_.lane % source_.channels == 0 && column < source_.taps_width, tap, 0));
+    s_.spread_taps(s_.lane, s_.row) = cast(
+        Int(8), select(s_.lane % source_.channels == 0 && column < source_.taps_width, tap, 0));
   }
 
   Expr product(const Expr& value, const RDom& tap) const {
     const Type type = s_.sums.type();
     if (s_.phases == 1) {
-      return cast(type, value) * cast(type, in_.is_separable() ? in_.taps(tap.z + 1, 1) : in_.taps(tap.y + 1, tap.z));
+      return cast(type, value) *
+             cast(type, in_.is_separable() ? in_.taps(tap.z + 1, 1) : in_.taps(tap.y + 1, tap.z));
     }
     const Expr byte = blocking_.signs_bytes ? cast(Int(8), value ^ 0x80) : value;
     return cast(type, widening_mul(byte, s_.spread_taps(4 * tap.z + tap.x, tap.y)));
@@ -70,23 +79,29 @@ class Builder {
     s_.sums(vars) = cast(in_.is_separable() ? in_.across_type() : in_.sum_type(), start);
     s_.sum_rows = blocking_.rows + (in_.is_separable() ? height_ - 1 : 0);
     for (const bool staged : {false, true}) {
-      RDom tap(0, s_.phases, 0, in_.is_separable() ? 1 : height_, 0, steps_, 0, 1, staged ? "staged" : "direct");
+      RDom tap(0, s_.phases, 0, in_.is_separable() ? 1 : height_, 0, steps_, 0, 1,
+               staged ? "staged" : "direct");
       tap.where(staged ? !is_inside() : is_inside());
       const Expr along = s_.phases == 1 ? tap.z * source_.channels : 4 * tap.z + tap.x;
       const Expr element = s_.lane * s_.phases + s_.phase + along + tap.w;
       const Expr y = s_.row + tap.y;
-      s_.sums(vars) += product(staged ? s_.bordered.func(element, y, s_.block_x, s_.block_y)
-                                      : source_.src(unchecked(opaque_x(s_.block_x) - left() + element), unchecked(y_ - height_ / 2 + y)),
-                               tap);
+      s_.sums(vars) +=
+          product(staged ? s_.bordered.func(element, y, s_.block_x, s_.block_y)
+                         : source_.src(unchecked(opaque_x(s_.block_x) - left() + element),
+                                       unchecked(y_ - height_ / 2 + y)),
+                  tap);
     }
   }
 
   Expr result(const Expr& lane, const Expr& phase) const {
-    const auto sum = [&](int down) { return s_.sums(lane, s_.row + down, phase, s_.block_x, s_.block_y); };
+    const auto sum = [&](int down) {
+      return s_.sums(lane, s_.row + down, phase, s_.block_x, s_.block_y);
+    };
     if (!in_.is_separable()) return divide(sum(0), in_.division, in_.result);
     const Type type = in_.sum_type();
     Expr total = cast(type, in_.form == Form::mixed ? in_.start : 0);
-    for (int down = 0; down < height_; ++down) total += cast(type, sum(down)) * cast(type, in_.taps(down + 1, 0));
+    for (int down = 0; down < height_; ++down)
+      total += cast(type, sum(down)) * cast(type, in_.taps(down + 1, 0));
     return divide(total, in_.division, in_.result);
   }
 
@@ -106,13 +121,20 @@ class Builder {
     }
     s_.words = Func("words");
     s_.words(vars) = word;
-    s_.results(vars) = extract_bits(in_.result, s_.words(s_.lane / members, s_.row, s_.block_x, s_.block_y), s_.lane % members * bits);
+    s_.results(vars) =
+        extract_bits(in_.result, s_.words(s_.lane / members, s_.row, s_.block_x, s_.block_y),
+                     s_.lane % members * bits);
   }
 
   void define_output() {
     const Expr bands = deferred(divided_up(source_.height, blocking_.rows));
     const Expr task_bands = blocking_.task_elements / blocking_.rows / max(row_length_, 1) + 1;
-    RDom place({{0, blocking_.width}, {0, blocking_.rows}, {0, divided_up(row_length_, blocking_.width)}, {0, task_bands}, {0, deferred(divided_up(bands, task_bands))}}, "place");
+    RDom place({{0, blocking_.width},
+                {0, blocking_.rows},
+                {0, divided_up(row_length_, blocking_.width)},
+                {0, task_bands},
+                {0, deferred(divided_up(bands, task_bands))}},
+               "place");
     s_.place = {place[0], place[1], place[2], place[3], place[4]};
     const auto& [lane, row, block_x, band, task] = s_.place;
     const Expr block_y = task * task_bands + band;
@@ -121,7 +143,8 @@ class Builder {
     place.where(likely(lane < deferred(row_length_ - block_x * blocking_.width)));
     s_.output = Func("output");
     s_.output(s_.lane, s_.row) = undef(in_.result);
-    s_.output(unchecked(opaque_x(block_x) + lane), unchecked(block_y * blocking_.rows + row)) = s_.results(lane, row, block_x, block_y);
+    s_.output(unchecked(opaque_x(block_x) + lane), unchecked(block_y * blocking_.rows + row)) =
+        s_.results(lane, row, block_x, block_y);
   }
 
   DirectStages s_;

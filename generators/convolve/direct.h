@@ -24,8 +24,9 @@ struct DirectStages {
   int phases = 1;
   Halide::Func spread_taps;  // Bytes: (element, row), with zeros under the other channels.
   Bordered bordered;         // (lane, row, block)
-  // (lane, row, phase, block): the pass along rows if separable, or else the sums. Update 0 reads the
-  // source, and update 1 the staged block. Their RVars are member, row of taps, step along, once.
+  // (lane, row, phase, block): the pass along rows if separable, or else the sums. Update 0 reads
+  // the source, and update 1 the staged block. Their RVars are member, row of taps, step along,
+  // once.
   Halide::Func sums;
   int sum_rows = 0;
   Halide::Func words;    // Bytes: (lane, row, block), with the results of neighbours in one u32.

@@ -9,8 +9,8 @@ using namespace Halide;
 using ConciseCasts::f32;
 using ConciseCasts::i32;
 
-// The first addition rounds to a grid just fine enough to tell a tie from its neighbours, and so puts
-// a tie exactly on its half. The second rounds that to an even integer.
+// The first addition rounds to a grid just fine enough to tell a tie from its neighbours, and so
+// puts a tie exactly on its half. The second rounds that to an even integer.
 Expr divided_in_float(const Expr& sum, const Division& by) {
   const Expr whole = 0x1.8p23F;
   const Expr product = f32(sum) * by.inverse;

@@ -13,8 +13,8 @@ struct Division {
   Halide::Expr by_shift;  // To nearest, by a power of two, half of which cannot make a sum wrap.
   Halide::Expr inverse;   // The least f32 that is not under 1 / scale.
   Halide::Expr grid;      // An f32 whose last place is what quotients are first rounded to.
-  Halide::Expr multiplier, shift;             // n / scale is the high half of a product, shifted.
-  Halide::Expr is_unsigned;                   // Whether a 16-bit sum's top bit is not a sign.
+  Halide::Expr multiplier, shift;  // n / scale is the high half of a product, shifted.
+  Halide::Expr is_unsigned;        // Whether a 16-bit sum's top bit is not a sign.
 };
 
 // `sum` is i16, i32 or f32. An integer result saturates.

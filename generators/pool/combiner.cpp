@@ -87,7 +87,8 @@ Expr Combiner::finish(const Expr& total, const Expr& divisor) const {
   if (!type_.is_float()) {
     const Expr sum = total + cast(type, zero_point_) * count;
     if (type.is_float()) return cast(stored, rounded_wide_quotient(sum, count));
-    return cast(stored, (type_.bits() == 8 ? rounded_small_quotient : rounded_quotient)(sum, count));
+    return cast(stored,
+                (type_.bits() == 8 ? rounded_small_quotient : rounded_quotient)(sum, count));
   }
   const Expr mean = strict(total, Internal::Call::strict_mul, cast(type, 1) / count);
   const Expr result = f32(kind_ == PoolKind::l2 ? sqrt(mean) : mean);

@@ -20,15 +20,22 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
                                 PoolForm::each,
                                 {{"each", PoolForm::each},
                                  {"channels", PoolForm::channels},
-                                 {"span", PoolForm::span}, {"plane", PoolForm::plane},
+                                 {"span", PoolForm::span},
+                                 {"plane", PoolForm::plane},
                                  {"pixels1", PoolForm::pixels1},
                                  {"pixels2", PoolForm::pixels2},
                                  {"single1", PoolForm::single1},
                                  {"single2", PoolForm::single2},
-                                 {"pairs", PoolForm::pairs}, {"rows1", PoolForm::rows1},
+                                 {"pairs", PoolForm::pairs},
+                                 {"rows1", PoolForm::rows1},
                                  {"rows2", PoolForm::rows2},
                                  {"rows", PoolForm::rows},
                                  {"flat", PoolForm::flat}}};
+  // What sylvite_add_kernel() fixes: lists such as "3,3", outermost first, and counts or else 0.
+  GeneratorParam<std::string> baked_window{"baked_window", ""}, baked_stride{"baked_stride", ""},
+      baked_padding{"baked_padding", ""};
+  GeneratorParam<int> baked_channels{"baked_channels", 0}, baked_width{"baked_width", 0},
+      baked_height{"baked_height", 0};
   PoolSchedule schedule_for_device;
 
   // In the order of runtime/ops/pool.cpp. Each axis has the fields of PoolAxis.
@@ -86,8 +93,27 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
     if (chosen == PoolForm::rows1) in.x.stride = 1;
     if (halves) in.x.stride = 2;
     const auto whole = [](const Expr& size) { return PoolAxis{size, 1, size, 1, 1, 0, 0, size}; };
-    if (chosen == PoolForm::plane) std::tie(in.x, in.y, in.z) = std::tuple(whole(in.x.size), whole(1), whole(1));
+    if (chosen == PoolForm::plane)
+      std::tie(in.x, in.y, in.z) = std::tuple(whole(in.x.size), whole(1), whole(1));
+    if (!baked_window.value().empty()) bake(in);
     return in;
+  }
+
+  void bake(PoolArguments& in) const {
+    for (const auto& [list, field, in_2d] :
+         {std::tuple{baked_window.value(), &PoolAxis::window, "1"},
+          {baked_stride.value(), &PoolAxis::stride, "1"},
+          {baked_padding.value(), &PoolAxis::pad, "0"}}) {
+      std::vector<std::string> values = Halide::Internal::split_string(in_2d + ("," + list), ",");
+      for (PoolAxis* axis : {&in.x, &in.y, &in.z}) {
+        axis->*field = std::stoi(values.back());
+        axis->dilation = 1;
+        values.pop_back();
+      }
+    }
+    if (baked_channels > 0) in.channels = baked_channels;
+    if (baked_width > 0) in.x.size = baked_width;
+    if (baked_height > 0) in.y.size = baked_height;
   }
 };
 

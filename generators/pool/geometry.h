@@ -68,7 +68,8 @@ struct PoolArguments {
   // `divisor` is the window's own. Most often, every window has the same.
   Halide::Expr finish(const Halide::Expr& total, const Halide::Expr& divisor) const {
     if (combiner.is_max()) return combiner.finish(total, {});
-    return branch(has_one_divisor(), combiner.finish(total, window_cells()), combiner.finish(total, divisor));
+    return branch(has_one_divisor(), combiner.finish(total, window_cells()),
+                  combiner.finish(total, divisor));
   }
   Halide::Expr term(const Halide::Expr& element, const Halide::Expr& row) const {
     return combiner.term(src(unchecked(element), unchecked(row)));

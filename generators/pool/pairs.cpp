@@ -11,8 +11,8 @@ using namespace Halide;
 using ConciseCasts::i32;
 using ConciseCasts::u32;
 
-// Each has a loop nest of its own, since working out addresses for the others would cost a narrow row
-// more than its arithmetic. The first two are for one slice, away from the tensor's ends.
+// Each has a loop nest of its own, since working out addresses for the others would cost a narrow
+// row more than its arithmetic. The first two are for one slice, away from the tensor's ends.
 enum Path { kTwoHigh, kThreeHigh, kAny, kPaths };
 
 // An item: some output rows of one slice.
@@ -27,7 +27,8 @@ class Builder {
         combiner_(arguments.combiner),
         lanes_(blocking.lanes),
         step_(deferred(lanes_ + 2 - in_.x.window)) {
-    const Expr row_reads = cast<float>(in_.x.size) * min(in_.y.window, in_.y.stride) * min(in_.z.window, in_.z.stride);
+    const Expr row_reads =
+        cast<float>(in_.x.size) * min(in_.y.window, in_.y.stride) * min(in_.z.window, in_.z.stride);
     const Expr task_rows = deferred(i32(blocking.task_elements / row_reads) + 1);
     band_rows_ = deferred(min(task_rows, in_.y.outputs));
     bands_ = deferred(divided_up(in_.y.outputs, band_rows_));
@@ -67,7 +68,8 @@ class Builder {
       const Expr raised = down == height - 1 ? y : max(y, 0);
       const Expr kept = deferred(down == 0 ? raised : min(raised, in_.y.size - 1));
       const Expr term = in_.term(left_ + s_.lane, first_row(deep) + kept);
-      terms.push_back(combiner_.is_max() ? term : select(deferred(kept == y), term, combiner_.identity()));
+      terms.push_back(combiner_.is_max() ? term
+                                         : select(deferred(kept == y), term, combiner_.identity()));
     }
     return combiner_.combine(terms);
   }
@@ -75,7 +77,8 @@ class Builder {
   Expr is_inside(const Expr& lane) const {
     const Type narrow = UInt(std::min(combiner_.narrow().bits(), 32));
     const Expr before = max(-left_, 0);
-    return cast(narrow, lane) - deferred(cast(narrow, before)) < deferred(cast(narrow, min(in_.x.size - left_, 2 * lanes_) - before));
+    return cast(narrow, lane) - deferred(cast(narrow, before)) <
+           deferred(cast(narrow, min(in_.x.size - left_, 2 * lanes_) - before));
   }
 
   // A load may run past its row only into other rows.
@@ -109,20 +112,27 @@ class Builder {
     RDom tap(0, in_.y.window, 0, in_.z.window, "masked");
     tap.where(s_.row == kAny && !can_load_whole() && tap.y < in_.z.count(band_.z));
     tap.where(tap.x < in_.y.count(y));
-    columns(vars()) = combiner_.combine(columns(vars()), in_.term_if(is_inside(s_.lane), left_ + s_.lane, first_row(tap.y) + in_.y.first(y) + tap.x));
+    columns(vars()) =
+        combiner_.combine(columns(vars()), in_.term_if(is_inside(s_.lane), left_ + s_.lane,
+                                                       first_row(tap.y) + in_.y.first(y) + tap.x));
   }
 
   void define_results() {
     const LaneStage inside{Func("inside"), 2 * lanes_};
     const Expr column = s_.totals.func(vars());
-    const Expr overhangs = deferred(in_.x.pad > 0 || in_.x.start(in_.x.outputs - 1) + in_.x.window > in_.x.size);
-    inside.func(vars()) = branch(overhangs, select(is_inside(s_.lane), column, combiner_.identity()), column);
+    const Expr overhangs =
+        deferred(in_.x.pad > 0 || in_.x.start(in_.x.outputs - 1) + in_.x.window > in_.x.size);
+    inside.func(vars()) =
+        branch(overhangs, select(is_inside(s_.lane), column, combiner_.identity()), column);
     s_.merges = {inside};
     const auto cell = [&](int along) {
-      return inside.func(min(2 * s_.lane + along, 2 * lanes_ - 1), s_.row, s_.vector, s_.x, s_.item, s_.task);
+      return inside.func(min(2 * s_.lane + along, 2 * lanes_ - 1), s_.row, s_.vector, s_.x, s_.item,
+                         s_.task);
     };
-    const Expr total = branch(in_.x.window == 3, combiner_.combine({cell(0), cell(1), cell(2)}), combiner_.combine(cell(0), cell(1)));
-    const Expr divisor = in_.x.divisor(s_.vector * step_ + s_.lane) * deferred(in_.y.divisor(band_.y + s_.x) * in_.z.divisor(band_.z));
+    const Expr total = branch(in_.x.window == 3, combiner_.combine({cell(0), cell(1), cell(2)}),
+                              combiner_.combine(cell(0), cell(1)));
+    const Expr divisor = in_.x.divisor(s_.vector * step_ + s_.lane) *
+                         deferred(in_.y.divisor(band_.y + s_.x) * in_.z.divisor(band_.z));
     s_.results = {Func("results"), lanes_};
     s_.results.func(vars()) = in_.finish(total, divisor);
   }
@@ -147,7 +157,8 @@ class Builder {
     place.where(likely(lane < room - vector * step_));
     s_.output = Func("output");
     s_.output(s_.x, s_.row) = undef(s_.results.func.type());
-    s_.output(unchecked(vector * step_ + lane), unchecked(deferred(in_.dst_row(band.volume, band.z, band.y)) + row)) =
+    s_.output(unchecked(vector * step_ + lane),
+              unchecked(deferred(in_.dst_row(band.volume, band.z, band.y)) + row)) =
         s_.results.func(lane, path, vector, row, item, task);
   }
 

@@ -79,7 +79,8 @@ struct TileStages {
 };
 
 WindowStages pool_by_windows(const PoolArguments& in, PoolForm form, const PoolBlocking& blocking);
-// `x` counts the rows of an item, `row` picks one of its paths, and `totals` is a vector of columns.
+// `x` counts the rows of an item, `row` picks one of its paths, and `totals` is a vector of
+// columns.
 WindowStages pool_pairs(const PoolArguments& in, const PoolBlocking& blocking);
 TileStages pool_by_rows(const PoolArguments& in, PoolForm form, const PoolBlocking& blocking);
 TileStages pool_flat(const PoolArguments& in, const PoolBlocking& blocking);

@@ -32,10 +32,12 @@ bool maps_integers(const MappingArguments& in) {
 
 // Where the line's ends are whole numbers, or it runs through 0, and it stays under 2^22. One
 // rounding then lands on each end, so nothing but the type's range need be tested.
-Expr between_integers(const MappingArguments& in, const std::vector<Expr>& all, const Expr& element) {
+Expr between_integers(const MappingArguments& in, const std::vector<Expr>& all,
+                      const Expr& element) {
   const Expr shifter = 0x1.8p23F;
   const Expr difference = cast<int>(element) - cast<int>(all[kOrigin]);
-  const Expr line = cast<float>(difference) * cast<float>(all[kScale]) + cast<float>(all[kBase] + f64(shifter));
+  const Expr line =
+      cast<float>(difference) * cast<float>(all[kScale]) + cast<float>(all[kBase] + f64(shifter));
   return saturating_cast(in.result, bits_of(line) - bits_of(shifter));
 }
 
@@ -81,10 +83,12 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
   };
   // An f32 line is within 1 of an integer result only if its ends are small. One through 0 always
   // is.
-  Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, select(in.by_range, 17, 40)) && is_moderate(base, 17);
+  Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, select(in.by_range, 17, 40)) &&
+                  is_moderate(base, 17);
   if (maps_integers(in)) {
     const Expr has_whole_ends = !in.by_range || (floor(base) == base && floor(rise) == rise);
-    fits_f32 = fits_f32 && has_whole_ends && abs(scale) * min(range, f64(in.source.max()) - f64(in.source.min())) < 1 << 21;
+    fits_f32 = fits_f32 && has_whole_ends &&
+               abs(scale) * min(range, f64(in.source.max()) - f64(in.source.min())) < 1 << 21;
   }
 
   const Expr infinity = reinterpret(Float(64), infinity_bits(Float(64)));
@@ -92,7 +96,8 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
   Expr high = select(in.by_range, in.beta, infinity);
   if (!in.result.is_float()) {
     // A little steeper, the line passes `high` at the greatest value, with no test for that.
-    const Expr steeper = select(in.source == Float(32) && fits_f32, power_of_two(-21), power_of_two(-50));
+    const Expr steeper =
+        select(in.source == Float(32) && fits_f32, power_of_two(-21), power_of_two(-50));
     scale = strict(scale, Call::strict_mul, select(in.by_range, 1 + steeper, f64(1)));
     low = clamp(select(in.by_range, in.alpha, f64(in.result.min())), f64(in.result.min()),
                 f64(in.result.max()));
@@ -109,7 +114,8 @@ Expr mapped(const MappingArguments& in, const std::vector<Expr>& coefficients,
             const Expr& element) {
   const Expr precise = in_type(Float(64), in, coefficients, element);
   if (!may_use_f32(in)) return precise;
-  const Expr fast = maps_integers(in) ? between_integers(in, coefficients, element) : in_type(Float(32), in, coefficients, element);
+  const Expr fast = maps_integers(in) ? between_integers(in, coefficients, element)
+                                      : in_type(Float(32), in, coefficients, element);
   return branch(coefficients[kFitsF32] != 0, fast, precise);
 }
 

@@ -56,7 +56,8 @@ class Builder {
                            : cast(type, widening_mul(value, value));
   }
 
-  // After each level, an element is the sum of a run that ends with it, `radix` times as long as before.
+  // After each level, an element is the sum of a run that ends with it, `radix` times as long as
+  // before.
   Func scan_along_rows(ScanPass& pass, Type type) const {
     const int radix = blocking_.radix;
     Func last = pass.columns;

@@ -57,6 +57,15 @@ void add_convolve(Workload& workload, const ConvolveCall& call) {
   workload.peers.push_back({"opencv", run, [=] { require_close(call.ours, theirs, 1); }});
 }
 
+void add_named_filter(Workload& workload, const NamedFilterCall& call) {
+  const ImageView theirs = workload.allocate_like(call.ours);
+  const auto run = [is_sobel = call.is_sobel, src = mat_of(call.src), dst = mat_of(theirs)] {
+    is_sobel ? cv::Sobel(src, dst, CV_16S, 1, 0) : cv::GaussianBlur(src, dst, {5, 5}, 0);
+  };
+  workload.peers.push_back({"opencv", run, [=] { require_close(call.ours, theirs, 1); }});
+}
+
+const PeerFor<NamedFilterCall> kNamedFilter(add_named_filter);
 const PeerFor<RemapCall> kRemap(add_remap);
 const PeerFor<ConvolveCall> kConvolve(add_convolve);
 

@@ -45,6 +45,13 @@ struct ConvolveCall {
   ImageView ours;
 };
 
+// A 3x3 Sobel along x, or else a 5x5 Gaussian.
+struct NamedFilterCall {
+  bool is_sobel;
+  ImageView src;
+  ImageView ours;
+};
+
 struct PoolCall {
   TensorView src;
   PoolOptions options;

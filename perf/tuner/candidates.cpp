@@ -13,10 +13,12 @@ namespace {
 
 void run(std::vector<std::string> command) {
   std::vector<char*> words(command.size() + 1);
-  std::transform(command.begin(), command.end(), words.begin(), [](std::string& word) { return word.data(); });
+  std::transform(command.begin(), command.end(), words.begin(),
+                 [](std::string& word) { return word.data(); });
   pid_t child = 0;
   int status = -1;
-  if (posix_spawnp(&child, words[0], nullptr, nullptr, words.data(), environ) == 0) waitpid(child, &status, 0);
+  if (posix_spawnp(&child, words[0], nullptr, nullptr, words.data(), environ) == 0)
+    waitpid(child, &status, 0);
   if (status != 0) throw std::runtime_error(command[0] + " failed");
 }
 
@@ -29,7 +31,9 @@ std::vector<T> words_of(const std::string& text) {
 }  // namespace
 
 Candidates::Candidates(const Subject& subject, const std::filesystem::path& folder, Tools tools)
-    : subject_(subject), folder_(std::filesystem::absolute(folder / subject.id())), tools_(std::move(tools)) {
+    : subject_(subject),
+      folder_(std::filesystem::absolute(folder / subject.id())),
+      tools_(std::move(tools)) {
   if (!are_ready_made()) std::filesystem::create_directories(folder_);
 }
 
@@ -44,10 +48,13 @@ std::filesystem::path Candidates::provide(const Settings& settings) const {
   if (are_ready_made()) return library;
 
   const std::filesystem::path object = folder_ / "candidate.o";
-  generate.insert(generate.begin(), {tools_.generators / subject_.tool, "-f", "candidate", "-e", "object", "-o", folder_});
+  generate.insert(generate.begin(), {tools_.generators / subject_.tool, "-f", "candidate", "-e",
+                                     "object", "-o", folder_});
   run(generate);
-  run({tools_.objcopy, "--redefine-syms=" + tools_.renames.string(), "--redefine-sym=halide_malloc=sylvite_halide_host_copy_malloc",
-       "--redefine-sym=halide_free=sylvite_halide_host_copy_free", "--keep-global-symbol=candidate_argv", object});
+  run({tools_.objcopy, "--redefine-syms=" + tools_.renames.string(),
+       "--redefine-sym=halide_malloc=sylvite_halide_host_copy_malloc",
+       "--redefine-sym=halide_free=sylvite_halide_host_copy_free",
+       "--keep-global-symbol=candidate_argv", object});
   run({tools_.linker, "-shared", "-s", "-o", library, object});
   std::filesystem::remove(object);
   return library;

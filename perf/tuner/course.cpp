@@ -18,13 +18,17 @@ using perf::Workload;
 constexpr size_t kMostWorkloads = 4;
 constexpr double kTurnNs = 5e5;
 
-std::vector<Case> cases_of(const std::string& family, std::optional<test::Shape> size, Breadth breadth) {
+std::vector<Case> cases_of(const std::string& family, std::optional<test::Shape> size,
+                           Breadth breadth) {
   const test::Shape shape = size.value_or(test::Shape{1920, 1080});
   if (family == "pool") {
-    return size || breadth == Breadth::all_types ? perf::pool_cases_of_size(shape) : perf::pool_cases(false);
+    return size || breadth == Breadth::all_types ? perf::pool_cases_of_size(shape)
+                                                 : perf::pool_cases(false);
   }
   std::vector<Case> cases = perf::image_cases(shape, breadth);
-  const auto is_other = [&](const Case& one) { return (one.family == "masked" ? "stats" : one.family) != family; };
+  const auto is_other = [&](const Case& one) {
+    return (one.family == "masked" ? "stats" : one.family) != family;
+  };
   cases.erase(std::remove_if(cases.begin(), cases.end(), is_other), cases.end());
   return cases;
 }
@@ -52,7 +56,8 @@ double median(std::vector<double> values) {
 
 }  // namespace
 
-Course::Course(const Subject& subject, const test::Backend& backend, std::optional<test::Shape> size, int threads)
+Course::Course(const Subject& subject, const test::Backend& backend,
+               std::optional<test::Shape> size, int threads)
     : subject_(subject) {
   Context context;
   context.max_isa = backend.isa;
@@ -68,7 +73,8 @@ Course::Course(const Subject& subject, const test::Backend& backend, std::option
 
   std::vector<Case> cases;
   for (const Breadth breadth : {Breadth::benchmarks, Breadth::all_types}) {
-    for (const Case& one : cases.empty() ? cases_of(subject.family, size, breadth) : std::vector<Case>()) {
+    for (const Case& one :
+         cases.empty() ? cases_of(subject.family, size, breadth) : std::vector<Case>()) {
       if (reaches(one, subject.id(), backend.device)) cases.push_back(one);
     }
   }
@@ -93,7 +99,10 @@ void Course::compare(EntryPoint holder, EntryPoint challenger) const {
     if (held.bytes() == challenged.bytes()) continue;
     const bool is_real = test::is_float(held.type());
     for (int64_t i = 0; i < held.size(); ++i) {
-      perf::require_close(held[i], challenged[i], is_real ? 1e-3 : 0, is_real ? 0.01 : subject_.family == "normalize" ? 1 : 0);
+      perf::require_close(held[i], challenged[i], is_real ? 1e-3 : 0,
+                          is_real                          ? 0.01
+                          : subject_.family == "normalize" ? 1
+                                                           : 0);
     }
   }
 }
@@ -112,9 +121,11 @@ RaceResult Course::race(EntryPoint holder, EntryPoint challenger, int rounds) co
         if (!stream_) return perf::by_the_clock(call);
         return graphs.emplace_back(*stream_, 16, [&](int) { call(); });
       };
-      const auto times = perf::samples_in_turns({contender(holder), contender(challenger)}, rounds, kTurnNs);
+      const auto times =
+          perf::samples_in_turns({contender(holder), contender(challenger)}, rounds, kTurnNs);
       for (int i = 0; i < rounds; ++i) {
-        gains[i] += std::log(times[0][i] / times[1][i]) / static_cast<double>(workloads_.size() * contexts_.size());
+        gains[i] += std::log(times[0][i] / times[1][i]) /
+                    static_cast<double>(workloads_.size() * contexts_.size());
       }
       for (const perf::GraphTimer& graph : graphs) graph.destroy();
     }

@@ -22,7 +22,8 @@ struct RaceResult {
 class Course {
  public:
   // With no size: 1920x1080, and the networks' own layers. With no threads: one, and all.
-  Course(const Subject& subject, const test::Backend& backend, std::optional<test::Shape> size, int threads);
+  Course(const Subject& subject, const test::Backend& backend, std::optional<test::Shape> size,
+         int threads);
 
   const std::vector<std::string>& names() const { return names_; }
   // Throws if the two give different results at full size, beyond rounding.

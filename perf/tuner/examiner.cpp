@@ -18,13 +18,15 @@ struct Survey {
 
 }  // namespace
 
-Examiner::Examiner(const Subject& subject, const test::Backend& backend) : subject_(subject), backend_(backend) {
+Examiner::Examiner(const Subject& subject, const test::Backend& backend)
+    : subject_(subject), backend_(backend) {
   static std::map<std::string, Survey> surveys;
   Survey& survey = surveys[backend.name];
   const std::vector<uint32_t>& found = survey.seeds[subject.id()];
   for (; found.size() < kWanted && survey.next < kMostSeeds; ++survey.next) {
     test::Stage stage(backend.device, survey.next, false);
-    for (const std::string& id : kernels_behind([&] { test::make_trial(survey.next).run(stage, backend.context()); })) {
+    for (const std::string& id :
+         kernels_behind([&] { test::make_trial(survey.next).run(stage, backend.context()); })) {
       if (survey.seeds[id].size() < 4 * kWanted) survey.seeds[id].push_back(survey.next);
     }
   }

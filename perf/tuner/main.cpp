@@ -1,4 +1,5 @@
-// ./dev tune runs this, with the list of kernels and the tools. A folder that it exported needs neither.
+// ./dev tune runs this, with the list of kernels and the tools. A folder that it exported needs
+// neither.
 #include <CLI/CLI.hpp>
 #include <iostream>
 
@@ -52,21 +53,29 @@ int run(const Options& options) {
   const std::vector<Subject> listed = read_subjects(options.folder / "kernels.json");
   std::vector<Subject> subjects;
   std::copy_if(listed.begin(), listed.end(), std::back_inserter(subjects),
-               [&](const Subject& subject) { return options.only_builds || backend_for(subject) != nullptr; });
-  if (subjects.empty()) throw std::runtime_error("this machine can run none of the kernels that match");
+               [&](const Subject& subject) {
+                 return options.only_builds || backend_for(subject) != nullptr;
+               });
+  if (subjects.empty())
+    throw std::runtime_error("this machine can run none of the kernels that match");
   if (subjects.size() < listed.size()) {
-    std::cout << "skipped " << listed.size() - subjects.size() << " kernels that this machine cannot run\n";
+    std::cout << "skipped " << listed.size() - subjects.size()
+              << " kernels that this machine cannot run\n";
   }
-  const auto end = Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(options.seconds));
+  const auto end = Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                                      std::chrono::duration<double>(options.seconds));
   size_t done = 0;
   for (size_t i = 0; i < subjects.size(); ++i) {
     if (i > 0 && Clock::now() > end && !options.checks_extremes && !options.only_builds) {
-      std::cout << "out of time, with " << subjects.size() - i << " kernels left; raise --seconds, or narrow the pattern\n";
+      std::cout << "out of time, with " << subjects.size() - i
+                << " kernels left; raise --seconds, or narrow the pattern\n";
       break;
     }
-    std::cout << "[" << i + 1 << "/" << subjects.size() << "] " << subjects[i].id() << "\n" << std::flush;
+    std::cout << "[" << i + 1 << "/" << subjects.size() << "] " << subjects[i].id() << "\n"
+              << std::flush;
     const Clock::duration share = (end - Clock::now()) / static_cast<int>(subjects.size() - i);
-    const std::string obstacle = work_on(subjects[i], options, std::max<Clock::duration>(share, std::chrono::seconds(3)));
+    const std::string obstacle =
+        work_on(subjects[i], options, std::max<Clock::duration>(share, std::chrono::seconds(3)));
     substitute("", nullptr);
     if (obstacle.empty()) ++done;
     if (!obstacle.empty()) std::cout << "  skipped: " << obstacle << "\n";
@@ -81,11 +90,17 @@ int parse_and_run(int argc, char** argv) {
   auto* goal = app.add_option_group("Goal");
   goal->add_option("--out", options.out, "The tuning file to write, or to add to");
   goal->add_flag("--build-only", options.only_builds, "Only build candidates, for another machine");
-  goal->add_flag("--check-extremes", options.checks_extremes, "Only check the answers at the knobs' extremes");
+  goal->add_flag("--check-extremes", options.checks_extremes,
+                 "Only check the answers at the knobs' extremes");
   goal->require_option(1);
-  app.add_option_function<std::string>("--size", [&](const std::string& text) { options.size = perf::parse_size(text); }, "The images' WIDTHxHEIGHT");
-  app.add_option("--seconds", options.seconds, "For all the kernels together")->check(CLI::Range(1.0, 1e6))->capture_default_str();
-  app.add_option("--threads", options.threads, "Tune for this many, rather than for one and all")->check(CLI::Range(1, 256));
+  app.add_option_function<std::string>(
+      "--size", [&](const std::string& text) { options.size = perf::parse_size(text); },
+      "The images' WIDTHxHEIGHT");
+  app.add_option("--seconds", options.seconds, "For all the kernels together")
+      ->check(CLI::Range(1.0, 1e6))
+      ->capture_default_str();
+  app.add_option("--threads", options.threads, "Tune for this many, rather than for one and all")
+      ->check(CLI::Range(1, 256));
   auto* build = app.add_option_group("Set by ./dev tune");
   build->add_option("--folder", options.folder, "Of kernels.json and the candidates");
   build->add_option("--generators", options.tools.generators);

@@ -16,7 +16,8 @@ constexpr int kSecondRounds = 21;
 // The values worth trying from `now`, the likeliest first.
 std::vector<int> steps_from(const Knob& knob, int now) {
   const int base = now > 0 ? now : knob.preset > 0 ? knob.preset : std::max(knob.most / 32, 2);
-  std::vector<int> wanted = {knob.preset, base, base * 2, base / 2, knob.least == 0 ? 0 : now, base * 4, base / 4};
+  std::vector<int> wanted = {knob.preset, base,    base * 2, base / 2, knob.least == 0 ? 0 : now,
+                             base * 4,    base / 4};
   if (knob.most <= 16) wanted.insert(wanted.end(), {base + 1, base - 1, base * 3 / 2, base * 3});
   std::vector<int> steps;
   for (const int value : wanted) {
@@ -43,16 +44,18 @@ size_t hash_of(const std::filesystem::path& path) {
   return std::hash<std::string>()(std::string(std::istreambuf_iterator<char>(file), {}));
 }
 
-void report(const Subject& subject, const Settings& settings, const RaceResult& result, const char* verdict) {
+void report(const Subject& subject, const Settings& settings, const RaceResult& result,
+            const char* verdict) {
   const std::string text = subject.describe(settings);
-  std::printf("  %.2fx +-%.2f  %-9s %s\n", result.speedup, result.noise, verdict, text.empty() ? "the presets" : text.c_str());
+  std::printf("  %.2fx +-%.2f  %-9s %s\n", result.speedup, result.noise, verdict,
+              text.empty() ? "the presets" : text.c_str());
   std::fflush(stdout);
 }
 
 }  // namespace
 
-void search(const Subject& subject, const Candidates& candidates, const Examiner& examiner, const Course& course,
-            Clock::time_point deadline, const std::filesystem::path& out) {
+void search(const Subject& subject, const Candidates& candidates, const Examiner& examiner,
+            const Course& course, Clock::time_point deadline, const std::filesystem::path& out) {
   const Settings start = subject.settings(&Knob::value);
   const std::filesystem::path first_file = candidates.provide(start);
   const EntryPoint first = load(first_file);
@@ -61,8 +64,10 @@ void search(const Subject& subject, const Candidates& candidates, const Examiner
   std::set<Settings> tried = {start};
   std::set<size_t> programs = {hash_of(first_file)};  // Many settings give the same code.
   while (Clock::now() < deadline) {
-    const auto choices = candidates.are_ready_made() ? candidates.in_folder() : neighbours_of(subject, best);
-    const auto next = std::find_if(choices.begin(), choices.end(), [&](const Settings& one) { return tried.insert(one).second; });
+    const auto choices =
+        candidates.are_ready_made() ? candidates.in_folder() : neighbours_of(subject, best);
+    const auto next = std::find_if(choices.begin(), choices.end(),
+                                   [&](const Settings& one) { return tried.insert(one).second; });
     if (next == choices.end()) break;
     const std::filesystem::path file = candidates.provide(*next);
     if (!programs.insert(hash_of(file)).second) continue;
@@ -92,14 +97,17 @@ void build_ahead(const Subject& subject, const Candidates& candidates, Clock::ti
     wanted.push_back(further[random() % further.size()]);
   }
   candidates.provide(start);
-  for (size_t i = 0; i < wanted.size() && Clock::now() < deadline; ++i) candidates.provide(wanted[i]);
+  for (size_t i = 0; i < wanted.size() && Clock::now() < deadline; ++i)
+    candidates.provide(wanted[i]);
   std::printf("  %zu candidates\n", candidates.in_folder().size());
 }
 
-void check_extremes(const Subject& subject, const Candidates& candidates, const Examiner& examiner) {
+void check_extremes(const Subject& subject, const Candidates& candidates,
+                    const Examiner& examiner) {
   for (const unsigned at_most : {0U, ~0U, 0x55U, 0xaaU}) {
     Settings settings;
-    for (const Knob& knob : subject.knobs) settings.push_back((at_most >> settings.size() & 1) != 0 ? knob.most : knob.least);
+    for (const Knob& knob : subject.knobs)
+      settings.push_back((at_most >> settings.size() & 1) != 0 ? knob.most : knob.least);
     std::printf("  %s\n", subject.describe(settings).c_str());
     std::fflush(stdout);
     examiner.check(load(candidates.provide(settings)));

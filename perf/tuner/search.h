@@ -12,8 +12,8 @@ namespace sylvite::tuner {
 using Clock = std::chrono::steady_clock;
 
 // Saves each winner to `out` as it is found.
-void search(const Subject& subject, const Candidates& candidates, const Examiner& examiner, const Course& course,
-            Clock::time_point deadline, const std::filesystem::path& out);
+void search(const Subject& subject, const Candidates& candidates, const Examiner& examiner,
+            const Course& course, Clock::time_point deadline, const std::filesystem::path& out);
 
 // Builds what a search on another machine is likeliest to want.
 void build_ahead(const Subject& subject, const Candidates& candidates, Clock::time_point deadline);

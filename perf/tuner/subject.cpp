@@ -8,7 +8,7 @@ namespace sylvite::tuner {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Knob, name, value, preset, least, most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, name, isa, family, tool, arguments, knobs)
 
-Settings Subject::settings(int Knob::*field) const {
+Settings Subject::settings(int Knob::* field) const {
   Settings values;
   for (const Knob& knob : knobs) values.push_back(knob.*field);
   return values;

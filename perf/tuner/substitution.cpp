@@ -24,8 +24,10 @@ std::string isa_for(const detail::Kernel& kernel, const detail::Call& call) {
 }  // namespace
 
 // detail::run(), by the names that the linker's --wrap gives it.
-Status library_run(const detail::Kernel& kernel, detail::Call& call, void** arguments) asm("__real_" SYLVITE_RUN_SYMBOL);
-Status tuner_run(const detail::Kernel& kernel, detail::Call& call, void** arguments) asm("__wrap_" SYLVITE_RUN_SYMBOL);
+Status library_run(const detail::Kernel& kernel, detail::Call& call,
+                   void** arguments) asm("__real_" SYLVITE_RUN_SYMBOL);
+Status tuner_run(const detail::Kernel& kernel, detail::Call& call,
+                 void** arguments) asm("__wrap_" SYLVITE_RUN_SYMBOL);
 
 Status tuner_run(const detail::Kernel& kernel, detail::Call& call, void** arguments) {
   if (recorded != nullptr) {

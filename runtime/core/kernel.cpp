@@ -7,8 +7,9 @@ namespace sylvite::detail {
 
 Status not_built(const char* op, const Kernel& kernel, Device device) {
   const char* option = device.is_cuda() ? "SYLVITE_CUDA" : "SYLVITE_CPU";
-  return failure(StatusCode::not_built, "%s: kernel %s was not built for %s; %s left it out", op, kernel.name,
-                 device.is_cuda() ? "CUDA" : "the CPU", kernel.left_out_by != nullptr ? kernel.left_out_by : option);
+  return failure(StatusCode::not_built, "%s: kernel %s was not built for %s; %s left it out", op,
+                 kernel.name, device.is_cuda() ? "CUDA" : "the CPU",
+                 kernel.left_out_by != nullptr ? kernel.left_out_by : option);
 }
 
 Status run(const Kernel& kernel, Call& call, void** arguments) {

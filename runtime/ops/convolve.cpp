@@ -22,11 +22,13 @@ const Kernel& tiled_kernel(Form form, Type source, Type result) {
 }
 
 // The direct forms save the tile's copy and shuffles, but stage the blocks at each end of a row.
-ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, Type result, const Context& context) {
+ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, Type result,
+                      const Context& context) {
   constexpr int64_t kLeastDirectRow = 512;
   const int widens = result != src.type() ? 1 : 0;
   const int height = taps.height / 2 - 1;
-  const bool may_be_direct = !src.device().is_cuda() && row_elements(src) >= kLeastDirectRow && taps.height % 2 == 1 && height >= 0;
+  const bool may_be_direct = !src.device().is_cuda() && row_elements(src) >= kLeastDirectRow &&
+                             taps.height % 2 == 1 && height >= 0;
   if (may_be_direct && taps.form == Form::separable16 && taps.width <= 5 && height < 3) {
     const Kernel& direct = tables::convolve_direct.find(Type::u8, 3 * widens + height);
     if (is_built(direct, src.device())) return {direct};
@@ -95,8 +97,8 @@ Status Convolve::run(const ImageView& src, const MutableImageView& dst,
   SYLVITE_TRY(check_as_planned(from, src_));
   SYLVITE_TRY(check_convolved({kOp, "dst", dst}, output_type_, from));
   if (src.empty()) return {};
-  return run_convolve(state_->prepared, choose(state_->prepared.taps, src, output_type_, context), state_->table.view().data(), src, dst,
-                      {kOp, context, src.device()});
+  return run_convolve(state_->prepared, choose(state_->prepared.taps, src, output_type_, context),
+                      state_->table.view().data(), src, dst, {kOp, context, src.device()});
 }
 
 ImageLayout Convolve::output_layout() const {

@@ -46,7 +46,7 @@ Status check_options(const char* op, const ConvolveOptions& options, const Image
 }  // namespace
 
 Status prepare_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
-               const ConvolveOptions& options, PreparedConvolve& prepared) {
+                        const ConvolveOptions& options, PreparedConvolve& prepared) {
   SYLVITE_TRY(check_types(op, src.type(), result));
   SYLVITE_TRY(check_taps({op, "taps", taps}, src.type()));
   SYLVITE_TRY(check_options(op, options, src));
@@ -65,8 +65,9 @@ Status check_convolved(const Argument& dst, Type type, const Argument& src) {
   return check_disjoint(dst, src);
 }
 
-Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choice, const void* table, const ImageView& src,
-                    const MutableImageView& dst, const Call& call) {
+Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choice,
+                    const void* table, const ImageView& src, const MutableImageView& dst,
+                    const Call& call) {
   const PreparedTaps& taps = prepared.taps;
   KernelBuffer<2> source = buffer_of(src);
   KernelBuffer<2> output = buffer_of(dst);
@@ -77,15 +78,15 @@ Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choi
   const bool constant = prepared.border == Border::constant;
   const bool replicate = prepared.border != Border::reflect101;
   const std::array<float, 4>& border = prepared.border_value;
-  return launch(choice.kernel, call, source, columns, width, channels,
-                taps.width, taps.height, constant, replicate, border[0], border[1], border[2],
-                border[3], taps.across_start, taps.start, taps.total, taps.scale, taps.nearest,
-                taps.in_float, taps.by_shift, taps.is_unsigned, taps.inverse, taps.grid,
-                taps.multiplier, taps.shift, output);
+  return launch(choice.kernel, call, source, columns, width, channels, taps.width, taps.height,
+                constant, replicate, border[0], border[1], border[2], border[3], taps.across_start,
+                taps.start, taps.total, taps.scale, taps.nearest, taps.in_float, taps.by_shift,
+                taps.is_unsigned, taps.inverse, taps.grid, taps.multiplier, taps.shift, output);
 }
 
-Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src, const ImageView& taps,
-                     const MutableImageView& dst, const ConvolveOptions& options, const Context& context) {
+Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src,
+                     const ImageView& taps, const MutableImageView& dst,
+                     const ConvolveOptions& options, const Context& context) {
   const Argument from{op, "src", src};
   const Argument to{op, "dst", dst};
   PreparedConvolve prepared;
@@ -97,14 +98,16 @@ Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src
   if (src.empty()) return {};
   const PreparedTaps& ready = prepared.taps;
   const ConvolveChoice choice = choose(ready, src, dst.type(), context);
-  if (!src.device().is_cuda()) return run_convolve(prepared, choice, &ready.table, src, dst, {op, context, src.device()});
+  if (!src.device().is_cuda())
+    return run_convolve(prepared, choice, &ready.table, src, dst, {op, context, src.device()});
 
   SYLVITE_TRY(check_built(op, choice.kernel, src.device()));
   cuda::Session session(op, context);
   SYLVITE_TRY(session.open(src.device(), sizeof ready.table + 16));
   const cuda::Address table = session.take_scratch(ready.table_bytes);
   SYLVITE_TRY(session.upload(table, &ready.table, ready.table_bytes));
-  return run_convolve(prepared, choice, reinterpret_cast<void*>(table), src, dst, {op, context, src.device(), &session});
+  return run_convolve(prepared, choice, reinterpret_cast<void*>(table), src, dst,
+                      {op, context, src.device(), &session});
 }
 
 }  // namespace sylvite::detail

@@ -18,17 +18,20 @@ struct ConvolveChoice {
   bool takes_bytes = false;  // PreparedTaps::bytes, rather than its table.
 };
 
-using ChooseConvolve = ConvolveChoice (*)(const PreparedTaps&, const ImageView& src, Type result, const Context&);
+using ChooseConvolve = ConvolveChoice (*)(const PreparedTaps&, const ImageView& src, Type result,
+                                          const Context&);
 
 Status prepare_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
                         const ConvolveOptions& options, PreparedConvolve& prepared);
 Status check_convolved(const Argument& dst, Type type, const Argument& src);
 // `table` is the prepared table, on the call's device.
-Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choice, const void* table,
-                    const ImageView& src, const MutableImageView& dst, const Call& call);
+Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choice,
+                    const void* table, const ImageView& src, const MutableImageView& dst,
+                    const Call& call);
 
 // All three, with the taps in scratch on CUDA.
-Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src, const ImageView& taps,
-                     const MutableImageView& dst, const ConvolveOptions& options, const Context& context);
+Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src,
+                     const ImageView& taps, const MutableImageView& dst,
+                     const ConvolveOptions& options, const Context& context);
 
 }  // namespace sylvite::detail

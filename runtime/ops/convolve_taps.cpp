@@ -144,11 +144,12 @@ void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {
   prepared.multiplier =
       static_cast<uint32_t>(((uint64_t{1} << (bits + prepared.shift)) + scale - 1) / scale);
 
-  prepared.by_shift = prepared.nearest && is_power_of_two(scale) && sums.magnitude() + scale / 2 < int64_t{1} << bits;
+  prepared.by_shift = prepared.nearest && is_power_of_two(scale) &&
+                      sums.magnitude() + scale / 2 < int64_t{1} << bits;
 
-  // A product errs by under 2^-22 of itself. It must not cross a step of 1 / (2 * scale), nor, where
-  // there are ties, half a step of a grid that is at most 1 / scale and over half of that. A larger
-  // sum saturates whatever its error, if its quotient is under 2^21.
+  // A product errs by under 2^-22 of itself. It must not cross a step of 1 / (2 * scale), nor,
+  // where there are ties, half a step of a grid that is at most 1 / scale and over half of that. A
+  // larger sum saturates whatever its error, if its quotient is under 2^21.
   const bool needs_grid = scale % 2 == 0 && !is_power_of_two(scale);
   const int64_t relevant = std::min(sums.magnitude(), (range_of(result).most + 2) * scale);
   const int64_t most = is_power_of_two(scale) ? 1 << 24 : needs_grid ? 1 << 20 : 1 << 21;

@@ -26,15 +26,19 @@ bool beats(const Found& challenger, const Found& holder, int end) {
 class Search {
  public:
   Search(const Fold& fold, const Kernel& kernel, const Call& call)
-      : fold_(fold), kernel_(kernel), call_(call), row_bytes_(fold.src.width() * fold.src.channels() * size_of(fold.src.type())) {}
+      : fold_(fold),
+        kernel_(kernel),
+        call_(call),
+        row_bytes_(fold.src.width() * fold.src.channels() * size_of(fold.src.type())) {}
 
-  // An 8- or 16-bit picture often holds both ends of its type's range, and then the rest of it cannot
-  // matter. Each band is as tall as all before it, so there are few.
+  // An 8- or 16-bit picture often holds both ends of its type's range, and then the rest of it
+  // cannot matter. Each band is as tall as all before it, so there are few.
   Found until_saturated() const {
     const int64_t values = int64_t{1} << (8 * size_of(fold_.src.type()));
     const int64_t height = fold_.src.height();
     Found best;
-    for (int64_t y = 0, rows = rows_in(std::max(values, kFirstBytes)); y < height; y += rows, rows = y) {
+    for (int64_t y = 0, rows = rows_in(std::max(values, kFirstBytes)); y < height;
+         y += rows, rows = y) {
       if (8 * y > height) rows = height - y;
       merge(best, run(kernel_, y, std::min(rows, height - y), call_));
       if (is_saturated(best)) break;
@@ -60,12 +64,15 @@ class Search {
     survey(0);
     alone.observer = {};  // It is told on the calling thread only.
     const int rest = is_saturated(bands[0]) ? 0 : count - 1;
-    run_tasks(call_.context, rest, [](void* each, int i) { (*static_cast<decltype(&survey)>(each))(i + 1); }, &survey);
+    run_tasks(
+        call_.context, rest,
+        [](void* each, int i) { (*static_cast<decltype(&survey)>(each))(i + 1); }, &survey);
 
     Found best;
     for (const int end : {0, 1}) {
       int first = 0;
-      for (int band = 1; band <= rest; ++band) first = beats(bands[band], bands[first], end) ? band : first;
+      for (int band = 1; band <= rest; ++band)
+        first = beats(bands[band], bands[first], end) ? band : first;
       if (!bands[first].is_empty) take(best, search_from(first * rows, bands[first], end), end);
     }
     return best;
@@ -78,7 +85,8 @@ class Search {
   Found search_from(int64_t y, const Found& band, int end) const {
     const int64_t height = fold_.src.height();
     Found found;
-    for (int64_t rows = rows_in(4 * kFirstBytes); beats(band, found, end) && y < height; y += rows, rows += rows / 2 + 1) {
+    for (int64_t rows = rows_in(4 * kFirstBytes); beats(band, found, end) && y < height;
+         y += rows, rows += rows / 2 + 1) {
       found = run(kernel_, y, std::min(rows, height - y), call_);
     }
     return found;
@@ -103,11 +111,14 @@ class Search {
   Found run(const Kernel& kernel, int64_t y, int64_t rows, Call call) const {
     const Rect area{0, y, fold_.src.width(), rows};
     const ImageView band = fold_.src.region(area);
-    const std::optional<ImageView> mask = fold_.mask ? std::optional(fold_.mask->region(area)) : std::nullopt;
+    const std::optional<ImageView> mask =
+        fold_.mask ? std::optional(fold_.mask->region(area)) : std::nullopt;
     const bool has_places = &kernel == &kernel_ && fold_.results > 2;
     Found found;
     // A CPU kernel cannot fail.
-    static_cast<void>(run_fold({fold_.op, fold_.kernels, fold_.channels, has_places ? 6 : 2, band, mask}, kernel, call, found.values.data()));
+    static_cast<void>(
+        run_fold({fold_.op, fold_.kernels, fold_.channels, has_places ? 6 : 2, band, mask}, kernel,
+                 call, found.values.data()));
     found.is_empty = has_places && found.values[2] < 0;
     for (const int field : {3, 5}) found.values[field] += static_cast<double>(y);
     return found;
@@ -115,9 +126,12 @@ class Search {
 
   // Two zeros may also mean that nothing was selected, which only the places tell.
   Found values_of(int64_t y, int64_t rows, const Call& call) const {
-    const Found found = run(fold_.kernels.values_only->find(fold_.src.type(), fold_.mask ? 1 : 0), y, rows, call);
+    const Found found =
+        run(fold_.kernels.values_only->find(fold_.src.type(), fold_.mask ? 1 : 0), y, rows, call);
     const bool may_be_empty = fold_.mask || size_of(fold_.src.type()) > 2;
-    return may_be_empty && found.values[0] == 0 && found.values[1] == 0 ? run(kernel_, y, rows, call) : found;
+    return may_be_empty && found.values[0] == 0 && found.values[1] == 0
+               ? run(kernel_, y, rows, call)
+               : found;
   }
 
   const Fold& fold_;
@@ -133,7 +147,8 @@ bool is_worth_banding(const Fold& fold) {
   const int size = size_of(src.type());
   if (fold.is_range) return !fold.mask && size <= 2 && src.width() * src.height() >= 1 << 16;
   const KernelTable* values_only = fold.kernels.values_only;
-  return values_only != nullptr && src.width() * src.height() * size >= 4 * kBandBytes && src.height() >= 64 &&
+  return values_only != nullptr && src.width() * src.height() * size >= 4 * kBandBytes &&
+         src.height() >= 64 &&
          is_built(values_only->find(src.type(), fold.mask ? 1 : 0), src.device());
 }
 

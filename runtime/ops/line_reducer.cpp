@@ -55,7 +55,8 @@ Status LineReducer::fold_rows(const ImageView& src, int parts, const ImageView& 
   const Kernel& for_one = tables::reduce_along_c1.find(src.type(), 0);
   const bool is_one = channels == 1 && !is_extreme() && is_built(for_one, call_.device);
   return launch_line(is_one ? for_one : tables::reduce_along.find(src.type(), is_extreme() ? 1 : 0),
-                     used_row_bytes(src) / kVectorsInStep, dst, divisor, source, channels, parts, aligned);
+                     used_row_bytes(src) / kVectorsInStep, dst, divisor, source, channels, parts,
+                     aligned);
 }
 
 // An integer sum's parts must add up exactly in f64.

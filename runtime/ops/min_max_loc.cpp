@@ -6,7 +6,12 @@ namespace {
 
 detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
-  return {"min_max_loc", {tables::min_max_loc, nullptr, &tables::min_max}, FoldChannels::only_one, 6, src, options.mask};
+  return {"min_max_loc",
+          {tables::min_max_loc, nullptr, &tables::min_max},
+          FoldChannels::only_one,
+          6,
+          src,
+          options.mask};
 }
 
 }  // namespace

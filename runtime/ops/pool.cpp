@@ -20,7 +20,7 @@ KernelBuffer<2> buffer_with_rows(const ImageView& storage, int row_length) {
 }
 
 Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& src,
-                const TensorView& dst, const Context& context) {
+                const TensorView& dst, const Context& context, const BakedPool* baked = nullptr) {
   SYLVITE_TRY(check_context(op, context));
   SYLVITE_TRY(check_tensor_output(op, dst, geometry.output, src));
   if (dst.order() != src.order()) {
@@ -29,6 +29,10 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
   if (dst.storage().empty()) return {};
 
   const PoolChoice choice = choose_form(geometry, src.storage(), dst.storage(), context.max_isa);
+  const bool is_baked = baked != nullptr && src.order() == baked->order &&
+                        geometry.x.size == src.shape().width() &&
+                        geometry.y.size == src.shape().height() &&
+                        choice.form == (src.device().is_cuda() ? baked->on_cuda : baked->on_cpu);
   Context capped = context;
   capped.max_isa = choice.max_isa;
   KernelBuffer<2> source = buffer_with_rows(src.storage(), geometry.x.size * geometry.channels);
@@ -41,23 +45,28 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
   };
   return std::apply(
       [&](const auto&... axes) {
-        return launch(choice.kernel, {op, capped, src.device()}, source, geometry.channels,
-                      geometry.volumes, geometry.zero_point, src_is_dense, dst_is_dense, axes...,
-                      output);
+        return launch(is_baked ? baked->kernel : choice.kernel, {op, capped, src.device()}, source,
+                      geometry.channels, geometry.volumes, geometry.zero_point, src_is_dense,
+                      dst_is_dense, axes..., output);
       },
       std::tuple_cat(fields(geometry.x), fields(geometry.y), fields(geometry.z)));
 }
 
 }  // namespace
 
+Status detail::pool_once(const char* op, const BakedPool* baked, const TensorView& src,
+                         const MutableTensorView& dst, const PoolOptions& options,
+                         const Context& context) {
+  PoolGeometry geometry;
+  SYLVITE_TRY(check_tensor_layout(op, "src", src));
+  SYLVITE_TRY(check_view({op, "src", src.storage()}));
+  SYLVITE_TRY(find_geometry(op, src, options, geometry));
+  return run_pool(op, geometry, src, dst, context, baked);
+}
+
 Status pool(const TensorView& src, const MutableTensorView& dst, const PoolOptions& options,
             const Context& context) {
-  constexpr const char* kOp = "pool";
-  PoolGeometry geometry;
-  SYLVITE_TRY(check_tensor_layout(kOp, "src", src));
-  SYLVITE_TRY(check_view({kOp, "src", src.storage()}));
-  SYLVITE_TRY(find_geometry(kOp, src, options, geometry));
-  return run_pool(kOp, geometry, src, dst, context);
+  return pool_once("pool", nullptr, src, dst, options, context);
 }
 
 struct Pool::State {

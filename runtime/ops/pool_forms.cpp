@@ -8,28 +8,13 @@
 namespace sylvite::detail {
 namespace {
 
-// See generators/pool/pool.h.
-enum class Form {
-  each,
-  channels,
-  span,
-  plane,
-  pixels1,
-  pixels2,
-  single1,
-  single2,
-  pairs,
-  rows1,
-  rows2,
-  rows,
-  flat
-};
+using Form = PoolForm;
 constexpr int kForms = 13;
 
-constexpr int kMaxChain = 128;          // Terms in one f32 sum.
+constexpr int kMaxChain = 128;         // Terms in one f32 sum.
 constexpr int kMaxNarrowCells = 1023;  // Terms in one i32 sum.
-constexpr int kMaxTileSpan = 1024;      // Elements under one window's row, or in a flat plane.
-constexpr int kMaxReach = 1 << 30;      // Leaves room for the indexes that forms overshoot by.
+constexpr int kMaxTileSpan = 1024;     // Elements under one window's row, or in a flat plane.
+constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms overshoot by.
 constexpr int kWarp = 32;
 
 // Whether narrow totals hold a window, and indexes stay in 32 bits.
@@ -53,11 +38,14 @@ bool has_small_window(const PoolGeometry& in) {
 // Smaller planes are better laid end to end in a tile.
 bool has_pairs(const PoolGeometry& in) {
   const auto is_small = [](const PoolAxis& axis) { return axis.window == 2 || axis.window == 3; };
-  return in.channels == 1 && in.x.stride == 2 && in.x.size >= 16 && in.y.outputs >= 8 && is_small(in.x) && is_small(in.y) && is_undilated(in) && can_share_work(in);
+  return in.channels == 1 && in.x.stride == 2 && in.x.size >= 16 && in.y.outputs >= 8 &&
+         is_small(in.x) && is_small(in.y) && is_undilated(in) && can_share_work(in);
 }
 
 bool is_whole_plane(const PoolGeometry& in) {
-  const auto is_whole = [](const PoolAxis& axis) { return axis.outputs == 1 && axis.pad == 0 && axis.window == axis.size; };
+  const auto is_whole = [](const PoolAxis& axis) {
+    return axis.outputs == 1 && axis.pad == 0 && axis.window == axis.size;
+  };
   return is_whole(in.x) && is_whole(in.y) && is_whole(in.z) && in.y.size == 1 && in.z.size == 1;
 }
 
@@ -117,7 +105,7 @@ PoolChoice choose_form(const PoolGeometry& geometry, const ImageView& src, const
     const int64_t lanes = geometry.channels == 1 ? geometry.x.size : geometry.channels;
     max_isa = widest_within(max_isa, lanes * lane_bytes);
   }
-  return {tables::pool.find(src.type(), variant), max_isa};
+  return {tables::pool.find(src.type(), variant), max_isa, form};
 }
 
 }  // namespace sylvite::detail

@@ -9,13 +9,17 @@ namespace {
 
 using namespace Halide;
 
-void schedule_sums(DirectStages& s, const LoopLevel& block, const DirectBlocking& blocking, bool has_constant_width) {
-  Func& sums = s.sums.compute_at(block).bound(s.lane, 0, blocking.width / s.phases).bound(s.row, 0, s.sum_rows);
+void schedule_sums(DirectStages& s, const LoopLevel& block, const DirectBlocking& blocking,
+                   bool has_constant_width) {
+  Func& sums = s.sums.compute_at(block)
+                   .bound(s.lane, 0, blocking.width / s.phases)
+                   .bound(s.row, 0, s.sum_rows);
   sums.bound(s.phase, 0, s.phases).bound_extent(s.block_x, 1).bound_extent(s.block_y, 1);
   sums.vectorize(s.lane).unroll(s.row).unroll(s.phase);
   for (const int path : {0, 1}) {
     const std::vector<RVar> tap = sums.rvars(path);
-    Stage update = sums.update(path).reorder(tap[0], s.lane, s.row, tap[1], s.phase, tap[2], tap[3]);
+    Stage update =
+        sums.update(path).reorder(tap[0], s.lane, s.row, tap[1], s.phase, tap[2], tap[3]);
     update.vectorize(s.lane).unroll(s.row).unroll(tap[1]).unroll(s.phase).never_partition_all();
     if (s.phases > 1) update.atomic().vectorize(tap[0]);
     if (has_constant_width) update.unroll(tap[2]);
@@ -23,8 +27,10 @@ void schedule_sums(DirectStages& s, const LoopLevel& block, const DirectBlocking
 }
 
 void schedule_bordered(DirectStages& s, const DirectBlocking& blocking, int taps_height) {
-  Func& bordered = s.bordered.func.compute_at(s.sums, s.sums.rvars(1).back()).store_in(MemoryType::Stack);
-  bordered.bound_storage(s.lane, 3 * blocking.width + kMaxHalo + 4).bound_storage(s.row, blocking.rows + taps_height - 1);
+  Func& bordered =
+      s.bordered.func.compute_at(s.sums, s.sums.rvars(1).back()).store_in(MemoryType::Stack);
+  bordered.bound_storage(s.lane, 3 * blocking.width + kMaxHalo + 4)
+      .bound_storage(s.row, blocking.rows + taps_height - 1);
   bordered.bound_storage(s.block_x, 1).bound_storage(s.block_y, 1);
   bordered.update(0).allow_race_conditions().vectorize(s.bordered.copy.x).never_partition_all();
   bordered.update(1).reorder(s.row, s.bordered.edge.x).never_partition_all();
@@ -36,14 +42,21 @@ DirectBlocking FilterSchedule::blocking(const ConvolveProblem& problem) const {
   const Target& target = problem.target;
   const ConvolveArguments& in = problem.arguments;
   const int vectors = in.form == Form::bytes ? 4 : power_of_two_within(vectors_);
-  const bool has_32_registers = target.arch == Target::ARM || target.has_feature(Target::AVX512_Skylake);
+  const bool has_32_registers =
+      target.arch == Target::ARM || target.has_feature(Target::AVX512_Skylake);
   return {std::min(64, vectors * target.natural_vector_size(in.sum_type())),
-          rows_.or_if_zero(has_32_registers && vectors < 4 ? 6 : 4), task_kiloelements_ * 1024, target.arch == Target::ARM};
+          rows_.or_if_zero(has_32_registers && vectors < 4 ? 6 : 4), task_kiloelements_ * 1024,
+          target.arch == Target::ARM};
 }
 
-void FilterSchedule::apply(const Pipeline& pipeline, DirectStages& s, const DirectBlocking& blocking,
-                           const ConvolveProblem& problem) const {
-  s.output.update().allow_race_conditions().never_partition_all().parallel(s.place.task).unroll(s.place.row).vectorize(s.place.lane);
+void FilterSchedule::apply(const Pipeline& pipeline, DirectStages& s,
+                           const DirectBlocking& blocking, const ConvolveProblem& problem) const {
+  s.output.update()
+      .allow_race_conditions()
+      .never_partition_all()
+      .parallel(s.place.task)
+      .unroll(s.place.row)
+      .vectorize(s.place.lane);
   const LoopLevel block(s.output, s.place.block_x);
   place_lanes(s.results, block, blocking.width, blocking.rows).front().vectorize(s.lane);
   const BorderedSource& source = problem.arguments.source;
@@ -52,16 +65,27 @@ void FilterSchedule::apply(const Pipeline& pipeline, DirectStages& s, const Dire
     const Var member("member");
     const int bytes = s.results.type().bytes();
     Stage words = place_lanes(s.words, block, blocking.width * bytes / 4, blocking.rows).front();
-    words.split(s.lane, s.lane, member, bytes, TailStrategy::RoundUp).unroll(member).vectorize(s.lane);
-    s.spread_taps.compute_root().store_in(MemoryType::Stack).bound_storage(s.lane, kMaxHalo + 4).bound(s.row, 0, taps_height);
+    words.split(s.lane, s.lane, member, bytes, TailStrategy::RoundUp)
+        .unroll(member)
+        .vectorize(s.lane);
+    s.spread_taps.compute_root()
+        .store_in(MemoryType::Stack)
+        .bound_storage(s.lane, kMaxHalo + 4)
+        .bound(s.row, 0, taps_height);
   }
-  schedule_sums(s, block, blocking, Internal::is_const(source.taps_width) && (s.phases == 1 || Internal::is_const(source.channels)));
+  schedule_sums(s, block, blocking,
+                Internal::is_const(source.taps_width) &&
+                    (s.phases == 1 || Internal::is_const(source.channels)));
   schedule_bordered(s, blocking, taps_height);
   pack_whole_vectors(pipeline, problem.target);
 
-  const auto band_bytes = [&](const OutputImageParam& image) { return cast<int64_t>(image.dim(1).stride()) * image.type().bytes() * blocking.rows; };
-  if ((prefetch_.value() & 1) != 0) prefetch_ahead(pipeline, s.place.block_x, {problem.src}, band_bytes(problem.src));
-  if ((prefetch_.value() & 2) != 0) prefetch_stores(pipeline, s.place.block_x, s.output, band_bytes(s.output.output_buffer()));
+  const auto band_bytes = [&](const OutputImageParam& image) {
+    return cast<int64_t>(image.dim(1).stride()) * image.type().bytes() * blocking.rows;
+  };
+  if ((prefetch_.value() & 1) != 0)
+    prefetch_ahead(pipeline, s.place.block_x, {problem.src}, band_bytes(problem.src));
+  if ((prefetch_.value() & 2) != 0)
+    prefetch_stores(pipeline, s.place.block_x, s.output, band_bytes(s.output.output_buffer()));
 }
 
 }  // namespace sylvite::gen

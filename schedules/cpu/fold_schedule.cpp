@@ -15,8 +15,8 @@ int vector_bytes(const Target& target) {
   return target.natural_vector_size(UInt(8));
 }
 
-// Neighbours are added in pairs by pmaddubsw, pmaddwd and uadalp, or by a mask and a shift, and bytes
-// are squared in fours by udot. Widening each element instead would take a shuffle.
+// Neighbours are added in pairs by pmaddubsw, pmaddwd and uadalp, or by a mask and a shift, and
+// bytes are squared in fours by udot. Widening each element instead would take a shuffle.
 int group_of(const FoldProblem& problem) {
   if (problem.arguments.mode == Channels::apart || !problem.fold.is_widening_sum()) return 1;
   if (problem.element().bits() != 8) return 2;
@@ -145,7 +145,8 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   schedule_steps(s.runs.update(0), s.lane, whole.x, {whole.y, whole.z}, blocking, add_neighbours);
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
-  prefetch_ahead(pipeline, whole.y, problem.inputs, unless_amd(pipeline, prefetch_bytes_, problem.target));
+  prefetch_ahead(pipeline, whole.y, problem.inputs,
+                 unless_amd(pipeline, prefetch_bytes_, problem.target));
   add_pairs_in_place(pipeline, problem.target);
   schedule_loads(s, blocking.unit(), problem);
 }

@@ -60,7 +60,8 @@ void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s,
   in_registers(s.totals, vector);
   if (s.chain.func.defined()) in_registers(s.chain, {s.totals.func, s.totals.func.rvars().front()});
   if (s.far.defined()) s.totals.func.update(2).unroll(s.far.x);
-  if (problem.form == PoolForm::pairs) shuffle_in_registers(pipeline, {s.merges[0].func}, s.results.lanes);
+  if (problem.form == PoolForm::pairs)
+    shuffle_in_registers(pipeline, {s.merges[0].func}, s.results.lanes);
   prefetch_ahead(pipeline, s.place.item, {problem.src}, prefetch_bytes_);
   prefetch_stores(pipeline, s.place.item, s.output, prefetch_bytes_);
 }

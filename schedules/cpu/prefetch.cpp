@@ -128,7 +128,8 @@ constexpr const char* kIsAmd = "sylvite_halide_is_amd";
 class AskVendor : public IRMutator {
   using IRMutator::mutate;
   Stmt mutate(const Stmt& whole) override {
-    return LetStmt::make(std::string(kIsAmd) + ".answer", Call::make(Int(32), kIsAmd, {}, Call::Extern), whole);
+    return LetStmt::make(std::string(kIsAmd) + ".answer",
+                         Call::make(Int(32), kIsAmd, {}, Call::Extern), whole);
   }
 };
 
@@ -137,10 +138,12 @@ class AskVendor : public IRMutator {
 Expr unless_amd(Pipeline pipeline, const Expr& bytes, const Target& target) {
   if (target.arch != Target::X86 || is_const_zero(bytes)) return bytes;
   pipeline.add_custom_lowering_pass(new AskVendor);
-  return select(Variable::make(Int(32), std::string(kIsAmd) + ".answer") != 0, make_zero(bytes.type()), bytes);
+  return select(Variable::make(Int(32), std::string(kIsAmd) + ".answer") != 0,
+                make_zero(bytes.type()), bytes);
 }
 
-void prefetch_stores(Pipeline pipeline, const VarOrRVar& step, const Func& output, const Expr& bytes) {
+void prefetch_stores(Pipeline pipeline, const VarOrRVar& step, const Func& output,
+                     const Expr& bytes) {
   if (is_const_zero(simplify(bytes))) return;
   pipeline.add_custom_lowering_pass(new PrefetchAhead(step.name(), {output.name()}, bytes));
 }

@@ -15,9 +15,11 @@ void prefetch_ahead(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
 
 // `bytes`, or 0 on AMD's processors, whose own prefetchers read a plain stream a quarter faster if
 // left alone. The choice is made when the kernel runs.
-Halide::Expr unless_amd(Halide::Pipeline pipeline, const Halide::Expr& bytes, const Halide::Target& target);
+Halide::Expr unless_amd(Halide::Pipeline pipeline, const Halide::Expr& bytes,
+                        const Halide::Target& target);
 
-// The same as prefetch_ahead(), for each vector store to `output`. One that misses holds up every store behind it.
+// The same as prefetch_ahead(), for each vector store to `output`. One that misses holds up every
+// store behind it.
 void prefetch_stores(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
                      const Halide::Func& output, const Halide::Expr& bytes);
 

@@ -11,7 +11,8 @@ using namespace Halide::Internal;
 
 class ShuffleInRegisters : public IRMutator {
  public:
-  ShuffleInRegisters(std::set<std::string> stages, int lanes) : stages_(std::move(stages)), lanes_(lanes) {}
+  ShuffleInRegisters(std::set<std::string> stages, int lanes)
+      : stages_(std::move(stages)), lanes_(lanes) {}
 
  private:
   using IRMutator::visit;
@@ -30,7 +31,8 @@ class ShuffleInRegisters : public IRMutator {
     const Expr index = substitute(values_, load->index);
     std::vector<int> starts, picks;
     for (int lane = 0; lane < load->type.lanes(); ++lane) {
-      const auto place = as_const_int(simplify(load->type.is_scalar() ? index : extract_lane(index, lane)));
+      const auto place =
+          as_const_int(simplify(load->type.is_scalar() ? index : extract_lane(index, lane)));
       if (!place) return IRMutator::visit(load);
       const int within = static_cast<int>(*place) % lanes_;
       const int start = static_cast<int>(*place) - within;
@@ -41,8 +43,9 @@ class ShuffleInRegisters : public IRMutator {
     std::vector<Expr> vectors;
     vectors.reserve(starts.size());
     for (const int start : starts) {
-      vectors.push_back(Load::make(load->type.with_lanes(lanes_), load->name, Ramp::make(start, 1, lanes_), {}, {},
-                                   const_true(lanes_), {0, start}));
+      vectors.push_back(Load::make(load->type.with_lanes(lanes_), load->name,
+                                   Ramp::make(start, 1, lanes_), {}, {}, const_true(lanes_),
+                                   {0, start}));
     }
     return Shuffle::make(vectors, picks);
   }
@@ -61,9 +64,12 @@ class LoadAlternateDensely : public IRMutator {
 
   Expr visit(const Load* load) override {
     const Ramp* ramp = load->index.as<Ramp>();
-    if (load->name != stage_ || ramp == nullptr || !is_const(ramp->stride, 2)) return IRMutator::visit(load);
+    if (load->name != stage_ || ramp == nullptr || !is_const(ramp->stride, 2))
+      return IRMutator::visit(load);
     const int both = 2 * ramp->lanes;
-    const Expr dense = Load::make(load->type.with_lanes(both), stage_, Ramp::make(ramp->base, 1, both), {}, {}, const_true(both), load->alignment);
+    const Expr dense =
+        Load::make(load->type.with_lanes(both), stage_, Ramp::make(ramp->base, 1, both), {}, {},
+                   const_true(both), load->alignment);
     return Shuffle::make_slice(dense, 0, 2, ramp->lanes);
   }
 
@@ -83,7 +89,8 @@ class AddPairsInPlace : public IRMutator {
     const Type wide = UInt(2 * half, sum->type.lanes());
     const Expr pairs = Reinterpret::make(wide, mutate(widened->value));
     const Expr low = pairs & make_const(wide, (uint64_t{1} << half) - 1);
-    return common_subexpression_elimination(cast(sum->type, low + (pairs >> make_const(wide, half))));
+    return common_subexpression_elimination(
+        cast(sum->type, low + (pairs >> make_const(wide, half))));
   }
 };
 
@@ -95,7 +102,9 @@ class PackWholeVectors : public IRMutator {
     if (!call->is_intrinsic(Call::saturating_cast) || to.is_scalar()) return IRMutator::visit(call);
     const Type from = call->args[0].type();
     if (!from.is_int() || to.is_float() || from.bits() <= to.bits()) return IRMutator::visit(call);
-    const auto bound = [&](const Expr& end) { return make_const(from, *as_const_int(simplify(cast(Int(64), end)))); };
+    const auto bound = [&](const Expr& end) {
+      return make_const(from, *as_const_int(simplify(cast(Int(64), end))));
+    };
     const Expr raised = Max::make(mutate(call->args[0]), bound(to.element_of().min()));
     return Cast::make(to, Min::make(raised, bound(to.element_of().max())));
   }
@@ -118,7 +127,8 @@ void add_pairs_in_place(Pipeline pipeline, const Target& target) {
 }
 
 void pack_whole_vectors(Pipeline pipeline, const Target& target) {
-  if (target.has_feature(Target::AVX512_Skylake)) pipeline.add_custom_lowering_pass(new PackWholeVectors);
+  if (target.has_feature(Target::AVX512_Skylake))
+    pipeline.add_custom_lowering_pass(new PackWholeVectors);
 }
 
 }  // namespace sylvite::gen

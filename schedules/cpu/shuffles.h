@@ -9,13 +9,15 @@ namespace sylvite::gen {
 
 // Reads these stages, each stored as whole vectors of `lanes`, only as those vectors, which are
 // then shuffled. Any other load would go through the stack, and wait there for the store.
-void shuffle_in_registers(Halide::Pipeline pipeline, const std::vector<Halide::Func>& stages, int lanes);
+void shuffle_in_registers(Halide::Pipeline pipeline, const std::vector<Halide::Func>& stages,
+                          int lanes);
 
 // Loads every other element of `stage` as two vectors and a shuffle, rather than lane by lane. The
 // stage must have room for one element more.
 void load_alternate_elements_densely(Halide::Pipeline pipeline, const Halide::Func& stage);
 
-// Adds unsigned neighbours, as it widens them, with a mask and a shift. x86 would take four shuffles.
+// Adds unsigned neighbours, as it widens them, with a mask and a shift. x86 would take four
+// shuffles.
 void add_pairs_in_place(Halide::Pipeline pipeline, const Halide::Target& target);
 
 // Halide narrows with AVX2's packs even under AVX-512, which takes three times the instructions.

@@ -13,7 +13,8 @@ TensorShape random_shape(Dice& dice, TensorOrder order) {
   if (dice.one_in(300))
     return TensorShape{1, dice.between(16, 70), dice.between(20, 60), dice.between(20, 60)};
   if (order == TensorOrder::channels_first && dice.one_in(5)) {
-    if (dice.one_in(3)) return TensorShape{1, 2, dice.between(1, 4), dice.between(15, 20), dice.between(16, 40)};
+    if (dice.one_in(3))
+      return TensorShape{1, 2, dice.between(1, 4), dice.between(15, 20), dice.between(16, 40)};
     return TensorShape{1, dice.between(1, 3), dice.between(15, 24), dice.between(16, 140)};
   }
   const int channels =

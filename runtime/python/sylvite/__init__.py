@@ -1,0 +1,46 @@
+"""Image and tensor kernels, on NumPy arrays and DLPack tensors, with no copy.
+
+An image has the shape (height, width) or (height, width, channels). Every op also takes:
+
+out      an array to write, which is then returned; by default, a new one of the source's kind
+stream   for CUDA: a PyTorch or CuPy stream, or its handle; by default, the legacy default stream
+threads  for the CPU: the most threads to use; 0 follows the process's affinity
+
+A wrong call raises ValueError, and a type or layout that an op does not offer raises TypeError.
+"""
+
+from ._filters import Remap, convolve, remap
+from ._reductions import integral, normalize, reduce, sqr_integral
+from ._statistics import (
+    abs_sum,
+    count_non_zero,
+    mean_std_dev,
+    min_max,
+    min_max_loc,
+    norm,
+    norm_diff,
+    sqr_sum,
+    sum,
+)
+from ._tensors import pool, reorder
+
+__all__ = [
+    "Remap",
+    "abs_sum",
+    "convolve",
+    "count_non_zero",
+    "integral",
+    "mean_std_dev",
+    "min_max",
+    "min_max_loc",
+    "norm",
+    "norm_diff",
+    "normalize",
+    "pool",
+    "reduce",
+    "remap",
+    "reorder",
+    "sqr_integral",
+    "sqr_sum",
+    "sum",
+]

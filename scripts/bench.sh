@@ -1,0 +1,23 @@
+# ./dev bench, chart and compare.
+
+report() {
+  if [[ $1 == chart ]]; then need_wheels chart; else need_packages python3; fi
+  python3 "$root/scripts/bench_report.py" "$@"
+}
+
+run_bench() {
+  local flags=() csv=$root/build/bench.csv chart=""
+  while (($# > 0)); do
+    case $1 in
+      --csv=* | --chart=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+      --csv) csv=${2:-} ;;
+      --chart) chart=${2:-} ;;
+      *) flags+=("$1") && shift && continue ;;
+    esac
+    shift 2 || fail "$1 needs a file"
+  done
+  build host sylvite_perf
+  [[ -d $root/.peers ]] || step "No peers are installed; ./dev peers adds them"
+  "$root/build/host/perf/sylvite_perf" --csv "$csv" "${flags[@]}"
+  [[ -z $chart ]] || report chart "$csv" "$chart"
+}

@@ -1,0 +1,48 @@
+# ./dev package, and the tests of each way to adopt the library.
+
+make_package() {
+  local preset=host processor=x86_64 strip=strip
+  [[ $* == "" || ${*,,} == arm ]] || fail "package takes only 'arm'"
+  [[ $* == "" ]] || preset=arm processor=aarch64 strip=aarch64-linux-gnu-strip
+  build $preset runtime/all
+  package=sylvite-$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$root/build/$preset/CMakeCache.txt")-linux-$processor
+  rm -rf "$root/build/$package"
+  cmake --install "$root/build/$preset" --prefix "$root/build/$package" >/dev/null
+  $strip --strip-unneeded "$root/build/$package"/lib/*.a
+  mkdir -p "$root/dist"
+  tar -C "$root/build" -czf "$root/dist/$package.tar.gz" "$package"
+  step "dist/$package.tar.gz is ready ($(du -h "$root/dist/$package.tar.gz" | cut -f1))"
+}
+
+enter_empty_folder() {
+  outside=$(mktemp -d)
+  trap 'rm -rf "$outside"' EXIT
+  cd "$outside"
+}
+
+test_package() {
+  enter_empty_folder
+  need_packages git make
+  make_package
+  "$root/tests/adoption/installed.sh" "$root/dist/$package.tar.gz"
+  make_package arm
+  "$root/tests/adoption/cross.sh" "$root/dist/$package.tar.gz"
+  "$root/tests/adoption/fetched.sh"
+}
+
+# The wheel links the host build's kernels, which saves generating them a second time.
+test_python() {
+  enter_empty_folder
+  need_packages python3-dev
+  build host runtime/all
+  step "Building the wheel"
+  pip wheel --quiet --no-deps --wheel-dir "$root/dist" "$root" \
+    "-Ccmake.define.SYLVITE_GENERATOR_DIR=$root/build/host/generators" "-Ccmake.define.SYLVITE_OBJECT_DIR=$root/build/host/kernels"
+  need_wheels python-tests
+  need_wheels chart
+  pip install --quiet --no-deps --force-reinstall --no-index --find-links "$root/dist" sylvite
+  pytest --quiet -rs -p no:cacheprovider "$root/tests/python"
+  python "$root/examples/dask_pool.py"
+  source "$root/tests/adoption/blocks.sh"
+  for program in $(write_blocks python py); do python "$program"; done
+}

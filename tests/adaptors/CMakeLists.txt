@@ -1,0 +1,17 @@
+find_path(SYLVITE_DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
+find_package(OpenCV QUIET COMPONENTS core HINTS "${SYLVITE_PEERS_DIR}")
+
+add_executable(sylvite_adaptor_tests adaptors_test.cpp)
+target_compile_options(sylvite_adaptor_tests PRIVATE -O0)
+target_include_directories(sylvite_adaptor_tests SYSTEM PRIVATE ${SYLVITE_HALIDE_HEADERS} "${SYLVITE_DLPACK_INCLUDE_DIR}")
+target_link_libraries(sylvite_adaptor_tests PRIVATE sylvite::sylvite sylvite_test_support GTest::gtest_main)
+add_test(NAME adaptors COMMAND sylvite_adaptor_tests --gtest_brief=1)
+
+if(OpenCV_FOUND)
+  target_sources(sylvite_adaptor_tests PRIVATE opencv_test.cpp)
+  target_link_libraries(sylvite_adaptor_tests PRIVATE opencv_core)
+  target_link_options(sylvite_adaptor_tests PRIVATE LINKER:--allow-shlib-undefined)
+else()
+  add_test(NAME opencv_adaptors COMMAND sh -c "echo 'OpenCV is not installed'; exit 77")
+  set_tests_properties(opencv_adaptors PROPERTIES SKIP_RETURN_CODE 77)
+endif()

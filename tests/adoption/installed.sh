@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Uses the tarball as someone with only a compiler would. Usage: installed.sh TARBALL
+set -euo pipefail
+source "$(dirname "$0")/blocks.sh"
+mkdir installed && cd installed
+mkdir "moved here" && tar -C "moved here" --strip-components=1 -xf "$1"
+prefix="$PWD/moved here"
+
+echo "==> The examples, as a project of their own"
+cp -r "$checkout/examples" .
+cmake -S examples -B examples/build "-DCMAKE_PREFIX_PATH=$prefix" | grep 'Leaving out'
+cmake --build examples/build --parallel 2 >/dev/null
+examples/build/sylvite_pyramid | grep '^1x1x1: '
+
+echo "==> The manual's CMake project"
+mkdir app
+block_with cmake cmake 'find_package(sylvite' >app/CMakeLists.txt
+block_with cpp cpp 'mean_std_dev' >app/main.cpp
+cmake -S app -B app/build "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+cmake --build app/build >/dev/null
+app/build/app
+
+echo "==> The manual's C++, through pkg-config"
+mv "$prefix" plain
+read -ra flags < <(PKG_CONFIG_PATH=plain/lib/pkgconfig pkg-config --cflags --libs sylvite)
+for program in $(write_blocks cpp cpp); do
+  grep -q sylvite/custom/ "$program" && continue # fetched.sh builds it.
+  g++ -std=c++20 -Wall -Wextra -Werror -Wno-missing-field-initializers "$program" "${flags[@]}" -o program
+  ./program
+done
+
+echo "==> A program that calls only sum, and the same as a shared object"
+g++ -std=c++17 -fno-exceptions -O2 "$checkout/tests/adoption/only_sum.cpp" "${flags[@]}" -o only_sum
+g++ -std=c++17 -shared -fPIC -Wl,--no-undefined "$checkout/tests/adoption/only_sum.cpp" "${flags[@]}" -o only_sum.so
+./only_sum
+if nm only_sum | grep -E 'sylvite_(remap|pool|convolve)'; then exit 1; fi
+strip only_sum
+bytes=$(stat -c %s only_sum)
+echo "it has $bytes bytes"
+((bytes < 1000000))
+
+echo "==> The whole CPU library"
+for library in plain/lib/*.a; do ar t "$library" | grep '_cuda\.o$' | xargs -r ar d "$library"; done
+bytes=$(cat plain/lib/*.a | wc -c)
+echo "it has $bytes bytes"
+((bytes < 15000000))

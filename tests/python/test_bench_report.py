@@ -1,0 +1,40 @@
+import subprocess
+import sys
+from pathlib import Path
+
+SCRIPT = Path(__file__).parents[2] / "scripts" / "bench_report.py"
+HEADER = "family,case,threads,ours_ns,peer,peer_ns,limit_ns\n"
+
+
+def report(folder, command, first, second):
+    (folder / "a.csv").write_bytes(first.encode())
+    (folder / "b.csv").write_bytes(second.encode())
+    target = "b.csv" if command == "compare" else "chart.svg"
+    done = subprocess.run(
+        [sys.executable, SCRIPT, command, "a.csv", target],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+    )
+    return " ".join((done.stdout + done.stderr).split())
+
+
+def test_compare_reads_a_spreadsheets_file(tmp_path):
+    saved = (
+        "\ufeff" + HEADER.upper().replace("\n", "\r\n") + "\r\nstats,sum/u8,1,50,,,20\r\n,,,,,,\r\n"
+    )
+    assert "sum/u8 1 2.00x 4.00x" in report(
+        tmp_path, "compare", HEADER + "stats,sum/u8,1,100,,,10\n", saved
+    )
+
+
+def test_a_bad_row_is_named(tmp_path):
+    assert "a.csv:2: could not convert" in report(
+        tmp_path, "compare", HEADER + "stats,sum,1,fast,,,1\n", HEADER
+    )
+
+
+def test_chart_takes_the_fastest_peer(tmp_path):
+    rows = "convolve,c,1,100,opencv,900,50\nconvolve,c,1,100,ipp,125,50\n"
+    report(tmp_path, "chart", HEADER + rows, "")
+    assert "1.25x" in (tmp_path / "chart.svg").read_text()
