@@ -59,7 +59,7 @@ def compare(old_path: Path, new_path: Path) -> None:
         speedup, steady = (geometric_mean(column) for column in zip(*pairs, strict=True))
         print(f"{f'{family}, {len(pairs)} cases':66} {threads:7} {speedup:7.2f}x {steady:7.2f}x")
     print(
-        f"{len(old) - len(shared)} rows only in the old run, {len(new) - len(shared)} only in the new"
+        f"{len(old) - len(shared)} rows are only old, and {len(new) - len(shared)} only new"
     )
 
 

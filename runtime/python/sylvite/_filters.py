@@ -83,7 +83,7 @@ def _taps_for(src: Array, taps: Any) -> Array:
         converted = given.astype(wanted)
     if wanted is np.int16 and (converted != given).any():
         raise ValueError(
-            "taps for an integer image must be whole numbers from -32768 to 32767; divide with scale="
+            "an integer image's taps must be whole numbers from -32768 to 32767; divide with scale="
         )
     return converted
 
