@@ -58,9 +58,7 @@ def compare(old_path: Path, new_path: Path) -> None:
     for (family, threads), pairs in sorted(by_family.items()):
         speedup, steady = (geometric_mean(column) for column in zip(*pairs, strict=True))
         print(f"{f'{family}, {len(pairs)} cases':66} {threads:7} {speedup:7.2f}x {steady:7.2f}x")
-    print(
-        f"{len(old) - len(shared)} rows are only old, and {len(new) - len(shared)} only new"
-    )
+    print(f"{len(old) - len(shared)} rows are only old, and {len(new) - len(shared)} only new")
 
 
 def chart(run_path: Path, out: Path) -> None:

@@ -57,6 +57,11 @@ void bake(const BakedConvolve& baked, const Halide::Target& target, ConvolveArgu
   // The tiled form does not unroll its loop along the taps, and so reads them from their table.
   if (!target.has_gpu_feature() && taps.width <= 9 && taps.height <= 9) {
     in.taps = table_of(taps, source == Type::f32);
+    int magnitude = 0;
+    for (int x = 0; x < taps.width && in.form == Form::separable16; ++x)
+      magnitude += std::abs(taps.table.integers[detail::kTapsStride + 1 + x]);
+    in.pairs_bytes = magnitude > 0 && magnitude <= INT8_MAX && taps.width > 3 &&
+                     baked.channels == 1 && target.has_feature(Halide::Target::AVX2);
     if (taps.has_bytes &&
         target.features_any_of({Halide::Target::AVX512_Zen4, Halide::Target::ARMDotProd}))
       in.form = Form::bytes;

@@ -31,6 +31,8 @@ struct ConvolveArguments {
   Halide::Expr across_start, start;  // What each pass adds, to undo or to make an offset.
   Halide::Expr total;                // Of the taps.
   Division division;
+  // Separable, in the direct form: whether the pass along rows may add pairs of products of bytes.
+  bool pairs_bytes = false;
 
   bool is_separable() const { return form >= Form::separable && form <= Form::mixed; }
   Halide::Type across_type() const;

@@ -18,8 +18,8 @@ class Builder {
         row_length_(source_.width * source_.channels),
         x_(s_.block_x * blocking.width),
         y_(s_.block_y * blocking.rows) {
-    s_.phases = in_.form == Form::bytes ? 4 : 1;
-    steps_ = s_.phases == 1 ? source_.taps_width : source_.halo() / 4 + 1;
+    s_.phases = in_.form == Form::bytes ? 4 : in_.pairs_bytes ? 2 : 1;
+    steps_ = s_.phases == 1 ? source_.taps_width : source_.halo() / s_.phases + 1;
     source_.keeps_type = true;
   }
 
@@ -45,7 +45,7 @@ class Builder {
 
   // A dot product may read up to three elements past the taps.
   Expr is_inside() const {
-    const Expr reach = s_.phases == 1 ? source_.halo() : 4 * steps_ - 1;
+    const Expr reach = s_.phases == 1 ? source_.halo() : s_.phases * steps_ - 1;
     const Expr has_rows =
         y_ >= height_ / 2 && source_.height - y_ >= blocking_.rows + (height_ - 1) / 2;
     return deferred(x_ >= left() &&
@@ -55,7 +55,8 @@ class Builder {
 
   void spread_taps() {
     const Expr column = s_.lane / source_.channels;
-    const Expr tap = in_.taps(s_.row + 1, min(column, source_.taps_width - 1));
+    const Expr within = min(column, source_.taps_width - 1);
+    const Expr tap = in_.is_separable() ? in_.taps(within + 1, 1) : in_.taps(s_.row + 1, within);
     s_.spread_taps = Func("spread_taps");
     s_.spread_taps(s_.lane, s_.row) = cast(
         Int(8), select(s_.lane % source_.channels == 0 && column < source_.taps_width, tap, 0));
@@ -68,7 +69,7 @@ class Builder {
              cast(type, in_.is_separable() ? in_.taps(tap.z + 1, 1) : in_.taps(tap.y + 1, tap.z));
     }
     const Expr byte = blocking_.signs_bytes ? cast(Int(8), value ^ 0x80) : value;
-    return cast(type, widening_mul(byte, s_.spread_taps(4 * tap.z + tap.x, tap.y)));
+    return cast(type, widening_mul(byte, s_.spread_taps(s_.phases * tap.z + tap.x, tap.y)));
   }
 
   void define_sums() {
@@ -82,14 +83,16 @@ class Builder {
       RDom tap(0, s_.phases, 0, in_.is_separable() ? 1 : height_, 0, steps_, 0, 1,
                staged ? "staged" : "direct");
       tap.where(staged ? !is_inside() : is_inside());
-      const Expr along = s_.phases == 1 ? tap.z * source_.channels : 4 * tap.z + tap.x;
+      const Expr along = s_.phases == 1 ? tap.z * source_.channels : s_.phases * tap.z + tap.x;
       const Expr element = s_.lane * s_.phases + s_.phase + along + tap.w;
       const Expr y = s_.row + tap.y;
-      s_.sums(vars) +=
+      const Expr term =
           product(staged ? s_.bordered.func(element, y, s_.block_x, s_.block_y)
                          : source_.src(unchecked(opaque_x(s_.block_x) - left() + element),
                                        unchecked(y_ - height_ / 2 + y)),
                   tap);
+      // x86 adds pairs of products of bytes only with saturation, which these sums never reach.
+      s_.sums(vars) = in_.pairs_bytes ? saturating_add(s_.sums(vars), term) : s_.sums(vars) + term;
     }
   }
 
@@ -113,11 +116,13 @@ class Builder {
       return;
     }
     const int bits = in_.result.bits();
-    const int members = 32 / bits;
-    Expr word = cast<uint32_t>(0);
+    const int members = std::min(32 / bits, s_.phases);
+    const int lane_words = s_.phases / members;
+    const Type word_type = UInt(members * bits);
+    Expr word = cast(word_type, 0);
     for (int member = 0; member < members; ++member) {
-      const Expr one = result(s_.lane / (4 / members), s_.lane % (4 / members) * members + member);
-      word = word | cast<uint32_t>(reinterpret(UInt(bits), one)) << (bits * member);
+      const Expr one = result(s_.lane / lane_words, s_.lane % lane_words * members + member);
+      word = word | cast(word_type, reinterpret(UInt(bits), one)) << (bits * member);
     }
     s_.words = Func("words");
     s_.words(vars) = word;

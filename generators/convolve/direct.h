@@ -16,8 +16,9 @@ struct DirectBlocking {
   bool signs_bytes = false;
 };
 
-// `block` stands for (block_x, block_y). Under Form::bytes a lane takes four neighbouring elements,
-// each in a phase of its own, so that every load is already in the order that a dot product wants.
+// `block` stands for (block_x, block_y). For dot products of bytes, a lane takes two or four
+// neighbouring elements, each in a phase of its own, so that every load is already in the order
+// that they want.
 struct DirectStages {
   Halide::Var lane{"lane"}, phase{"phase"}, row{"row"}, block_x{"block_x"}, block_y{"block_y"};
 
@@ -29,7 +30,7 @@ struct DirectStages {
   // once.
   Halide::Func sums;
   int sum_rows = 0;
-  Halide::Func words;    // Bytes: (lane, row, block), with the results of neighbours in one u32.
+  Halide::Func words;    // Bytes: (lane, row, block), with the results of neighbours in one word.
   Halide::Func results;  // (lane, row, block)
   Halide::Func output;   // (element, y), written by its update.
   struct {

@@ -21,7 +21,7 @@ void schedule_sums(DirectStages& s, const LoopLevel& block, const DirectBlocking
     Stage update =
         sums.update(path).reorder(tap[0], s.lane, s.row, tap[1], s.phase, tap[2], tap[3]);
     update.vectorize(s.lane).unroll(s.row).unroll(tap[1]).unroll(s.phase).never_partition_all();
-    if (s.phases > 1) update.atomic().vectorize(tap[0]);
+    if (s.phases > 1) update.atomic(true).vectorize(tap[0]);
     if (has_constant_width) update.unroll(tap[2]);
   }
 }
@@ -41,7 +41,9 @@ void schedule_bordered(DirectStages& s, const DirectBlocking& blocking, int taps
 DirectBlocking FilterSchedule::blocking(const ConvolveProblem& problem) const {
   const Target& target = problem.target;
   const ConvolveArguments& in = problem.arguments;
-  const int vectors = in.form == Form::bytes ? 4 : power_of_two_within(vectors_);
+  const int vectors = in.form == Form::bytes ? 4
+                      : in.pairs_bytes       ? 2
+                                             : power_of_two_within(vectors_);
   const bool has_32_registers =
       target.arch == Target::ARM || target.has_feature(Target::AVX512_Skylake);
   return {std::min(64, vectors * target.natural_vector_size(in.sum_type())),
@@ -63,9 +65,9 @@ void FilterSchedule::apply(const Pipeline& pipeline, DirectStages& s,
   const int taps_height = static_cast<int>(*Internal::as_const_int(source.taps_height));
   if (s.phases > 1) {
     const Var member("member");
-    const int bytes = s.results.type().bytes();
-    Stage words = place_lanes(s.words, block, blocking.width * bytes / 4, blocking.rows).front();
-    words.split(s.lane, s.lane, member, bytes, TailStrategy::RoundUp)
+    const int count = blocking.width * s.results.type().bytes() / s.words.type().bytes();
+    Stage words = place_lanes(s.words, block, count, blocking.rows).front();
+    words.split(s.lane, s.lane, member, count * s.phases / blocking.width, TailStrategy::RoundUp)
         .unroll(member)
         .vectorize(s.lane);
     s.spread_taps.compute_root()

@@ -16,7 +16,7 @@ class FilterSchedule {
  private:
   // Output rows that share their loads. 0 derives it from the registers.
   Knob rows_{"rows", 0, 0, 12};
-  // Vectors of sums in each row, rounded down to a power of two; dot products always take four.
+  // Vectors of sums in each row, rounded down to a power of two; dot products fix their own.
   Knob vectors_{"vectors", 2, 1, 4};
   // Output elements, in thousands, below which a task is not split.
   Knob task_kiloelements_{"task_kiloelements", 64, 1, 16384};
