@@ -15,7 +15,7 @@ run_tests() {
     sanitizers)
       build host sylvite_shared
       build asan sylvite_tests sylvite_concurrency_tests
-      ctest_in asan --tests-regex '^(kernels|concurrency)$'
+      ASAN_OPTIONS=allocator_may_return_null=1 ctest_in asan --tests-regex '^(kernels|concurrency)$'
       build tsan sylvite_concurrency_tests
       # TSan cannot place its shadow memory among the addresses that newer kernels randomize.
       setarch -R ctest --test-dir "$root/build/tsan" --verbose --no-tests=error --tests-regex '^concurrency$'
