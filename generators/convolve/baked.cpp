@@ -1,6 +1,6 @@
 #include "generators/convolve/baked.h"
 
-#include <cstring>
+#include <algorithm>
 
 #include "ops/convolve_taps.h"
 
@@ -57,6 +57,9 @@ void bake(const BakedConvolve& baked, const Halide::Target& target, ConvolveArgu
   // The tiled form does not unroll its loop along the taps, and so reads them from their table.
   if (!target.has_gpu_feature() && taps.width <= 9 && taps.height <= 9) {
     in.taps = table_of(taps, source == Type::f32);
+    const int16_t* down = &taps.table.integers[1];
+    in.is_symmetric = in.is_separable() && std::equal(down, down + taps.height,
+                                                      std::reverse_iterator(down + taps.height));
     int magnitude = 0;
     for (int x = 0; x < taps.width && in.form == Form::separable16; ++x)
       magnitude += std::abs(taps.table.integers[detail::kTapsStride + 1 + x]);
@@ -70,9 +73,16 @@ void bake(const BakedConvolve& baked, const Halide::Target& target, ConvolveArgu
   in.start = taps.start;
   in.total = taps.total;
   const auto flag = [](bool value) { return Halide::Internal::make_bool(value); };
-  in.division = {
-      taps.scale, flag(taps.nearest),    flag(taps.in_float), flag(taps.by_shift),   taps.inverse,
-      taps.grid,  Expr(taps.multiplier), Expr(taps.shift),    flag(taps.is_unsigned)};
+  in.division = {taps.scale,
+                 flag(taps.nearest),
+                 flag(taps.in_float),
+                 flag(taps.by_shift),
+                 taps.inverse,
+                 taps.grid,
+                 Expr(taps.multiplier),
+                 Expr(taps.shift),
+                 flag(taps.is_unsigned),
+                 taps.may_saturate};
   in.source.taps_width = taps.width;
   in.source.taps_height = taps.height;
   if (baked.channels > 0) in.source.channels = baked.channels;

@@ -33,6 +33,7 @@ struct ConvolveArguments {
   Division division;
   // Separable, in the direct form: whether the pass along rows may add pairs of products of bytes.
   bool pairs_bytes = false;
+  bool is_symmetric = false;  // Likewise: whether the vertical taps read the same upwards.
 
   bool is_separable() const { return form >= Form::separable && form <= Form::mixed; }
   Halide::Type across_type() const;

@@ -103,8 +103,12 @@ class Builder {
     if (!in_.is_separable()) return divide(sum(0), in_.division, in_.result);
     const Type type = in_.sum_type();
     Expr total = cast(type, in_.form == Form::mixed ? in_.start : 0);
-    for (int down = 0; down < height_; ++down)
-      total += cast(type, sum(down)) * cast(type, in_.taps(down + 1, 0));
+    for (int down = 0, up = height_ - 1; down < height_; ++down, --up) {
+      if (in_.is_symmetric && down > up) break;
+      Expr rows = cast(type, sum(down));
+      if (in_.is_symmetric && down < up) rows += cast(type, sum(up));
+      total += rows * cast(type, in_.taps(down + 1, 0));
+    }
     return divide(total, in_.division, in_.result);
   }
 

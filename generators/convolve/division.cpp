@@ -42,7 +42,8 @@ Expr divided_in_integers(const Expr& sum, const Division& by, Type result) {
   const Type type = sum.type();
   const Type bits = UInt(type.bits());
   const Expr zero = cast(type, type.bits() == 16 ? select(by.is_unsigned, INT16_MIN, 0) : 0);
-  if (result.is_uint()) return cast(type, divided_magnitude(cast(bits, max(sum, zero)), by));
+  if (result.is_uint())
+    return cast(type, divided_magnitude(cast(bits, by.may_saturate ? max(sum, zero) : sum), by));
   const auto with_sign = [&](const Expr& value) { return select(sum < zero, 0 - value, value); };
   return cast(type, with_sign(divided_magnitude(with_sign(cast(bits, sum)), by)));
 }
@@ -55,7 +56,8 @@ Expr divide(const Expr& sum, const Division& division, Type result) {
   if (sum.type().bits() == 32) {
     quotient = branch(division.in_float, divided_in_float(sum, division), quotient);
   }
-  return saturating_cast(result, branch(division.scale == 1, sum, quotient));
+  quotient = branch(division.scale == 1, sum, quotient);
+  return division.may_saturate ? saturating_cast(result, quotient) : cast(result, quotient);
 }
 
 }  // namespace sylvite::gen

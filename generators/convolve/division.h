@@ -15,6 +15,7 @@ struct Division {
   Halide::Expr grid;      // An f32 whose last place is what quotients are first rounded to.
   Halide::Expr multiplier, shift;  // n / scale is the high half of a product, shifted.
   Halide::Expr is_unsigned;        // Whether a 16-bit sum's top bit is not a sign.
+  bool may_saturate = true;
 };
 
 // `sum` is i16, i32 or f32. An integer result saturates.

@@ -138,6 +138,8 @@ float inverse_of(int scale) {
 
 void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {
   const int64_t scale = prepared.scale;
+  prepared.may_saturate =
+      sums.least < range_of(result).least * scale || sums.most > range_of(result).most * scale;
   if (scale == 1) return;
   const int bits = prepared.form == Form::full16 || prepared.form == Form::separable16 ? 16 : 32;
   prepared.shift = 63 - __builtin_clzll(scale - 1);

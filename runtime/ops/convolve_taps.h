@@ -28,6 +28,7 @@ struct PreparedTaps {
   bool in_float = false;
   bool by_shift = false;
   bool is_unsigned = false;
+  bool may_saturate = true;
   float inverse = 1;
   float grid = 0x1.8p23F;
   uint32_t multiplier = 0;
