@@ -18,7 +18,7 @@ configure() {
     build host sylvite_generators
   fi
   step "Configuring $preset"
-  log=$(cmake -S "$root" --preset "$preset" "${arguments[@]}" 2>&1) || fail "$log"
+  log=$(locked cmake -S "$root" --preset "$preset" "${arguments[@]}" 2>&1) || fail "$log"
 }
 
 # build PRESET [TARGET...]
@@ -26,5 +26,5 @@ build() {
   local preset=$1 targets=("${@:2}")
   configure "$preset"
   step "Building ${targets[*]:-everything} in build/$preset"
-  cmake --build "$root/build/$preset" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
+  locked cmake --build "$root/build/$preset" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
 }

@@ -11,6 +11,12 @@ fail() {
   exit 2
 }
 
+# So that two commands may run at once.
+locked() {
+  mkdir -p "$root/build"
+  flock --close "$root/build/lock" "$@"
+}
+
 need_packages() {
   command -v dpkg-query >/dev/null || return 0 # Not Debian: CMake will name what is missing.
   local package missing=() sudo=()
@@ -24,8 +30,8 @@ need_packages() {
     sudo=(sudo)
   fi
   step "Installing ${missing[*]}"
-  "${sudo[@]}" apt-get update -qq >&2
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+  locked "${sudo[@]}" apt-get update -qq >&2
+  locked "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
@@ -38,7 +44,7 @@ need_wheels() {
   [[ -x $root/.venv/bin/pip ]] || python3 -m venv "$root/.venv"
   local flags=(--quiet)
   [[ $1 != build-tools ]] || flags+=(--no-deps) # Halide's are for its Python bindings.
-  "$root/.venv/bin/pip" install "${flags[@]}" -r "$list" >&2
+  locked "$root/.venv/bin/pip" install "${flags[@]}" -r "$list" >&2
   cp "$list" "$stamp"
 }
 

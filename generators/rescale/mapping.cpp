@@ -13,9 +13,8 @@ using ConciseCasts::f64;
 // A difference of `reach` or more gives exactly `high`.
 enum Field { kOrigin, kScale, kBase, kLow, kHigh, kReach, kPrescale, kFitsF32 };
 
-// Not a float constant, which OpenCL C would spell as f32.
 Expr power_of_two(int exponent) {
-  return reinterpret(Float(64), Expr(static_cast<uint64_t>(1023 + exponent) << 52));
+  return exact_f64(std::ldexp(1, exponent));
 }
 
 Expr exponent_of(const Expr& value) {
@@ -100,9 +99,9 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
         select(in.source == Float(32) && fits_f32, power_of_two(-21), power_of_two(-50));
     scale = strict(scale, Call::strict_mul, select(in.by_range, 1 + steeper, f64(1)));
     low = clamp(select(in.by_range, in.alpha, f64(in.result.min())), f64(in.result.min()),
-                f64(in.result.max()));
-    high = clamp(select(in.by_range, in.beta, f64(in.result.max())), f64(in.result.min()),
-                 f64(in.result.max()));
+                greatest_of(in.result));
+    high = clamp(select(in.by_range, in.beta, greatest_of(in.result)), f64(in.result.min()),
+                 greatest_of(in.result));
   }
   return {origin,   scale,
           base,     low,

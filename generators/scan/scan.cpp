@@ -113,7 +113,7 @@ class Builder {
     pass.columns = Func("band_columns");
     pass.columns(vars()) += term(holding(32768), s_.band * in_.band_rows + down);
     const Func own = scan_along_rows(pass, in_.result);
-    tiles_of(pass, 1, bands_ - 1);
+    tiles_of(pass, 1, max(bands_ - 1, 0));
     const Expr left = left_of(pass.segment);
     const Expr y = (pass.band + 1) * in_.band_rows;
     output(left + 1 + pass.x, y) =

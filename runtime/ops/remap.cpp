@@ -94,6 +94,21 @@ struct Addressing {
   int fixed_channels;
 };
 
+// Halide rounds a count of rows up in 32 bits, so the very tallest outputs are taken in two bands.
+template <class Run>
+Status in_bands(const Maps& maps, Run run) {
+  constexpr int64_t kMostRows = 1 << 30;
+  const int64_t height = maps.x.height();
+  if (height <= kMostRows) return run(maps, [](const auto& view) { return view; });
+  for (const int64_t y : {int64_t{0}, height / 2}) {
+    const Rect band{0, y, maps.x.width(), y == 0 ? height / 2 : height - y};
+    const ImageView x = maps.x.region(band), other = maps.y != nullptr ? maps.y->region(band) : x;
+    SYLVITE_TRY(run(Maps{x, maps.y != nullptr ? &other : nullptr},
+                    [&](const auto& view) { return view.region(band); }));
+  }
+  return {};
+}
+
 // With `fields`, the maps are not read.
 Status run_remap(const char* op, const ImageView& src, const Maps& maps,
                  const std::array<Image, 3>* fields, const MutableImageView& dst,
@@ -104,19 +119,26 @@ Status run_remap(const char* op, const ImageView& src, const Maps& maps,
       tables::remap.find(src.type(), at.fixed_channels * 2 + (at.bilinear ? 1 : 0));
   // An empty source has no pixel to read and then ignore, so the output lends one.
   KernelBuffer<2> source = buffer_of(src.empty() ? dst.region({0, 0, 1, 1}) : src);
-  KernelBuffer<2> map_x = maps.buffer(0);
-  KernelBuffer<2> map_y = maps.buffer(1);
-  bool planned = fields != nullptr;
-  const auto field = [&](int i) { return buffer_of(planned ? (*fields)[i].view() : ImageView()); };
-  std::array<KernelBuffer<2>, 3> plan = {field(0), field(1), field(2)};
-  std::array<float, 4> border = stored_as(src.type(), options.border_value);
+  const bool planned = fields != nullptr;
+  const std::array<float, 4> border = stored_as(src.type(), options.border_value);
   const auto channels = static_cast<int>(dst.channels());
-  KernelBuffer<3> output(
-      dst.data(), dst.device(),
-      {{{0, channels, 1}, {0, static_cast<int>(dst.width()), channels}, rows_of(dst)}});
-  return launch(kernel, {op, context, src.device()}, map_x, map_y, at.width, at.height,
-                at.pixel_step, at.row_step, at.replicate, at.rounds_down, source, channels, planned,
-                plan[0], plan[1], plan[2], border[0], border[1], border[2], border[3], output);
+  return in_bands(maps, [&](const Maps& band, const auto& band_of) {
+    KernelBuffer<2> map_x = band.buffer(0);
+    KernelBuffer<2> map_y = band.buffer(1);
+    const auto field = [&](int i) {
+      return buffer_of(planned && (i == 0 || at.bilinear) ? band_of((*fields)[i].view())
+                                                          : ImageView());
+    };
+    std::array<KernelBuffer<2>, 3> plan = {field(0), field(1), field(2)};
+    const MutableImageView rows = band_of(dst);
+    KernelBuffer<3> output(
+        rows.data(), dst.device(),
+        {{{0, channels, 1}, {0, static_cast<int>(dst.width()), channels}, rows_of(rows)}});
+    return launch(kernel, {op, context, src.device()}, map_x, map_y, at.width, at.height,
+                  at.pixel_step, at.row_step, at.replicate, at.rounds_down, source, channels,
+                  planned, plan[0], plan[1], plan[2], border[0], border[1], border[2], border[3],
+                  output);
+  });
 }
 
 Status remap_once(const ImageView& src, const Maps& maps, const MutableImageView& dst,
@@ -176,14 +198,19 @@ Result<Remap> Remap::convert(const ImageView& src, const ImageView& map_x, const
   }
   if (map_x.empty()) return plan;
 
-  KernelBuffer<2> x = maps.buffer(0);
-  KernelBuffer<2> y = maps.buffer(1);
-  const auto field = [&](int i) { return buffer_of(plan.fields_[i].view()); };
-  std::array<KernelBuffer<2>, 3> fields = {field(0), field(1), field(2)};
-  SYLVITE_TRY(launch(tables::remap_plan.find(src.type(), at.bilinear ? 1 : 0),
-                     {kPlanOp, for_planning(context), src.device()}, x, y, at.width, at.height,
-                     at.pixel_step, at.row_step, at.replicate, at.rounds_down, fields[0], fields[1],
-                     fields[2]));
+  SYLVITE_TRY(in_bands(maps, [&](const Maps& band, const auto& band_of) {
+    KernelBuffer<2> x = band.buffer(0);
+    KernelBuffer<2> y = band.buffer(1);
+    const auto field = [&](int i) {
+      return buffer_of(i == 0 || at.bilinear ? band_of(plan.fields_[i].view())
+                                             : MutableImageView());
+    };
+    std::array<KernelBuffer<2>, 3> fields = {field(0), field(1), field(2)};
+    return launch(tables::remap_plan.find(src.type(), at.bilinear ? 1 : 0),
+                  {kPlanOp, for_planning(context), src.device()}, x, y, at.width, at.height,
+                  at.pixel_step, at.row_step, at.replicate, at.rounds_down, fields[0], fields[1],
+                  fields[2]);
+  }));
   SYLVITE_TRY(finish(kPlanOp, src.device(), context));
   return plan;
 }
