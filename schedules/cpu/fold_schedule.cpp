@@ -147,7 +147,7 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
                  add_neighbours);
   prefetch_ahead(pipeline, whole.y, problem.inputs,
                  unless_amd(pipeline, prefetch_bytes_, problem.target));
-  add_pairs_in_place(pipeline, problem.target);
+  if (problem.element().bits() == 16) add_pairs_in_place(pipeline, problem.target);
   schedule_loads(s, blocking.unit(), problem);
 }
 

@@ -59,7 +59,7 @@ def empty_like(like: Array, shape: tuple[int, ...], dtype: Any = None) -> Array:
 
 def is_real(array: Array) -> bool:
     if isinstance(array, np.ndarray):
-        return array.dtype.kind == "f"
+        return bool(array.dtype.kind == "f")
     return "float" in str(array.dtype)
 
 
