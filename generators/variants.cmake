@@ -11,11 +11,11 @@ sylvite_kernel(sum ${fold} PARAMS map=value combine=add channel_mode=apart
 sylvite_kernel(sum_c1 ${fold} PARAMS map=value combine=add channel_mode=one
                TYPES u8 u16 f32 FAST *)
 sylvite_kernel(abs_sum ${fold} PARAMS map=magnitude combine=add channel_mode=apart
-               TYPES ${signed} ALIAS u8=sum_u8 u16=sum_u16 FAST s16 f32)
+               TYPES ${signed} ALIAS u8=sum_u8 u16=sum_u16 FAST s16 f32 f64)
 sylvite_kernel(abs_sum_c1 ${fold} PARAMS map=magnitude combine=add channel_mode=one
                TYPES s32 f32 ALIAS u8=sum_c1_u8 u16=sum_c1_u16 FAST s32 f32)
 sylvite_kernel(sqr_sum ${fold} PARAMS map=square combine=add channel_mode=apart
-               TYPES ${seven} FAST u8 u16 s16 f32)
+               TYPES ${seven} FAST u8 u16 s16 f32 f64)
 sylvite_kernel(sqr_sum_c1 ${fold} PARAMS map=square combine=add channel_mode=one
                TYPES u8 u16 s32 f32 FAST u8 u16 s32 f32 DOT u8*)
 sylvite_kernel(mean_std_dev ${fold} PARAMS combine=moments channel_mode=apart
@@ -25,7 +25,7 @@ sylvite_kernel(mean_std_dev_c1 ${fold} PARAMS combine=moments channel_mode=one
 
 # One result over all channels.
 sylvite_kernel(abs_max ${fold} PARAMS map=magnitude combine=peak channel_mode=merged
-               TYPES ${seven} FAST u8 u16 s32 f32)
+               TYPES ${seven} FAST u8 u16 s32 f32 f64)
 sylvite_kernel(norm_diff_inf ${fold} PARAMS map=distance combine=peak channel_mode=merged
                TYPES ${seven} FAST u8 u16 f32)
 sylvite_kernel(norm_diff_l1 ${fold} PARAMS map=distance combine=add channel_mode=merged

@@ -58,7 +58,6 @@ void register_case(const Case& one, const Context& context, Outcome& outcome) {
       }
     }
   };
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it.
   benchmark::RegisterBenchmark(one.name.c_str(), body)->UseManualTime()->Iterations(1);
 }
 

@@ -83,8 +83,9 @@ void print_table(const std::vector<Row>& rows) {
     // Each family and each of its groups: against the fastest peer, and against each of several.
     for (const std::string& group : std::set<std::string>{"", row.group}) {
       for (const std::string& peer : std::set<std::string>{"", row.peer}) {
-        const std::string title = row.family + (group.empty() ? "" : " " + group) + ", " + size +
-                                  ", " + row.setting + (peer.empty() ? "" : ", " + peer);
+        std::string title = row.family + (group.empty() ? "" : " " + group);
+        for (const std::string& part : {size, row.setting, peer})
+          title += part.empty() ? "" : ", " + part;
         if (!peer.empty() && peers_of[row.family].size() < 2) continue;
         Row& fastest = groups[title][row.name];
         if (fastest.name.empty() || row.peer_ns < fastest.peer_ns) fastest = row;

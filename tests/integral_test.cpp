@@ -73,7 +73,7 @@ TEST_P(Integrals, NanAndInfinitySpreadOnlyRightAndDown) {
   Pixels src = Pixels::random(type(), {700, 400}, random_);
   src.set(700 * 5 + 70, INFINITY);
   src.set(700 * 210 + 3, INFINITY);
-  src.set(700 * 300 + 600, -INFINITY);
+  src.set(700 * 300 + 600, -HUGE_VAL);
   src.set(700 * 390 + 1, NAN);
   check(src, Placement::dense);
 }

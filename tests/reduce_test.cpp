@@ -83,7 +83,7 @@ TEST_P(Reductions, SaturatedInputs) {
 
 TEST_P(Reductions, NanPropagatesAndInfinityIsAValue) {
   if (!is_float(type())) GTEST_SKIP() << "integers have neither";
-  const std::array<double, 5> rare = {NAN, -NAN, INFINITY, -INFINITY, 0x1p-140};
+  const std::array<double, 5> rare = {NAN, -NAN, HUGE_VAL, -HUGE_VAL, 0x1p-140};
   for (int round = 0; round < 5; ++round) {
     for (const Shape shape : {Shape{150, 120}, {3, 40}}) {
       check(Pixels::from(type(), shape,

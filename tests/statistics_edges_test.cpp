@@ -48,7 +48,7 @@ class StatisticsEdges : public BackendTest {
 TEST_P(StatisticsEdges, ExtremesOfLargeImagesAreTheFirstInAnyBand) {
   constexpr Shape kShape{1031, 600};
   const Pixels lower_half =
-      Pixels::from(Type::u8, kShape, [](int64_t i) { return i >= 1031 * 300; });
+      Pixels::from(Type::u8, kShape, [](int64_t i) { return i / 1031 >= 300; });
   for (const Type type : {Type::u8, Type::s16, Type::f32}) {
     for (const double ground : {0.0, 7.0, is_float(type) ? kNan : lowest(type)}) {
       Pixels src = Pixels::filled(type, kShape, ground);

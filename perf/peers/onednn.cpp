@@ -1,11 +1,14 @@
 // oneDNN's pooling for inference, with its primitive and scratchpad made beforehand.
-#include <omp.h>
 
 #include <map>
 #include <oneapi/dnnl/dnnl.hpp>
 
 #include "peers/agreement.h"
 #include "peers/peers.h"
+
+// GCC's omp.h is not one that clang-tidy can read.
+extern "C" int omp_get_max_threads();
+extern "C" void omp_set_num_threads(int threads);
 
 namespace sylvite::perf {
 namespace {

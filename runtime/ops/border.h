@@ -31,7 +31,9 @@ inline std::array<float, 4> stored_as(Type type, const BorderValue& value) {
     double number = value[channel];
     if (type != Type::f32 && number != 0) {
       const auto [least, most] = range_of(type);
-      number = std::isnan(number) ? 0 : std::clamp(number, 1.0 * least, 1.0 * most);
+      number = std::isnan(number)
+                   ? 0
+                   : std::clamp(number, static_cast<double>(least), static_cast<double>(most));
       number -= std::remainder(number, 1.0);
     }
     stored[channel] = static_cast<float>(number);

@@ -25,7 +25,8 @@ Status check_types(const char* op, const ImageView& src, Type result, bool squar
                    src.channels());
   }
   const bool has_integers = src.type() == Type::u8 && !squares;
-  if (result != Type::f64 && !(has_integers && (result == Type::s32 || result == Type::u32))) {
+  const bool is_integer = result == Type::s32 || result == Type::u32;
+  if (result != Type::f64 && (!has_integers || !is_integer)) {
     return failure(StatusCode::unsupported, "%s: dst is %s; for %s input it must be %s", op,
                    name(result), name(src.type()), has_integers ? "s32, u32 or f64" : "f64");
   }

@@ -29,7 +29,7 @@ Pixels Dice::pixels(Type type, Shape shape, bool specials) {
   Pixels values = Pixels::random(type, shape, random_);
   for (int i = 0; kind == 3 && specials && is_float(type) && values.size() > 0 && i < 3; ++i) {
     const int place = between(0, static_cast<int>(values.size()) - 1);
-    values.set(place, pick<double>({NAN, -NAN, INFINITY, -INFINITY, -0.0}));
+    values.set(place, pick<double>({NAN, -NAN, HUGE_VAL, -HUGE_VAL, -0.0}));
   }
   return values;
 }

@@ -14,7 +14,7 @@ Pixels random_map(Dice& dice, Shape size, int64_t extent) {
   return Pixels::from(Type::f32, {size.width, size.height}, [&](int64_t) {
     const double place = span * dice.between(0, 1 << 24) / (1 << 24) - (stays_inside ? 0 : 2);
     if (!stays_inside && dice.one_in(16))
-      return dice.pick<double>({NAN, INFINITY, -INFINITY, 3e38, -5e9, -1e-44, 0x1p31});
+      return dice.pick<double>({NAN, HUGE_VAL, -HUGE_VAL, 3e38, -5e9, -1e-44, 0x1p31});
     return dice.one_in(4) ? std::floor(place * 2) / 2 : place;
   });
 }
