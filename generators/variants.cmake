@@ -9,7 +9,7 @@ set(fold FAMILY stats GENERATOR fold VARY masked=false,true)
 sylvite_kernel(sum ${fold} PARAMS map=value combine=add channel_mode=apart
                TYPES ${seven} FAST u8* u16 s16 f32*)
 sylvite_kernel(sum_c1 ${fold} PARAMS map=value combine=add channel_mode=one
-               TYPES u8 u16 f32 FAST *)
+               TYPES u8 u16 f32 FAST * CPU_ONLY *_masked u16 f32)  # PTX is most of a program's size.
 sylvite_kernel(abs_sum ${fold} PARAMS map=magnitude combine=add channel_mode=apart
                TYPES ${signed} ALIAS u8=sum_u8 u16=sum_u16 FAST s16 f32 f64)
 sylvite_kernel(abs_sum_c1 ${fold} PARAMS map=magnitude combine=add channel_mode=one
