@@ -40,7 +40,7 @@ echo "it has $bytes bytes"
 ((bytes < 1000000))
 
 echo "==> The whole CPU library"
-for library in plain/lib/*.a; do ar t "$library" | grep '_cuda\.o$' | xargs -r ar d "$library"; done
+for library in plain/lib/*.a; do ar t "$library" | sed -n '/_cuda\.o$/p' | xargs -r ar d "$library"; done
 bytes=$(cat plain/lib/*.a | wc -c)
 echo "it has $bytes bytes"
 ((bytes < 15000000))
