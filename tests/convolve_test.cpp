@@ -115,6 +115,16 @@ TEST_P(Convolutions, SmallTapsOnLongRows) {
   }
 }
 
+// The last block that is read where it lies ends at each distance from the row's end.
+TEST_P(Convolutions, LongRowsThatEndJustPastABlock) {
+  for (int width = 512; width <= 518; ++width) {
+    for (const Pixels& taps :
+         {separable_taps({3, 3}, 4, 4), separable_taps({5, 5}, 2, 2), full_taps({5, 3}, 120)}) {
+      check(Pixels::random(type(), {width, 20}, random_), taps, {50});
+    }
+  }
+}
+
 TEST_P(Convolutions, TapsLargerThanTheImage) {
   for (const Shape shape :
        {Shape{1, 1}, {1, 7, 3}, {7, 1}, {2, 2, 4}, {7, 7}, {16, 3, 4}, {0, 4}}) {

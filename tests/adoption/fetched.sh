@@ -17,7 +17,8 @@ END
 git clone --quiet --bare "$checkout" origin.git
 git -C origin.git branch --force main "$(git -C "$checkout" rev-parse HEAD)"
 cmake -B build -G Ninja -DSYLVITE_URL="file://$PWD/origin.git" -DSYLVITE_FAMILIES=stats -DSYLVITE_TYPES=u8 \
-  -DSYLVITE_ISAS=avx2 -DSYLVITE_CUDA=OFF -DSYLVITE_TUNING=tuning.txt | grep 'Installing halide'
+  -DSYLVITE_ISAS=avx2 -DSYLVITE_CUDA=OFF -DSYLVITE_TUNING=tuning.txt \
+  "-DCMAKE_IGNORE_PREFIX_PATH=$checkout/.venv" | grep 'Installing halide'
 cmake --build build >/dev/null
 build/app
 build/sharpen_demo
