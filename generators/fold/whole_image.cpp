@@ -60,12 +60,12 @@ class Builder {
   }
 
  private:
-  // The mask under element `e` of a unit that starts at pixel `first(channels)`. Each count is
-  // spelled out so that a schedule can turn its case into a load and a shuffle.
+  // The mask at pixel `x(channels)`. Each count is spelled out so that a schedule can turn its case
+  // into a load and a shuffle. The choice is of the index, since select() would load every arm.
   Expr mask_at(const std::function<Expr(int)>& x, const Expr& y) const {
     if (in_.mode == Channels::one) return in_.mask(x(1), y);
-    return select(in_.channels == 1, in_.mask(x(1), y), in_.channels == 3, in_.mask(x(3), y),
-                  in_.channels == 4, in_.mask(x(4), y), in_.mask(x(2), y));
+    const Expr& count = in_.channels;
+    return in_.mask(select(count == 1, x(1), count == 3, x(3), count == 4, x(4), x(2)), y);
   }
 
   // A ragged unit is read as the row's last whole one. That keeps each lane's channel, since the

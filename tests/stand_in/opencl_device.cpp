@@ -21,12 +21,20 @@ bool OpenClDevice::open() {
   return queue_ != nullptr;
 }
 
-void* OpenClDevice::allocate(size_t bytes) const {
-  return clSVMAlloc(context_, CL_MEM_READ_WRITE, bytes, 0);
+void* OpenClDevice::allocate(size_t bytes) try {
+  constexpr size_t kWidestLoad = 16;
+  const size_t loads = (bytes + kWidestLoad - 1) / kWidestLoad;
+  // The size picks the guarded end, so that a seed repeats its fault.
+  auto memory = std::make_unique<GuardedMemory>(loads * kWidestLoad, loads % 3 == 0);
+  void* data = memory->data();
+  allocations_[data] = std::move(memory);
+  return data;
+} catch (const std::bad_alloc&) {
+  return nullptr;
 }
 
-void OpenClDevice::release(void* memory) const {
-  clSVMFree(context_, memory);
+void OpenClDevice::release(void* memory) {
+  allocations_.erase(memory);
 }
 
 cl_program OpenClDevice::compile(const char* source) const {

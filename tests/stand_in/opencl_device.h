@@ -4,7 +4,11 @@
 #include <CL/cl.h>
 
 #include <array>
+#include <map>
+#include <memory>
 #include <vector>
+
+#include "support/guarded_memory.h"
 
 namespace sylvite::test::stand_in {
 
@@ -17,8 +21,9 @@ class OpenClDevice {
  public:
   // Returns false if there is no OpenCL device.
   bool open();
-  void* allocate(size_t bytes) const;
-  void release(void* memory) const;
+  // Null if there is no room. A stray access faults, since the memory lies against a guard page.
+  void* allocate(size_t bytes);
+  void release(void* memory);
   // These print the cause and return null on failure.
   cl_program compile(const char* source) const;
   static Function* find(cl_program program, const char* name);
@@ -30,6 +35,7 @@ class OpenClDevice {
   cl_device_id device_ = nullptr;
   cl_context context_ = nullptr;
   cl_command_queue queue_ = nullptr;
+  std::map<void*, std::unique_ptr<GuardedMemory>> allocations_;
 };
 
 }  // namespace sylvite::test::stand_in

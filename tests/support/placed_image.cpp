@@ -1,8 +1,5 @@
 #include "support/placed_image.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -59,14 +56,7 @@ PlacedImage::PlacedImage(const Pixels& pixels, Device device, const Spacing& spa
     device_memory_ = Image::allocate(Type::u8, {bytes, 1, 1, 0, device}).value();
     start = static_cast<uint8_t*>(device_memory_.view().data());
   } else {
-    const int64_t page = sysconf(_SC_PAGESIZE);
-    const int64_t usable = rounded_up(bytes, page);
-    mapping_bytes_ = usable + 2 * page;
-    mapping_ = mmap(nullptr, mapping_bytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping_ == MAP_FAILED) throw std::bad_alloc();
-    start = static_cast<uint8_t*>(mapping_) + page;
-    mprotect(start, usable, PROT_READ | PROT_WRITE);
-    if (!spacing.starts_at_page) start += usable - bytes;
+    start = host_memory_.emplace(bytes, spacing.starts_at_page).data();
   }
   block_ = image(start, {bytes, 1, 1, 0, device});
   view_ = image(start + lead, pixels.type(), {width, height, channels, pitch, device});
@@ -74,10 +64,6 @@ PlacedImage::PlacedImage(const Pixels& pixels, Device device, const Spacing& spa
   std::vector<uint8_t> staged(bytes, kPoison);
   require(copy(pixels.view(), on_host(staged.data() + lead, view_)));
   require(copy(on_host(staged.data(), block_), block_));
-}
-
-PlacedImage::~PlacedImage() {
-  if (mapping_ != nullptr) munmap(mapping_, mapping_bytes_);
 }
 
 Pixels PlacedImage::read_back() const {

@@ -4,7 +4,9 @@
 #include <sylvite/sylvite.h>
 
 #include <array>
+#include <optional>
 
+#include "support/guarded_memory.h"
 #include "support/pixels.h"
 
 namespace sylvite::test {
@@ -34,7 +36,6 @@ class PlacedImage {
   PlacedImage(const Pixels& pixels, Device device, const Spacing& spacing);
   PlacedImage(const PlacedImage&) = delete;
   PlacedImage& operator=(const PlacedImage&) = delete;
-  ~PlacedImage();
 
   const MutableImageView& view() const { return view_; }
   // Throws if a byte outside the view has changed.
@@ -44,8 +45,7 @@ class PlacedImage {
   MutableImageView block_;  // One row of bytes that holds the image and its poison.
   MutableImageView view_;
   Image device_memory_;
-  void* mapping_ = nullptr;
-  size_t mapping_bytes_ = 0;
+  std::optional<GuardedMemory> host_memory_;
 };
 
 // Throws the message of a failed status.
