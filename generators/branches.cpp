@@ -1,5 +1,7 @@
 #include "generators/branches.h"
 
+#include "generators/expressions.h"
+
 namespace sylvite::gen {
 namespace {
 
@@ -61,14 +63,18 @@ bool is_one_store(const Stmt& statement) {
 class SinkIntoBranches : public IRMutator {
   using IRMutator::visit;
 
-  // OpenCL C, which stands in for CUDA in tests, branches only on a scalar.
+  // Halide would branch for each lane, and OpenCL C, which stands in for CUDA in tests, cannot.
   Expr visit(const Call* call) override {
-    const Broadcast* uniform =
-        call->is_intrinsic(Call::if_then_else) ? call->args[0].as<Broadcast>() : nullptr;
-    if (uniform == nullptr || call->args.size() < 3) return IRMutator::visit(call);
-    return Call::make(call->type, call->name,
-                      {mutate(uniform->value), mutate(call->args[1]), mutate(call->args[2])},
-                      call->call_type);
+    if (!call->is_intrinsic(Call::if_then_else) || call->args.size() < 3 ||
+        call->args[0].type().is_scalar()) {
+      return IRMutator::visit(call);
+    }
+    const Expr condition = mutate(call->args[0]);
+    const Expr chosen = mutate(call->args[1]), otherwise = mutate(call->args[2]);
+    if (const Broadcast* uniform = condition.as<Broadcast>())
+      return branch(uniform->value, chosen, otherwise);
+    return branch(VectorReduce::make(VectorReduce::Or, condition, 1),
+                  Select::make(condition, chosen, otherwise), otherwise);
   }
 
   Expr visit(const Let* let) override { return sunk(let); }

@@ -5,8 +5,8 @@
 
 namespace sylvite::gen {
 
-// Like select(), but a real branch, for a condition that is the same in every lane. A load that
-// appears twice is hoisted out of it, so guard an unsafe one with only_if() instead.
+// Like select(), but a real branch, for a condition that is the same in every lane or seldom true
+// in any. A load that appears twice is hoisted out of it, so guard an unsafe one with only_if().
 inline Halide::Expr branch(const Halide::Expr& condition, const Halide::Expr& chosen,
                            const Halide::Expr& otherwise) {
   using Halide::Internal::Call;

@@ -77,7 +77,8 @@ sylvite_kernel(convolve_bytes ${convolve} DOT_ONLY PARAMS form=bytes TYPES u8 VA
 sylvite_kernel(convolve_float ${convolve} TYPES f32 FAST *)
 set(filter FAMILY convolve GENERATOR filter TYPES u8 CPU_ONLY *)
 sylvite_kernel(convolve_direct ${filter} PARAMS form=separable16 VARY to_s16=false,true high=3,5,7 FAST *)
-sylvite_kernel(convolve_direct_bytes ${filter} DOT_ONLY PARAMS form=bytes VARY to_s16=false,true high=3,5,7,9)
+sylvite_kernel(convolve_direct_bytes ${filter} DOT_ONLY PARAMS form=bytes
+               VARY to_s16=false,true pixel=any,c3,c4 high=3,5,7,9)
 
 # generators/pool/pool.h describes the forms.
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32

@@ -72,7 +72,7 @@ Case convolve_case(Type type, Type result, test::Shape shape, const std::string&
 
 std::vector<Case> convolve_cases(test::Shape size, Breadth breadth) {
   std::vector<Case> cases;
-  for (const int channels : {1, 3}) {
+  for (const int channels : choose<int>(breadth, {1, 3}, {1, 3, 4})) {
     const test::Shape shape{size.width, size.height, channels};
     for (const Type result : {Type::u8, Type::s16}) {
       for (const bool separable : {false, true}) {

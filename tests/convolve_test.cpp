@@ -105,12 +105,13 @@ TEST_P(Convolutions, WidthsAroundEachVectorAndTile) {
 TEST_P(Convolutions, SmallTapsOnLongRows) {
   for (const int height : {3, 5, 7, 9}) {
     for (int round = 0; round < 5; ++round) {
-      const int channels = height < 7 && round > 2 ? 3 : 1;
+      const int channels = std::max(round, 1);
       const Shape shape{520 / channels + random_int(0, 64), random_int(1, 30), channels};
       check_random(shape, {random_int(2, 5), height});
-      check(Pixels::random(type(), shape, random_),
-            round % 2 == 0 ? separable_taps({3, height}, 2, 2) : full_taps({3, height}, 120),
-            {1 << round, kRoundings[round % 2], kBorders[round % 4], 7});
+      for (const Pixels& taps : {separable_taps({3, height}, 2, 2), full_taps({3, height}, 120)}) {
+        check(Pixels::random(type(), shape, random_), taps,
+              {1 << 2 * round, kRoundings[round % 2], kBorders[round % 4], 7});
+      }
     }
   }
 }
@@ -122,6 +123,23 @@ TEST_P(Convolutions, LongRowsThatEndJustPastABlock) {
          {separable_taps({3, 3}, 4, 4), separable_taps({5, 5}, 2, 2), full_taps({5, 3}, 120)}) {
       check(Pixels::random(type(), {width, 20}, random_), taps, {50});
     }
+  }
+}
+
+TEST_P(Convolutions, LongRowsOfPixelsThatEndJustPastABlock) {
+  for (const int channels : {3, 4}) {
+    for (int width = 576 / channels; width <= 604 / channels; ++width)
+      check(Pixels::random(type(), {width, 14, channels}, random_), full_taps({5, 3}, 120), {50});
+  }
+}
+
+// The quotients of these sums lie on either side of what 16 bits hold.
+TEST_P(Convolutions, LongRowsSaturateWhateverTheGain) {
+  const Pixels src = Pixels::random(type(), {520, 8}, random_);
+  for (const int tap : {-127, 127}) {
+    const Pixels taps =
+        Pixels::from(taps_type(), {3, 3}, [&](int64_t i) { return i == 4 ? 0 : tap; });
+    for (const int scale : {2, 4, 7, 8, 9}) check(src, taps, {scale, kRoundings[scale % 2]});
   }
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 // One number for x86, NEON and CUDA, which no one build can run together. It changes only when the
 // trials do.
-constexpr uint64_t kHashOfExactResults = 11449725373731840420U;
+constexpr uint64_t kHashOfExactResults = 4422413835493165291U;
 
 class RandomCalls : public testing::TestWithParam<Backend> {};
 

@@ -93,6 +93,12 @@ TEST_P(Reductions, NanPropagatesAndInfinityIsAValue) {
   }
 }
 
+TEST_P(Reductions, RareHugeValuesDoNotOverflowOnTheWay) {
+  const double huge = type() == Type::f64 ? 1e300 : highest(type());
+  check(Pixels::from(type(), {300, 64}, [&](int64_t) { return random_() % 6 == 0 ? huge : 1.0; }),
+        Placement::pitched);
+}
+
 // 1 / 98 is a reciprocal that would miss these ties.
 TEST_P(Reductions, AveragesRoundHalfToEven) {
   const Pixels src =

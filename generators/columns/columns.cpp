@@ -73,24 +73,29 @@ class Builder {
     const auto run = [&](const Expr& vector) {
       return s_.runs(s_.lane, vector, s_.run, s_.item, s_.task);
     };
-    const auto step = [&](const Expr& vector, const Expr& value) {
-      Sample sample;
-      sample.value = value;
-      run(vector) = fold_.step({run(vector)}, sample)[0];
+    const auto step = [&](const Expr& vector, const std::vector<Expr>& values) {
+      std::vector<Sample> samples(values.size());
+      for (size_t i = 0; i < values.size(); ++i) samples[i].value = values[i];
+      run(vector) = fold_.step_batch({run(vector)}, samples)[0];
     };
     run(s_.vector) = fold_.start({})[0];
 
-    RDom group(0, group_rows, 0, blocking_.strip_vectors, 0, fold_.max_run() / group_rows,
+    const int batch = blocking_.batches ? std::min(fold_.max_batch(), group_rows) : 1;
+    RDom group(0, group_rows / batch, 0, blocking_.strip_vectors, 0, fold_.max_run() / group_rows,
                "groups");
     group.where(group.y < item_.vectors);
     group.where(group.z < deferred(rows / group_rows));
-    step(group.y, s_.loads(s_.lane, group.x, group.y, group.z, s_.run, s_.item, s_.task));
+    std::vector<Expr> loaded(batch);
+    for (int i = 0; i < batch; ++i)
+      loaded[i] =
+          s_.loads(s_.lane, group.x * batch + i, group.y, group.z, s_.run, s_.item, s_.task);
+    step(group.y, loaded);
     s_.groups = group;
 
     RDom rest(0, blocking_.strip_vectors, 0, group_rows, "rest");
     rest.where(rest.x < item_.vectors);
     rest.where(rest.y < deferred(rows % group_rows));
-    step(rest.x, element_at(rest.x, deferred(rows - rows % group_rows) + rest.y));
+    step(rest.x, {element_at(rest.x, deferred(rows - rows % group_rows) + rest.y)});
     s_.rest = rest;
   }
 

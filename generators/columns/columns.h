@@ -22,6 +22,7 @@ struct ColumnBlocking {
   int group_rows = 1;     // Read together; a power of two.
   int task_items = 0;     // Or, if 0, as many as hold `task_elements`.
   int task_elements = 0;
+  bool batches = false;  // Whether a group's rows may go to Fold::step_batch().
 };
 
 struct ColumnStages {
@@ -31,7 +32,7 @@ struct ColumnStages {
   Halide::Func loads;  // (lane, member, vector, group, run, item, task)
   // (lane, vector, run, item, task). Update 0 takes whole groups, and update 1 the rows left over.
   Halide::Func runs;
-  Halide::RDom groups;  // Member, vector, group.
+  Halide::RDom groups;  // Batch, vector, group.
   Halide::RDom rest;    // Vector, row.
   Halide::Func totals;  // (lane, vector, item, task)
   Halide::RDom merges;  // Vector, run.

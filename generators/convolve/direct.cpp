@@ -19,7 +19,11 @@ class Builder {
         x_(s_.block_x * blocking.width),
         y_(s_.block_y * blocking.rows) {
     s_.phases = in_.form == Form::bytes ? 4 : in_.pairs_bytes ? 2 : 1;
-    steps_ = s_.phases == 1 ? source_.taps_width : source_.halo() / s_.phases + 1;
+    const auto channels = Internal::as_const_int(source_.channels);
+    picks_ = s_.phases == 4 && channels && *channels > 1;
+    spread_ = picks_ ? 1 : source_.channels;
+    steps_ =
+        s_.phases == 1 ? source_.taps_width : (source_.taps_width - 1) * spread_ / s_.phases + 1;
     source_.keeps_type = true;
   }
 
@@ -43,9 +47,15 @@ class Builder {
     return deferred(min(block_x * blocking_.width, row_length_));
   }
 
-  // A dot product may read up to three elements past the taps.
+  // How far a phase's load in a step lies from the block's first.
+  Expr offset_of(const Expr& phase, const Expr& step) const {
+    if (picks_) return 4 * (phase + step * source_.channels);
+    return phase + step * (s_.phases == 1 ? source_.channels : s_.phases);
+  }
+
+  // A dot product may read a little past the taps.
   Expr is_inside() const {
-    const Expr reach = s_.phases == 1 ? source_.halo() : s_.phases * steps_ - 1;
+    const Expr reach = offset_of(s_.phases - 1, steps_ - 1);
     const Expr has_rows =
         y_ >= height_ / 2 && source_.height - y_ >= blocking_.rows + (height_ - 1) / 2;
     return deferred(x_ >= left() &&
@@ -54,12 +64,12 @@ class Builder {
   }
 
   void spread_taps() {
-    const Expr column = s_.lane / source_.channels;
+    const Expr column = s_.lane / spread_;
     const Expr within = min(column, source_.taps_width - 1);
     const Expr tap = in_.is_separable() ? in_.taps(within + 1, 1) : in_.taps(s_.row + 1, within);
     s_.spread_taps = Func("spread_taps");
-    s_.spread_taps(s_.lane, s_.row) = cast(
-        Int(8), select(s_.lane % source_.channels == 0 && column < source_.taps_width, tap, 0));
+    s_.spread_taps(s_.lane, s_.row) =
+        cast(Int(8), select(s_.lane % spread_ == 0 && column < source_.taps_width, tap, 0));
   }
 
   Expr product(const Expr& value, const RDom& tap) const {
@@ -70,6 +80,23 @@ class Builder {
     }
     const Expr byte = blocking_.signs_bytes ? cast(Int(8), value ^ 0x80) : value;
     return cast(type, widening_mul(byte, s_.spread_taps(s_.phases * tap.z + tap.x, tap.y)));
+  }
+
+  Expr read(bool staged, const Expr& element, const Expr& y) const {
+    if (staged) return s_.bordered.func(element, y, s_.block_x, s_.block_y);
+    return source_.src(unchecked(opaque_x(s_.block_x) - left() + element),
+                       unchecked(y_ - height_ / 2 + y));
+  }
+
+  Expr value_under(const RDom& tap, bool staged) {
+    const Expr y = s_.row + tap.y;
+    if (!picks_)
+      return read(staged, s_.lane * s_.phases + tap.x + offset_of(s_.phase, tap.z) + tap.w, y);
+    Func& load = s_.loads.emplace_back("load");
+    load(s_.lane, s_.row, s_.phase, s_.step, s_.block_x, s_.block_y) =
+        read(staged, s_.lane + offset_of(s_.phase, s_.step), s_.row);
+    return load(s_.lane / 4 * 16 + s_.lane % 4 + tap.x * source_.channels, y, s_.phase,
+                tap.z + tap.w, s_.block_x, s_.block_y);
   }
 
   void define_sums() {
@@ -83,14 +110,7 @@ class Builder {
       RDom tap(0, s_.phases, 0, in_.is_separable() ? 1 : height_, 0, steps_, 0, 1,
                staged ? "staged" : "direct");
       tap.where(staged ? !is_inside() : is_inside());
-      const Expr along = s_.phases == 1 ? tap.z * source_.channels : s_.phases * tap.z + tap.x;
-      const Expr element = s_.lane * s_.phases + s_.phase + along + tap.w;
-      const Expr y = s_.row + tap.y;
-      const Expr term =
-          product(staged ? s_.bordered.func(element, y, s_.block_x, s_.block_y)
-                         : source_.src(unchecked(opaque_x(s_.block_x) - left() + element),
-                                       unchecked(y_ - height_ / 2 + y)),
-                  tap);
+      const Expr term = product(value_under(tap, staged), tap);
       // x86 adds pairs of products of bytes only with saturation, which these sums never reach.
       s_.sums(vars) = in_.pairs_bytes ? saturating_add(s_.sums(vars), term) : s_.sums(vars) + term;
     }
@@ -112,6 +132,34 @@ class Builder {
     return divide(total, in_.division, in_.result);
   }
 
+  Expr at(const Func& stage, const Expr& lane) const {
+    return stage(lane, s_.row, s_.block_x, s_.block_y);
+  }
+
+  Func add_packing(const Expr& value, int lanes) {
+    Func stage("packing");
+    stage(s_.lane, s_.row, s_.block_x, s_.block_y) = value;
+    s_.packing.emplace_back(stage, lanes);
+    return stage;
+  }
+
+  Func split_in_two(Type part, const Expr& word) {
+    const Func words = add_packing(word, blocking_.width / 2);
+    return add_packing(extract_bits(part, at(words, s_.lane / 2), s_.lane % 2 * part.bits()),
+                       blocking_.width);
+  }
+
+  // As i16: those of the even phases, in the order of their lanes, and then those of the odd ones.
+  Func results_in_halves() {
+    const int lanes = blocking_.width / s_.phases;
+    const Expr lane = s_.lane % lanes, phase = s_.lane / lanes;
+    if (s_.phases == 2) return add_packing(cast(Int(16), result(lane, phase)), blocking_.width);
+    const auto sum = [&](int later) {
+      return s_.sums(lane, s_.row, phase + later, s_.block_x, s_.block_y);
+    };
+    return split_in_two(Int(16), divide_pair(sum(0), sum(2), in_.division, in_.result));
+  }
+
   void define_results() {
     const std::vector<Var> vars = {s_.lane, s_.row, s_.block_x, s_.block_y};
     s_.results = Func("results");
@@ -119,20 +167,21 @@ class Builder {
       s_.results(vars) = result(s_.lane, 0);
       return;
     }
-    const int bits = in_.result.bits();
-    const int members = std::min(32 / bits, s_.phases);
-    const int lane_words = s_.phases / members;
-    const Type word_type = UInt(members * bits);
-    Expr word = cast(word_type, 0);
-    for (int member = 0; member < members; ++member) {
-      const Expr one = result(s_.lane / lane_words, s_.lane % lane_words * members + member);
-      word = word | cast(word_type, reinterpret(UInt(bits), one)) << (bits * member);
+    const Expr phase = (picks_ ? s_.lane / 4 : s_.lane) % s_.phases;
+    const Expr lane = picks_ ? s_.lane / 16 * 4 + s_.lane % 4 : s_.lane / s_.phases;
+    const int half = blocking_.width / 2;
+    const Func halves = results_in_halves();
+    if (in_.result.bits() == 16) {
+      s_.results(vars) = at(halves, phase % 2 * half + lane * (s_.phases / 2) + phase / 2);
+      return;
     }
-    s_.words = Func("words");
-    s_.words(vars) = word;
-    s_.results(vars) =
-        extract_bits(in_.result, s_.words(s_.lane / members, s_.row, s_.block_x, s_.block_y),
-                     s_.lane % members * bits);
+    const auto byte = [&](const Expr& place) {
+      const Expr value = at(halves, place);
+      return cast(UInt(16),
+                  s_.phases == 4 && in_.division.may_saturate ? clamp(value, 0, 255) : value);
+    };
+    const Func bytes = split_in_two(UInt(8), byte(s_.lane) | byte(s_.lane + half) << 8);
+    s_.results(vars) = at(bytes, lane * s_.phases + phase);
   }
 
   void define_output() {
@@ -161,6 +210,8 @@ class Builder {
   BorderedSource source_;
   DirectBlocking blocking_;
   int height_;
+  bool picks_;
+  Expr spread_;  // From one tap to the next, in a dot product.
   Expr row_length_, steps_;
   Expr x_, y_;  // Where a block starts.
 };

@@ -16,23 +16,30 @@ struct DirectBlocking {
   bool signs_bytes = false;
 };
 
-// `block` stands for (block_x, block_y). For dot products of bytes, a lane takes two or four
-// neighbouring elements, each in a phase of its own, so that every load is already in the order
-// that they want.
+// `block` stands for (block_x, block_y). For dot products of bytes, a block's elements are dealt
+// among two or four phases. With each lane's elements neighbours, every load is already in the
+// order that the products want, and other channels meet taps of zero. Where the channels are a
+// constant, a shuffle within each 16 bytes picks one channel's elements instead.
 struct DirectStages {
-  Halide::Var lane{"lane"}, phase{"phase"}, row{"row"}, block_x{"block_x"}, block_y{"block_y"};
+  Halide::Var lane{"lane"}, phase{"phase"}, row{"row"}, step{"step"};
+  Halide::Var block_x{"block_x"}, block_y{"block_y"};
 
   int phases = 1;
   Halide::Func spread_taps;  // Bytes: (element, row), with zeros under the other channels.
-  Bordered bordered;         // (lane, row, block)
+  // Where elements are picked: (lane, row, phase, step, block), from the source and the staged
+  // block.
+  std::vector<Halide::Func> loads;
+  Bordered bordered;  // (lane, row, block)
   // (lane, row, phase, block): the pass along rows if separable, or else the sums. Update 0 reads
   // the source, and update 1 the staged block. Their RVars are member, row of taps, step along,
   // once.
   Halide::Func sums;
   int sum_rows = 0;
-  Halide::Func words;    // Bytes: (lane, row, block), with the results of neighbours in one word.
-  Halide::Func results;  // (lane, row, block)
-  Halide::Func output;   // (element, y), written by its update.
+  // Bytes: (lane, row, block). The phases' results go two to a word, until they are a row's
+  // elements. Shifts do that in fewer instructions than narrowing each phase and then shuffling.
+  std::vector<std::pair<Halide::Func, int>> packing;  // With its lanes.
+  Halide::Func results;                               // (lane, row, block)
+  Halide::Func output;                                // (element, y), written by its update.
   struct {
     Halide::RVar lane, row, block_x, block_y, task;
   } place;

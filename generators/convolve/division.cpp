@@ -11,11 +11,15 @@ using ConciseCasts::i32;
 
 // The first addition rounds to a grid just fine enough to tell a tie from its neighbours, and so
 // puts a tie exactly on its half. The second rounds that to an even integer.
-Expr divided_in_float(const Expr& sum, const Division& by) {
+Expr nearest_in_float(const Expr& sum, const Division& by) {
   const Expr whole = 0x1.8p23F;
-  const Expr product = f32(sum) * by.inverse;
-  const Expr rounded = strict(product + by.grid, Internal::Call::strict_add, whole - by.grid);
-  return branch(by.nearest, bits_of(rounded) - bits_of(whole), i32(product));
+  const Expr on_grid = f32(sum) * by.inverse + by.grid;
+  return bits_of(strict(on_grid, Internal::Call::strict_add, whole - by.grid)) - bits_of(whole);
+}
+
+// Strict, so that the product is not shared with the one above, which can then be fused.
+Expr truncated_in_float(const Expr& sum, const Division& by) {
+  return i32(strict(f32(sum), Internal::Call::strict_mul, by.inverse));
 }
 
 // For a scale of 2 << shift, and a sum that is not negative.
@@ -54,10 +58,27 @@ Expr divide(const Expr& sum, const Division& division, Type result) {
   if (result.is_float()) return sum * division.inverse;
   Expr quotient = divided_in_integers(sum, division, result);
   if (sum.type().bits() == 32) {
-    quotient = branch(division.in_float, divided_in_float(sum, division), quotient);
+    quotient = branch(division.in_float,
+                      branch(division.nearest, nearest_in_float(sum, division),
+                             truncated_in_float(sum, division)),
+                      quotient);
   }
   quotient = branch(division.scale == 1, sum, quotient);
   return division.may_saturate ? saturating_cast(result, quotient) : cast(result, quotient);
+}
+
+Expr divide_pair(const Expr& low, const Expr& high, const Division& division, Type result) {
+  const auto pair_by = [&](const auto& method) {
+    // Signed, since Halide would join a cast to u32 with the one from f32, and so lose the sign.
+    return (i32(method(low, division)) & 0xffff) | i32(method(high, division)) * 0x10000;
+  };
+  const auto in_integers = [&](const Expr& sum, Division by) {
+    by.in_float = Internal::const_false();
+    return divide(sum, by, result);
+  };
+  return branch(division.in_float,
+                branch(division.nearest, pair_by(nearest_in_float), pair_by(truncated_in_float)),
+                pair_by(in_integers));
 }
 
 }  // namespace sylvite::gen

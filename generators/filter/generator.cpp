@@ -10,12 +10,16 @@ namespace {
 class FilterGenerator : public ConvolveGeneratorBase<FilterGenerator> {
  public:
   GeneratorParam<int> high{"high", 3, 1, 9};  // The taps' height, unless they are baked in.
+  enum class Pixel { any = 0, c3 = 3, c4 = 4 };
+  GeneratorParam<Pixel> pixel{
+      "pixel", Pixel::any, {{"any", Pixel::any}, {"c3", Pixel::c3}, {"c4", Pixel::c4}}};
   FilterSchedule schedule_for_device;
 
   void configure() { set_types(false); }
   void generate() {
     ConvolveArguments in = arguments();
     if (baked_taps.value().empty()) in.source.taps_height = high.value();
+    if (pixel.value() != Pixel::any) in.source.channels = static_cast<int>(pixel.value());
     build_with(schedule_for_device, convolve_direct, in);
   }
 };

@@ -52,10 +52,16 @@ class Fold {
   // Whether step() only adds widened terms, so that an instruction may add neighbours first.
   virtual bool is_widening_sum() const { return false; }
   virtual bool reads_other() const { return false; }
+  // The most samples that step_batch() takes for less than their separate steps.
+  virtual int max_batch() const { return 1; }
 
   // `nearby` is an element of the lane's channel, which the mask may leave out.
   virtual State start(const Halide::Expr& nearby) const = 0;
   virtual State step(const State& narrow, const Sample& sample) const = 0;
+  // For a power of two of samples.
+  virtual State step_batch(const State& narrow, const std::vector<Sample>& samples) const {
+    return step(narrow, samples.front());
+  }
   virtual State widen(const State& narrow, const Run& run) const = 0;
 
   virtual State identity() const = 0;

@@ -84,6 +84,7 @@ class FoldGenerator : public Halide::Generator<FoldGenerator> {
     output.dim(0).set_min(0);
     widen_strided_indexes(get_pipeline());
     schedule_for_device.apply(get_pipeline(), stages, blocking, problem);
+    sink_into_branches(get_pipeline());
     expand_deferred_values(get_pipeline());
   }
 };

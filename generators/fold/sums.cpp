@@ -87,10 +87,28 @@ class Sum : public Fold {
     return !addend_.narrow().is_float() && addend_.narrow().bits() > input_.type.bits();
   }
   bool reads_other() const override { return is_difference(map_); }
+  int max_batch() const override {
+    return input_.type == Float(32) && (map_ == Map::value || map_ == Map::magnitude) ? 4 : 1;
+  }
 
   State start(const Expr&) const override { return {cast(addend_.narrow(), 0)}; }
   State step(const State& sum, const Sample& sample) const override {
     return {sum[0] + addend_.term(sample)};
+  }
+  // Converting to f64 is slower than memory, so a batch is first added in f32. That errs by 2^-23
+  // of its terms' magnitudes, unless it overflows, and then it is added again.
+  State step_batch(const State& sum, const std::vector<Sample>& samples) const override {
+    if (samples.size() == 1) return step(sum, samples.front());
+    std::vector<Expr> terms;
+    Expr precise = f64(0);
+    for (const Sample& sample : samples) {
+      const Expr value = sample.value_if_selected(sample.value, 0.0F);
+      terms.push_back(map_ == Map::value ? value : reinterpret(Float(32), magnitude_bits(value)));
+      precise = strict(precise, Internal::Call::strict_add, f64(terms.back()));
+    }
+    for (size_t i = 0; i + 1 < terms.size(); i += 2)
+      terms.push_back(strict(terms[i], Internal::Call::strict_add, terms[i + 1]));
+    return {sum[0] + branch(!is_finite_bits(terms.back()), precise, f64(terms.back()))};
   }
   State widen(const State& sum, const Run&) const override {
     return {cast(addend_.wide(), sum[0])};

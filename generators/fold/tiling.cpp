@@ -61,7 +61,8 @@ Tiling::Tiling(const Expr& row_length, const Expr& height, const FoldBlocking& b
   blocks = deferred(segments_ * shifted_up(height, row_shift + down_shift_));
   blocks_per_task = deferred(
       max(divided_up(blocks, blocking.max_tasks), std::max(blocking.task_steps / max_steps, 1)));
-  tasks = deferred(divided_up(blocks, blocks_per_task));
+  // A small call would notice the wait for a division.
+  tasks = deferred(branch(blocks_per_task == 1, blocks, divided_up(blocks, blocks_per_task)));
 }
 
 Tiling::Tiling(const Expr& row_length, const Expr& height, const FoldBlocking& blocking,

@@ -13,14 +13,15 @@ namespace sylvite::gen {
 
 // A schedule's proposal. The algorithm caps its runs at the fold's bound.
 struct FoldBlocking {
-  int lanes = 1;          // Accumulators in a slot. A multiple of 12 where channels stay apart.
-  int group = 1;          // Neighbouring elements that feed one lane in one step.
-  int slots = 1;          // A power of two.
+  int lanes = 1;  // Accumulators in a slot. A multiple of 12 where channels stay apart.
+  int group = 1;  // Neighbouring elements that feed one lane in one step.
+  int batch = 1;  // Times that a step goes across the lanes; at most the fold's max_batch().
+  int slots = 1;  // A power of two.
   int min_row_slots = 1;  // How many slots should read side by side along a row.
   int task_steps = 1;     // The fewest steps that make a task worth starting; a power of two.
   int max_tasks = 256;
 
-  int unit() const { return lanes * group; }
+  int unit() const { return lanes * group * batch; }
 };
 
 class Tiling {

@@ -132,27 +132,37 @@ class Builder {
     return cast(narrow, element) > cast(narrow, unit_ - 1 - tiling_.ragged);
   }
 
+  // `sample_at` takes an element of the unit.
+  void add_step(const Expr& member, const std::function<Sample(const Expr&)>& sample_at) {
+    std::vector<Sample> batch(blocking_.batch);
+    for (int i = 0; i < blocking_.batch; ++i)
+      batch[i] = sample_at(element_in_unit(member) + i * unit_ / blocking_.batch);
+    const auto run = [&] { return s_.runs(s_.lane, s_.slot, s_.block); };
+    update_together(run(), fold_.step_batch(state_of(run()), batch));
+  }
+
   void define_runs() {
     s_.runs = Func("runs");
-    const auto run = [&] { return s_.runs(s_.lane, s_.slot, s_.block); };
-    run() = Tuple(fold_.start(first_element()));
+    s_.runs(s_.lane, s_.slot, s_.block) = Tuple(fold_.start(first_element()));
 
     RDom whole(0, blocking_.group, 0, tiling_.max_columns, 0, tiling_.max_rows, "step");
     whole.where(whole.y < share_.whole_columns);
     whole.where(whole.z < share_.rows);
-    const std::vector<Expr> at = {element_in_unit(whole.x), whole.y, whole.z, s_.slot, s_.block};
-    update_together(run(),
-                    fold_.step(state_of(run()), sample(s_.whole, at, whole.x, whole.y, whole.z)));
+    add_step(whole.x, [&](const Expr& element) {
+      return sample(s_.whole, {element, whole.y, whole.z, s_.slot, s_.block}, whole.x, whole.y,
+                    whole.z);
+    });
     s_.whole_steps = whole;
 
     RDom ragged(0, blocking_.group, 0, tiling_.max_rows, "ragged_step");
     ragged.where(ragged.y < share_.ragged_rows);
-    const Expr element = element_in_unit(ragged.x);
-    Sample last = sample(s_.ragged, {element, ragged.y, s_.slot, s_.block}, ragged.x,
-                         share_.whole_columns, ragged.y);
-    last.selected = last.selected.defined() ? last.selected && is_new(element) : is_new(element);
-    last.in_order = false;
-    update_together(run(), fold_.step(state_of(run()), last));
+    add_step(ragged.x, [&](const Expr& element) {
+      Sample last = sample(s_.ragged, {element, ragged.y, s_.slot, s_.block}, ragged.x,
+                           share_.whole_columns, ragged.y);
+      last.selected = last.selected.defined() ? last.selected && is_new(element) : is_new(element);
+      last.in_order = false;
+      return last;
+    });
     s_.ragged_steps = ragged;
   }
 
@@ -297,7 +307,9 @@ class Builder {
   }
 
   void define_output(const Func& totals) {
-    const Expr pixels = u64(u32(in_.row_length) / u32(in_.channels)) * u64(in_.height);
+    const Expr length = u32(in_.row_length);
+    const Expr row_pixels = select(in_.channels == 3, length / 3, length >> u32(in_.channels) / 2);
+    const Expr pixels = u64(row_pixels) * u64(in_.height);
     const State results = fold_.results(total_of_channel(totals), {pixels, in_.width, in_.root});
     s_.results = Func("results");
     s_.results(s_.channel) = Tuple(results);

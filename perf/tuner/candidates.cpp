@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <future>
 #include <iterator>
 #include <sstream>
 
@@ -47,9 +48,9 @@ std::filesystem::path Candidates::provide(const Settings& settings) const {
   std::filesystem::path library = folder_ / (stem + ".so");
   if (are_ready_made()) return library;
 
-  const std::filesystem::path object = folder_ / "candidate.o";
-  generate.insert(generate.begin(), {tools_.generators / subject_.tool, "-f", "candidate", "-e",
-                                     "object", "-o", folder_});
+  const std::filesystem::path object = folder_ / (stem + ".o");
+  generate.insert(generate.begin(), {tools_.generators / subject_.tool, "-f", "candidate", "-n",
+                                     stem, "-e", "object", "-o", folder_});
   run(generate);
   run({tools_.objcopy, "--redefine-syms=" + tools_.renames.string(),
        "--redefine-sym=halide_malloc=sylvite_halide_host_copy_malloc",
@@ -58,6 +59,17 @@ std::filesystem::path Candidates::provide(const Settings& settings) const {
   run({tools_.linker, "-shared", "-s", "-o", library, object});
   std::filesystem::remove(object);
   return library;
+}
+
+std::vector<std::filesystem::path> Candidates::provide_all(const std::vector<Settings>& all) const {
+  std::vector<std::future<std::filesystem::path>> builds;
+  builds.reserve(all.size());
+  for (const Settings& settings : all)
+    builds.push_back(std::async(std::launch::async, [&] { return provide(settings); }));
+  std::vector<std::filesystem::path> files;
+  files.reserve(all.size());
+  for (auto& build : builds) files.push_back(build.get());
+  return files;
 }
 
 std::vector<Settings> Candidates::in_folder() const {

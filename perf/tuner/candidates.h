@@ -17,6 +17,8 @@ class Candidates {
 
   // Builds it, if there are tools, and returns its file.
   std::filesystem::path provide(const Settings& settings) const;
+  // The same for several at once.
+  std::vector<std::filesystem::path> provide_all(const std::vector<Settings>& all) const;
   bool are_ready_made() const { return tools_.generators.empty(); }
   std::vector<Settings> in_folder() const;
 

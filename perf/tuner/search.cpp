@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
+#include <map>
 #include <random>
+#include <thread>
 
 #include "tuner/tuning_file.h"
 
@@ -39,6 +41,37 @@ std::vector<Settings> neighbours_of(const Subject& subject, const Settings& sett
   return neighbours;
 }
 
+std::vector<Settings> choices_after(const Subject& subject, const Candidates& candidates,
+                                    const Settings& best) {
+  return candidates.are_ready_made() ? candidates.in_folder() : neighbours_of(subject, best);
+}
+
+// Builds a candidate on each core, and only while nothing is being timed.
+class Workshop {
+ public:
+  explicit Workshop(const Candidates& candidates) : candidates_(candidates) {}
+
+  // If it has to build that one, it builds those that follow too.
+  std::filesystem::path first_of(const std::vector<Settings>& wanted) {
+    if (built_.count(wanted.front()) == 0) {
+      const size_t cores = std::clamp(std::thread::hardware_concurrency(), 1U, kMostBuilds);
+      std::vector<Settings> batch;
+      for (const Settings& one : wanted) {
+        if (batch.size() < cores && built_.try_emplace(one).second) batch.push_back(one);
+      }
+      const auto files = candidates_.provide_all(batch);
+      for (size_t i = 0; i < batch.size(); ++i) built_[batch[i]] = files[i];
+    }
+    return built_[wanted.front()];
+  }
+
+ private:
+  static constexpr unsigned kMostBuilds = 8;  // Each takes a few hundred megabytes.
+
+  const Candidates& candidates_;
+  std::map<Settings, std::filesystem::path> built_;
+};
+
 size_t hash_of(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   return std::hash<std::string>()(std::string(std::istreambuf_iterator<char>(file), {}));
@@ -57,28 +90,31 @@ void report(const Subject& subject, const Settings& settings, const RaceResult& 
 void search(const Subject& subject, const Candidates& candidates, const Examiner& examiner,
             const Course& course, Clock::time_point deadline, const std::filesystem::path& out) {
   const Settings start = subject.settings(&Knob::value);
-  const std::filesystem::path first_file = candidates.provide(start);
+  Workshop workshop(candidates);
+  std::vector<Settings> wanted = choices_after(subject, candidates, start);
+  wanted.insert(wanted.begin(), start);
+  const std::filesystem::path first_file = workshop.first_of(wanted);
   const EntryPoint first = load(first_file);
   Settings best = start;
   EntryPoint holder = first;
   std::set<Settings> tried = {start};
   std::set<size_t> programs = {hash_of(first_file)};  // Many settings give the same code.
   while (Clock::now() < deadline) {
-    const auto choices =
-        candidates.are_ready_made() ? candidates.in_folder() : neighbours_of(subject, best);
-    const auto next = std::find_if(choices.begin(), choices.end(),
-                                   [&](const Settings& one) { return tried.insert(one).second; });
-    if (next == choices.end()) break;
-    const std::filesystem::path file = candidates.provide(*next);
+    wanted = choices_after(subject, candidates, best);
+    const auto is_tried = [&](const Settings& one) { return tried.count(one) > 0; };
+    wanted.erase(std::remove_if(wanted.begin(), wanted.end(), is_tried), wanted.end());
+    if (wanted.empty()) break;
+    const Settings next = *tried.insert(wanted.front()).first;
+    const std::filesystem::path file = workshop.first_of(wanted);
     if (!programs.insert(hash_of(file)).second) continue;
     const EntryPoint challenger = load(file);
     examiner.check(challenger);
     course.compare(holder, challenger);
     RaceResult result = course.race(holder, challenger, kFirstRounds);
     if (result.speedup > 1.01) result = course.race(holder, challenger, kSecondRounds);
-    report(subject, *next, result, result.is_win() ? "kept" : "");
+    report(subject, next, result, result.is_win() ? "kept" : "");
     if (!result.is_win()) continue;
-    best = *next;
+    best = next;
     holder = challenger;
     save_line(out, subject.id(), subject.describe(best));
   }

@@ -51,7 +51,7 @@ extern "C" int sylvite_halide_do_par_for(void* user_context, halide_task_t body,
     const Loop& shared = *static_cast<Loop*>(opaque);
     shared.body(shared.user_context, shared.first + index, shared.closure);
   };
-  sylvite::detail::run_tasks(static_cast<sylvite::detail::Call*>(user_context)->context, count,
-                             task, &loop);
+  const auto& call = *static_cast<sylvite::detail::Call*>(user_context);
+  sylvite::detail::run_tasks(call.context, count, task, &loop, call.order);
   return 0;
 }

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/isa.h"
+#include "core/thread_pool.h"
 #include "sylvite/context.h"
 #include "sylvite/status.h"
 #include "sylvite/view.h"
@@ -42,6 +43,7 @@ struct Call {
   const Context& context;
   Device device;
   cuda::Session* session = nullptr;  // Needed on CUDA.
+  TaskOrder order = TaskOrder::forwards;
 };
 
 inline bool is_built(const Kernel& kernel, Device device) {

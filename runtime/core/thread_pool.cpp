@@ -37,6 +37,10 @@ cpu_set_t process_affinity() {
   return allowed;
 }
 
+int in_order(TaskOrder order, int index, int first, int end) {
+  return order == TaskOrder::forwards ? index : end - 1 - (index - first);
+}
+
 enum State : int { kIdle, kAsleep, kOffered, kWorking, kDismissed };
 
 // Seat 0 is the caller's. A seat starts on the same tasks in each call, whose data its core may
@@ -44,6 +48,7 @@ enum State : int { kIdle, kAsleep, kOffered, kWorking, kDismissed };
 struct alignas(128) Seat {
   std::atomic<int> state{kIdle};
   std::atomic<int> next_task{0};
+  int first_task = 0;
   int end_task = 0;
   pthread_t thread{};
 
@@ -81,15 +86,17 @@ struct alignas(128) Seat {
 class ThreadPool {
  public:
   // Returns false, having done nothing, if the pool is in use or has shut down.
-  bool try_run(int threads, int count, ParallelFor::Task task, void* closure) {
+  bool try_run(int threads, int count, ParallelFor::Task task, void* closure, TaskOrder order) {
     if (in_use_.exchange(true, std::memory_order_acquire)) return false;
     while (workers_ + 1 < threads && start_worker()) {
     }
     seats_in_job_ = std::min(threads, workers_ + 1);
     task_ = task;
     closure_ = closure;
+    order_ = order;
     for (int i = 0; i < seats_in_job_; ++i) {
-      seats_[i].next_task.store(share_start(i, count), std::memory_order_relaxed);
+      seats_[i].first_task = share_start(i, count);
+      seats_[i].next_task.store(seats_[i].first_task, std::memory_order_relaxed);
       seats_[i].end_task = share_start(i + 1, count);
     }
     for (int i = 1; i < seats_in_job_; ++i) seats_[i].set_and_wake(kOffered);
@@ -114,7 +121,8 @@ class ThreadPool {
       Seat& seat = seats_[(own_seat + i) % seats_in_job_];
       while (seat.next_task.load(std::memory_order_relaxed) < seat.end_task) {
         const int index = seat.next_task.fetch_add(1, std::memory_order_relaxed);
-        if (index < seat.end_task) task_(closure_, index);
+        if (index < seat.end_task)
+          task_(closure_, in_order(order_, index, seat.first_task, seat.end_task));
       }
     }
   }
@@ -170,6 +178,7 @@ class ThreadPool {
   int seats_in_job_ = 0;
   ParallelFor::Task task_ = nullptr;
   void* closure_ = nullptr;
+  TaskOrder order_ = TaskOrder::forwards;
   std::array<Seat, kMaxThreads> seats_;
 };
 
@@ -185,16 +194,17 @@ bool may_use_threads(const Context& context) {
   return context.parallel_for.run != nullptr ? context.threads != 1 : thread_limit(context) > 1;
 }
 
-void run_tasks(const Context& context, int count, ParallelFor::Task task, void* closure) {
+void run_tasks(const Context& context, int count, ParallelFor::Task task, void* closure,
+               TaskOrder order) {
   if (count > 1 && context.threads != 1) {
     if (context.parallel_for.run != nullptr) {
       context.parallel_for.run(context.parallel_for.user, count, task, closure);
       return;
     }
     const int threads = std::min({thread_limit(context), count, kMaxThreads});
-    if (threads > 1 && ThreadPool::instance().try_run(threads, count, task, closure)) return;
+    if (threads > 1 && ThreadPool::instance().try_run(threads, count, task, closure, order)) return;
   }
-  for (int i = 0; i < count; ++i) task(closure, i);
+  for (int i = 0; i < count; ++i) task(closure, in_order(order, i, 0, count));
 }
 
 }  // namespace sylvite::detail

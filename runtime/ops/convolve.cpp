@@ -1,5 +1,6 @@
 #include "sylvite/convolve.h"
 
+#include <algorithm>
 #include <new>
 
 #include "core/launch.h"
@@ -33,10 +34,12 @@ ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, Type resul
     const Kernel& direct = tables::convolve_direct.find(Type::u8, 3 * widens + height);
     if (is_built(direct, src.device())) return {direct};
   }
-  // A direct dot product also multiplies the other channels, by zero.
-  const int64_t idle_products = (taps.width - 1) * src.channels() / 4 - (taps.width - 1) / 4;
-  if (may_be_direct && taps.has_bytes && idle_products <= 1 && height < 4) {
-    const Kernel& direct = tables::convolve_direct_bytes.find(Type::u8, 4 * widens + height);
+  // The dot products for any pixel also multiply the other channels, by zero.
+  const bool wastes_much = src.channels() == 2 && taps.width > 5;
+  if (may_be_direct && taps.has_bytes && !wastes_much && height < 4) {
+    const int pixel = std::max(static_cast<int>(src.channels()) - 2, 0);
+    const Kernel& direct =
+        tables::convolve_direct_bytes.find(Type::u8, 4 * (3 * widens + pixel) + height);
     if (can_run(direct, context)) return {direct};
   }
   const Kernel& by_bytes = tables::convolve_bytes.find(Type::u8, widens);

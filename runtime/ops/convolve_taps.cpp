@@ -136,7 +136,7 @@ float inverse_of(int scale) {
   return near < inverse ? std::nextafter(near, 2.0F) : near;
 }
 
-void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {
+void prepare_division(const Reach& sums, Type result, bool narrow, PreparedTaps& prepared) {
   const int64_t scale = prepared.scale;
   prepared.may_saturate =
       sums.least < range_of(result).least * scale || sums.most > range_of(result).most * scale;
@@ -151,11 +151,13 @@ void prepare_division(const Reach& sums, Type result, PreparedTaps& prepared) {
 
   // A product errs by under 2^-22 of itself. It must not cross a step of 1 / (2 * scale), nor,
   // where there are ties, half a step of a grid that is at most 1 / scale and over half of that. A
-  // larger sum saturates whatever its error, if its quotient is under 2^21.
+  // larger sum saturates whatever its error, if its quotient is under 2^21. The narrow forms keep
+  // only 16 bits of it.
   const bool needs_grid = scale % 2 == 0 && !is_power_of_two(scale);
   const int64_t relevant = std::min(sums.magnitude(), (range_of(result).most + 2) * scale);
   const int64_t most = is_power_of_two(scale) ? 1 << 24 : needs_grid ? 1 << 20 : 1 << 21;
-  prepared.in_float = relevant <= most && scale <= most && sums.magnitude() / scale < 1 << 21;
+  prepared.in_float = relevant <= most && scale <= most &&
+                      sums.magnitude() / scale < (narrow ? INT16_MAX : 1 << 21);
   if (needs_grid) prepared.grid = std::ldexp(prepared.grid, -1 - static_cast<int>(prepared.shift));
 }
 
@@ -180,7 +182,7 @@ Status prepare_taps(const char* op, const ImageView& taps, Type source, Type res
                    sums.most > INT32_MAX ? sums.most : sums.least, name(source));
   }
   choose_form(sums, source, narrow, prepared);
-  prepare_division(sums, result, prepared);
+  prepare_division(sums, result, narrow, prepared);
   return {};
 }
 

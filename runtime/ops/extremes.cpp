@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/checks.h"
 #include "core/thread_pool.h"
 
 namespace sylvite::detail {
@@ -26,10 +27,7 @@ bool beats(const Found& challenger, const Found& holder, int end) {
 class Search {
  public:
   Search(const Fold& fold, const Kernel& kernel, const Call& call)
-      : fold_(fold),
-        kernel_(kernel),
-        call_(call),
-        row_bytes_(fold.src.width() * fold.src.channels() * size_of(fold.src.type())) {}
+      : fold_(fold), kernel_(kernel), call_(call), row_bytes_(used_row_bytes(fold.src)) {}
 
   // An 8- or 16-bit picture often holds both ends of its type's range, and then the rest of it
   // cannot matter. Each band is as tall as all before it, so there are few.
@@ -79,7 +77,9 @@ class Search {
   }
 
  private:
-  int64_t rows_in(int64_t bytes) const { return (bytes - 1) / row_bytes_ + 1; }
+  int64_t rows_in(int64_t bytes) const {
+    return bytes <= row_bytes_ ? 1 : (bytes - 1) / row_bytes_ + 1;
+  }
 
   // The first piece from row `y` on that holds an extreme of `band`.
   Found search_from(int64_t y, const Found& band, int end) const {

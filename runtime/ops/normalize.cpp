@@ -66,6 +66,7 @@ Status run_passes(const Fold& fold, const Kernel& kernel, const ImageView& dst,
   const bool by_range = options.norm == NormalizeBy::min_max;
   const double alpha = by_range ? std::min(options.alpha, options.beta) : options.alpha;
   const double beta = std::max(options.alpha, options.beta);
+  call.order = TaskOrder::backwards;
   return launch(kernel, call, source, selection, found, channels, rows.aligned(), by_range, alpha,
                 beta, output);
 }

@@ -10,8 +10,8 @@ using namespace Halide;
 
 ColumnBlocking ColumnsSchedule::blocking(Type type, bool scalar, const Target& target) const {
   const int lanes = scalar ? 1 : target.natural_vector_size(type);
-  return {lanes, scalar ? 1 : strip_units_ * 64 / lanes, power_of_two_within(group_rows_), 0,
-          task_kib_ * 1024 / type.bytes()};
+  return {lanes, scalar ? 1 : strip_units_ * 64 / lanes, power_of_two_within(group_rows_),
+          0,     task_kib_ * 1024 / type.bytes(),        true};
 }
 
 void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,

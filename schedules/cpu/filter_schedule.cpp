@@ -64,12 +64,14 @@ void FilterSchedule::apply(const Pipeline& pipeline, DirectStages& s,
   const BorderedSource& source = problem.arguments.source;
   const int taps_height = static_cast<int>(*Internal::as_const_int(source.taps_height));
   if (s.phases > 1) {
-    const Var member("member");
-    const int count = blocking.width * s.results.type().bytes() / s.words.type().bytes();
-    Stage words = place_lanes(s.words, block, count, blocking.rows).front();
-    words.split(s.lane, s.lane, member, count * s.phases / blocking.width, TailStrategy::RoundUp)
-        .unroll(member)
-        .vectorize(s.lane);
+    for (auto& [stage, lanes] : s.packing)
+      place_lanes(stage, block, lanes, blocking.rows).front().vectorize(s.lane);
+    const int load_rows = blocking.rows + taps_height - 1;
+    for (Func& load : s.loads)
+      place_lanes(load, {s.sums, s.phase}, blocking.width, load_rows).front().vectorize(s.lane);
+    shuffle_in_registers(pipeline, s.loads, blocking.width);
+    shuffle_in_registers(pipeline, {s.sums}, blocking.width / s.phases);
+    shuffle_in_registers(pipeline, {s.packing.back().first}, blocking.width);
     s.spread_taps.compute_root()
         .store_in(MemoryType::Stack)
         .bound_storage(s.lane, kMaxHalo + 4)

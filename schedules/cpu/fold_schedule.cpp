@@ -100,14 +100,16 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
     state_bytes += field.type().bytes();
     narrowest = std::min(narrowest, field.type().bytes());
   }
-  // Floating-point chains have a latency of four to hide; integer ones, of one.
-  const int chains = state.front().type().is_float() && state.size() < 3 ? 4 : 2;
+  const int batch = problem.arguments.mode == Channels::one ? problem.fold.max_batch() : 1;
+  // Floating-point chains have a latency of four to hide, as a batch does; integer ones, of one.
+  const int chains = state.front().type().is_float() && state.size() < 3 && batch == 1 ? 4 : 2;
   const int registers = registers_.or_if_zero(chains * static_cast<int>(state.size()));
   const int full_vector = bytes / narrowest;
   const int lanes = std::max(power_of_two_within(registers * bytes / state_bytes), full_vector);
 
   FoldBlocking blocking;
   blocking.group = group_of(problem);
+  blocking.batch = batch;
   blocking.lanes = lanes;
   if (problem.arguments.mode != Channels::one) {
     blocking.lanes = 3 * std::max({lanes / 2, full_vector, 4});  // Whole pixels of any size.

@@ -69,9 +69,10 @@ Trial remap_trial(Dice& dice) {
 Trial convolve_trial(Dice& dice) {
   const Type type = dice.pick({Type::u8, Type::u8, Type::u8, Type::u16, Type::s16, Type::f32});
   const Type result = type == Type::u8 && dice.one_in(2) ? Type::s16 : type;
-  const Shape shape = type == Type::u8 && dice.one_in(8)
-                          ? Shape{dice.between(512, 600), dice.between(1, 20), dice.pick({1, 1, 3})}
-                          : dice.shape(4);
+  const Shape shape =
+      type == Type::u8 && dice.one_in(8)
+          ? Shape{dice.between(512, 600), dice.between(1, 20), dice.pick({1, 1, 2, 3, 4})}
+          : dice.shape(4);
   const Pixels src = dice.pixels(type, shape, false);
   const Pixels taps = random_taps(dice, type == Type::f32 ? type : Type::s16,
                                   src.size() < 500 && dice.one_in(6) ? 31 : 5);
