@@ -90,6 +90,12 @@ std::vector<Case> convolve_cases(test::Shape size, Breadth breadth) {
         cases.push_back(convolve_case(type, result, size, "separable", call_with({5, 5}, true)));
     }
   }
+  // For the tiled kernels that no benchmark's taps reach.
+  for (const Type result : choose<Type>(breadth, {}, {Type::u8, Type::s16})) {
+    for (const test::Shape taps : {test::Shape{7, 2}, {11, 3}})
+      cases.push_back(convolve_case(Type::u8, result, size, "separable", call_with(taps, true)));
+    cases.push_back(convolve_case(Type::u8, result, size, "full", call_with({11, 11}, false)));
+  }
   return cases;
 }
 

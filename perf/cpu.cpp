@@ -14,8 +14,12 @@
 namespace sylvite::perf {
 namespace {
 
-constexpr int kRounds = 15;
 constexpr double kTurnNs = 2e6;
+
+// A call on a large image is long enough to even out its own noise.
+int rounds_for(const Workload& workload) {
+  return workload.inputs.front().height() * workload.inputs.front().width() > 30'000'000 ? 5 : 15;
+}
 
 int all_threads() {
   cpu_set_t allowed;
@@ -83,7 +87,7 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
     like.threads = threads;
     like.setting = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
     append_rows(rows, like, workload,
-                time_in_turns(contenders, kRounds, kTurnNs, wait_for_idle_threads));
+                time_in_turns(contenders, rounds_for(workload), kTurnNs, wait_for_idle_threads));
   }
   return rows;
 }

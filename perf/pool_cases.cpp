@@ -97,7 +97,8 @@ std::vector<Case> pool_cases_of_size(test::Shape size) {
   std::vector<Case> cases;
   const auto side = static_cast<int>(std::sqrt(size.width * size.height / 64)) + 7;
   const std::map<std::string, PyTorchPool> windows = {
-      {"3s1", {3, 1, 1}}, {"3s2", {3, 2}}, {"5s1", {5, 1}}, {"5s3", {5, 3}}, {"global", {side}}};
+      {"3s1", {3, 1, 1}}, {"3s2", {3, 2}},      {"5s1", {5, 1}},   {"5s2", {5, 2}},
+      {"5s3", {5, 3}},    {"half", {side / 2}}, {"global", {side}}};
   for (const Type type : {Type::u8, Type::s8, Type::u16, Type::s16, Type::f16, Type::f32}) {
     for (const auto& [kind_name, kind] :
          {std::pair("max", PoolKind::max), {"average", PoolKind::average}, {"l2", PoolKind::l2}}) {

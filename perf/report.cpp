@@ -32,6 +32,28 @@ void print_summary(const std::string& group, const std::map<std::string, Row>& c
   std::printf("\n");
 }
 
+// Each family counts once, and each of its cases once, against its fastest peer.
+void print_overall(const std::vector<Row>& rows) {
+  std::map<std::string, std::map<std::string, std::map<std::string, double>>> settings;
+  for (const Row& row : rows) {
+    if (row.peer_ns == 0) continue;
+    double& speedup =
+        settings[row.setting][row.family].try_emplace(row.name, HUGE_VAL).first->second;
+    speedup = std::min(speedup, row.peer_ns / row.ours_ns);
+  }
+  for (const auto& [setting, families] : settings) {
+    if (families.size() < 2) continue;
+    std::vector<double> means;
+    for (const auto& [family, cases] : families) {
+      std::vector<double> speedups;
+      for (const auto& [name, speedup] : cases) speedups.push_back(speedup);
+      means.push_back(geometric_mean(speedups));
+    }
+    std::printf("%zu families with equal weight, %s: %.2fx the fastest peer\n", means.size(),
+                setting.c_str(), geometric_mean(means));
+  }
+}
+
 void print_totals(const std::vector<Row>& rows) {
   std::map<std::string, Row> totals;
   for (const Row& row : rows) {
@@ -96,6 +118,7 @@ void print_table(const std::vector<Row>& rows) {
   std::printf("\n%-52s %5s %9s %9s %9s %9s\n", "geometric means", "cases", "of limit", "with peer",
               "speedup", "worst");
   for (const auto& [group, cases] : groups) print_summary(group, cases);
+  print_overall(rows);
 }
 
 }  // namespace sylvite::perf

@@ -20,7 +20,7 @@ run_tune() {
       --arm) preset=arm && shift && continue ;;
       --out) out=${2:-} ;;
       --export) export=${2:-} ;;
-      --size | --seconds | --threads) flags+=("$1" "${2:-}") ;;
+      --size | --seconds | --threads | --keep) flags+=("$1" "${2:-}") ;;
       -*) fail "tune has no option $1; see ./dev help" ;;
       *) patterns+=("$1") && shift && continue ;;
     esac

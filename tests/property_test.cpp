@@ -8,7 +8,7 @@ namespace {
 
 // One number for x86, NEON and CUDA, which no one build can run together. It changes only when the
 // trials do.
-constexpr uint64_t kHashOfExactResults = 4422413835493165291U;
+constexpr uint64_t kHashOfExactResults = 2207814399899360786U;
 
 class RandomCalls : public testing::TestWithParam<Backend> {};
 

@@ -1,5 +1,7 @@
 // ./dev tune runs this, with the list of kernels and the tools. A folder that it exported needs
 // neither.
+#include <fnmatch.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
@@ -14,6 +16,7 @@ struct Options {
   std::filesystem::path out;
   Tools tools;
   std::optional<test::Shape> size;
+  std::vector<std::string> kept;
   int threads = 0;
   double seconds = 300;
   bool only_builds = false;
@@ -48,9 +51,25 @@ std::string work_on(const Subject& subject, const Options& options, Clock::durat
   return "";
 }
 
+// Narrows the range of each knob that matches to its present value.
+void keep_knobs(const std::string& pattern, std::vector<Subject>& subjects) {
+  bool matched = false;
+  for (Subject& subject : subjects) {
+    for (Knob& knob : subject.knobs) {
+      if (fnmatch(pattern.c_str(), knob.name.c_str(), FNM_CASEFOLD) != 0) continue;
+      knob.least = knob.most = knob.value;
+      matched = true;
+    }
+  }
+  if (!matched)
+    throw std::runtime_error("--keep '" + pattern +
+                             "' matches no knob of these kernels; ./dev knobs lists them");
+}
+
 int run(const Options& options) {
   if (!options.out.empty()) check_writable(options.out);
-  const std::vector<Subject> listed = read_subjects(options.folder / "kernels.json");
+  std::vector<Subject> listed = read_subjects(options.folder / "kernels.json");
+  for (const std::string& pattern : options.kept) keep_knobs(pattern, listed);
   std::vector<Subject> subjects;
   std::copy_if(listed.begin(), listed.end(), std::back_inserter(subjects),
                [&](const Subject& subject) {
@@ -101,6 +120,8 @@ int parse_and_run(int argc, char** argv) {
       ->capture_default_str();
   app.add_option("--threads", options.threads, "Tune for this many, rather than for one and all")
       ->check(CLI::Range(1, 256));
+  app.add_option("--keep", options.kept, "Leave the knobs that match these patterns as they are")
+      ->delimiter(',');
   auto* build = app.add_option_group("Set by ./dev tune");
   build->add_option("--folder", options.folder, "Of kernels.json and the candidates");
   build->add_option("--generators", options.tools.generators);

@@ -15,6 +15,7 @@ constexpr int kMaxChain = 128;         // Terms in one f32 sum.
 constexpr int kMaxNarrowCells = 1023;  // Terms in one i32 sum.
 constexpr int kMaxTileSpan = 1024;     // Elements under one window's row, or in a flat plane.
 constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms overshoot by.
+constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
 constexpr int kWarp = 32;
 
 // Whether narrow totals hold a window, and indexes stay in 32 bits.
@@ -33,6 +34,13 @@ bool is_undilated(const PoolGeometry& in) {
 bool has_small_window(const PoolGeometry& in) {
   return is_undilated(in) && in.x.window <= 3 && (in.y.window == 2 || in.y.window == 3) &&
          in.y.stride <= 2 && in.z.window <= kMaxChain / 3 - 1 && can_share_work(in);
+}
+
+bool is_max_2x2(const PoolGeometry& in) {
+  const auto steps_by = [](const PoolAxis& axis, int cells) {
+    return axis.window == cells && axis.stride == cells && axis.pad == 0;
+  };
+  return in.kind == PoolKind::max && steps_by(in.x, 2) && steps_by(in.y, 2) && steps_by(in.z, 1);
 }
 
 // Smaller planes are better laid end to end in a tile.
@@ -104,7 +112,12 @@ PoolChoice choose_form(const PoolGeometry& geometry, const ImageView& src, const
   if (form > Form::each && form <= Form::pairs) {
     const int64_t lanes = geometry.channels == 1 ? geometry.x.size : geometry.channels;
     max_isa = widest_within(max_isa, lanes * lane_bytes);
+    if (form == Form::channels && lanes * lane_bytes < kWideStepBytes)
+      max_isa = widest_within(max_isa, 32);
   }
+  const Kernel& for_2x2 = tables::pool_max_2x2.find(src.type(), 0);
+  if (form == Form::pixels2 && is_max_2x2(geometry) && is_built(for_2x2, src.device()))
+    return {for_2x2, max_isa, form};
   return {tables::pool.find(src.type(), variant), max_isa, form};
 }
 

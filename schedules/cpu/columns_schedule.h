@@ -18,7 +18,7 @@ class ColumnsSchedule {
  private:
   // Rows read together, rounded down to a power of two.
   Knob group_rows_{"group_rows", 4, 1, 16};
-  // The widest strip, in units of 64 elements.
+  // The widest strip, in units of 64 elements. Threads share a wide image by strips.
   Knob strip_units_{"strip_units", 16, 1, 64};
   // Input below which a task is not split; so also the size at which a second thread wakes.
   Knob task_kib_{"task_kib", 128, 16, 16384};

@@ -41,7 +41,10 @@ PoolBlocking PoolSchedule::blocking(const PoolProblem& problem) const {
   if (form != PoolForm::each) {
     blocking.lanes = problem.target.natural_vector_size(problem.arguments.combiner.lane_type());
   }
-  if (form == PoolForm::channels || form == PoolForm::pixels1) blocking.rows = rows_.or_if_zero(4);
+  const bool has_wide_steps = problem.target.has_feature(Target::AVX512_Skylake);
+  if (form == PoolForm::channels) blocking.rows = rows_.or_if_zero(has_wide_steps ? 8 : 4);
+  // Rows whose pitch is a power of two share a set of the L1. With four, they overflow its ways.
+  if (form == PoolForm::pixels1) blocking.rows = rows_.or_if_zero(3);
   if (form == PoolForm::pixels2) blocking.rows = rows_.or_if_zero(2);
   blocking.task_elements = task_kib_ * 1024 / problem.src.type().bytes();
   blocking.tile_elements =

@@ -23,7 +23,7 @@ class PoolSchedule {
 
  private:
   // Vectors of results worked on at once. 0 derives it from the form.
-  Knob rows_{"rows", 0, 0, 4};
+  Knob rows_{"rows", 0, 0, 8};
   // The size of a staged tile of rows.
   Knob tile_kib_{"tile_kib", 8, 8, 32};
   // Input below which a task is not split; so also the size at which a second thread wakes.

@@ -23,8 +23,8 @@ Pixels random_map(Dice& dice, Shape size, int64_t extent) {
 Pixels random_taps(Dice& dice, Type type, int most_side) {
   const Shape size{dice.between(1, most_side),
                    dice.one_in(2) ? 2 * dice.between(1, 4) + 1 : dice.between(1, most_side)};
-  const int most =
-      std::min(32767 / static_cast<int>(size.width * size.height), 1 << dice.between(1, 14));
+  const int most = std::min(32767 / static_cast<int>(size.width * size.height),
+                            dice.one_in(4) ? INT8_MAX : 1 << dice.between(1, 14));
   const bool is_signed = dice.one_in(2);
   const auto draw = [&](Shape shape, int limit) {
     return Pixels::from(type, shape,
