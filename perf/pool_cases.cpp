@@ -97,8 +97,8 @@ std::vector<Case> pool_cases_of_size(test::Shape size) {
   std::vector<Case> cases;
   const auto side = static_cast<int>(std::sqrt(size.width * size.height / 64)) + 7;
   const std::map<std::string, PyTorchPool> windows = {
-      {"3s1", {3, 1, 1}}, {"3s2", {3, 2}},      {"5s1", {5, 1}},   {"5s2", {5, 2}},
-      {"5s3", {5, 3}},    {"half", {side / 2}}, {"global", {side}}};
+      {"2s2", {2}},    {"3s1", {3, 1, 1}}, {"3s2", {3, 2}},      {"5s1", {5, 1}},
+      {"5s2", {5, 2}}, {"5s3", {5, 3}},    {"half", {side / 2}}, {"global", {side}}};
   for (const Type type : {Type::u8, Type::s8, Type::u16, Type::s16, Type::f16, Type::f32}) {
     for (const auto& [kind_name, kind] :
          {std::pair("max", PoolKind::max), {"average", PoolKind::average}, {"l2", PoolKind::l2}}) {
@@ -107,9 +107,10 @@ std::vector<Case> pool_cases_of_size(test::Shape size) {
         add_cases(cases, {kind_name + ("_" + window_name), 64, 0, side, pytorch_pool(kind, window)},
                   type, 1);
       }
-      add_cases(cases,
-                {kind_name + std::string("_3s1_small"), 512, 0, 14, pytorch_pool(kind, {3, 1, 1})},
-                type, 1);
+      for (const char* name : {"3s1", "5s3"}) {
+        const std::string small = kind_name + ("_" + std::string(name)) + "_small";
+        add_cases(cases, {small, 512, 0, 14, pytorch_pool(kind, windows.at(name))}, type, 1);
+      }
     }
   }
   return cases;

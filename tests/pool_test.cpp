@@ -119,13 +119,14 @@ TEST_P(Pooling, RandomOptions) {
 }
 
 TEST_P(Pooling, WidthsAndChannelsAroundEachVector) {
-  for (int power = 4; power <= 128; power *= 2) {
+  for (int power = 4; power <= 256; power *= 2) {
     for (const int size : {power - 1, power, power + 1}) {
       for (const PoolOptions& options :
            {windows(2, 2, 0, true), windows(3, 1, 1), windows({2, kWholeAxis}, 1)}) {
         check_random({1, 2, 3, size}, kFirst, options, kPlacements[random_() % 3]);
         check_random({1, size, 3, 3}, kLast, options, kPlacements[random_() % 3]);
       }
+      check_random({1, size, 2, 5}, kLast, windows({2, 4}, 1), kPlacements[random_() % 3]);
     }
   }
 }

@@ -8,7 +8,7 @@ namespace {
 
 // One number for x86, NEON and CUDA, which no one build can run together. It changes only when the
 // trials do.
-constexpr uint64_t kHashOfExactResults = 2207814399899360786U;
+constexpr uint64_t kHashOfExactResults = 10360343421088454073U;
 
 class RandomCalls : public testing::TestWithParam<Backend> {};
 

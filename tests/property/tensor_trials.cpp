@@ -18,7 +18,7 @@ TensorShape random_shape(Dice& dice, TensorOrder order) {
     return TensorShape{1, dice.between(1, 3), dice.between(15, 24), dice.between(16, 140)};
   }
   const int channels =
-      dice.between(1, order == TensorOrder::channels_last && dice.one_in(2) ? 140 : 6);
+      dice.between(1, order == TensorOrder::channels_last ? dice.pick({6, 6, 140, 300}) : 6);
   const int width = dice.between(1, channels > 6 ? 6 : dice.pick({8, 20, 140}));
   const int height = dice.between(1, channels * width > 100 ? 5 : 14);
   if (dice.one_in(4)) return TensorShape{1, channels, dice.between(1, 4), height, width};
