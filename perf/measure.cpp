@@ -17,17 +17,21 @@ Contender by_the_clock(const std::function<void()>& call) {
 std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& contenders,
                                                   int rounds, double turn_ns,
                                                   const std::function<void()>& before_turn) {
-  std::vector<int> calls;
+  // No cache holds the data of a call this long, and it dwarfs a thread's waking.
+  constexpr double kLongCallNs = 2e7;
+  std::vector<int> calls, untimed_calls;
   for (const Contender& contender : contenders) {
-    contender(1);
-    calls.push_back(static_cast<int>(std::clamp(turn_ns / (contender(2) / 2), 1.0, 1e4)));
+    const double first = contender(1);
+    const double each = first > kLongCallNs ? contender(1) : contender(2) / 2;
+    calls.push_back(static_cast<int>(std::clamp(turn_ns / each, 1.0, 1e4)));
+    untimed_calls.push_back(each > kLongCallNs ? 0 : std::max(calls.back() / 2, 1));
   }
   std::vector<std::vector<double>> samples(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (size_t i = 0; i < contenders.size(); ++i) {
       before_turn();
       // Untimed, while this contender's threads wake and its data settles in cache.
-      contenders[i](std::max(calls[i] / 2, 1));
+      if (untimed_calls[i] > 0) contenders[i](untimed_calls[i]);
       samples[i].push_back(contenders[i](calls[i]) / calls[i]);
     }
   }

@@ -16,15 +16,28 @@ double geometric_mean(const std::vector<double>& ratios) {
   return std::exp(logs / static_cast<double>(ratios.size()));
 }
 
-// Each case counts once, against its fastest peer.
-void print_summary(const std::string& group, const std::map<std::string, Row>& cases) {
-  std::vector<double> of_limit;
+// By name, each against its fastest peer.
+using Cases = std::map<std::string, Row>;
+
+void add_case(Cases& cases, const Row& row) {
+  Row& fastest = cases[row.name];
+  if (fastest.name.empty() || row.peer_ns < fastest.peer_ns) fastest = row;
+}
+
+std::vector<double> speedups_of(const Cases& cases) {
   std::vector<double> speedups;
   for (const auto& [name, row] : cases) {
-    of_limit.push_back(std::min(row.limit_ns / row.ours_ns, 1.0));  // A case may stop early.
     if (row.peer_ns > 0) speedups.push_back(row.peer_ns / row.ours_ns);
   }
+  return speedups;
+}
+
+void print_summary(const std::string& group, const Cases& cases) {
+  std::vector<double> of_limit;
+  for (const auto& [name, row] : cases)
+    of_limit.push_back(std::min(row.limit_ns / row.ours_ns, 1.0));  // A case may stop early.
   std::printf("%-52s %5zu %8.0f%%", group.c_str(), cases.size(), 100 * geometric_mean(of_limit));
+  const std::vector<double> speedups = speedups_of(cases);
   if (!speedups.empty()) {
     std::printf(" %9zu %8.2fx %8.2fx", speedups.size(), geometric_mean(speedups),
                 *std::min_element(speedups.begin(), speedups.end()));
@@ -32,23 +45,15 @@ void print_summary(const std::string& group, const std::map<std::string, Row>& c
   std::printf("\n");
 }
 
-// Each family counts once, and each of its cases once, against its fastest peer.
 void print_overall(const std::vector<Row>& rows) {
-  std::map<std::string, std::map<std::string, std::map<std::string, double>>> settings;
+  std::map<std::string, std::map<std::string, Cases>> settings;
   for (const Row& row : rows) {
-    if (row.peer_ns == 0) continue;
-    double& speedup =
-        settings[row.setting][row.family].try_emplace(row.name, HUGE_VAL).first->second;
-    speedup = std::min(speedup, row.peer_ns / row.ours_ns);
+    if (row.peer_ns > 0) add_case(settings[row.setting][row.family], row);
   }
   for (const auto& [setting, families] : settings) {
     if (families.size() < 2) continue;
     std::vector<double> means;
-    for (const auto& [family, cases] : families) {
-      std::vector<double> speedups;
-      for (const auto& [name, speedup] : cases) speedups.push_back(speedup);
-      means.push_back(geometric_mean(speedups));
-    }
+    for (const auto& [family, cases] : families) means.push_back(geometric_mean(speedups_of(cases)));
     std::printf("%zu families with equal weight, %s: %.2fx the fastest peer\n", means.size(),
                 setting.c_str(), geometric_mean(means));
   }
@@ -88,7 +93,7 @@ void write_csv(std::ostream& out, const std::vector<Row>& rows) {
 void print_table(const std::vector<Row>& rows) {
   std::printf("%-62s %7s %10s %10s %8s %7s %10s %8s\n", "case", "threads", "ours us", "limit us",
               "of limit", "peer", "peer us", "speedup");
-  std::map<std::string, std::map<std::string, Row>> groups;
+  std::map<std::string, Cases> groups;
   std::map<std::string, std::set<std::string>> peers_of;
   for (const Row& row : rows) {
     if (!row.peer.empty()) peers_of[row.family].insert(row.peer);
@@ -109,8 +114,7 @@ void print_table(const std::vector<Row>& rows) {
         for (const std::string& part : {size, row.setting, peer})
           title += part.empty() ? "" : ", " + part;
         if (!peer.empty() && peers_of[row.family].size() < 2) continue;
-        Row& fastest = groups[title][row.name];
-        if (fastest.name.empty() || row.peer_ns < fastest.peer_ns) fastest = row;
+        add_case(groups[title], row);
       }
     }
   }

@@ -109,8 +109,9 @@ TEST_P(Convolutions, SmallTapsOnLongRows) {
       const Shape shape{520 / channels + random_int(0, 64), random_int(1, 30), channels};
       check_random(shape, {random_int(2, 5), height});
       for (const Pixels& taps : {separable_taps({3, height}, 2, 2), full_taps({3, height}, 120)}) {
-        check(Pixels::random(type(), shape, random_), taps,
-              {1 << 2 * round, kRoundings[round % 2], kBorders[round % 4], 7});
+        const Pixels src = Pixels::random(type(), shape, random_);
+        for (const int shift : {2 * round, 2 * round + 1})
+          check(src, taps, {1 << shift, kRoundings[(round + shift / 3) % 2], kBorders[round % 4], 7});
       }
     }
   }

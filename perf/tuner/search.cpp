@@ -43,7 +43,12 @@ std::vector<Settings> neighbours_of(const Subject& subject, const Settings& sett
 
 std::vector<Settings> choices_after(const Subject& subject, const Candidates& candidates,
                                     const Settings& best) {
-  return candidates.are_ready_made() ? candidates.in_folder() : neighbours_of(subject, best);
+  if (!candidates.are_ready_made()) return neighbours_of(subject, best);
+  std::vector<Settings> choices;
+  for (const Settings& ready : candidates.in_folder()) {
+    if (subject.allows(ready)) choices.push_back(ready);
+  }
+  return choices;
 }
 
 // Builds a candidate on each core, and only while nothing is being timed.
@@ -132,9 +137,12 @@ void build_ahead(const Subject& subject, const Candidates& candidates, Clock::ti
     const std::vector<Settings> further = neighbours_of(subject, wanted[random() % singles]);
     wanted.push_back(further[random() % further.size()]);
   }
-  candidates.provide(start);
-  for (size_t i = 0; i < wanted.size() && Clock::now() < deadline; ++i)
-    candidates.provide(wanted[i]);
+  wanted.insert(wanted.begin(), start);
+  Workshop workshop(candidates);
+  do {
+    workshop.first_of(wanted);
+    wanted.erase(wanted.begin());
+  } while (!wanted.empty() && Clock::now() < deadline);
   std::printf("  %zu candidates\n", candidates.in_folder().size());
 }
 

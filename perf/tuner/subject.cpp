@@ -14,6 +14,13 @@ Settings Subject::settings(int Knob::* field) const {
   return values;
 }
 
+bool Subject::allows(const Settings& settings) const {
+  for (size_t i = 0; i < knobs.size(); ++i) {
+    if (settings[i] < knobs[i].least || settings[i] > knobs[i].most) return false;
+  }
+  return true;
+}
+
 std::string Subject::describe(const Settings& settings) const {
   std::string text;
   for (size_t i = 0; i < knobs.size(); ++i) {

@@ -25,6 +25,7 @@ struct Subject {
 
   std::string id() const { return name + "." + isa; }
   Settings settings(int Knob::* field) const;
+  bool allows(const Settings& settings) const;
   // Such as "rows = 2, task_kib = 64": those that differ from the preset or from the incumbent.
   std::string describe(const Settings& settings) const;
 };
