@@ -57,6 +57,7 @@ endfunction()
 
 sylvite_generator(fold extremes.cpp pivoted_moments.cpp sums.cpp tiling.cpp whole_image.cpp)
 sylvite_generator(columns columns.cpp USES fold)
+sylvite_generator(rows rows.cpp USES fold CPU_ONLY)
 sylvite_generator(rescale mapping.cpp rescale.cpp)
 sylvite_generator(scan scan.cpp)
 sylvite_generator(remap blend.cpp locate.cpp remap.cpp)

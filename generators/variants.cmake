@@ -50,6 +50,9 @@ sylvite_kernel(reduce_along FAMILY reduce GENERATOR fold_rows TYPES ${seven} PAR
                VARY extreme=false,true FAST u8* u16* s16* f32*)
 sylvite_kernel(reduce_along_c1 FAMILY reduce GENERATOR fold_rows PARAMS one_channel=true
                TYPES u8 u16 s16 f32 FAST *)
+set(rows FAMILY reduce GENERATOR rows CPU_ONLY * FAST *)
+sylvite_kernel(reduce_rows_c1 ${rows} TYPES u8 u16 s16 f32)
+sylvite_kernel(reduce_rows_c4 ${rows} PARAMS channels=4 TYPES u8)
 
 # normalize's second pass.
 sylvite_kernel(rescale FAMILY normalize GENERATOR rescale TYPES ${seven}
@@ -93,9 +96,13 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32
                     f*_max_flat f*_average_channels f*_average_plane f*_average_pixels* f*_average_pairs
                     f*_average_rows? f*_average_flat f32_max_span f32_average_span f32_max_rows f32_average_rows
                DOT f16_average_*)
-# The commonest layer, as constants: pixels2 has too little to do in it to hide its tests of the window.
+# The commonest layers, as constants: pixels2 has too little to do in them to hide its tests of the window.
 sylvite_kernel(pool_max_2x2 FAMILY pool GENERATOR pool TYPES u8 s8 f16 f32 CPU_ONLY * FAST *
                PARAMS kind=max form=pixels2 baked_window=2,2 baked_stride=2,2 baked_padding=0,0)
+sylvite_kernel(pool_max_3x3 FAMILY pool GENERATOR pool TYPES f32 CPU_ONLY * FAST *
+               PARAMS kind=max form=pixels2 baked_window=3,3 baked_stride=2,2 baked_padding=0,0)
+sylvite_kernel(pool_deep_pairs FAMILY pool GENERATOR pool TYPES s16 f32 CPU_ONLY * FAST *
+               PARAMS form=pairs favours_depth=true VARY kind=max,average)
 sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32
                VARY to_blocks=false,true channels_last=false,true
                ALIAS s8=reorder_u8 s16=reorder_u16 f16=reorder_u16 s32=reorder_u32 f32=reorder_u32)

@@ -19,20 +19,22 @@ std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& 
                                                   const std::function<void()>& before_turn) {
   // No cache holds the data of a call this long, and it dwarfs a thread's waking.
   constexpr double kLongCallNs = 2e7;
-  std::vector<int> calls, untimed_calls;
+  std::vector<double> call_ns;
   for (const Contender& contender : contenders) {
-    const double first = contender(1);
-    const double each = first > kLongCallNs ? contender(1) : contender(2) / 2;
-    calls.push_back(static_cast<int>(std::clamp(turn_ns / each, 1.0, 1e4)));
-    untimed_calls.push_back(each > kLongCallNs ? 0 : std::max(calls.back() / 2, 1));
+    contender(1);
+    call_ns.push_back(contender(1));
   }
   std::vector<std::vector<double>> samples(contenders.size());
   for (int round = 0; round < rounds; ++round) {
-    for (size_t i = 0; i < contenders.size(); ++i) {
+    for (size_t turn = 0; turn < contenders.size(); ++turn) {
+      // A large cache takes many calls to settle on other buffers, so no contender may always be
+      // the one that follows the change.
+      const size_t i = round % 2 == 0 ? turn : contenders.size() - 1 - turn;
+      const auto calls = static_cast<int>(std::clamp(turn_ns / call_ns[i], 1.0, 1e4));
       before_turn();
       // Untimed, while this contender's threads wake and its data settles in cache.
-      if (untimed_calls[i] > 0) contenders[i](untimed_calls[i]);
-      samples[i].push_back(contenders[i](calls[i]) / calls[i]);
+      if (call_ns[i] < kLongCallNs) contenders[i](std::max(calls / 2, 1));
+      call_ns[i] = samples[i].emplace_back(contenders[i](calls) / calls);
     }
   }
   return samples;

@@ -14,6 +14,12 @@ struct Item {
   Expr first_vector, vectors, band, rows;
 };
 
+// For a count of at least 1. A small call would notice the wait for a division.
+Expr pieces_of(const Expr& count, const Expr& most) {
+  const Expr several = i32((u32(count) - 1) / u32(most) + 1);
+  return deferred(Internal::is_const(most) ? several : branch(u32(count) <= u32(most), 1, several));
+}
+
 class Builder {
  public:
   Builder(const Fold& fold, const ColumnArguments& arguments, const ColumnBlocking& blocking)
@@ -21,21 +27,28 @@ class Builder {
         in_(arguments),
         blocking_(blocking),
         vectors_(deferred(divided_up(in_.length, blocking.lanes))),
-        strips_(deferred(divided_up(vectors_, blocking.strip_vectors))),
-        strip_vectors_(blocking.strip_vectors == 1 ? Expr(1)
-                                                   : deferred(divided_up(vectors_, strips_))),
+        strips_(pieces_of(vectors_, blocking.strip_limit)),
+        strip_vectors_(
+            blocking.strip_vectors == 1
+                ? Expr(1)
+                : deferred(branch(strips_ == 1, vectors_, divided_up(vectors_, strips_)))),
         items_(deferred(u32(strips_) * u32(in_.bands))),
-        task_items_(blocking.task_items) {
+        task_items_(blocking.task_items),
+        is_short_(blocking.short_rows > 0 ? in_.rows <= blocking.short_rows
+                                          : Internal::const_false()),
+        batch_(blocking.batches ? std::min(fold.max_batch(), blocking.group_rows) : 1) {
     if (blocking.task_items == 0) {
       const Expr reads = cast<float>(strip_vectors_ * blocking.lanes) * max(in_.rows, 1);
-      task_items_ = deferred(i32(blocking.task_elements / reads) + 1);
+      task_items_ = deferred(branch(items_ == 1, 1, i32(blocking.task_elements / reads) + 1));
     }
     item_ = item_at(s_.item, s_.task);
+    grouped_rows_ = deferred(item_.rows - item_.rows % blocking.group_rows);
   }
 
   ColumnStages build() {
     define_runs();
     define_totals();
+    define_tail();
     define_output();
     return s_;
   }
@@ -58,70 +71,92 @@ class Builder {
   }
 
   Expr element_at(const Expr& vector, const Expr& row) const {
-    return in_.src(unchecked(first_element(item_, vector) + s_.lane),
-                   unchecked(s_.run * fold_.max_run() + row), unchecked(item_.band));
+    return in_.src(unchecked(first_element(item_, vector) + s_.lane), unchecked(row),
+                   unchecked(item_.band));
+  }
+
+  // `value_at` takes a member of the group.
+  void add_batch(FuncRef state, const Expr& batch,
+                 const std::function<Expr(const Expr&)>& value_at) const {
+    std::vector<Expr> values(batch_);
+    for (int i = 0; i < batch_; ++i) values[i] = value_at(batch * batch_ + i);
+    state = step_values(fold_, state, values);
+  }
+
+  // By an update, so as to touch only the vectors in use, which are the second index.
+  void start_strip(Func& stage, std::vector<Expr> place, const Expr& value) const {
+    stage(place) = undef(value.type());
+    RDom used(0, blocking_.strip_vectors, "used");
+    used.where(used < deferred(select(is_short_, 0, strip_vectors_)));
+    place[1] = used;
+    stage(place) = value;
   }
 
   void define_runs() {
     const int group_rows = blocking_.group_rows;
-    const Expr rows = deferred(min(item_.rows - s_.run * fold_.max_run(), fold_.max_run()));
+    const Expr top = s_.run * fold_.max_run();
     s_.loads = Func("loads");
     s_.loads(s_.lane, s_.member, s_.vector, s_.group, s_.run, s_.item, s_.task) =
-        element_at(s_.vector, s_.group * group_rows + s_.member);
+        element_at(s_.vector, top + s_.group * group_rows + s_.member);
 
-    s_.runs = Func("runs");
-    const auto run = [&](const Expr& vector) {
-      return s_.runs(s_.lane, vector, s_.run, s_.item, s_.task);
-    };
-    const auto step = [&](const Expr& vector, const std::vector<Expr>& values) {
-      std::vector<Sample> samples(values.size());
-      for (size_t i = 0; i < values.size(); ++i) samples[i].value = values[i];
-      run(vector) = fold_.step_batch({run(vector)}, samples)[0];
-    };
-    run(s_.vector) = fold_.start({})[0];
-
-    const int batch = blocking_.batches ? std::min(fold_.max_batch(), group_rows) : 1;
-    RDom group(0, group_rows / batch, 0, blocking_.strip_vectors, 0, fold_.max_run() / group_rows,
+    RDom group(0, group_rows / batch_, 0, blocking_.strip_vectors, 0, fold_.max_run() / group_rows,
                "groups");
     group.where(group.y < item_.vectors);
-    group.where(group.z < deferred(rows / group_rows));
-    std::vector<Expr> loaded(batch);
-    for (int i = 0; i < batch; ++i)
-      loaded[i] =
-          s_.loads(s_.lane, group.x * batch + i, group.y, group.z, s_.run, s_.item, s_.task);
-    step(group.y, loaded);
+    group.where(group.z < deferred(min(grouped_rows_ - top, fold_.max_run()) / group_rows));
+    s_.runs = Func("runs");
+    start_strip(s_.runs, {s_.lane, s_.vector, s_.run, s_.item, s_.task}, fold_.start({})[0]);
+    add_batch(s_.runs(s_.lane, group.y, s_.run, s_.item, s_.task), group.x,
+              [&](const Expr& member) {
+                return s_.loads(s_.lane, member, group.y, group.z, s_.run, s_.item, s_.task);
+              });
     s_.groups = group;
-
-    RDom rest(0, blocking_.strip_vectors, 0, group_rows, "rest");
-    rest.where(rest.x < item_.vectors);
-    rest.where(rest.y < deferred(rows % group_rows));
-    step(rest.x, {element_at(rest.x, deferred(rows - rows % group_rows) + rest.y)});
-    s_.rest = rest;
   }
 
   void define_totals() {
     RDom merge(0, blocking_.strip_vectors, 0, in_.rows / fold_.max_run() + 1, "merges");
     merge.where(merge.x < item_.vectors);
-    merge.where(merge.y < deferred(divided_up(item_.rows, fold_.max_run())));
+    merge.where(merge.y <
+                deferred(select(is_short_, 0, divided_up(grouped_rows_, fold_.max_run()))));
     s_.totals = Func("totals");
     const auto total = [&](const Expr& vector) {
       return s_.totals(s_.lane, vector, s_.item, s_.task);
     };
     const State wide = fold_.widen({s_.runs(s_.lane, merge.x, merge.y, s_.item, s_.task)}, {});
-    total(s_.vector) = fold_.identity()[0];
+    start_strip(s_.totals, {s_.lane, s_.vector, s_.item, s_.task}, fold_.identity()[0]);
     total(merge.x) = fold_.merge({total(merge.x)}, wide)[0];
     s_.merges = merge;
   }
 
+  void define_tail() {
+    const int group_rows = blocking_.group_rows;
+    s_.tail = Func("tail");
+    const auto tail = [&] { return s_.tail(s_.lane, s_.vector, s_.item, s_.task); };
+    tail() = fold_.start({})[0];
+    if (blocking_.short_rows > 0) {
+      RDom group(0, group_rows / batch_, 0, blocking_.short_rows / group_rows, "tail_groups");
+      group.where(group.y < deferred(select(is_short_, item_.rows / group_rows, 0)));
+      add_batch(tail(), group.x, [&](const Expr& member) {
+        return element_at(s_.vector, group.y * group_rows + member);
+      });
+      s_.tail_groups = group;
+    }
+    RDom rest(0, group_rows, "rest");
+    rest.where(rest < deferred(item_.rows % group_rows));
+    tail() = step_values(fold_, tail(), {element_at(s_.vector, grouped_rows_ + rest)});
+  }
+
   void define_output() {
     RDom place(0, blocking_.lanes, 0, blocking_.strip_vectors, 0, task_items_, 0,
-               deferred(i32((items_ - 1) / u32(task_items_) + 1)), "place");
+               pieces_of(items_, task_items_), "place");
     s_.place = {place.x, place.y, place.z, place.w};
     const Item item = item_at(place.z, place.w);
     place.where(place.y < item.vectors);
     place.where(place.z <
                 deferred(i32(min(items_ - u32(place.w) * u32(task_items_), u32(task_items_)))));
-    const Expr total = fold_.results({s_.totals(place.x, place.y, place.z, place.w)}, {})[0];
+    const std::vector<Expr> at = {place.x, place.y, place.z, place.w};
+    const State tail = fold_.widen({s_.tail(at)}, {});
+    const Expr merged = branch(is_short_, tail[0], fold_.merge({s_.totals(at)}, tail)[0]);
+    const Expr total = fold_.results({merged}, {})[0];
     s_.output = Func("output");
     s_.output(s_.lane, s_.item) = undef<double>();
     s_.output(unchecked(first_element(item, place.y) + place.x), unchecked(item.band)) =
@@ -132,8 +167,10 @@ class Builder {
   const Fold& fold_;
   const ColumnArguments& in_;
   ColumnBlocking blocking_;
-  Expr vectors_, strips_, strip_vectors_, items_, task_items_;
+  Expr vectors_, strips_, strip_vectors_, items_, task_items_, is_short_;
+  int batch_;
   Item item_;
+  Expr grouped_rows_;
 };
 
 }  // namespace

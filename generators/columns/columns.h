@@ -18,10 +18,12 @@ struct ColumnArguments {
 // A schedule's proposal. An item is one band's share of a strip of columns.
 struct ColumnBlocking {
   int lanes = 1;
-  int strip_vectors = 1;  // The most; strips are made equally wide.
-  int group_rows = 1;     // Read together; a power of two.
-  int task_items = 0;     // Or, if 0, as many as hold `task_elements`.
+  int strip_vectors = 1;         // The most; strips are made equally wide.
+  Halide::Expr strip_limit = 1;  // The most in this call.
+  int group_rows = 1;            // Read together; a power of two.
+  int task_items = 0;            // Or, if 0, as many as hold `task_elements`.
   int task_elements = 0;
+  int short_rows = 0;    // Bands no taller are all tail.
   bool batches = false;  // Whether a group's rows may go to Fold::step_batch().
 };
 
@@ -30,13 +32,16 @@ struct ColumnStages {
   Halide::Var item{"item"}, task{"task"};
 
   Halide::Func loads;  // (lane, member, vector, group, run, item, task)
-  // (lane, vector, run, item, task). Update 0 takes whole groups, and update 1 the rows left over.
-  Halide::Func runs;
+  // Update 0 of `runs` and of `totals` starts it.
+  Halide::Func runs;    // (lane, vector, run, item, task)
   Halide::RDom groups;  // Batch, vector, group.
-  Halide::RDom rest;    // Vector, row.
-  Halide::Func totals;  // (lane, vector, item, task)
+  Halide::Func totals;  // (lane, vector, item, task), of the rows above the tail.
   Halide::RDom merges;  // Vector, run.
-  Halide::Func output;  // (element, band), written by its update.
+  // (lane, vector, item, task). Its last update takes the rows that fill no group. Where bands may
+  // be all tail, an update before it takes their groups.
+  Halide::Func tail;
+  Halide::RDom tail_groups;  // Batch, group.
+  Halide::Func output;       // (element, band), written by its update.
   struct {
     Halide::RVar lane, vector, item, task;
   } place;

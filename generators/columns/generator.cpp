@@ -18,6 +18,7 @@ class ColumnsGenerator : public LineGenerator<ColumnsGenerator> {
 
   Input<Buffer<void, 3>> src{"src"};
   Input<int> last_rows{"last_rows"};
+  Input<bool> shared{"shared"};  // Whether threads have only the strips to share.
   Output<Buffer<double, 2>> dst{"dst"};
 
   void configure() { src.set_type(type); }
@@ -27,7 +28,8 @@ class ColumnsGenerator : public LineGenerator<ColumnsGenerator> {
     const auto fold = make_line_fold(ColumnsSchedule::kArithmetic);
     const ColumnArguments arguments{src,       src.dim(0).extent(), src.dim(1).extent(),
                                     last_rows, src.dim(2).extent(), divisor};
-    const ColumnBlocking blocking = schedule_for_device.blocking(type, scalar, get_target());
+    const ColumnBlocking blocking =
+        schedule_for_device.blocking(type, scalar, shared, get_target());
     ColumnStages stages = fold_columns(*fold, arguments, blocking);
     dst = stages.output;
     dst.dim(0).set_min(0).dim(1).set_min(0);

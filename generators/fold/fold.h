@@ -59,8 +59,9 @@ class Fold {
   virtual State start(const Halide::Expr& nearby) const = 0;
   virtual State step(const State& narrow, const Sample& sample) const = 0;
   // For a power of two of samples.
-  virtual State step_batch(const State& narrow, const std::vector<Sample>& samples) const {
-    return step(narrow, samples.front());
+  virtual State step_batch(State narrow, const std::vector<Sample>& samples) const {
+    for (const Sample& sample : samples) narrow = step(narrow, sample);
+    return narrow;
   }
   virtual State widen(const State& narrow, const Run& run) const = 0;
 

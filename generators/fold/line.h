@@ -29,6 +29,14 @@ class LineGenerator : public Halide::Generator<Derived> {
   }
 };
 
+// One step over these values, which no mask covers.
+inline Halide::Expr step_values(const Fold& fold, const Halide::Expr& state,
+                                const std::vector<Halide::Expr>& values) {
+  std::vector<Sample> samples(values.size());
+  for (size_t i = 0; i < values.size(); ++i) samples[i].value = values[i];
+  return fold.step_batch({state}, samples)[0];
+}
+
 // Strict, or a reciprocal would miss the ties of an average.
 inline Halide::Expr line_result(const Halide::Expr& total, const Halide::Expr& divisor) {
   using Halide::ConciseCasts::f64;

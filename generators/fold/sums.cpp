@@ -88,17 +88,17 @@ class Sum : public Fold {
   }
   bool reads_other() const override { return is_difference(map_); }
   int max_batch() const override {
-    return input_.type == Float(32) && (map_ == Map::value || map_ == Map::magnitude) ? 4 : 1;
+    return input_.type == Float(32) && (map_ == Map::value || map_ == Map::magnitude) ? 16 : 1;
   }
 
   State start(const Expr&) const override { return {cast(addend_.narrow(), 0)}; }
   State step(const State& sum, const Sample& sample) const override {
     return {sum[0] + addend_.term(sample)};
   }
-  // Converting to f64 is slower than memory, so a batch is first added in f32. That errs by 2^-23
+  // Converting to f64 is slower than memory, so a batch is first added in f32. That errs by 2^-22
   // of its terms' magnitudes, unless it overflows, and then it is added again.
-  State step_batch(const State& sum, const std::vector<Sample>& samples) const override {
-    if (samples.size() == 1) return step(sum, samples.front());
+  State step_batch(State sum, const std::vector<Sample>& samples) const override {
+    if (samples.size() == 1 || max_batch() == 1) return Fold::step_batch(sum, samples);
     std::vector<Expr> terms;
     Expr precise = f64(0);
     for (const Sample& sample : samples) {

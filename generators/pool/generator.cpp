@@ -31,6 +31,7 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
                                  {"rows2", PoolForm::rows2},
                                  {"rows", PoolForm::rows},
                                  {"flat", PoolForm::flat}}};
+  GeneratorParam<bool> favours_depth{"favours_depth", false};
   // What sylvite_add_kernel() fixes: lists such as "3,3", outermost first, and counts or else 0.
   GeneratorParam<std::string> baked_window{"baked_window", ""}, baked_stride{"baked_stride", ""},
       baked_padding{"baked_padding", ""};
@@ -95,6 +96,7 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
     const auto whole = [](const Expr& size) { return PoolAxis{size, 1, size, 1, 1, 0, 0, size}; };
     if (chosen == PoolForm::plane)
       std::tie(in.x, in.y, in.z) = std::tuple(whole(in.x.size), whole(1), whole(1));
+    in.favours_depth = favours_depth;
     if (!baked_window.value().empty()) bake(in);
     return in;
   }
@@ -111,6 +113,7 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
         values.pop_back();
       }
     }
+    in.favours_depth = !Halide::Internal::is_const_one(in.z.window);
     if (baked_channels > 0) in.channels = baked_channels;
     if (baked_width > 0) in.x.size = baked_width;
     if (baked_height > 0) in.y.size = baked_height;

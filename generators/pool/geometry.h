@@ -48,6 +48,7 @@ struct PoolArguments {
   Halide::Expr channels, volumes;
   Halide::Expr src_is_dense, dst_is_dense;
   PoolAxis x = {}, y = {}, z = {};
+  bool favours_depth = false;  // Whether windows of several slices are the ones to be fast for.
 
   Halide::Expr src_row(const Halide::Expr& volume, const Halide::Expr& slice,
                        const Halide::Expr& row) const {

@@ -12,7 +12,8 @@ using ConciseCasts::i32;
 using ConciseCasts::u32;
 
 // Each has a loop nest of its own, since working out addresses for the others would cost a narrow
-// row more than its arithmetic. The first two are for one slice, away from the tensor's ends.
+// row more than its arithmetic. The first two are for away from the tensor's ends, and unless
+// depth is favoured, for one slice.
 enum Path { kTwoHigh, kThreeHigh, kAny, kPaths };
 
 // An item: some output rows of one slice.
@@ -94,7 +95,8 @@ class Builder {
     return deferred(has_spare_rows(band_) || (left_ >= 0 && left_ <= in_.x.size - 2 * lanes_));
   }
   Expr path_of(const Band& band) const {
-    return deferred(select(has_spare_rows(band) && in_.z.window == 1, in_.y.window - 2, kAny));
+    const Expr suits = in_.favours_depth || in_.z.window == 1;
+    return deferred(select(has_spare_rows(band) && suits, in_.y.window - 2, kAny));
   }
 
   void define_columns() {
@@ -105,7 +107,8 @@ class Builder {
       const Expr applies = s_.row == kAny && deferred(can_load_whole() && in_.y.window == height);
       columns(vars()) = column(height, only_if(s_.row == height - 2 || applies));
       RDom deep(1, in_.z.window - 1, "deep" + std::to_string(height));
-      deep.where(applies && deep < in_.z.count(band_.z));
+      const Expr is_own = in_.favours_depth && s_.row == height - 2;
+      deep.where((is_own || applies) && deep < in_.z.count(band_.z));
       columns(vars()) = combiner_.combine(columns(vars()), column(height, deep));
     }
     const Expr y = band_.y + s_.x;

@@ -52,12 +52,21 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
   const Expr difference = strict(value, Internal::Call::strict_sub, field(kOrigin));
   const Expr product = strict(difference, Internal::Call::strict_mul, field(kScale));
   const Expr line = strict(product, Internal::Call::strict_add, field(kBase));
-  Expr result = clamp(line, field(kLow), field(kHigh));
-  if (in.result.is_float()) result = select(difference >= field(kReach), field(kHigh), result);
-  result = cast(in.result, in.result.is_float() ? result : nearest_integer(result));
-  if (!in.source.is_float()) return result;
-  return select(is_nan_bits(line),
-                in.result.is_float() ? cast(in.result, line) : cast(in.result, 0), result);
+  const Expr kept = clamp(line, field(kLow), field(kHigh));
+  const auto unless_nan = [&](const Expr& otherwise, const Expr& result) {
+    return in.source.is_float() ? select(is_nan_bits(line), otherwise, result) : result;
+  };
+  if (!in.result.is_float())
+    return unless_nan(cast(in.result, 0), cast(in.result, nearest_integer(kept)));
+
+  // In f32 the range is finite, so nothing falls below it. A NaN fails both tests.
+  const Expr is_high =
+      strict_float(difference >= field(kReach)) || strict_float(line > field(kHigh));
+  const Expr ranged =
+      real.bits() == 32 ? reinterpret(real, select(is_high, bits_of(field(kHigh)), bits_of(line)))
+                        : unless_nan(line, select(difference >= field(kReach), field(kHigh), kept));
+  const Expr scaled = strict(value, Internal::Call::strict_mul, field(kScale));
+  return branch(in.by_range, cast(in.result, ranged), cast(in.result, scaled));
 }
 
 }  // namespace

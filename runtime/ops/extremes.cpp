@@ -30,13 +30,15 @@ class Search {
       : fold_(fold), kernel_(kernel), call_(call), row_bytes_(used_row_bytes(fold.src)) {}
 
   // An 8- or 16-bit picture often holds both ends of its type's range, and then the rest of it
-  // cannot matter. Each band is as tall as all before it, so there are few.
+  // cannot matter. Each band is a quarter as tall as all before it, so there are few, and the last
+  // reads little that was not needed.
   Found until_saturated() const {
     const int64_t values = int64_t{1} << (8 * size_of(fold_.src.type()));
     const int64_t height = fold_.src.height();
     Found best;
-    for (int64_t y = 0, rows = rows_in(std::max(values, kFirstBytes)); y < height;
-         y += rows, rows = y) {
+    const int64_t least_rows = rows_in(std::max(values / 2, kFirstBytes));
+    for (int64_t y = 0, rows = least_rows; y < height;
+         y += rows, rows = std::max(y / 4, least_rows)) {
       if (8 * y > height) rows = height - y;
       merge(best, run(kernel_, y, std::min(rows, height - y), call_));
       if (is_saturated(best)) break;

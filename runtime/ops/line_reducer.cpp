@@ -40,9 +40,11 @@ Status LineReducer::fold_bands(const ImageView& src, const Bands& bands, const I
                          {axis(bands.length, 1), axis(bands.steps, bands.step_stride),
                           axis(bands.count, bands.stride)});
   const auto last_steps = static_cast<int>(bands.last_steps);
+  const bool shared = bands.count == 1 && bands.length * bands.steps * size > kTaskBytes &&
+                      may_use_threads(call_.context);
   return launch_line(
       tables::reduce_down.find(src.type(), (is_extreme() ? 2 : 0) + (scalar ? 1 : 0)),
-      bands.length * size, dst, divisor, source, last_steps);
+      bands.length * size, dst, divisor, source, last_steps, shared);
 }
 
 Status LineReducer::fold_rows(const ImageView& src, int parts, const ImageView& dst,
@@ -57,6 +59,29 @@ Status LineReducer::fold_rows(const ImageView& src, int parts, const ImageView& 
   return launch_line(is_one ? for_one : tables::reduce_along.find(src.type(), is_extreme() ? 1 : 0),
                      used_row_bytes(src) / kVectorsInStep, dst, divisor, source, channels, parts,
                      aligned);
+}
+
+const Kernel* LineReducer::kernel_for_short_rows(const ImageView& src, const ImageView& dst) const {
+  constexpr int64_t kMostElements = 4096;  // That a narrow sum holds.
+  constexpr int64_t kBlockRows = 16;       // The most.
+  const bool fits = !is_extreme() && used_row_bytes(src) >= kVectorBytes &&
+                    row_elements(src) <= kMostElements && src.height() >= kBlockRows &&
+                    src.height() * src.channels() <= kMaxExtent / 2 && is_dense(dst);
+  if (!fits || (src.channels() != 1 && src.channels() != 4)) return nullptr;
+  const Kernel& kernel =
+      (src.channels() == 1 ? tables::reduce_rows_c1 : tables::reduce_rows_c4).find(src.type(), 0);
+  return is_built(kernel, call_.device) ? &kernel : nullptr;
+}
+
+Status LineReducer::sum_short_rows(const Kernel& kernel, const ImageView& src, const ImageView& dst,
+                                   int divisor) const {
+  Context context = call_.context;
+  context.max_isa = widest_within(context.max_isa, used_row_bytes(src));
+  const auto stored = static_cast<int>(dst.type());
+  KernelBuffer<2> source = buffer_of(src);
+  KernelBuffer<1> output(dst.data(), dst.device(),
+                         {{{0, static_cast<int>(dst.height() * dst.channels()), 1}}});
+  return launch(kernel, {call_.op, context, call_.device}, divisor, stored, source, output);
 }
 
 // An integer sum's parts must add up exactly in f64.
@@ -116,6 +141,8 @@ Status LineReducer::down(const ImageView& src, const ImageView& dst, int divisor
 Status LineReducer::along(const ImageView& src, const ImageView& dst, int divisor) {
   const bool is_cuda = call_.device.is_cuda();
   const int64_t channels = src.channels();
+  if (const Kernel* kernel = kernel_for_short_rows(src, dst))
+    return sum_short_rows(*kernel, src, dst, divisor);
   if (used_row_bytes(src) < (is_cuda ? 256 : 96)) {
     return fold_bands(
         src, {channels, src.width(), channels, src.height(), rows_of(src).stride, src.width()}, dst,

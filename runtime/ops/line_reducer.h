@@ -31,6 +31,10 @@ class LineReducer {
   Status fold_bands(const ImageView& src, const Bands& bands, const ImageView& dst,
                     int divisor) const;
   Status fold_rows(const ImageView& src, int parts, const ImageView& dst, int divisor) const;
+  // Null if none applies.
+  const Kernel* kernel_for_short_rows(const ImageView& src, const ImageView& dst) const;
+  Status sum_short_rows(const Kernel& kernel, const ImageView& src, const ImageView& dst,
+                        int divisor) const;
   template <class... Arguments>
   Status launch_line(const Kernel& kernel, int64_t vector_bytes, const ImageView& dst, int divisor,
                      Arguments&... arguments) const;

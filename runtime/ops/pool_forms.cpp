@@ -36,11 +36,12 @@ bool has_small_window(const PoolGeometry& in) {
          in.y.stride <= 2 && in.z.window <= kMaxChain / 3 - 1 && can_share_work(in);
 }
 
-bool is_max_2x2(const PoolGeometry& in) {
-  const auto steps_by = [](const PoolAxis& axis, int cells) {
-    return axis.window == cells && axis.stride == cells && axis.pad == 0;
+// A square window in one slice, at a stride of 2 and with no padding before.
+bool is_halving_max(const PoolGeometry& in, int window) {
+  const auto is = [](const PoolAxis& axis, int cells, int stride) {
+    return axis.window == cells && axis.stride == stride && axis.pad == 0;
   };
-  return in.kind == PoolKind::max && steps_by(in.x, 2) && steps_by(in.y, 2) && steps_by(in.z, 1);
+  return in.kind == PoolKind::max && is(in.x, window, 2) && is(in.y, window, 2) && is(in.z, 1, 1);
 }
 
 // Smaller planes are better laid end to end in a tile.
@@ -101,6 +102,15 @@ Form form_on_cpu(const PoolGeometry& in, const ImageView& src, const ImageView& 
   return in.channels == 1 && in.x.stride == 2 && is_undilated(in) ? Form::rows2 : Form::rows;
 }
 
+// One that stands in for the form's own on these windows, or null.
+const Kernel* special_kernel(const PoolGeometry& in, Form form, Type type) {
+  if (form == Form::pixels2 && is_halving_max(in, 2)) return &tables::pool_max_2x2.find(type, 0);
+  if (form == Form::pixels2 && is_halving_max(in, 3)) return &tables::pool_max_3x3.find(type, 0);
+  if (form == Form::pairs && in.z.window > 1 && in.kind != PoolKind::l2)
+    return &tables::pool_deep_pairs.find(type, static_cast<int>(in.kind));
+  return nullptr;
+}
+
 }  // namespace
 
 PoolChoice choose_form(const PoolGeometry& geometry, const ImageView& src, const ImageView& dst,
@@ -115,9 +125,8 @@ PoolChoice choose_form(const PoolGeometry& geometry, const ImageView& src, const
     if (form == Form::channels && lanes * lane_bytes < kWideStepBytes)
       max_isa = widest_within(max_isa, 32);
   }
-  const Kernel& for_2x2 = tables::pool_max_2x2.find(src.type(), 0);
-  if (form == Form::pixels2 && is_max_2x2(geometry) && is_built(for_2x2, src.device()))
-    return {for_2x2, max_isa, form};
+  const Kernel* special = special_kernel(geometry, form, src.type());
+  if (special != nullptr && is_built(*special, src.device())) return {*special, max_isa, form};
   return {tables::pool.find(src.type(), variant), max_isa, form};
 }
 

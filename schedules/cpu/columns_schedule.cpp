@@ -8,15 +8,26 @@ namespace sylvite::gen {
 
 using namespace Halide;
 
-ColumnBlocking ColumnsSchedule::blocking(Type type, bool scalar, const Target& target) const {
-  const int lanes = scalar ? 1 : target.natural_vector_size(type);
-  return {lanes, scalar ? 1 : strip_units_ * 64 / lanes, power_of_two_within(group_rows_),
-          0,     task_kib_ * 1024 / type.bytes(),        true};
+ColumnBlocking ColumnsSchedule::blocking(Type type, bool scalar, const Expr& shared,
+                                         const Target& target) const {
+  ColumnBlocking blocking;
+  if (!scalar) {
+    blocking.lanes = target.natural_vector_size(type);
+    const int alone = strip_units_ * 64 / blocking.lanes;
+    const int among_threads = std::min(alone, shared_strip_units_ * 64 / blocking.lanes);
+    blocking.strip_vectors = alone;
+    blocking.strip_limit = select(shared, among_threads, alone);
+  }
+  blocking.group_rows = power_of_two_within(group_rows_);
+  blocking.task_elements = task_kib_ * 1024 / type.bytes();
+  blocking.short_rows = scalar ? 128 : 16;  // A processor follows about 16 streams.
+  blocking.batches = true;
+  return blocking;
 }
 
 void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
                             const ColumnBlocking& blocking, const ImageParam& src,
-                            const Target&) const {
+                            const Target& target) const {
   Stage store =
       s.output.update().allow_race_conditions().never_partition_all().parallel(s.place.task);
   const auto for_strip = [&](Func& func, const LoopLevel& level) {
@@ -27,11 +38,13 @@ void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
   for_strip(s.totals, {s.output, s.place.item});
   for_strip(s.runs, {s.totals, s.merges.y});
   s.runs.bound_extent(s.run, 1);
-  s.totals.update().reorder(s.lane, s.merges.x, s.merges.y);
-  s.runs.update(0).reorder(s.lane, s.groups.x, s.groups.y, s.groups.z).unroll(s.groups.x);
-  s.runs.update(1).reorder(s.lane, s.rest.x, s.rest.y);
-  for (Stage stage :
-       {Stage(s.totals), s.totals.update(), Stage(s.runs), s.runs.update(0), s.runs.update(1)}) {
+  s.totals.update(1).reorder(s.lane, s.merges.x, s.merges.y);
+  s.runs.update(1).reorder(s.lane, s.groups.x, s.groups.y, s.groups.z).unroll(s.groups.x);
+  std::vector<Stage> stages = place_lanes(s.tail, {s.output, s.place.vector}, blocking.lanes, 0);
+  s.tail.update(0).unroll(s.tail_groups.x);
+  stages.insert(stages.end(),
+                {s.totals.update(0), s.totals.update(1), s.runs.update(0), s.runs.update(1)});
+  for (Stage& stage : stages) {
     stage.never_partition_all();
     if (blocking.lanes > 1) stage.vectorize(s.lane);
   }
@@ -39,7 +52,8 @@ void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
   keep_large_stages_on_stack(pipeline);
   if (prefetch_rows_ == 0) return;
   const Expr pitch = cast<int64_t>(src.dim(1).stride()) * src.type().bytes();
-  prefetch_ahead(pipeline, s.groups.z, {src}, pitch * prefetch_rows_.value());
+  prefetch_ahead(pipeline, s.groups.z, {src},
+                 unless_amd(pipeline, pitch * prefetch_rows_.value(), target));
 }
 
 }  // namespace sylvite::gen

@@ -10,6 +10,7 @@ namespace {
 using namespace Halide;
 
 constexpr int kMaxTasks = 256;  // See kMaxRun.
+constexpr int kMostBatch = 4;   // A longer step would leave more rows shorter than one.
 
 int vector_bytes(const Target& target) {
   return target.natural_vector_size(UInt(8));
@@ -100,7 +101,8 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
     state_bytes += field.type().bytes();
     narrowest = std::min(narrowest, field.type().bytes());
   }
-  const int batch = problem.arguments.mode == Channels::one ? problem.fold.max_batch() : 1;
+  const int batch =
+      problem.arguments.mode == Channels::one ? std::min(problem.fold.max_batch(), kMostBatch) : 1;
   // Floating-point chains have a latency of four to hide, as a batch does; integer ones, of one.
   const int chains = state.front().type().is_float() && state.size() < 3 && batch == 1 ? 4 : 2;
   const int registers = registers_.or_if_zero(chains * static_cast<int>(state.size()));

@@ -10,7 +10,8 @@ class ColumnsSchedule {
  public:
   static constexpr Arithmetic kArithmetic{32, false};
 
-  ColumnBlocking blocking(Halide::Type type, bool scalar, const Halide::Target& target) const;
+  ColumnBlocking blocking(Halide::Type type, bool scalar, const Halide::Expr& shared,
+                          const Halide::Target& target) const;
   void apply(const Halide::Pipeline& pipeline, ColumnStages& stages, const ColumnBlocking& blocking,
              const Halide::ImageParam& src, const Halide::Target& target) const;
 
