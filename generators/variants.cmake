@@ -80,6 +80,8 @@ sylvite_kernel(convolve_bytes ${convolve} DOT_ONLY PARAMS form=bytes TYPES u8 VA
 sylvite_kernel(convolve_float ${convolve} TYPES f32 FAST *)
 set(filter FAMILY convolve GENERATOR filter TYPES u8 CPU_ONLY *)
 sylvite_kernel(convolve_direct ${filter} PARAMS form=separable16 VARY to_s16=false,true high=3,5,7 FAST *)
+sylvite_kernel(convolve_direct_3x3 ${filter} PARAMS form=separable16 high=3 wide=3
+               VARY to_s16=false,true pixel=any,c1 FAST *)
 sylvite_kernel(convolve_direct_bytes ${filter} DOT_ONLY PARAMS form=bytes
                VARY to_s16=false,true pixel=any,c3,c4 high=3,5,7,9)
 
@@ -101,6 +103,8 @@ sylvite_kernel(pool_max_2x2 FAMILY pool GENERATOR pool TYPES u8 s8 f16 f32 CPU_O
                PARAMS kind=max form=pixels2 baked_window=2,2 baked_stride=2,2 baked_padding=0,0)
 sylvite_kernel(pool_max_3x3 FAMILY pool GENERATOR pool TYPES f32 CPU_ONLY * FAST *
                PARAMS kind=max form=pixels2 baked_window=3,3 baked_stride=2,2 baked_padding=0,0)
+sylvite_kernel(pool_same_3x3 FAMILY pool GENERATOR pool TYPES f32 CPU_ONLY * FAST * VARY kind=max,average
+               PARAMS form=pixels1 baked_window=3,3 baked_stride=1,1 baked_padding=1,1)
 sylvite_kernel(pool_deep_pairs FAMILY pool GENERATOR pool TYPES s16 f32 CPU_ONLY * FAST *
                PARAMS form=pairs favours_depth=true VARY kind=max,average)
 sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32

@@ -108,10 +108,13 @@ TEST_P(Convolutions, SmallTapsOnLongRows) {
       const int channels = std::max(round, 1);
       const Shape shape{520 / channels + random_int(0, 64), random_int(1, 30), channels};
       check_random(shape, {random_int(2, 5), height});
-      for (const Pixels& taps : {separable_taps({3, height}, 2, 2), full_taps({3, height}, 120)}) {
+      const int width = 3 + round % 2 * 2;
+      for (const Pixels& taps :
+           {separable_taps({width, height}, 2, 2), full_taps({3, height}, 120)}) {
         const Pixels src = Pixels::random(type(), shape, random_);
         for (const int shift : {2 * round, 2 * round + 1})
-          check(src, taps, {1 << shift, kRoundings[(round + shift / 3) % 2], kBorders[round % 4], 7});
+          check(src, taps,
+                {1 << shift, kRoundings[(round + shift / 3) % 2], kBorders[round % 4], 7});
       }
     }
   }
@@ -131,6 +134,26 @@ TEST_P(Convolutions, LongRowsOfPixelsThatEndJustPastABlock) {
   for (const int channels : {3, 4}) {
     for (int width = 576 / channels; width <= 604 / channels; ++width)
       check(Pixels::random(type(), {width, 14, channels}, random_), full_taps({5, 3}, 120), {50});
+  }
+}
+
+// Bytes are multiplied in pairs only if the taps along total at most 127 in magnitude.
+TEST_P(Convolutions, LongRowsUnderTapsAtTheLimitOfAByte) {
+  const Pixels down = Pixels::row_of(taps_type(), {0, 1, 0});
+  for (const std::vector<double>& across : {std::vector<double>{1, 125, 1},
+                                            {1, 127, 1},
+                                            {64, 63, 0},
+                                            {100, 99, 1},
+                                            {-63, 0, -64},
+                                            {0, 128, 0},
+                                            {-1, -126, 1},
+                                            {60, -66, 1}}) {
+    const Pixels taps = outer_product(Pixels::row_of(taps_type(), across), down);
+    for (const int channels : {1, 3}) {
+      check(Pixels::from(type(), {530, 5, channels},
+                         [&](int64_t) { return random_() % 3 == 0 ? 0 : 255; }),
+            taps, {200});
+    }
   }
 }
 

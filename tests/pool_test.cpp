@@ -83,7 +83,10 @@ class Pooling : public DeviceTest {
          {windows(2, 2), windows(3, 2, 1), windows({3, kWholeAxis}, 1), windows(kWholeAxis, {})}) {
       check_one(TensorShape(1, 3, 17, 70), kFirst, options);
     }
-    check_one(TensorShape(1, 2, 3, 17, 35), kFirst, windows(3, 2, 1, true));
+    for (const PoolOptions& options : {windows(2, 2, 0, true), windows(3, 2, 0, true)})
+      check_one(TensorShape(1, 68, 7, 6), kLast, options);
+    check_one(TensorShape(1, 2, 3, 17, 67), kFirst, windows(3, 2, 1, true));
+    check_one(TensorShape(1, 2, 3, 17, 35), kFirst, windows(2, 2));
     check_one(TensorShape(1, 2, 2, 1100), kLast, windows({2, 1050}, 25));
   }
 };
@@ -154,6 +157,23 @@ TEST_P(Pooling, LargeWindowsOfExtremeValues) {
       const Pixels values = Pixels::filled(type(), storage_shape(shape), value);
       check(values, shape, kLast, windows(kWholeAxis, {}));
       check(values, shape, kLast, windows({63, 64}, 99));
+    }
+  }
+}
+
+// Each cell lies as far from the zero point as it can, in sums of about the length that 16 bits
+// hold.
+TEST_P(Pooling, AveragesOfBytesFarFromTheZeroPoint) {
+  if (size_of(type()) != 1) GTEST_SKIP() << "only bytes are summed in 16 bits";
+  const TensorShape shape(1, 40, 3, 260);
+  for (const bool is_above : {false, true}) {
+    const Pixels values =
+        Pixels::filled(type(), storage_shape(shape), is_above ? highest(type()) : lowest(type()));
+    for (const PerAxis& window : {PerAxis(1, 128), {1, 129}, {2, 64}, {2, 65}, {3, 43}, {3, 260}}) {
+      PoolOptions options = windows(window, {1, 50});
+      options.kind = PoolKind::average;
+      options.zero_point = static_cast<int>(is_above ? lowest(type()) : highest(type()));
+      check_kind(values, shape, kLast, options, Placement::dense);
     }
   }
 }

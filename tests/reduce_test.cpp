@@ -62,6 +62,19 @@ TEST_P(Reductions, WidthsAroundEachVectorSize) {
   }
 }
 
+// From 16 rows up, a CPU sums a block of rows side by side.
+TEST_P(Reductions, BlocksOfShortRows) {
+  for (const int length : {16, 20, 32, 36, 60, 64, 68, 252, 256, 348, 1028, 1476}) {
+    check_random({length + random_int(-1, 1), random_int(15, 35)}, Placement::dense);
+    check_random({length / 4, random_int(16, 35), 4}, Placement::dense);
+  }
+  for (const double value : {lowest(type()), highest(type())}) {
+    for (const Shape shape : {Shape{4096, 17}, {4097, 16}, {1024, 16, 4}})
+      check(Pixels::filled(type(), shape, type() == Type::f64 ? value / 1e9 : value),
+            Placement::dense);
+  }
+}
+
 TEST_P(Reductions, TallAndWideImages) {
   check_random({1, 70001}, Placement::dense);
   check_random({3, 30011, 3}, Placement::dense);
@@ -88,15 +101,16 @@ TEST_P(Reductions, NanPropagatesAndInfinityIsAValue) {
     for (const Shape shape : {Shape{150, 120}, {3, 40}}) {
       check(Pixels::from(type(), shape,
                          [&](int64_t) { return random_() % 90 == 0 ? rare[random_() % 5] : 0.0; }),
-            Placement::pitched);
+            kPlacements[round % 3]);
     }
   }
 }
 
 TEST_P(Reductions, RareHugeValuesDoNotOverflowOnTheWay) {
   const double huge = type() == Type::f64 ? 1e300 : highest(type());
-  check(Pixels::from(type(), {300, 64}, [&](int64_t) { return random_() % 6 == 0 ? huge : 1.0; }),
-        Placement::pitched);
+  const Pixels src =
+      Pixels::from(type(), {300, 64}, [&](int64_t) { return random_() % 6 == 0 ? huge : 1.0; });
+  for (const Placement placement : kPlacements) check(src, placement);
 }
 
 // 1 / 98 is a reciprocal that would miss these ties.

@@ -60,11 +60,8 @@ void bake(const BakedConvolve& baked, const Halide::Target& target, ConvolveArgu
     const int16_t* down = &taps.table.integers[1];
     in.is_symmetric = in.is_separable() && std::equal(down, down + taps.height,
                                                       std::reverse_iterator(down + taps.height));
-    int magnitude = 0;
-    for (int x = 0; x < taps.width && in.form == Form::separable16; ++x)
-      magnitude += std::abs(taps.table.integers[detail::kTapsStride + 1 + x]);
-    in.pairs_bytes = magnitude > 0 && magnitude <= INT8_MAX && taps.width > 3 &&
-                     baked.channels == 1 && target.has_feature(Halide::Target::AVX2);
+    in.pairs_bytes = taps.may_pair_bytes && taps.width > 3 && baked.channels == 1 &&
+                     target.has_feature(Halide::Target::AVX2);
     if (taps.has_bytes &&
         target.features_any_of({Halide::Target::AVX512_Zen4, Halide::Target::ARMDotProd}))
       in.form = Form::bytes;

@@ -22,8 +22,9 @@ class Builder {
     const auto channels = Internal::as_const_int(source_.channels);
     picks_ = s_.phases == 4 && channels && *channels > 1;
     spread_ = picks_ ? 1 : source_.channels;
-    steps_ =
-        s_.phases == 1 ? source_.taps_width : (source_.taps_width - 1) * spread_ / s_.phases + 1;
+    shifts_taps_ = s_.phases == 2 ? 1 : 0;
+    steps_ = s_.phases == 1 ? source_.taps_width
+                            : ((source_.taps_width - 1) * spread_ + shifts_taps_) / s_.phases + 1;
     source_.keeps_type = true;
   }
 
@@ -50,6 +51,7 @@ class Builder {
   // How far a phase's load in a step lies from the block's first.
   Expr offset_of(const Expr& phase, const Expr& step) const {
     if (picks_) return 4 * (phase + step * source_.channels);
+    if (shifts_taps_ == 1) return 2 * step;
     return phase + step * (s_.phases == 1 ? source_.channels : s_.phases);
   }
 
@@ -64,12 +66,13 @@ class Builder {
   }
 
   void spread_taps() {
-    const Expr column = s_.lane / spread_;
-    const Expr within = min(column, source_.taps_width - 1);
+    const Expr place = s_.lane - shifts_taps_;
+    const Expr column = place / spread_;
+    const Expr within = clamp(column, 0, source_.taps_width - 1);
     const Expr tap = in_.is_separable() ? in_.taps(within + 1, 1) : in_.taps(s_.row + 1, within);
     s_.spread_taps = Func("spread_taps");
     s_.spread_taps(s_.lane, s_.row) =
-        cast(Int(8), select(s_.lane % spread_ == 0 && column < source_.taps_width, tap, 0));
+        cast(Int(8), select(place % spread_ == 0 && column == within, tap, 0));
   }
 
   Expr product(const Expr& value, const RDom& tap) const {
@@ -79,7 +82,8 @@ class Builder {
              cast(type, in_.is_separable() ? in_.taps(tap.z + 1, 1) : in_.taps(tap.y + 1, tap.z));
     }
     const Expr byte = blocking_.signs_bytes ? cast(Int(8), value ^ 0x80) : value;
-    return cast(type, widening_mul(byte, s_.spread_taps(s_.phases * tap.z + tap.x, tap.y)));
+    const Expr place = s_.phases * tap.z + tap.x + shifts_taps_ * (1 - s_.phase);
+    return cast(type, widening_mul(byte, s_.spread_taps(place, tap.y)));
   }
 
   Expr read(bool staged, const Expr& element, const Expr& y) const {
@@ -211,7 +215,8 @@ class Builder {
   DirectBlocking blocking_;
   int height_;
   bool picks_;
-  Expr spread_;  // From one tap to the next, in a dot product.
+  int shifts_taps_;  // 1 where two phases share their loads, and the second's taps start later.
+  Expr spread_;      // From one tap to the next, in a dot product.
   Expr row_length_, steps_;
   Expr x_, y_;  // Where a block starts.
 };

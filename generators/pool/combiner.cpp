@@ -52,6 +52,11 @@ Combiner::Combiner(PoolKind kind, Type type, const Expr& zero_point, const Arith
       zero_point_(zero_point),
       emulates_half_(type == Float(16) && !arithmetic.converts_half) {}
 
+void Combiner::narrow_to_one_chain() {
+  static_assert(kMaxChain * UINT8_MAX <= INT16_MAX);
+  if (!is_max() && type_.bits() == 8) narrow_ = Int(16);
+}
+
 Expr Combiner::identity() const {
   if (!is_max()) return cast(narrow_, 0);
   return cast(narrow_, has_keys() ? Int(type_.bits()).min() : type_.min());
@@ -60,7 +65,8 @@ Expr Combiner::identity() const {
 Expr Combiner::term(const Expr& element) const {
   if (has_keys()) return cast(narrow_, swap_key_and_bits(bits_of(element)));
   if (is_max()) return cast(narrow_, element);
-  if (!type_.is_float()) return i32(element) - zero_point_;  // So that padding adds nothing.
+  if (!type_.is_float())
+    return cast(narrow_, element) - cast(narrow_, zero_point_);  // So that padding adds nothing.
   const Expr real = reinterpret(type_, element);
   const Expr value = emulates_half_ ? Internal::float16_to_float32(real) : cast(narrow_, real);
   return kind_ == PoolKind::l2 ? value * value : value;

@@ -18,6 +18,9 @@ class Combiner {
   Combiner(PoolKind kind, Halide::Type type, const Halide::Expr& zero_point,
            const Arithmetic& arithmetic);
 
+  // For a form whose narrow sums never have more than one chain, and are widened before finish().
+  void narrow_to_one_chain();
+
   bool is_max() const { return kind_ == PoolKind::max; }
   Halide::Type narrow() const { return narrow_; }
   // What a vector's lanes are counted in. runtime/ops/pool_forms.cpp relies on it.

@@ -87,6 +87,7 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
                      axis(down),
                      axis(deep)};
     const PoolForm chosen = form;
+    if (chosen == PoolForm::channels) in.combiner.narrow_to_one_chain();
     const bool halves = chosen == PoolForm::pairs || chosen == PoolForm::rows2;
     if (chosen == PoolForm::span || chosen == PoolForm::plane || halves) in.channels = 1;
     if (chosen >= PoolForm::span && chosen != PoolForm::rows) in.x.dilation = 1;

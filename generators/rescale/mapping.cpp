@@ -44,6 +44,12 @@ Expr finite(const Expr& value) {
   return select(exponent_of(value) > 1023, reinterpret(Float(64), bits_of(value) - 1), value);
 }
 
+// False for a NaN, unlike Halide's strict `>=`, which is the negation of this.
+Expr is_less(const Expr& a, const Expr& b) {
+  using Internal::Call;
+  return Call::make(Bool(), Call::strict_lt, {a, b}, Call::PureIntrinsic);
+}
+
 Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all,
              const Expr& element) {
   const auto field = [&](Field name) { return cast(real, all[name]); };
@@ -59,12 +65,14 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
   if (!in.result.is_float())
     return unless_nan(cast(in.result, 0), cast(in.result, nearest_integer(kept)));
 
-  // In f32 the range is finite, so nothing falls below it. A NaN fails both tests.
-  const Expr is_high =
-      strict_float(difference >= field(kReach)) || strict_float(line > field(kHigh));
-  const Expr ranged =
-      real.bits() == 32 ? reinterpret(real, select(is_high, bits_of(field(kHigh)), bits_of(line)))
-                        : unless_nan(line, select(difference >= field(kReach), field(kHigh), kept));
+  Expr ranged = unless_nan(line, select(difference >= field(kReach), field(kHigh), kept));
+  if (real.bits() == 32) {
+    // The range is finite, so nothing falls below it. A NaN fails both tests.
+    const Expr fused = difference * field(kScale) + field(kBase);
+    const Expr short_of_reach = reinterpret(real, bits_of(field(kReach)) - 1);
+    const Expr is_high = is_less(short_of_reach, difference) || is_less(field(kHigh), fused);
+    ranged = reinterpret(real, select(is_high, bits_of(field(kHigh)), bits_of(fused)));
+  }
   const Expr scaled = strict(value, Internal::Call::strict_mul, field(kScale));
   return branch(in.by_range, cast(in.result, ranged), cast(in.result, scaled));
 }

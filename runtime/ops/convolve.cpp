@@ -31,7 +31,11 @@ ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, Type resul
   const bool may_be_direct = !src.device().is_cuda() && row_elements(src) >= kLeastDirectRow &&
                              taps.height % 2 == 1 && height >= 0;
   if (may_be_direct && taps.form == Form::separable16 && taps.width <= 5 && height < 3) {
-    const Kernel& direct = tables::convolve_direct.find(Type::u8, 3 * widens + height);
+    const bool pairs = taps.may_pair_bytes && src.channels() == 1;
+    const Kernel& direct =
+        taps.width == 3 && taps.height == 3
+            ? tables::convolve_direct_3x3.find(Type::u8, 2 * widens + (pairs ? 1 : 0))
+            : tables::convolve_direct.find(Type::u8, 3 * widens + height);
     if (is_built(direct, src.device())) return {direct};
   }
   // The dot products for any pixel also multiply the other channels, by zero.

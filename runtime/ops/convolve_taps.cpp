@@ -63,7 +63,7 @@ bool factor(PreparedTaps& prepared) {
 
   int divisor = 0;
   for (int x = 0; x < prepared.width; ++x) divisor = std::gcd(divisor, tap(x, pivot_y));
-  std::array<int16_t, size_t{2} * kTapsStride> factors = {};
+  std::array<int16_t, size_t{2}* kTapsStride> factors = {};
   int16_t* down = &factors[1];
   int16_t* across = &factors[kTapsStride + 1];
   for (int x = 0; x < prepared.width; ++x)
@@ -109,6 +109,9 @@ void choose_form(const Reach& sums, Type source, bool narrow, PreparedTaps& prep
   if (narrow && fits_16_bits(sums, prepared.scale)) {
     prepared.form = separable ? Form::separable16 : Form::full16;
     prepared.is_unsigned = sums.most > INT16_MAX;
+    if (!separable) return;
+    const Reach across(&prepared.table.integers[kTapsStride], kTapsStride, source);
+    prepared.may_pair_bytes = across.most - across.least <= INT8_MAX * UINT8_MAX;
     return;
   }
   if (!separable) {

@@ -22,6 +22,8 @@ struct PreparedTaps {
   int height = 0;
   int across_start = 0;
   int start = 0;
+  // Under separable16: whether the magnitudes of the taps along total at most 127.
+  bool may_pair_bytes = false;
 
   int scale = 1;
   bool nearest = false;

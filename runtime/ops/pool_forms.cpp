@@ -36,12 +36,12 @@ bool has_small_window(const PoolGeometry& in) {
          in.y.stride <= 2 && in.z.window <= kMaxChain / 3 - 1 && can_share_work(in);
 }
 
-// A square window in one slice, at a stride of 2 and with no padding before.
-bool is_halving_max(const PoolGeometry& in, int window) {
-  const auto is = [](const PoolAxis& axis, int cells, int stride) {
-    return axis.window == cells && axis.stride == stride && axis.pad == 0;
+// Whether windows are these, down and along, within one slice.
+bool has_squares(const PoolGeometry& in, int window, int stride, int pad) {
+  const auto is = [](const PoolAxis& axis, int cells, int step, int before) {
+    return axis.window == cells && axis.stride == step && axis.pad == before;
   };
-  return in.kind == PoolKind::max && is(in.x, window, 2) && is(in.y, window, 2) && is(in.z, 1, 1);
+  return is(in.x, window, stride, pad) && is(in.y, window, stride, pad) && is(in.z, 1, 1, 0);
 }
 
 // Smaller planes are better laid end to end in a tile.
@@ -104,10 +104,14 @@ Form form_on_cpu(const PoolGeometry& in, const ImageView& src, const ImageView& 
 
 // One that stands in for the form's own on these windows, or null.
 const Kernel* special_kernel(const PoolGeometry& in, Form form, Type type) {
-  if (form == Form::pixels2 && is_halving_max(in, 2)) return &tables::pool_max_2x2.find(type, 0);
-  if (form == Form::pixels2 && is_halving_max(in, 3)) return &tables::pool_max_3x3.find(type, 0);
-  if (form == Form::pairs && in.z.window > 1 && in.kind != PoolKind::l2)
-    return &tables::pool_deep_pairs.find(type, static_cast<int>(in.kind));
+  if (in.kind == PoolKind::l2) return nullptr;
+  const auto kind = static_cast<int>(in.kind);
+  if (form == Form::pairs && in.z.window > 1) return &tables::pool_deep_pairs.find(type, kind);
+  if (form == Form::pixels1 && has_squares(in, 3, 1, 1))
+    return &tables::pool_same_3x3.find(type, kind);
+  if (form != Form::pixels2 || in.kind != PoolKind::max) return nullptr;
+  if (has_squares(in, 2, 2, 0)) return &tables::pool_max_2x2.find(type, 0);
+  if (has_squares(in, 3, 2, 0)) return &tables::pool_max_3x3.find(type, 0);
   return nullptr;
 }
 

@@ -50,10 +50,9 @@ void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
   }
   if (blocking.lanes > 1) store.vectorize(s.place.lane);
   keep_large_stages_on_stack(pipeline);
-  if (prefetch_rows_ == 0) return;
   const Expr pitch = cast<int64_t>(src.dim(1).stride()) * src.type().bytes();
-  prefetch_ahead(pipeline, s.groups.z, {src},
-                 unless_amd(pipeline, pitch * prefetch_rows_.value(), target));
+  prefetch_ahead(pipeline, s.groups.z, {src}, pitch * prefetch_rows_.value());
+  omit_prefetches_on_amd(pipeline, s.groups.z, target);
 }
 
 }  // namespace sylvite::gen

@@ -149,8 +149,8 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   schedule_steps(s.runs.update(0), s.lane, whole.x, {whole.y, whole.z}, blocking, add_neighbours);
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
-  prefetch_ahead(pipeline, whole.y, problem.inputs,
-                 unless_amd(pipeline, prefetch_bytes_, problem.target));
+  prefetch_ahead(pipeline, whole.y, problem.inputs, prefetch_bytes_);
+  omit_prefetches_on_amd(pipeline, whole.y, problem.target);
   if (problem.element().bits() == 16) add_pairs_in_place(pipeline, problem.target);
   schedule_loads(s, blocking.unit(), problem);
 }

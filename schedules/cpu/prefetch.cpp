@@ -11,13 +11,14 @@ using namespace Halide;
 using namespace Halide::Internal;
 
 constexpr int kCacheLine = 64;
+constexpr const char* kPrefetch = "llvm.prefetch.p0";
 
 Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index,
                  const Expr& bytes_ahead) {
   constexpr int kRead = 0, kEveryCacheLevel = 3, kData = 1;
   const Expr address = reinterpret(UInt(64), Variable::make(Handle(), buffer)) +
                        cast(UInt(64), index) * element.bytes() + cast(UInt(64), bytes_ahead);
-  return Evaluate::make(Call::make(Int(32), "llvm.prefetch.p0",
+  return Evaluate::make(Call::make(Int(32), kPrefetch,
                                    {reinterpret(Handle(), address), kRead, kEveryCacheLevel, kData},
                                    Call::Extern));
 }
@@ -122,24 +123,43 @@ class PrefetchIndirect : public IRMutator {
   IndirectPrefetch wanted_;
 };
 
-constexpr const char* kIsAmd = "sylvite_halide_is_amd";
+class DropPrefetches : public IRMutator {
+  using IRMutator::visit;
+  Expr visit(const Call* call) override { return call->name == kPrefetch ? Expr(0) : Expr(call); }
+};
 
-// Asks once, outside every loop.
-class AskVendor : public IRMutator {
+class SplitByVendor : public IRMutator {
+ public:
+  explicit SplitByVendor(std::string step) : step_(std::move(step)) {}
+
+ private:
   using IRMutator::mutate;
-  Stmt mutate(const Stmt& whole) override {
-    return LetStmt::make(std::string(kIsAmd) + ".answer",
-                         Call::make(Int(32), kIsAmd, {}, Call::Extern), whole);
+  using IRMutator::visit;
+
+  // Asks once, outside every loop.
+  Stmt mutate(const Stmt& statement) override {
+    if (std::exchange(has_asked_, true)) return IRMutator::mutate(statement);
+    const Expr answer = Call::make(Int(32), "sylvite_halide_is_amd", {}, Call::Extern);
+    return LetStmt::make(kAnswer, answer, IRMutator::mutate(statement));
   }
+
+  Stmt visit(const For* loop) override {
+    if (!ends_with(loop->name, "." + step_)) return IRMutator::visit(loop);
+    const Stmt plain = DropPrefetches().mutate(Stmt(loop));
+    if (plain.same_as(loop)) return plain;
+    return IfThenElse::make(Variable::make(Int(32), kAnswer) != 0, plain, loop);
+  }
+
+  static constexpr const char* kAnswer = "is_amd";
+  std::string step_;
+  bool has_asked_ = false;
 };
 
 }  // namespace
 
-Expr unless_amd(Pipeline pipeline, const Expr& bytes, const Target& target) {
-  if (target.arch != Target::X86 || is_const_zero(bytes)) return bytes;
-  pipeline.add_custom_lowering_pass(new AskVendor);
-  return select(Variable::make(Int(32), std::string(kIsAmd) + ".answer") != 0,
-                make_zero(bytes.type()), bytes);
+void omit_prefetches_on_amd(Pipeline pipeline, const VarOrRVar& step, const Target& target) {
+  if (target.has_feature(Target::AVX2))
+    pipeline.add_custom_lowering_pass(new SplitByVendor(step.name()));
 }
 
 void prefetch_stores(Pipeline pipeline, const VarOrRVar& step, const Func& output,

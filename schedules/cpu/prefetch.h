@@ -13,15 +13,15 @@ namespace sylvite::gen {
 void prefetch_ahead(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
                     const std::vector<Halide::ImageParam>& inputs, const Halide::Expr& bytes);
 
-// `bytes`, or 0 on AMD's processors, whose own prefetchers read a plain stream a quarter faster if
-// left alone. The choice is made when the kernel runs.
-Halide::Expr unless_amd(Halide::Pipeline pipeline, const Halide::Expr& bytes,
-                        const Halide::Target& target);
-
 // The same as prefetch_ahead(), for each vector store to `output`. One that misses holds up every
 // store behind it.
 void prefetch_stores(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
                      const Halide::Func& output, const Halide::Expr& bytes);
+
+// After those: adds a copy of the loop over `step` with no prefetches, for AMD's processors, which
+// read a plain stream a quarter faster if left alone. Baseline kernels are too slow to gain.
+void omit_prefetches_on_amd(Halide::Pipeline pipeline, const Halide::VarOrRVar& step,
+                            const Halide::Target& target);
 
 // Each time that `offsets`, a tuple stage, has been computed, prefetches the element of `source`
 // that lies `distance` past every `interval`th of the first `count` offsets.

@@ -34,9 +34,10 @@ void RescaleSchedule::apply(const Pipeline& pipeline, RescaleStages& s,
   }
   pack_whole_vectors(pipeline, problem.target);
   const RVar& step = s.updates[0].step;
-  const Expr ahead = unless_amd(pipeline, prefetch_elements_, problem.target);
+  const int ahead = prefetch_elements_;
   prefetch_ahead(pipeline, step, {problem.src}, ahead * problem.src.type().bytes());
   prefetch_stores(pipeline, step, s.output, ahead * s.output.type().bytes());
+  omit_prefetches_on_amd(pipeline, step, problem.target);
 }
 
 }  // namespace sylvite::gen

@@ -45,7 +45,8 @@ void RowsSchedule::apply(const Pipeline& pipeline, RowStages& s, const RowBlocki
     if (blocking.group > 1) update.atomic().vectorize(step[0]);
   }
   shuffle_in_registers(pipeline, shuffled, blocking.lanes);
-  prefetch_ahead(pipeline, s.row, {src}, unless_amd(pipeline, prefetch_bytes_, target));
+  prefetch_ahead(pipeline, s.row, {src}, prefetch_bytes_);
+  omit_prefetches_on_amd(pipeline, s.row, target);
   add_pairs_in_place(pipeline, target);
 }
 
