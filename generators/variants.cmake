@@ -103,7 +103,8 @@ sylvite_kernel(pool_max_2x2 FAMILY pool GENERATOR pool TYPES u8 s8 f16 f32 CPU_O
                PARAMS kind=max form=pixels2 baked_window=2,2 baked_stride=2,2 baked_padding=0,0)
 sylvite_kernel(pool_max_3x3 FAMILY pool GENERATOR pool TYPES f32 CPU_ONLY * FAST *
                PARAMS kind=max form=pixels2 baked_window=3,3 baked_stride=2,2 baked_padding=0,0)
-sylvite_kernel(pool_same_3x3 FAMILY pool GENERATOR pool TYPES f32 CPU_ONLY * FAST * VARY kind=max,average
+sylvite_kernel(pool_same_3x3 FAMILY pool GENERATOR pool TYPES u8 s8 f32 CPU_ONLY * FAST *
+               VARY kind=max,average EXCEPT *8_max
                PARAMS form=pixels1 baked_window=3,3 baked_stride=1,1 baked_padding=1,1)
 sylvite_kernel(pool_deep_pairs FAMILY pool GENERATOR pool TYPES s16 f32 CPU_ONLY * FAST *
                PARAMS form=pairs favours_depth=true VARY kind=max,average)

@@ -53,7 +53,7 @@ test_tuning() {
   local folder=$root/build/tuning-test
   rm -rf "$folder"
   build host sylvite_tune sylvite_generators
-  run_tuner host "$folder/cpu" "" "$(echo {sum_u8,min_max_loc_f32_masked,reduce_along_u16,reduce_down_u8,rescale_u16_same,\
+  run_tuner host "$folder/cpu" "" "$(echo {sum_u8,min_max_loc_f32_masked,reduce_along_u16,reduce_rows_c1_f32,reduce_down_u8,rescale_u16_same,\
 integral_to_u32_u8,remap_u8_c3_bilinear,convolve_u16_separable,convolve_direct_u8_5,pool_f32_max_pixels2,\
 pool_s8_max_rows2,pool_u8_max_pairs}.avx2 reorder_u8.sse2 | tr ' ' ';')" --check-extremes
   build pocl sylvite_tune sylvite_stand_in

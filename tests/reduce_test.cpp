@@ -69,7 +69,7 @@ TEST_P(Reductions, BlocksOfShortRows) {
     check_random({length / 4, random_int(16, 35), 4}, Placement::dense);
   }
   for (const double value : {lowest(type()), highest(type())}) {
-    for (const Shape shape : {Shape{4096, 17}, {4097, 16}, {1024, 16, 4}})
+    for (const Shape shape : {Shape{4096, 17}, {4097, 16}, {1024, 16}, {256, 16, 4}})
       check(Pixels::filled(type(), shape, type() == Type::f64 ? value / 1e9 : value),
             Placement::dense);
   }

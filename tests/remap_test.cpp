@@ -24,9 +24,13 @@ class Remaps : public DeviceTest {
   // Mostly inside or near, with whole numbers, ties, and every kind of wild value.
   Pixels random_map(Shape size, int64_t extent) {
     const auto last = static_cast<double>(extent - 1);
-    const std::vector<double> wild = {NAN,  -NAN, kInfinity, -kInfinity, 3e38,        -3e38,
-                                      5e9,  -5e9, -0.0,      -1e-44,     -0.5,        -0.50001,
-                                      -1.0, last, last + 1,  last + 0.5, last + 0.49, 2147483648.0};
+    std::vector<double> wild = {NAN,  -NAN, kInfinity, -kInfinity, 3e38,        -3e38,
+                                5e9,  -5e9, -0.0,      -1e-44,     -0.5,        -0.50001,
+                                -1.0, last, last + 1,  last + 0.5, last + 0.49, 2147483648.0};
+    for (const double edge : {last + 0.5, last + 1}) {
+      for (const float toward : {0.0F, 3e38F})
+        wild.push_back(std::nextafter(static_cast<float>(edge), toward));
+    }
     return Pixels::from(Type::f32, {size.width, size.height}, [&](int64_t) {
       const double place = (last + 4) * random_int(0, 1 << 24) / (1 << 24) - 2;
       const int kind = random_int(0, 15);
@@ -137,6 +141,15 @@ TEST_P(Remaps, FlatAndExtremeValuesSurvive) {
   const Pixels stark =
       Pixels::from(type(), {9, 5}, [&](int64_t) { return random_int(0, 1) * top; });
   check(stark, map_x, map_y, {}, Placement::pitched);
+}
+
+TEST_P(Remaps, WholeCoordinatesCopyEveryBit) {
+  const Shape size{70, 6};
+  const Pixels src = Pixels::from(
+      type(), size, [&](int64_t) { return random_() % 2 == 0 ? -0.0 : random_int(0, 255); });
+  check(src, Pixels::from(Type::f32, size, [](int64_t i) { return i % 70; }),
+        Pixels::from(Type::f32, size, [](int64_t i) { return i / 70; }), {}, Placement::dense);
+  EXPECT_TRUE(last_.bytes() == src.bytes());
 }
 
 // The hash is of what x86 gives, which the reference has just accepted.

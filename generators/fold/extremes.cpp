@@ -132,7 +132,13 @@ class Extremes : public Fold {
 
   Expr candidate(const Sample& sample, const Expr& loser) const {
     Expr value = cast(type_, sample.value);
-    if (screens_nan_) value = select(is_nan_bits(value), loser, value);
+    if (screens_nan_) {
+      value = select(is_nan_bits(value), loser, value);
+    } else if (type_.is_float()) {
+      // A NaN loses at both ends, so one choice serves the two.
+      return reinterpret(type_,
+                         sample.value_if_selected(bits_of(value), cast(Int(type_.bits()), -1)));
+    }
     return sample.value_if_selected(value, loser);
   }
 

@@ -158,7 +158,9 @@ class Builder {
       const Expr row = stride * s_.row + down;
       const Expr total = value_of(s_.totals, s_.lane, row);
       if (combiner_.is_max()) return total;
-      return select(deferred(u32(top + row) < u32(in_.y.size)), total, combiner_.identity());
+      // Not select(): x86 would widen its condition to a mask again at every use.
+      const Expr kept = deferred(~((top + row) | (in_.y.size - 1 - top - row)) >> 31);
+      return reinterpret(total.type(), bits_of(total) & cast(bits_of(total).type(), kept));
     };
     return branch(in_.y.window == kTunedWindow,
                   combiner_.combine({of_row(0), of_row(1), of_row(2)}),

@@ -90,6 +90,7 @@ Expr Combiner::finish(const Expr& total, const Expr& divisor) const {
   if (is_max()) return cast(stored, total);
   // LLVM would join two narrowings into one from f64, which is a library call for each lane.
   if (type_ == Float(16) && total.type() == Float(64)) return finish(f32(total), divisor);
+  if (total.type() == Int(16)) return finish(i32(total), divisor);
   const Type type = total.type();
   const Expr count = type.bits() == 64 ? f64(divisor) : cast(type, i32(divisor));
   if (!type_.is_float()) {

@@ -18,7 +18,7 @@ class Combiner {
   Combiner(PoolKind kind, Halide::Type type, const Halide::Expr& zero_point,
            const Arithmetic& arithmetic);
 
-  // For a form whose narrow sums never have more than one chain, and are widened before finish().
+  // For a form whose narrow sums never have more terms than one chain.
   void narrow_to_one_chain();
 
   bool is_max() const { return kind_ == PoolKind::max; }

@@ -114,6 +114,9 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
         values.pop_back();
       }
     }
+    const auto cells =
+        Halide::Internal::as_const_int(simplify(in.x.window * in.y.window * in.z.window));
+    if (form.value() == PoolForm::pixels1 && *cells <= kMaxChain) in.combiner.narrow_to_one_chain();
     in.favours_depth = !Halide::Internal::is_const_one(in.z.window);
     if (baked_channels > 0) in.channels = baked_channels;
     if (baked_width > 0) in.x.size = baked_width;

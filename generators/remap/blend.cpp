@@ -11,6 +11,7 @@ namespace {
 using namespace Halide;
 using ConciseCasts::f32;
 using ConciseCasts::i32;
+using ConciseCasts::u32;
 
 constexpr int kValueBits = 7;
 constexpr int kWeightBits = 15;
@@ -57,7 +58,21 @@ Expr Blend::sample(const std::array<Expr, 4>& taps, const Expr& border,
   const Expr value = mix(widened(border), mix(top, bottom, weights.down), weights.coverage);
   if (type_.is_float()) return value;
   if (!is_fixed_point()) return saturating_cast(type_, i32(value + 0.5F));
-  return saturating_cast(type_, (value + (1 << (kValueBits - 1))) >> kValueBits);
+  return saturating_cast(type_, product(value, cast(fixed_, 1 << (kWeightBits - kValueBits))));
+}
+
+// Each mix errs by under 5 * 2^-24 of the greater tap. Any overflow or NaN reaches the result.
+Expr plain_blend_or(const std::array<Expr, 4>& taps, const Expr& x, const Expr& y,
+                    const Expr& careful) {
+  using Internal::Call;
+  const auto mix = [](const Expr& a, const Expr& b, const Expr& weight) {
+    return strict(a, Call::strict_sub,
+                  strict(strict(a, Call::strict_sub, b), Call::strict_mul, weight));
+  };
+  const Expr plain = mix(mix(taps[0], taps[1], x), mix(taps[2], taps[3], x), y);
+  const Expr farther = max(u32(bits_of(x)), u32(bits_of(y)));
+  return branch(farther >= u32(bits_of(1.0F)) || !is_finite_bits(plain), careful,
+                select(farther == 0, taps[0], plain));
 }
 
 }  // namespace sylvite::gen

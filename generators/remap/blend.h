@@ -34,4 +34,9 @@ class Blend {
   Halide::Type fixed_;
 };
 
+// The f32 blend at locate()'s positions in a third of the operations, or else `careful`, which is
+// worked out only where a sample touches an edge or is not finite.
+Halide::Expr plain_blend_or(const std::array<Halide::Expr, 4>& taps, const Halide::Expr& x,
+                            const Halide::Expr& y, const Halide::Expr& careful);
+
 }  // namespace sylvite::gen

@@ -91,6 +91,7 @@ class RemapGenerator : public Locating<RemapGenerator> {
     schedule_for_device.apply(
         get_pipeline(), stages,
         {arguments, src, {map_x, map_y}, {offsets, across, down}, dst, get_target()});
+    sink_into_branches(get_pipeline());
   }
 };
 

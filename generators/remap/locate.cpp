@@ -21,15 +21,28 @@ class Axis {
         real_(cast(Float(sampling.huge ? 64 : 32), coordinate)),
         extent_(extent) {}
 
-  Expr nearest() const { return min(rounded(), last(1)); }
+  Expr nearest() const {
+    const Expr clamped = clamped_to(last_inside());
+    // The last place of the sum is 1, so it rounds, ties to even.
+    const Expr shift =
+        select(sampling_.rounds_down, real(0), real(sampling_.huge ? 0x1p52 : 0x1p23));
+    using Internal::Call;
+    return i32(strict(strict(clamped, Call::strict_add, shift), Call::strict_sub, shift));
+  }
 
-  Expr nearest_is_outside() const {
-    // By its bits, since the least subnormal rounds down to -1, even where it is flushed to zero.
+  // Zero unless the nearest pixel is outside. By bits, since the least subnormal rounds down to -1,
+  // even where it is flushed to zero, and since conditions are slow to combine on x86.
+  Expr nearest_excess() const {
+    const Expr bits = bits_of(coordinate_);
     const Expr least = select(sampling_.replicate, u32(kInfinityBits), sampling_.rounds_down,
                               u32(0), u32(bits_of(0.5F))) |
                        u32(INT32_MIN);
-    return u32(bits_of(coordinate_)) > least || bits_of(coordinate_) > kInfinityBits ||
-           rounded() > select(sampling_.replicate, INT32_MAX, extent_ - 1) || is_empty();
+    if (sampling_.huge) {
+      const Expr is_past = !sampling_.replicate && bits_of(real_) > bits_of(last_inside());
+      return i32(u32(bits) > least || bits > kInfinityBits || is_past || is_empty());
+    }
+    const Expr most = select(sampling_.replicate, kInfinityBits, bits_of(last_inside()));
+    return min(i32(min(u32(bits), least)), most) ^ bits;
   }
 
   Expr block() const { return i32(clamped_to(last(2))); }
@@ -53,9 +66,14 @@ class Axis {
     return reinterpret(real_.type(), bits);
   }
 
-  Expr rounded() const {
-    const Expr clamped = clamped_to(extent_);
-    return select(sampling_.rounds_down, i32(clamped), nearest_integer(clamped));
+  Expr real(double value) const { return Internal::make_const(real_.type(), value); }
+
+  // The greatest coordinate that rounds to the last pixel.
+  Expr last_inside() const {
+    const Expr edge =
+        cast(real_.type(), last(1)) + select(sampling_.rounds_down, real(1), real(0.5));
+    const Expr is_beyond = sampling_.rounds_down || last(1) % 2 == 1;
+    return reinterpret(real_.type(), bits_of(edge) - cast(bits_of(edge).type(), is_beyond));
   }
 
   const Sampling& sampling_;
@@ -80,7 +98,7 @@ std::vector<Expr> locate(const Sampling& sampling, const Expr& x, const Expr& y)
     return i32(u32(column) * u32(sampling.pixel_step) + u32(row) * u32(sampling.row_step));
   };
   if (!sampling.bilinear) {
-    return {select(across.nearest_is_outside() || down.nearest_is_outside(), kOutside,
+    return {select((across.nearest_excess() | down.nearest_excess()) != 0, kOutside,
                    offset(across.nearest(), down.nearest()))};
   }
   const auto stored = [&](const Expr& position) {

@@ -16,11 +16,13 @@ class Builder {
       : in_(arguments),
         sampling_(arguments.sampling),
         blend_(sampling_.type, blocking.register_bits),
-        padded_(blocking.pads_three && sampling_.bilinear && arguments.fixed_channels == 3) {}
+        padded_(blocking.pads_three && arguments.fixed_channels == 3),
+        tries_plain_blend_(blocking.branches && sampling_.type.is_float() &&
+                           arguments.fixed_channels > 0) {}
 
   RemapStages build() {
     s_.sampled_channels = padded_ ? 4 : in_.fixed_channels;
-    s_.run_length = sampling_.bilinear && !padded_ ? 2 * in_.fixed_channels : s_.sampled_channels;
+    s_.run_length = !sampling_.bilinear ? in_.fixed_channels : padded_ ? 4 : 2 * in_.fixed_channels;
     define_located();
     s_.sampled = Func("sampled");
     s_.sampled(s_.channel, s_.x, s_.y) = sampling_.bilinear ? bilinear() : nearest();
@@ -69,7 +71,9 @@ class Builder {
 
   // By a mask, which spreads over a pixel's channels as a plain shuffle; a condition does not.
   Expr nearest() {
-    const Expr value = reinterpret(located(1).type(), fetch(0, 0)(s_.channel, s_.x, s_.y));
+    // A spare channel is never fetched.
+    const Expr channel = padded_ ? unsafe_promise_clamped(s_.channel, 0, 2) : s_.channel;
+    const Expr value = reinterpret(located(1).type(), fetch(0, 0)(channel, s_.x, s_.y));
     const Expr outside = reinterpret(value.type(), border());
     return reinterpret(sampling_.type, (value & ~located(1)) | (outside & located(1)));
   }
@@ -92,8 +96,9 @@ class Builder {
     const Tuple weights = s_.weights(s_.x, s_.y);
     const auto top = taps_of_row(0);
     const auto bottom = taps_of_row(1);
-    return blend_.sample({top[0], top[1], bottom[0], bottom[1]}, border(),
-                         {weights[0], weights[1], weights[2]});
+    const std::array<Expr, 4> taps = {top[0], top[1], bottom[0], bottom[1]};
+    const Expr careful = blend_.sample(taps, border(), {weights[0], weights[1], weights[2]});
+    return tries_plain_blend_ ? plain_blend_or(taps, located(1), located(2), careful) : careful;
   }
 
   RemapStages s_;
@@ -101,6 +106,7 @@ class Builder {
   const Sampling& sampling_;
   Blend blend_;
   bool padded_;
+  bool tries_plain_blend_;
 };
 
 }  // namespace

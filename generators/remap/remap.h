@@ -23,12 +23,13 @@ struct RemapArguments {
   Halide::Expr channels = {};
 };
 
-// A schedule's proposal. No result depends on it.
+// A schedule's proposal. No integer result depends on it.
 struct RemapBlocking {
   int register_bits = 16;
-  // Whether three channels are fetched and blended as four. The schedule must then store fetched
-  // pixels side by side, with room for one more.
+  // Whether three channels are sampled as four. The schedule must then store fetched pixels four
+  // elements apart, with room for one more.
   bool pads_three = false;
+  bool branches = false;  // Whether a branch around the rare cases of f32 pays.
 };
 
 struct RemapStages {

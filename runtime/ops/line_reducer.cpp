@@ -62,10 +62,11 @@ Status LineReducer::fold_rows(const ImageView& src, int parts, const ImageView& 
 }
 
 const Kernel* LineReducer::kernel_for_short_rows(const ImageView& src, const ImageView& dst) const {
-  constexpr int64_t kMostElements = 4096;  // That a narrow sum holds.
-  constexpr int64_t kBlockRows = 16;       // The most.
+  // A narrow sum holds 4096. Longer rows of bytes than this are faster in the fold's 16-bit lanes.
+  const int64_t most_elements = src.type() == Type::u8 ? 1024 : 4096;
+  constexpr int64_t kBlockRows = 16;  // The most.
   const bool fits = !is_extreme() && used_row_bytes(src) >= kVectorBytes &&
-                    row_elements(src) <= kMostElements && src.height() >= kBlockRows &&
+                    row_elements(src) <= most_elements && src.height() >= kBlockRows &&
                     src.height() * src.channels() <= kMaxExtent / 2 && is_dense(dst);
   if (!fits || (src.channels() != 1 && src.channels() != 4)) return nullptr;
   const Kernel& kernel =

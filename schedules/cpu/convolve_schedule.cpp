@@ -1,8 +1,8 @@
 #include "schedules/cpu/convolve_schedule.h"
 
 #include "schedules/cpu/prefetch.h"
-#include "schedules/cpu/shuffles.h"
 #include "schedules/cpu/stack.h"
+#include "schedules/cpu/x86_widths.h"
 
 namespace sylvite::gen {
 namespace {

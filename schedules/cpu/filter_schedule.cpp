@@ -2,6 +2,7 @@
 
 #include "schedules/cpu/prefetch.h"
 #include "schedules/cpu/shuffles.h"
+#include "schedules/cpu/x86_widths.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -81,7 +82,7 @@ void FilterSchedule::apply(const Pipeline& pipeline, DirectStages& s,
                 Internal::is_const(source.taps_width) &&
                     (s.phases == 1 || Internal::is_const(source.channels)));
   schedule_bordered(s, blocking, taps_height);
-  pack_whole_vectors(pipeline, problem.target);
+  (s.phases == 2 ? clamp_before_narrowing : pack_whole_vectors)(pipeline, problem.target);
 
   const auto band_bytes = [&](const OutputImageParam& image) {
     return cast<int64_t>(image.dim(1).stride()) * image.type().bytes() * blocking.rows;

@@ -1,7 +1,7 @@
 #include "schedules/cpu/fold_schedule.h"
 
 #include "schedules/cpu/prefetch.h"
-#include "schedules/cpu/shuffles.h"
+#include "schedules/cpu/x86_widths.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -17,12 +17,17 @@ int vector_bytes(const Target& target) {
 }
 
 // Neighbours are added in pairs by pmaddubsw, pmaddwd and uadalp, or by a mask and a shift, and
-// bytes are squared in fours by udot. Widening each element instead would take a shuffle.
+// bytes are squared in fours by udot, or by two pmaddwd. Widening each element instead would take a
+// shuffle.
 int group_of(const FoldProblem& problem) {
   if (problem.arguments.mode == Channels::apart || !problem.fold.is_widening_sum()) return 1;
   if (problem.element().bits() != 8) return 2;
-  const bool squares = problem.narrow_state().back().type().bits() == 32;
-  return squares && problem.target.has_feature(Target::ARMDotProd) ? 4 : 2;
+  const State state = problem.narrow_state();
+  const Target& target = problem.target;
+  const bool has_fours =
+      target.has_feature(Target::ARMDotProd) ||
+      (target.arch == Target::X86 && vector_bytes(target) < 64 && state.size() == 1);
+  return state.back().type().bits() == 32 && has_fours ? 4 : 2;
 }
 
 // A stage `extent` wide, which is a power of two or three times one, as straight-line vector code.
@@ -151,7 +156,8 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
                  add_neighbours);
   prefetch_ahead(pipeline, whole.y, problem.inputs, prefetch_bytes_);
   omit_prefetches_on_amd(pipeline, whole.y, problem.target);
-  if (problem.element().bits() == 16) add_pairs_in_place(pipeline, problem.target);
+  if (problem.element().bits() == 16 || blocking.group == 4)
+    add_neighbours_in_place(pipeline, problem.target);
   schedule_loads(s, blocking.unit(), problem);
 }
 

@@ -1,6 +1,7 @@
 #include "schedules/cpu/remap_schedule.h"
 
 #include "schedules/cpu/prefetch.h"
+#include "schedules/cpu/x86_widths.h"
 
 namespace sylvite::gen {
 namespace {
@@ -29,6 +30,7 @@ void schedule_located(RemapStages& s, const LoopLevel& span, const RemapProblem&
 void schedule_fetches(RemapStages& s, const LoopLevel& span) {
   for (Func& run : s.fetched) {
     run.compute_at(span).bound(s.channel, 0, s.run_length).bound_storage(s.x, kSpan + 1);
+    run.bound_storage(s.channel, std::max(s.run_length, s.sampled_channels));
     run.unroll(s.x, 8, TailStrategy::RoundUp);
     if (s.run_length > 1) run.vectorize(s.channel);
   }
@@ -72,6 +74,8 @@ void RemapSchedule::apply(const Pipeline& pipeline, RemapStages& s,
   schedule_located(s, each_span, problem);
   schedule_fetches(s, each_span);
   schedule_samples(s, each_span, problem);
+  widen_alternate_elements_in_place(pipeline, problem.target);
+  multiply_fractions_unchecked(pipeline, problem.target);
 
   const RemapArguments& in = problem.arguments;
   if (prefetch_rows_ > 0) {

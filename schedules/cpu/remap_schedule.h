@@ -10,7 +10,7 @@ namespace sylvite::gen {
 
 class RemapSchedule {
  public:
-  static constexpr RemapBlocking kBlocking{16, true};
+  static constexpr RemapBlocking kBlocking{16, true, true};
 
   void apply(const Halide::Pipeline& pipeline, RemapStages& stages,
              const RemapProblem& problem) const;

@@ -1,7 +1,7 @@
 #include "schedules/cpu/rescale_schedule.h"
 
 #include "schedules/cpu/prefetch.h"
-#include "schedules/cpu/shuffles.h"
+#include "schedules/cpu/x86_widths.h"
 
 namespace sylvite::gen {
 
@@ -33,6 +33,8 @@ void RescaleSchedule::apply(const Pipeline& pipeline, RescaleStages& s,
     update.coefficients.compute_at(s.output, update.task);
   }
   pack_whole_vectors(pipeline, problem.target);
+  if (!problem.arguments.mask.defined() && s.output.type() == problem.src.type())
+    map_within_words(pipeline, problem.target);
   const RVar& step = s.updates[0].step;
   const int ahead = prefetch_elements_;
   prefetch_ahead(pipeline, step, {problem.src}, ahead * problem.src.type().bytes());

@@ -2,6 +2,7 @@
 
 #include "schedules/cpu/prefetch.h"
 #include "schedules/cpu/shuffles.h"
+#include "schedules/cpu/x86_widths.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -47,7 +48,7 @@ void RowsSchedule::apply(const Pipeline& pipeline, RowStages& s, const RowBlocki
   shuffle_in_registers(pipeline, shuffled, blocking.lanes);
   prefetch_ahead(pipeline, s.row, {src}, prefetch_bytes_);
   omit_prefetches_on_amd(pipeline, s.row, target);
-  add_pairs_in_place(pipeline, target);
+  add_neighbours_in_place(pipeline, target);
 }
 
 }  // namespace sylvite::gen

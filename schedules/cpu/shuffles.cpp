@@ -28,7 +28,7 @@ class ShuffleInRegisters : public IRMutator {
 
   Expr visit(const Load* load) override {
     if (stages_.count(load->name) == 0) return IRMutator::visit(load);
-    const Expr index = substitute(values_, load->index);
+    const Expr index = lower_intrinsics(substitute(values_, load->index));
     std::vector<int> starts, picks;
     for (int lane = 0; lane < load->type.lanes(); ++lane) {
       const auto place =
@@ -76,40 +76,6 @@ class LoadAlternateDensely : public IRMutator {
   std::string stage_;
 };
 
-class AddPairsInPlace : public IRMutator {
-  using IRMutator::visit;
-
-  Expr visit(const VectorReduce* sum) override {
-    const Cast* widened = sum->value.as<Cast>();
-    const int half = sum->type.bits() / 2;
-    if (sum->op != VectorReduce::Add || widened == nullptr || half < 16 ||
-        widened->value.type() != UInt(half, 2 * sum->type.lanes())) {
-      return IRMutator::visit(sum);
-    }
-    const Type wide = UInt(2 * half, sum->type.lanes());
-    const Expr pairs = Reinterpret::make(wide, mutate(widened->value));
-    const Expr low = pairs & make_const(wide, (uint64_t{1} << half) - 1);
-    return common_subexpression_elimination(
-        cast(sum->type, low + (pairs >> make_const(wide, half))));
-  }
-};
-
-class PackWholeVectors : public IRMutator {
-  using IRMutator::visit;
-
-  Expr visit(const Call* call) override {
-    const Type to = call->type;
-    if (!call->is_intrinsic(Call::saturating_cast) || to.is_scalar()) return IRMutator::visit(call);
-    const Type from = call->args[0].type();
-    if (!from.is_int() || to.is_float() || from.bits() <= to.bits()) return IRMutator::visit(call);
-    const auto bound = [&](const Expr& end) {
-      return make_const(from, *as_const_int(simplify(cast(Int(64), end))));
-    };
-    const Expr raised = Max::make(mutate(call->args[0]), bound(to.element_of().min()));
-    return Cast::make(to, Min::make(raised, bound(to.element_of().max())));
-  }
-};
-
 }  // namespace
 
 void shuffle_in_registers(Pipeline pipeline, const std::vector<Func>& stages, int lanes) {
@@ -120,15 +86,6 @@ void shuffle_in_registers(Pipeline pipeline, const std::vector<Func>& stages, in
 
 void load_alternate_elements_densely(Pipeline pipeline, const Func& stage) {
   pipeline.add_custom_lowering_pass(new LoadAlternateDensely(stage.name()));
-}
-
-void add_pairs_in_place(Pipeline pipeline, const Target& target) {
-  if (target.arch == Target::X86) pipeline.add_custom_lowering_pass(new AddPairsInPlace);
-}
-
-void pack_whole_vectors(Pipeline pipeline, const Target& target) {
-  if (target.has_feature(Target::AVX512_Skylake))
-    pipeline.add_custom_lowering_pass(new PackWholeVectors);
 }
 
 }  // namespace sylvite::gen

@@ -16,11 +16,4 @@ void shuffle_in_registers(Halide::Pipeline pipeline, const std::vector<Halide::F
 // stage must have room for one element more.
 void load_alternate_elements_densely(Halide::Pipeline pipeline, const Halide::Func& stage);
 
-// Adds unsigned neighbours, as it widens them, with a mask and a shift. x86 would take four
-// shuffles.
-void add_pairs_in_place(Halide::Pipeline pipeline, const Halide::Target& target);
-
-// Halide narrows with AVX2's packs even under AVX-512, which takes three times the instructions.
-void pack_whole_vectors(Halide::Pipeline pipeline, const Halide::Target& target);
-
 }  // namespace sylvite::gen
