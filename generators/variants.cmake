@@ -108,6 +108,8 @@ sylvite_kernel(pool_same_3x3 FAMILY pool GENERATOR pool TYPES u8 s8 f32 CPU_ONLY
                PARAMS form=pixels1 baked_window=3,3 baked_stride=1,1 baked_padding=1,1)
 sylvite_kernel(pool_deep_pairs FAMILY pool GENERATOR pool TYPES s16 f32 CPU_ONLY * FAST *
                PARAMS form=pairs favours_depth=true VARY kind=max,average)
+sylvite_kernel(pool_deep_pixels FAMILY pool GENERATOR pool TYPES f32 CPU_ONLY * FAST *
+               PARAMS form=pixels2 whole_lines=true VARY kind=max,average)
 sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32
                VARY to_blocks=false,true channels_last=false,true
                ALIAS s8=reorder_u8 s16=reorder_u16 f16=reorder_u16 s32=reorder_u32 f32=reorder_u32)

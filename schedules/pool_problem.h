@@ -12,6 +12,8 @@ struct PoolProblem {
   PoolForm form;
   Halide::ImageParam src;
   Halide::Target target;
+  bool whole_lines =
+      false;  // Whether a pixel is known to fill a cache line, and a step should too.
 };
 
 }  // namespace sylvite::gen

@@ -87,6 +87,8 @@ class Pooling : public DeviceTest {
       check_one(TensorShape(1, 68, 7, 6), kLast, options);
     check_one(TensorShape(1, 2, 3, 17, 67), kFirst, windows(3, 2, 1, true));
     check_one(TensorShape(1, 2, 3, 17, 35), kFirst, windows(2, 2));
+    for (const int channels : {15, 16, 35})
+      check_one(TensorShape(1, channels, 4, 5, 4), kLast, windows(3, 2, 1));
     check_one(TensorShape(1, 2, 2, 1100), kLast, windows({2, 1050}, 25));
   }
 };

@@ -32,6 +32,7 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
                                  {"rows", PoolForm::rows},
                                  {"flat", PoolForm::flat}}};
   GeneratorParam<bool> favours_depth{"favours_depth", false};
+  GeneratorParam<bool> whole_lines{"whole_lines", false};
   // What sylvite_add_kernel() fixes: lists such as "3,3", outermost first, and counts or else 0.
   GeneratorParam<std::string> baked_window{"baked_window", ""}, baked_stride{"baked_stride", ""},
       baked_padding{"baked_padding", ""};
@@ -55,7 +56,7 @@ class PoolGenerator : public Halide::Generator<PoolGenerator> {
   void generate() {
     src.dim(0).set_min(0).dim(1).set_min(0);
     const PoolArguments in = arguments();
-    const PoolProblem problem{in, form, src, get_target()};
+    const PoolProblem problem{in, form, src, get_target(), whole_lines};
     const PoolBlocking blocking = schedule_for_device.blocking(problem);
     const auto finish = [&](auto stages) {
       dst = stages.output;

@@ -16,6 +16,7 @@ constexpr int kMaxNarrowCells = 1023;  // Terms in one i32 sum.
 constexpr int kMaxTileSpan = 1024;     // Elements under one window's row, or in a flat plane.
 constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms overshoot by.
 constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
+constexpr int kLineBytes = 64;
 constexpr int kWarp = 32;
 
 // Whether narrow totals hold a window, and indexes stay in 32 bits.
@@ -107,6 +108,8 @@ const Kernel* special_kernel(const PoolGeometry& in, Form form, Type type) {
   if (in.kind == PoolKind::l2) return nullptr;
   const auto kind = static_cast<int>(in.kind);
   if (form == Form::pairs && in.z.window > 1) return &tables::pool_deep_pairs.find(type, kind);
+  if (form == Form::pixels2 && in.z.window > 1 && in.channels >= kLineBytes / size_of(type))
+    return &tables::pool_deep_pixels.find(type, kind);
   if (form == Form::pixels1 && has_squares(in, 3, 1, 1))
     return &tables::pool_same_3x3.find(type, kind);
   if (form != Form::pixels2 || in.kind != PoolKind::max) return nullptr;

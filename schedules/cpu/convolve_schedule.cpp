@@ -49,8 +49,8 @@ void schedule_rows(ConvolveStages& s, const LoopLevel& tile, const ConvolveBlock
   const Var block("block"), chunk("chunk"), member("member");
   const int rows_in_one = s.members == 2 ? 2 : 1;
   const int vector = problem.target.natural_vector_size(stored.type());
-  const int lanes =
-      s.across.defined() ? std::min(2 * kUnit, 4 * vector) : std::max(vector / s.members, 16);
+  const int lanes = s.across.defined() ? std::min(2 * kUnit, 4 * vector)
+                                       : std::max(vector / s.members, s.members == 2 ? 8 : 16);
   store_for_tile(stored.compute_at(tile), s, s.members * width, height / rows_in_one);
   stored.split(s.y, chunk, s.y, kGroupRows / rows_in_one, TailStrategy::GuardWithIf)
       .never_partition_all();

@@ -23,7 +23,10 @@ void schedule_sums(DirectStages& s, const LoopLevel& block, const DirectBlocking
         sums.update(path).reorder(tap[0], s.lane, s.row, tap[1], s.phase, tap[2], tap[3]);
     update.vectorize(s.lane).unroll(s.row).unroll(tap[1]).unroll(s.phase).never_partition_all();
     if (s.phases > 1) update.atomic(true).vectorize(tap[0]);
-    if (has_constant_width) update.unroll(tap[2]);
+    if (!has_constant_width) continue;
+    update.unroll(tap[2]);
+    // A row at a time, so that finished sums are all that wait in registers.
+    if (s.sum_rows > blocking.rows) update.reorder(s.phase, tap[2], s.row);
   }
 }
 

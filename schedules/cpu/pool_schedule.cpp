@@ -41,6 +41,7 @@ PoolBlocking PoolSchedule::blocking(const PoolProblem& problem) const {
   if (form != PoolForm::each) {
     blocking.lanes = problem.target.natural_vector_size(problem.arguments.combiner.lane_type());
   }
+  if (problem.whole_lines) blocking.lanes = 64 / problem.src.type().bytes();
   const bool has_wide_steps = problem.target.has_feature(Target::AVX512_Skylake);
   if (form == PoolForm::channels) blocking.rows = rows_.or_if_zero(has_wide_steps ? 8 : 4);
   // Rows whose pitch is a power of two share a set of the L1. With four, they overflow its ways.
