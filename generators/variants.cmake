@@ -50,9 +50,10 @@ sylvite_kernel(reduce_along FAMILY reduce GENERATOR fold_rows TYPES ${seven} PAR
                VARY extreme=false,true FAST u8* u16* s16* f32*)
 sylvite_kernel(reduce_along_c1 FAMILY reduce GENERATOR fold_rows PARAMS one_channel=true
                TYPES u8 u16 s16 f32 FAST *)
-set(rows FAMILY reduce GENERATOR rows CPU_ONLY * FAST *)
-sylvite_kernel(reduce_rows_c1 ${rows} TYPES u8 u16 s16 f32)
-sylvite_kernel(reduce_rows_c4 ${rows} PARAMS channels=4 TYPES u8)
+set(rows FAMILY reduce GENERATOR rows CPU_ONLY *)
+sylvite_kernel(reduce_rows_c1 ${rows} TYPES u8 u16 s16 f32 FAST *)
+sylvite_kernel(reduce_rows_c4 ${rows} PARAMS channels=4 TYPES u8 FAST *)
+sylvite_kernel(reduce_rows_tiny ${rows} PARAMS tiny=true TYPES u8 u16 s16)
 
 # normalize's second pass.
 sylvite_kernel(rescale FAMILY normalize GENERATOR rescale TYPES ${seven}

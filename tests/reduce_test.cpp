@@ -64,7 +64,7 @@ TEST_P(Reductions, WidthsAroundEachVectorSize) {
 
 // From 16 rows up, a CPU sums a block of rows side by side.
 TEST_P(Reductions, BlocksOfShortRows) {
-  for (const int length : {16, 20, 32, 36, 60, 64, 68, 252, 256, 348, 1028, 1476}) {
+  for (const int length : {4, 8, 12, 16, 20, 32, 36, 60, 64, 68, 252, 256, 348, 1028, 1476}) {
     check_random({length + random_int(-1, 1), random_int(15, 35)}, Placement::dense);
     check_random({length / 4, random_int(16, 35), 4}, Placement::dense);
   }

@@ -14,6 +14,7 @@ class RowsGenerator : public Halide::Generator<RowsGenerator> {
  public:
   GeneratorParam<Halide::Type> type{"type", Halide::UInt(8)};
   GeneratorParam<int> channels{"channels", 1};
+  GeneratorParam<bool> tiny{"tiny", false};
   RowsSchedule schedule_for_device;
 
   // In the order of runtime/ops/line_reducer.cpp.
@@ -27,7 +28,7 @@ class RowsGenerator : public Halide::Generator<RowsGenerator> {
     src.dim(0).set_min(0).dim(1).set_min(0);
     // With 32 bits, a whole row fits a narrow state.
     const auto sum = make_sum({type, false, {32}}, Map::value);
-    const RowArguments in{src, src.dim(0).extent(), src.dim(1).extent(), channels, divisor};
+    const RowArguments in{src, src.dim(0).extent(), src.dim(1).extent(), channels, divisor, tiny};
     const RowBlocking blocking = schedule_for_device.blocking(*sum, in, get_target());
     RowStages stages = sum_rows(*sum, in, blocking);
     dst = stages.output;

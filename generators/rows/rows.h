@@ -16,6 +16,7 @@ struct RowArguments {
   Halide::Expr height;   // At least a block's.
   int channels = 1;      // 1, 2 or 4.
   Halide::Expr divisor;  // See line_result().
+  bool is_tiny = false;  // Whether a row may have as few elements as a vector has sums.
 };
 
 // A schedule's proposal. All but the last are powers of two.

@@ -57,15 +57,23 @@ class Builder {
   }
 
   // After each level, an element is the sum of a run that ends with it, `radix` times as long as
-  // before.
+  // before. Runs stop at the start of a piece, and whole pieces are then joined in pairs.
   Func scan_along_rows(ScanPass& pass, Type type) const {
     const int radix = blocking_.radix;
+    const int piece = type.bits() == 16 ? blocking_.piece_lanes : 0;
     Func last = pass.columns;
     for (int run = 1; run < tile_width_; run *= radix) {
       Expr sum = cast(type, at(last, s_.x, s_.y));
       for (int earlier = 1; earlier < radix; ++earlier) {
-        const Expr end = s_.x - earlier * run;
-        sum += select(end >= 0, cast(type, at(last, max(end, 0), s_.y)), cast(type, 0));
+        Expr end = s_.x - earlier * run;
+        Expr counts = end >= 0;
+        if (run < piece) {
+          counts = s_.x % piece >= run;
+        } else if (piece > 0) {
+          end = s_.x / run * run - 1;
+          counts = s_.x / run % 2 == 1;
+        }
+        sum += select(counts, cast(type, at(last, max(end, 0), s_.y)), cast(type, 0));
       }
       last = pass.levels.emplace_back("level");
       last(vars()) = sum;

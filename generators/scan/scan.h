@@ -30,6 +30,8 @@ struct ScanBlocking {
   bool guards = false;  // Whether the image may be narrower than a tile.
   int band_group = 1;   // Bands whose rows are loaded together.
   Arithmetic arithmetic;
+  // The 16-bit lanes within which a shuffle is cheap, or 0 if any is. Pieces need a radix of 2.
+  int piece_lanes = 0;
 };
 
 // One pass over tiles. Its stages are (x, y, segment, step, band), from a tile's corner.

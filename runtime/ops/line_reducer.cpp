@@ -65,12 +65,14 @@ const Kernel* LineReducer::kernel_for_short_rows(const ImageView& src, const Ima
   // A narrow sum holds 4096. Longer rows of bytes than this are faster in the fold's 16-bit lanes.
   const int64_t most_elements = src.type() == Type::u8 ? 1024 : 4096;
   constexpr int64_t kBlockRows = 16;  // The most.
-  const bool fits = !is_extreme() && used_row_bytes(src) >= kVectorBytes &&
+  const bool fits = !is_extreme() && row_elements(src) >= kVectorBytes / 4 &&
                     row_elements(src) <= most_elements && src.height() >= kBlockRows &&
                     src.height() * src.channels() <= kMaxExtent / 2 && is_dense(dst);
   if (!fits || (src.channels() != 1 && src.channels() != 4)) return nullptr;
+  const KernelTable& for_one =
+      used_row_bytes(src) < kVectorBytes ? tables::reduce_rows_tiny : tables::reduce_rows_c1;
   const Kernel& kernel =
-      (src.channels() == 1 ? tables::reduce_rows_c1 : tables::reduce_rows_c4).find(src.type(), 0);
+      (src.channels() == 1 ? for_one : tables::reduce_rows_c4).find(src.type(), 0);
   return is_built(kernel, call_.device) ? &kernel : nullptr;
 }
 

@@ -14,7 +14,8 @@ RowBlocking RowsSchedule::blocking(const Fold& sum, const RowArguments& argument
   const Type element = arguments.src.type();
   RowBlocking blocking;
   blocking.lanes = target.natural_vector_size(UInt(32));
-  if (sum.is_widening_sum() && arguments.channels == 1) blocking.group = 4 / element.bytes();
+  if (sum.is_widening_sum() && arguments.channels == 1 && !arguments.is_tiny)
+    blocking.group = 4 / element.bytes();
   const int longest = std::min(power_of_two_within(batch_), sum.max_batch());
   if (longest > 4) blocking.batches = {4, 1};
   if (longest > 1) blocking.batches.insert(blocking.batches.begin(), longest);

@@ -30,7 +30,13 @@ ScanBlocking ScanSchedule::blocking(const ScanArguments& arguments, bool narrow,
   const int derived =
       target.natural_vector_size(arguments.result == UInt(32) ? UInt(16) : UInt(32));
   const int width = narrow ? 1 : power_of_two_within(tile_width_.or_if_zero(derived));
-  return {width, tile_height_, 2, false, 1, {8, true}};
+  return {width,
+          tile_height_,
+          2,
+          false,
+          1,
+          {8, true},
+          target.natural_vector_size(UInt(8)) == 32 ? 8 : 0};
 }
 
 void ScanSchedule::apply(const Pipeline& pipeline, ScanStages& s, const ScanBlocking& blocking,
