@@ -85,7 +85,11 @@ void FilterSchedule::apply(const Pipeline& pipeline, DirectStages& s,
                 Internal::is_const(source.taps_width) &&
                     (s.phases == 1 || Internal::is_const(source.channels)));
   schedule_bordered(s, blocking, taps_height);
-  (s.phases == 2 ? clamp_before_narrowing : pack_whole_vectors)(pipeline, problem.target);
+  if (s.phases == 2) {
+    clamp_before_narrowing(pipeline, problem.target);
+  } else {
+    pack_whole_vectors(pipeline, problem.target);
+  }
 
   const auto band_bytes = [&](const OutputImageParam& image) {
     return cast<int64_t>(image.dim(1).stride()) * image.type().bytes() * blocking.rows;

@@ -6,6 +6,21 @@ namespace sylvite::gen {
 
 using namespace Halide;
 
+namespace {
+
+// Halide cannot write a strict comparison of vectors in OpenCL C, which stands in for CUDA in
+// tests. There a plain one is false for a NaN too.
+class PlainComparisons : public Internal::IRMutator {
+  using IRMutator::visit;
+
+  Expr visit(const Internal::Call* call) override {
+    if (!call->is_intrinsic(Internal::Call::strict_lt)) return IRMutator::visit(call);
+    return mutate(call->args[0]) < mutate(call->args[1]);
+  }
+};
+
+}  // namespace
+
 std::vector<RescalePath> RescaleSchedule::paths(const RescaleProblem& problem) const {
   const RescaleArguments& in = problem.arguments;
   const int lanes = kLoadBytes / std::max(in.mapping.source.bytes(), in.mapping.result.bytes());
@@ -29,6 +44,8 @@ void RescaleSchedule::apply(const Pipeline& pipeline, RescaleStages& s,
   }
   declare_vectors_aligned(pipeline, problem.target,
                           {problem.src.name(), problem.mask.name(), s.output.name()});
+  if (problem.target.has_feature(Target::OpenCL))
+    Pipeline(pipeline).add_custom_lowering_pass(new PlainComparisons);
 }
 
 }  // namespace sylvite::gen
