@@ -53,7 +53,8 @@ void print_overall(const std::vector<Row>& rows) {
   for (const auto& [setting, families] : settings) {
     if (families.size() < 2) continue;
     std::vector<double> means;
-    for (const auto& [family, cases] : families) means.push_back(geometric_mean(speedups_of(cases)));
+    for (const auto& [family, cases] : families)
+      means.push_back(geometric_mean(speedups_of(cases)));
     std::printf("%zu families with equal weight, %s: %.2fx the fastest peer\n", means.size(),
                 setting.c_str(), geometric_mean(means));
   }

@@ -63,7 +63,7 @@ bool factor(PreparedTaps& prepared) {
 
   int divisor = 0;
   for (int x = 0; x < prepared.width; ++x) divisor = std::gcd(divisor, tap(x, pivot_y));
-  std::array<int16_t, size_t{2}* kTapsStride> factors = {};
+  std::array<int16_t, size_t{2} * kTapsStride> factors = {};
   int16_t* down = &factors[1];
   int16_t* across = &factors[kTapsStride + 1];
   for (int x = 0; x < prepared.width; ++x)
