@@ -155,7 +155,8 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
   prefetch_ahead(pipeline, whole.y, problem.inputs, prefetch_bytes_);
-  omit_prefetches_on_amd(pipeline, whole.y, problem.target);
+  // A second copy of each masked loop would take a program that only sums past a megabyte.
+  if (!s.whole.mask.defined()) omit_prefetches_on_amd(pipeline, whole.y, problem.target);
   if (problem.element().bits() == 16 || blocking.group == 4)
     add_neighbours_in_place(pipeline, problem.target);
   schedule_loads(s, blocking.unit(), problem);
