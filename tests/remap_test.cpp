@@ -97,6 +97,14 @@ TEST_P(Remaps, EveryKindOfSmallImages) {
   }
 }
 
+TEST_P(Remaps, ASourceThatIsEmptyAlongEitherAxisGivesTheBorder) {
+  for (const Interpolation interpolation : kInterpolations) {
+    for (const Shape from : {Shape{0, 0, 4}, {5000, 0, 4}, {0, 5000, 4}, {5000, 0}, {0, 5000}}) {
+      for (const Shape to : {Shape{1, 1}, {40, 1}}) check_random(from, to, interpolation);
+    }
+  }
+}
+
 TEST_P(Remaps, OutputsOfManyTilesAndTasks) {
   check_random({300, 200, 1}, {1245, 70}, Interpolation::bilinear);
   check_random({40, 30, 3}, {513, 101}, Interpolation::nearest);

@@ -58,8 +58,10 @@ class Builder {
     } else {
       const Expr y = i32(u32(located(0)) / u32(sampling_.row_step));
       const Expr x = i32(u32(located(0)) - u32(y) * u32(sampling_.row_step));
-      run(element, s_.x, s_.y) = in_.src(unchecked(x * in_.channels + element),
-                                         unchecked(y + row * limit(sampling_.height)));
+      // Of an empty source, only the first element may be read.
+      const Expr column = select(sampling_.width == 0, 0, x * in_.channels + element);
+      run(element, s_.x, s_.y) =
+          in_.src(unchecked(column), unchecked(y + row * limit(sampling_.height)));
     }
     s_.fetched.push_back(run);
     return run;

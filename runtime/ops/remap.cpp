@@ -73,8 +73,8 @@ Status check_destination(const Argument& dst, const Argument& src, const Argumen
 // The arguments that say how coordinates become offsets. See generators/remap/remap.h.
 struct Addressing {
   Addressing(const ImageView& src, const ImageView& output, const RemapOptions& options)
-      : width(static_cast<int>(src.width())),
-        height(static_cast<int>(src.height())),
+      : width(src.empty() ? 0 : static_cast<int>(src.width())),
+        height(src.empty() ? 0 : static_cast<int>(src.height())),
         replicate(options.border == Border::replicate),
         rounds_down(options.interpolation == Interpolation::floor),
         bilinear(options.interpolation == Interpolation::bilinear) {
@@ -88,7 +88,7 @@ struct Addressing {
     row_step = usual ? stride : width;
   }
 
-  int width, height;
+  int width, height;  // Both are 0 if either is, so that every offset is.
   int pixel_step, row_step;
   bool replicate, rounds_down, bilinear;
   int fixed_channels;
@@ -117,8 +117,9 @@ Status run_remap(const char* op, const ImageView& src, const Maps& maps,
   Addressing at(src, dst, options);
   const Kernel& kernel =
       tables::remap.find(src.type(), at.fixed_channels * 2 + (at.bilinear ? 1 : 0));
-  // An empty source has no pixel to read and then ignore, so the output lends one.
-  KernelBuffer<2> source = buffer_of(src.empty() ? dst.region({0, 0, 1, 1}) : src);
+  // An empty source has no element to read and then ignore, so a map, which nothing writes, lends
+  // its first.
+  KernelBuffer<2> source = buffer_of(src.empty() ? maps.x : src);
   const bool planned = fields != nullptr;
   const std::array<float, 4> border = stored_as(src.type(), options.border_value);
   const auto channels = static_cast<int>(dst.channels());
