@@ -9,12 +9,7 @@ endif()
 block()
   _sylvite_architecture(architecture ${CMAKE_SYSTEM_PROCESSOR})
   set(SYLVITE_ARCHITECTURE ${architecture} CACHE INTERNAL "")
-  set(SYLVITE_SYMBOL_RENAMES "${PROJECT_BINARY_DIR}/halide_symbols.txt" CACHE INTERNAL "")
-  set(api cuda)
-  if(SYLVITE_TEST_CUDA_ON_OPENCL)
-    set(api opencl)
-  endif()
-  configure_file("${CMAKE_CURRENT_LIST_DIR}/halide_symbols.txt" "${SYLVITE_SYMBOL_RENAMES}" @ONLY)
+  set(SYLVITE_SYMBOL_RENAMES "${CMAKE_CURRENT_LIST_DIR}/halide_symbols.txt" CACHE INTERNAL "")
 endblock()
 
 # Makes <folder>/sylvite_<kernel>_<isa>.o. The parameters that follow are the generator's.

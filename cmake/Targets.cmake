@@ -23,9 +23,6 @@ function(_sylvite_halide_target out architecture isa)
   set(more_neon_dot -arm_dot_prod-arm_fp16)
   # The driver compiles this PTX for Volta, the Jetson Xavier, and anything later.
   set(more_cuda -cuda-cuda_capability_70)
-  if(SYLVITE_TEST_CUDA_ON_OPENCL)
-    set(more_cuda -opencl-cl_doubles)
-  endif()
   # The runtime checks every argument and supplies every hook, so kernels carry neither.
   set(${out} ${base_${architecture}}-linux-no_runtime-no_asserts-no_bounds_query-user_context${more_${isa}}
       PARENT_SCOPE)

@@ -63,7 +63,7 @@ bool is_one_store(const Stmt& statement) {
 class SinkIntoBranches : public IRMutator {
   using IRMutator::visit;
 
-  // Halide would branch for each lane, and OpenCL C, which stands in for CUDA in tests, cannot.
+  // Halide would branch for each lane. One test for the whole vector is far cheaper.
   Expr visit(const Call* call) override {
     if (!call->is_intrinsic(Call::if_then_else) || call->args.size() < 3 ||
         call->args[0].type().is_scalar()) {

@@ -43,17 +43,6 @@ inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
   return reinterpret(bits, value) & (bits.max() >> 1);
 }
 
-// By its bits, since OpenCL C would spell the constant as f32.
-inline Halide::Expr exact_f64(double value) {
-  return reinterpret(Halide::Float(64),
-                     Halide::Expr(Halide::Internal::reinterpret_bits<uint64_t>(value)));
-}
-
-inline Halide::Expr greatest_of(Halide::Type integer) {
-  return exact_f64(std::ldexp(1, integer.bits() - (integer.is_int() ? 1 : 0)) - 1);
-}
-
-// As bits, for the same reason.
 inline Halide::Expr infinity_bits(Halide::Type type) {
   return type.bits() == 32 ? Halide::Expr(uint32_t{0x7f800000})
                            : Halide::Expr(uint64_t{0x7ff} << 52);

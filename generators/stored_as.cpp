@@ -47,8 +47,7 @@ Expr stored_as(Type type, const Expr& value) {
   const int lanes = value.type().lanes();
   if (type.is_float()) return cast(type.with_lanes(lanes), value);
   const Expr number = select(is_nan_bits(value), make_zero(value.type()), value);
-  const Expr kept =
-      clamp(number, cast(value.type(), type.min()), cast(value.type(), greatest_of(type)));
+  const Expr kept = clamp(number, cast(value.type(), type.min()), cast(value.type(), type.max()));
   return cast(type.with_lanes(lanes), nearest_integer(kept));
 }
 

@@ -7,7 +7,6 @@ configure() {
   [[ $preset == demo ]] ||
     packages+=(googletest libbenchmark-dev libcli11-dev libdlpack-dev nlohmann-json3-dev xtensor-dev)
   [[ $preset != arm ]] || packages+=(g++-aarch64-linux-gnu qemu-user)
-  [[ $preset != pocl && $preset != lint ]] || packages+=(pocl-opencl-icd ocl-icd-opencl-dev)
   need_packages "${packages[@]}"
   need_wheels build-tools
 

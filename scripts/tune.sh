@@ -2,14 +2,13 @@
 
 # run_tuner PRESET FOLDER TUNING_FILE PATTERNS [FLAG...]: for the kernels of that preset's build.
 run_tuner() {
-  local build_dir=$root/build/$1 folder=$2 processor=x86_64 prefix="" tuner=host opencl=OFF
+  local folder=$2 processor=x86_64 prefix=""
   [[ $1 != arm ]] || processor=aarch64 prefix=aarch64-linux-gnu-
-  [[ $1 != pocl ]] || tuner=pocl opencl=ON
   mkdir -p "$folder"
   cmake "-DPATTERNS=$4" -DPROCESSOR=$processor "-DOUT=$folder/kernels.json" "-DSYLVITE_TUNING=$3" \
-    -DSYLVITE_TEST_CUDA_ON_OPENCL=$opencl -P "$root/cmake/describe_kernels.cmake" || exit 2
-  "$root/build/$tuner/perf/tuner/sylvite_tune" --folder "$folder" --generators "$root/build/host/generators" \
-    --renames "$build_dir/halide_symbols.txt" --objcopy "${prefix}objcopy" --linker "${prefix}gcc" "${@:5}"
+    -P "$root/cmake/describe_kernels.cmake" || exit 2
+  "$root/build/host/perf/tuner/sylvite_tune" --folder "$folder" --generators "$root/build/host/generators" \
+    --renames "$root/cmake/halide_symbols.txt" --objcopy "${prefix}objcopy" --linker "${prefix}gcc" "${@:5}"
 }
 
 run_tune() {
@@ -52,12 +51,11 @@ run_tune() {
 test_tuning() {
   local folder=$root/build/tuning-test
   rm -rf "$folder"
-  build host sylvite_tune sylvite_generators
+  build host sylvite_tune sylvite_generators sylvite_ptx_emulator
   run_tuner host "$folder/cpu" "" "$(echo {sum_u8,min_max_loc_f32_masked,reduce_along_u16,reduce_rows_c1_f32,reduce_down_u8,rescale_u16_same,\
 integral_to_u32_u8,remap_u8_c3_bilinear,convolve_u16_separable,convolve_direct_u8_5,pool_f32_max_pixels2,\
 pool_s8_max_rows2,pool_u8_max_pairs}.avx2 reorder_u8.sse2 | tr ' ' ';')" --check-extremes
-  build pocl sylvite_tune sylvite_stand_in
-  LD_LIBRARY_PATH=$root/build/pocl/tests/stand_in run_tuner pocl "$folder/gpu" "" "$(echo {sum_u8,reduce_down_u8,\
+  on_emulator run_tuner host "$folder/gpu" "" "$(echo {sum_u8,reduce_down_u8,\
 rescale_u16_same,integral_to_u32_u8,remap_u8_c3_bilinear,convolve_u16_separable,pool_f32_max_single2}.cuda | tr ' ' ';')" --check-extremes
 
   step "Tuning from a file that another editor saved"

@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "stand_in/record.h"
+#include "ptx_emulator/record.h"
 #include "support/backend.h"
 #include "support/cuda_stream.h"
 #include "support/every_op.h"
@@ -44,6 +44,16 @@ class Cuda : public testing::Test {
       context.scratch_bytes = scratch->view().width();
     }
     return context;
+  }
+  // A graph of every op. A call with no scratch is refused on the way, and leaves the capture
+  // whole.
+  static void* captured(const EveryOp& ops, const CudaStream& stream, Image& scratch) {
+    void* graph = nullptr;
+    call_cuda("cuStreamBeginCapture_v2", stream.get(), 0);
+    EXPECT_TRUE(invalid(ops.calls()[0].call(on(stream)), "scratch is needed"));
+    for (const OpCall& op : ops.calls()) EXPECT_TRUE(op.call(on(stream, &scratch)).ok()) << op.name;
+    call_cuda("cuStreamEndCapture", stream.get(), &graph);
+    return graph;
   }
 };
 
@@ -106,7 +116,6 @@ TEST_F(Cuda, EveryOpGivesItsOwnAnswerBesideAnotherStream) {
 }
 
 TEST_F(Cuda, EveryOpWithScratchCanBeCapturedInAGraph) {
-  if (stand_in::record() != nullptr) GTEST_SKIP() << "the stand-in driver has no graphs";
   const CudaStream stream;
   const EveryOp ops(Device::cuda());
   Image memory = scratch();
@@ -115,11 +124,8 @@ TEST_F(Cuda, EveryOpWithScratchCanBeCapturedInAGraph) {
   const auto direct = outputs_of(ops);
   ops.clear_outputs();
 
-  void* graph = nullptr;
+  void* graph = captured(ops, stream, memory);
   void* executable = nullptr;
-  call_cuda("cuStreamBeginCapture_v2", stream.get(), 0);
-  for (const OpCall& op : ops.calls()) EXPECT_TRUE(op.call(on(stream, &memory)).ok()) << op.name;
-  call_cuda("cuStreamEndCapture", stream.get(), &graph);
   call_cuda("cuGraphInstantiateWithFlags", &executable, graph, 0ULL);
   call_cuda("cuGraphLaunch", executable, stream.get());
   stream.wait();
@@ -130,14 +136,14 @@ TEST_F(Cuda, EveryOpWithScratchCanBeCapturedInAGraph) {
 
 class RecordedCuda : public Cuda {
   void SetUp() override {
-    if (stand_in::record() == nullptr) GTEST_SKIP() << "needs the stand-in driver";
+    if (ptx::find_record() == nullptr) GTEST_SKIP() << "needs the emulator";
   }
 };
 
 TEST_F(RecordedCuda, AfterAWarmUpACallOnlyLaunchesOnItsStream) {
   const CudaStream stream;
   const EveryOp ops(Device::cuda());
-  stand_in::Record& record = *stand_in::record();
+  ptx::Record& record = *ptx::find_record();
   Context warming = on(stream);
   warming.warm_up = true;
   for (const OpCall& op : ops.calls()) {
@@ -155,29 +161,23 @@ TEST_F(RecordedCuda, AfterAWarmUpACallOnlyLaunchesOnItsStream) {
   }
 }
 
-TEST_F(RecordedCuda, OnlyACallWithScratchMayBeCaptured) {
+TEST_F(RecordedCuda, ACapturedCallOnlyLaunches) {
   const CudaStream stream;
   const EveryOp ops(Device::cuda());
   Image memory = scratch();
-  stand_in::Record& record = *stand_in::record();
   for (const OpCall& op : ops.calls()) require(op.call(on(stream, &memory)));
-  const auto direct = outputs_of(ops);
-  ops.clear_outputs();
+  ptx::Record& record = *ptx::find_record();
   record = {};
-  record.is_capturing = true;
-  EXPECT_TRUE(invalid(ops.calls()[0].call(on(stream)), "scratch is needed"));
-  for (const OpCall& op : ops.calls()) EXPECT_TRUE(op.call(on(stream, &memory)).ok()) << op.name;
+  call_cuda("cuGraphDestroy", captured(ops, stream, memory));
   EXPECT_EQ(
       record.allocations + record.copies + record.uploads + record.waits + record.module_loads, 0);
-  record = {};
-  EXPECT_TRUE(outputs_of(ops) == direct);
 }
 
 TEST_F(RecordedCuda, BusyScratchStaysWithItsStream) {
   const PlacedImage src = filled(1);
   const PlacedImage out = doubles(1);
   const std::array<CudaStream, 3> streams;
-  stand_in::Record& record = *stand_in::record();
+  ptx::Record& record = *ptx::find_record();
   record = {};
   record.is_busy = true;
   for (int round = 0; round < 2; ++round) {
@@ -188,10 +188,10 @@ TEST_F(RecordedCuda, BusyScratchStaysWithItsStream) {
   record = {};
 }
 
-// The stand-in checks each launch against CUDA's limits, and here runs none, so no memory is
+// The emulator checks each launch against CUDA's limits, and here runs none, so no memory is
 // needed.
 TEST_F(RecordedCuda, NoLegalSizeExceedsALaunchLimit) {
-  stand_in::Record& record = *stand_in::record();
+  ptx::Record& record = *ptx::find_record();
   record.skips_launches = true;
   const Pixels taps = Pixels::filled(Type::s16, {31, 31}, 1);
   for (const Shape size : {Shape{1, INT32_MAX - 1}, {(1 << 28) - 2, 14}, {65534, 65534}}) {
@@ -222,7 +222,7 @@ TEST_F(RecordedCuda, NoLegalSizeExceedsALaunchLimit) {
 
 TEST_F(RecordedCuda, ADriverErrorComesBackAsAStatus) {
   const PlacedImage src = filled(1);
-  stand_in::record()->fail_next_launch = true;
+  ptx::find_record()->fail_next_launch = true;
   EXPECT_TRUE(refused(sum(src.view()).status(), StatusCode::device_failure, "could not launch"));
   EXPECT_EQ(sum(src.view()).value()[0], kPixels);
 }

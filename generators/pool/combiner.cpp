@@ -39,7 +39,7 @@ Expr rounded_small_quotient(const Expr& sum, const Expr& divisor) {
 
 // A quotient that is not a tie is at least 2^-33 from one, and this errs by 2^-35 at most.
 Expr rounded_wide_quotient(const Expr& sum, const Expr& divisor) {
-  const Expr quotient = i32(abs(sum) * (f64(1) / f64(divisor)) + exact_f64(0.5 + 0x1p-34));
+  const Expr quotient = i32(abs(sum) * (f64(1) / f64(divisor)) + Expr(0.5 + 0x1p-34));
   return select(sum < 0, -quotient, quotient);
 }
 

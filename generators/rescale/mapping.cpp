@@ -14,7 +14,7 @@ using ConciseCasts::f64;
 enum Field { kOrigin, kScale, kBase, kLow, kHigh, kReach, kPrescale, kFitsF32 };
 
 Expr power_of_two(int exponent) {
-  return exact_f64(std::ldexp(1, exponent));
+  return Expr(std::ldexp(1, exponent));
 }
 
 Expr exponent_of(const Expr& value) {
@@ -116,9 +116,9 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
         select(in.source == Float(32) && fits_f32, power_of_two(-21), power_of_two(-50));
     scale = strict(scale, Call::strict_mul, select(in.by_range, 1 + steeper, f64(1)));
     low = clamp(select(in.by_range, in.alpha, f64(in.result.min())), f64(in.result.min()),
-                greatest_of(in.result));
-    high = clamp(select(in.by_range, in.beta, greatest_of(in.result)), f64(in.result.min()),
-                 greatest_of(in.result));
+                f64(in.result.max()));
+    high = clamp(select(in.by_range, in.beta, f64(in.result.max())), f64(in.result.min()),
+                 f64(in.result.max()));
   }
   return {origin,   scale,
           base,     low,

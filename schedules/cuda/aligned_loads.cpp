@@ -46,11 +46,8 @@ class DeclareAligned : public IRMutator {
 
 }  // namespace
 
-void declare_vectors_aligned(Pipeline pipeline, const Target& target,
-                             const std::set<std::string>& buffers) {
-  // OpenCL C, which stands in for CUDA in tests, has no 128-bit scalar.
-  if (target.has_feature(Target::CUDA))
-    pipeline.add_custom_lowering_pass(new DeclareAligned(buffers));
+void declare_vectors_aligned(Pipeline pipeline, const std::set<std::string>& buffers) {
+  pipeline.add_custom_lowering_pass(new DeclareAligned(buffers));
 }
 
 }  // namespace sylvite::gen

@@ -12,7 +12,6 @@ constexpr int kLoadBytes = 16;
 // Declares every vector load from and store to `buffers` aligned to its own size, which lets it
 // become one instruction. The schedule must vectorize those only in a case that has checked as
 // much: Halide does not carry what a specialization says of a stride through to an index.
-void declare_vectors_aligned(Halide::Pipeline pipeline, const Halide::Target& target,
-                             const std::set<std::string>& buffers);
+void declare_vectors_aligned(Halide::Pipeline pipeline, const std::set<std::string>& buffers);
 
 }  // namespace sylvite::gen

@@ -15,7 +15,7 @@ ColumnBlocking ColumnsSchedule::blocking(Type type, bool scalar, const Expr&, co
 
 void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
                             const ColumnBlocking& blocking, const ImageParam& src,
-                            const Target& target) const {
+                            const Target&) const {
   s.output.update()
       .allow_race_conditions()
       .never_partition_all()
@@ -34,7 +34,7 @@ void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
   Stage load = place_lanes(s.loads, {s.runs, s.groups.y}, blocking.lanes, blocking.group_rows)[0];
   s.loads.store_in(MemoryType::Register);
   if (blocking.lanes > 1) load.vectorize(s.lane);
-  declare_vectors_aligned(pipeline, target, {src.name()});
+  declare_vectors_aligned(pipeline, {src.name()});
 }
 
 }  // namespace sylvite::gen

@@ -139,7 +139,7 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   schedule_runs(s, blocking, problem);
   std::set<std::string> inputs;
   for (const ImageParam& input : problem.inputs) inputs.insert(input.name());
-  declare_vectors_aligned(pipeline, problem.target, inputs);
+  declare_vectors_aligned(pipeline, inputs);
 }
 
 }  // namespace sylvite::gen

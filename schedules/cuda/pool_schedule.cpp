@@ -73,7 +73,7 @@ void PoolSchedule::apply(const Pipeline& pipeline, WindowStages& s,
   } else {
     s.totals.func.update(2).unroll(s.totals.func.rvars(2).front());
   }
-  declare_vectors_aligned(pipeline, problem.target, {problem.src.name(), s.output.name()});
+  declare_vectors_aligned(pipeline, {problem.src.name(), s.output.name()});
 }
 
 }  // namespace sylvite::gen

@@ -11,9 +11,7 @@ namespace sylvite::gen {
 
 class PoolSchedule {
  public:
-  static Arithmetic arithmetic(const Halide::Target& target) {
-    return {32, false, target.has_feature(Halide::Target::CUDA)};
-  }
+  static Arithmetic arithmetic(const Halide::Target&) { return {32, false, true}; }
 
   PoolBlocking blocking(const PoolProblem& problem) const;
   void apply(const Halide::Pipeline& pipeline, WindowStages& stages,

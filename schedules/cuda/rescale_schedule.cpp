@@ -6,21 +6,6 @@ namespace sylvite::gen {
 
 using namespace Halide;
 
-namespace {
-
-// Halide cannot write a strict comparison of vectors in OpenCL C, which stands in for CUDA in
-// tests. There a plain one is false for a NaN too.
-class PlainComparisons : public Internal::IRMutator {
-  using IRMutator::visit;
-
-  Expr visit(const Internal::Call* call) override {
-    if (!call->is_intrinsic(Internal::Call::strict_lt)) return IRMutator::visit(call);
-    return mutate(call->args[0]) < mutate(call->args[1]);
-  }
-};
-
-}  // namespace
-
 std::vector<RescalePath> RescaleSchedule::paths(const RescaleProblem& problem) const {
   const RescaleArguments& in = problem.arguments;
   const int lanes = kLoadBytes / std::max(in.mapping.source.bytes(), in.mapping.result.bytes());
@@ -42,10 +27,7 @@ void RescaleSchedule::apply(const Pipeline& pipeline, RescaleStages& s,
     if (paths[i].lanes > 1) store.vectorize(update.lane);
     update.coefficients.compute_at(s.output, update.thread).store_in(MemoryType::Register);
   }
-  declare_vectors_aligned(pipeline, problem.target,
-                          {problem.src.name(), problem.mask.name(), s.output.name()});
-  if (problem.target.has_feature(Target::OpenCL))
-    Pipeline(pipeline).add_custom_lowering_pass(new PlainComparisons);
+  declare_vectors_aligned(pipeline, {problem.src.name(), problem.mask.name(), s.output.name()});
 }
 
 }  // namespace sylvite::gen

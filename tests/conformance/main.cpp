@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "conformance/case.h"
+#include "ptx_emulator/record.h"
 
 namespace sylvite::test {
 namespace {
@@ -64,8 +65,10 @@ int run_folder(const fs::path& folder, const std::vector<std::string>& ops) {
   bool any_backend = false;
   for (const Backend& backend : all_backends()) {
     any_backend = any_backend || backend.available();
+    const bool is_emulated = backend.device.is_cuda() && ptx::find_record() != nullptr;
+    const std::string running = is_emulated ? "running on the emulator" : "running";
     std::cout << backend.name << ": "
-              << (backend.available() ? "running" : "skipped: " + backend.why_unavailable) << "\n";
+              << (backend.available() ? running : "skipped: " + backend.why_unavailable) << "\n";
   }
   if (!any_backend) throw std::runtime_error("no back end can run");
 

@@ -12,4 +12,6 @@ target_compile_options(sylvite_custom_tests PRIVATE -O0)
 target_link_libraries(sylvite_custom_tests PRIVATE sylvite_references GTest::gtest_main
                                                    gaussian5 sobel_x uneven long_row fractions halve stem sylvite::sylvite)
 add_test(NAME custom COMMAND sylvite_custom_tests --gtest_brief=1)
-set_tests_properties(custom PROPERTIES ENVIRONMENT "${device_environment}")
+if(TARGET sylvite_ptx_emulator)
+  sylvite_test_on_emulator(custom sylvite_custom_tests --gtest_filter=*cuda*)
+endif()

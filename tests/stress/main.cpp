@@ -5,20 +5,26 @@
 #include <iostream>
 
 #include "property/run.h"
+#include "ptx_emulator/record.h"
 
 namespace {
 
 using namespace sylvite::test;
 
-constexpr uint32_t kBatch = 1000;  // Back ends take turns at this many seeds.
+// Back ends take turns at this many seeds. The emulator's turn is short, since it is slow.
+uint32_t turn_of(const Backend& backend) {
+  return backend.device.is_cuda() && ptx::find_record() != nullptr ? 20 : 1000;
+}
 
 void run_random(uint32_t first, uint32_t cases, const std::vector<Backend>& backends,
                 Tally& tally) {
-  for (uint32_t done = 0; done < cases && tally.failed < 20; done += kBatch) {
-    judge_seeds(first + done, std::min(kBatch, cases - done),
-                backends[done / kBatch % backends.size()], tally);
-    if ((done + kBatch) % (50 * kBatch) == 0)
-      std::cerr << done + kBatch << " of " << cases << " random cases\n";
+  constexpr uint32_t kReportEvery = 50000;
+  for (uint32_t done = 0, turn = 0; done < cases && tally.failed < 20; ++turn) {
+    const Backend& backend = backends[turn % backends.size()];
+    const uint32_t count = std::min(turn_of(backend), cases - done);
+    judge_seeds(first + done, count, backend, tally);
+    done += count;
+    if (done % kReportEvery < count) std::cerr << done << " of " << cases << " random cases\n";
   }
 }
 

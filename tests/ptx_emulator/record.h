@@ -1,11 +1,11 @@
-// What the stand-in driver has been asked to do.
+// What the emulator has been asked to do, for tests of how the runtime uses the driver.
 #pragma once
 
 #include <dlfcn.h>
 
 #include <vector>
 
-namespace sylvite::test::stand_in {
+namespace ptx {
 
 struct Record {
   std::vector<void*> launch_streams;
@@ -16,17 +16,15 @@ struct Record {
   int module_loads = 0;
 
   // How it is to behave.
-  bool is_capturing = false;
   bool is_busy = false;  // No event has happened.
   bool skips_launches = false;
   bool fail_next_launch = false;
 };
 
 // Null under a real driver, or none.
-inline Record* record() {
+inline Record* find_record() {
   void* library = dlopen("libcuda.so.1", RTLD_NOW);
-  return library != nullptr ? static_cast<Record*>(dlsym(library, "sylvite_stand_in_record"))
-                            : nullptr;
+  return library != nullptr ? static_cast<Record*>(dlsym(library, "ptx_emulator_record")) : nullptr;
 }
 
-}  // namespace sylvite::test::stand_in
+}  // namespace ptx
