@@ -41,7 +41,7 @@ test_python() {
   need_wheels python-tests
   need_wheels chart
   pip install --quiet --no-deps --force-reinstall --no-index --find-links "$root/dist" sylvite
-  pytest --quiet -rs -p no:cacheprovider "$root/tests/python"
+  pytest --quiet -rs -p no:cacheprovider "$root/tests/python" "$root/tests/compatibility"
   python "$root/examples/dask_pool.py"
   source "$root/tests/adoption/blocks.sh"
   for program in $(write_blocks python py); do python "$program"; done

@@ -2,15 +2,25 @@
 
 qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
 
+# on_emulator COMMAND...: runs it with the PTX emulator in place of the CUDA driver.
+on_emulator() {
+  LD_LIBRARY_PATH=$root/build/host/tests/ptx_emulator PTX_EMULATOR_STRICT=1 "$@"
+}
+
+# with_cuda COMMAND...: runs it on this machine's GPU, or else on the emulator.
+with_cuda() {
+  if nvidia-smi --list-gpus &>/dev/null; then "$@"; else on_emulator "$@"; fi
+}
+
 ctest_in() {
-  ctest --test-dir "$root/build/$1" --verbose --no-tests=error "${@:2}"
+  ctest --test-dir "$root/build/$1" --verbose --no-tests=error --parallel "$(nproc)" "${@:2}"
 }
 
 run_tests() {
   case ${1,,} in
     x86)
       build host
-      ctest_in host --exclude-regex '^ptx$'
+      ctest_in host --label-exclude cuda
       ;;
     sanitizers)
       build host sylvite_shared
@@ -23,6 +33,7 @@ run_tests() {
     tuning) test_tuning ;;
     package) test_package ;;
     python) test_python ;;
+    compatibility) test_compatibility ;;
     arm)
       build arm
       ctest_in arm
@@ -30,12 +41,10 @@ run_tests() {
     gpu)
       need_wheels ptxas
       configure host "-DSYLVITE_PTXAS=$(echo "$root"/.venv/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas)"
-      build host sylvite_tests
-      ctest_in host --tests-regex '^ptx$'
-      build pocl
-      ctest_in pocl
+      build host sylvite_tests sylvite_custom_tests sylvite_ptx_emulator_tests
+      ctest_in host --label-regex cuda
       step "Testing on this machine's GPU; with none, these show as skipped"
-      "$root/build/host/tests/sylvite_tests" --gtest_brief=1 --gtest_filter='*cuda*:Cuda.*'
+      "$root/build/host/tests/sylvite_tests" --gtest_brief=1 --only-cuda
       ;;
     *) fail "there are no tests called '$1'; see ./dev help" ;;
   esac
@@ -45,11 +54,15 @@ run_tests() {
 run_conformance() {
   (($# > 0)) || fail "conformance needs a folder"
   local preset log runner failures="" total=0 failed
-  for preset in host arm pocl; do
-    if [[ $preset == pocl ]]; then build pocl; else build $preset sylvite_conformance; fi
-    runner=("$root/build/$preset/tests/sylvite_conformance")
-    [[ $preset != arm ]] || runner=("${qemu[@]}" "${runner[@]}")
-    [[ $preset != pocl ]] || runner=(env "LD_LIBRARY_PATH=$root/build/pocl/tests/stand_in" "${runner[@]}")
+  for preset in host arm; do
+    if [[ $preset == host ]]; then
+      build host sylvite_conformance sylvite_ptx_emulator
+      runner=(with_cuda)
+    else
+      build arm sylvite_conformance
+      runner=("${qemu[@]}")
+    fi
+    runner+=("$root/build/$preset/tests/sylvite_conformance")
     step "Running the cases in build/$preset"
     log=$("${runner[@]}" "$@") || true
     [[ $log =~ ([0-9]+)\ passed,\ ([0-9]+)\ failed$ ]] || fail "the $preset runner did not finish: $log"

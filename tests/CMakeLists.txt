@@ -4,6 +4,9 @@ if(SYLVITE_GOOGLETEST_SOURCE)
   set(INSTALL_GTEST OFF)
   set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
   add_subdirectory("${SYLVITE_GOOGLETEST_SOURCE}" googletest EXCLUDE_FROM_ALL SYSTEM)
+  foreach(library IN ITEMS gtest gtest_main gmock)  # Optimizing these takes longer than it saves.
+    target_compile_options(${library} PRIVATE -O0)
+  endforeach()
 else()
   find_package(GTest CONFIG REQUIRED)
 endif()
@@ -36,6 +39,7 @@ sylvite_test_program(sylvite_tests
   reduce_test.cpp refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp
   threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
+target_precompile_headers(sylvite_tests PRIVATE <gmock/gmock.h> <sylvite/sylvite.h> <random>)
 add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
 
 sylvite_test_program(sylvite_conformance
@@ -76,23 +80,16 @@ if(TARGET sylvite_demo)
   add_test(NAME demo COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/demo_test.sh" $<TARGET_FILE:sylvite_demo>)
 endif()
 
-if(SYLVITE_TEST_CUDA_ON_OPENCL)
-  find_package(OpenCL REQUIRED)
-  add_library(sylvite_stand_in SHARED stand_in/driver.cpp stand_in/opencl_device.cpp)
-  set_target_properties(sylvite_stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1
-                                                    LIBRARY_OUTPUT_DIRECTORY stand_in)
-  target_include_directories(sylvite_stand_in PRIVATE . ../runtime ../runtime/include)
-  target_compile_definitions(sylvite_stand_in PRIVATE CL_TARGET_OPENCL_VERSION=200)
-  target_link_libraries(sylvite_stand_in PRIVATE OpenCL::OpenCL sylvite_warnings)
-  set(device_environment "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/stand_in;SYLVITE_REQUIRE_CUDA=1")
-  set_tests_properties(kernels PROPERTIES ENVIRONMENT "${device_environment}")
-elseif(SYLVITE_CUDA AND NOT CMAKE_CROSSCOMPILING)
+if(SYLVITE_CUDA AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(ptx_emulator)
+  sylvite_test_on_emulator(kernels sylvite_tests --only-cuda)
+
   find_program(SYLVITE_PTXAS ptxas PATHS /usr/local/cuda/bin)
   get_property(ptx_files GLOBAL PROPERTY SYLVITE_DEVICE_CODE)
   list(JOIN ptx_files "\n" ptx_files)
   file(CONFIGURE OUTPUT ptx_files.txt CONTENT "${ptx_files}\n")
   add_test(NAME ptx COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/assemble_ptx.sh" "${SYLVITE_PTXAS}" ptx_files.txt)
-  set_tests_properties(ptx PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(ptx PROPERTIES SKIP_RETURN_CODE 77 LABELS cuda)
 endif()
 
 # The adoption tests build these their own way. They are here so that they are linted.
@@ -104,5 +101,6 @@ if(NOT SYLVITE_OBJECT_DIR)
 endif()
 if(TARGET sylvite_generators)
   add_subdirectory(adaptors)
+  add_subdirectory(compatibility EXCLUDE_FROM_ALL)
   add_test(NAME tuning_files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tuning/files_test.sh" "${CMAKE_COMMAND}")
 endif()

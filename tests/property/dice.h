@@ -22,6 +22,15 @@ class Dice {
   T pick(std::initializer_list<T> choices) {
     return choices.begin()[between(0, static_cast<int>(choices.size()) - 1)];
   }
+  // Each choice comes after its weight.
+  template <class T>
+  T weighted(const std::vector<std::pair<int, T>>& choices) {
+    int total = 0;
+    for (const auto& choice : choices) total += choice.first;
+    auto choice = choices.begin();
+    for (int left = between(0, total - 1); left >= choice->first; ++choice) left -= choice->first;
+    return choice->second;
+  }
   Type any_of_seven() { return kSevenTypes[between(0, 6)]; }
 
   // Mostly small, often near a vector's size, and now and then enough for several tasks.

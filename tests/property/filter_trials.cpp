@@ -52,7 +52,7 @@ Trial remap_trial(Dice& dice) {
                              dice.pick({Border::constant, Border::replicate, Border::undefined}),
                              dice.border_value(shape.channels)};
   const bool planned = dice.one_in(2);
-  return {describe(planned ? "planned remap" : "remap", src),
+  return {"remap", describe(planned ? "planned remap" : "remap", src),
           type == Type::u8 || options.interpolation != Interpolation::bilinear,
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(src), x = stage.place(map_x),
@@ -81,7 +81,8 @@ Trial convolve_trial(Dice& dice) {
       dice.one_in(2) ? power : dice.between(1, power), static_cast<Rounding>(dice.between(0, 1)),
       static_cast<Border>(dice.between(0, 3)), dice.border_value(shape.channels)};
   const bool planned = dice.one_in(2);
-  return {describe("convolve", src) + " with " + describe("taps", taps), !is_float(type),
+  return {"convolve", describe("convolve", src) + " with " + describe("taps", taps),
+          !is_float(type),
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(src), to = stage.place(poisoned(result, shape));
             require(planned ? Convolve::plan(from.view(), taps.view(), result, options, context)

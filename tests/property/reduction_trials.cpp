@@ -18,7 +18,7 @@ Trial statistic_trial(Dice& dice) {
   const bool has_root = statistic == Statistic::norm_l2 || statistic == Statistic::norm_diff_l2 ||
                         statistic == Statistic::mean_std_dev;
   const bool in_double = is_float(type) || (type == Type::s32 && statistic == Statistic::sqr_sum);
-  return {describe(std::string(masked ? "masked " : "") + name(statistic), src),
+  return {name(statistic), describe(std::string(masked ? "masked " : "") + name(statistic), src),
           !has_root && !in_double,
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(src), second = stage.place(other),
@@ -44,7 +44,7 @@ Trial reduce_trial(Dice& dice) {
   Shape shape = dice.shape(4);
   const Pixels src = dice.pixels(type, shape, true);
   (options.to == ReduceTo::row ? shape.height : shape.width) = 1;
-  return {describe("reduce", src), !is_float(type),
+  return {"reduce", describe("reduce", src), !is_float(type),
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(src), to = stage.place(poisoned(result, shape));
             require(reduce(from.view(), to.view(), options, context));
@@ -65,7 +65,7 @@ Trial normalize_trial(Dice& dice) {
   const Pixels mask = masked ? dice.mask(shape) : Pixels();
   const bool in_place = result == type && dice.one_in(2);
   const Pixels before = in_place ? src : poisoned(result, shape);
-  return {describe(masked ? "masked normalize" : "normalize", src), false,
+  return {"normalize", describe(masked ? "masked normalize" : "normalize", src), false,
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(src), to = stage.place(before),
                               where = stage.place(mask);
@@ -84,8 +84,9 @@ Trial integral_trial(Dice& dice) {
       type == Type::u8 && !squares ? dice.pick({Type::s32, Type::u32, Type::f64}) : Type::f64;
   const Shape shape = dice.shape(1);
   const Pixels src = dice.pixels(type, shape, true);
+  const std::string op = squares ? "sqr_integral" : "integral";
   return {
-      describe(squares ? "sqr_integral" : "integral", src), !is_float(type),
+      op, describe(op, src), !is_float(type),
       [=](Stage& stage, const Context& context) {
         const PlacedImage from = stage.place(src),
                           to = stage.place(poisoned(result, {shape.width + 1, shape.height + 1}));

@@ -30,7 +30,8 @@ void judge_seeds(uint32_t first, uint32_t count, const Backend& backend, Tally& 
                   "FAIL ./dev stress --seed %u --backend %s\n", seed, backend.name.c_str());
     const Verdict verdict = judge(seed, backend.device, backend.context());
     ++(verdict.fault.empty() ? tally.passed : tally.failed);
-    tally.hash += verdict.hash * (2 * uint64_t{seed} + 1);
+    if (!verdict.exact_op.empty())
+      tally.hashes[verdict.exact_op] += verdict.hash * (2 * uint64_t{seed} + 1);
     if (!verdict.fault.empty())
       std::fprintf(stderr, "%s  %s\n", repeat_line.data(), verdict.fault.c_str());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 
 #include "support/backend.h"
@@ -10,7 +11,7 @@ namespace sylvite::test {
 struct Tally {
   int64_t passed = 0;
   int64_t failed = 0;
-  uint64_t hash = 0;  // Of all exact results, in any order.
+  std::map<std::string, uint64_t> hashes;  // Of each op's exact results, in any order.
 };
 
 // Judges the trials with these seeds. For one that fails, or touches an inaccessible page, it

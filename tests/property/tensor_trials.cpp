@@ -68,7 +68,7 @@ Trial pool_trial(Dice& dice) {
   }
   std::ostringstream text;
   text << "pool of " << name(type) << " " << shape << " " << name(order) << " to " << pooled->shape;
-  return {text.str(), !is_float(type),
+  return {"pool", text.str(), !is_float(type),
           [=, output = pooled->shape](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(arranged(src, shape, order));
             const PlacedImage to = stage.place(poisoned(type, storage_shape(output, order)));
@@ -85,7 +85,7 @@ Trial reorder_trial(Dice& dice) {
   const TensorShape shape = random_shape(dice, from_order);
   if (dice.one_in(2)) std::swap(from_order, to_order);
   const Pixels src = dice.pixels(type, storage_shape(shape), false);
-  return {describe(std::string("reorder to ") + name(to_order), src), true,
+  return {"reorder", describe(std::string("reorder to ") + name(to_order), src), true,
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(arranged(src, shape, from_order));
             const PlacedImage to = stage.place(poisoned(type, storage_shape(shape, to_order)));

@@ -44,12 +44,19 @@ PlacedImage Stage::place(const Pixels& pixels) {
           Spacing{gap, device_.is_cuda() && any % 4 == 1 ? any : 0, starts_at_page_}};
 }
 
+// New kinds go at the end. A new option of an old op is a new kind too, so that no hash changes.
+const std::vector<TrialKind>& trial_kinds() {
+  static const std::vector<TrialKind> kKinds = {
+      {4, statistic_trial}, {2, reduce_trial},   {2, normalize_trial}, {1, integral_trial},
+      {2, remap_trial},     {2, convolve_trial}, {4, pool_trial},      {1, reorder_trial}};
+  return kKinds;
+}
+
 Trial make_trial(uint32_t seed) {
   Dice dice(seed);
-  return dice.pick({statistic_trial, statistic_trial, statistic_trial, statistic_trial,
-                    reduce_trial, reduce_trial, normalize_trial, normalize_trial, integral_trial,
-                    remap_trial, remap_trial, convolve_trial, convolve_trial, pool_trial,
-                    pool_trial, pool_trial, pool_trial, reorder_trial})(dice);
+  const std::vector<TrialKind>& kinds = trial_kinds();
+  const uint32_t place = seed % kSeedsInRound;
+  return (place < kinds.size() ? kinds[place].second : dice.weighted(kinds))(dice);
 }
 
 Verdict judge(uint32_t seed, Device device, const Context& context) {
@@ -68,7 +75,7 @@ Verdict judge(uint32_t seed, Device device, const Context& context) {
     verdict.fault = error.what();
   }
   if (!verdict.fault.empty()) verdict.fault = trial.description + ": " + verdict.fault;
-  if (!trial.is_exact) verdict.hash = 0;
+  verdict.exact_op = trial.is_exact ? trial.op : "";
   return verdict;
 }
 

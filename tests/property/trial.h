@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "property/dice.h"
 #include "reference/expected.h"
 #include "support/placed_image.h"
 
@@ -26,17 +27,26 @@ class Stage {
 };
 
 struct Trial {
+  std::string op;
   std::string description;
   bool is_exact = false;  // Whether every back end must give the same bits.
   std::function<Pixels(Stage&, const Context&)> run;
   std::function<std::vector<reference::Expected>()> expect;
 };
 
+// A weight, and what makes a trial of that kind.
+using TrialKind = std::pair<int, Trial (*)(Dice&)>;
+const std::vector<TrialKind>& trial_kinds();
+
+// Seeds come in rounds. The first of each round are for each kind in turn, whatever kinds are added
+// later. The rest draw their kind by weight.
+constexpr uint32_t kSeedsInRound = 128;
 Trial make_trial(uint32_t seed);
 
 struct Verdict {
-  std::string fault;  // Empty if there was none.
-  uint64_t hash = 0;  // Of the defined results, if they are exact.
+  std::string fault;          // Empty if there was none.
+  uint64_t hash = 0;          // Of the defined results.
+  std::string exact_op = {};  // Empty unless every back end must give that hash.
 };
 
 // Runs a trial twice, against the page before its buffers and the page after, on one thread and on

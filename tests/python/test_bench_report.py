@@ -38,3 +38,9 @@ def test_chart_takes_the_fastest_peer(tmp_path):
     rows = "convolve,c,1,100,opencv,900,50\nconvolve,c,1,100,ipp,125,50\n"
     report(tmp_path, "chart", HEADER + rows, "")
     assert "1.25x" in (tmp_path / "chart.svg").read_text()
+
+
+def test_chart_does_not_count_reference_code_as_a_peer(tmp_path):
+    rows = "pool,a,1,100,onednn_ref,10000,50\npool,b,1,100,onednn,150,50\n"
+    report(tmp_path, "chart", HEADER + rows, "")
+    assert "1.50x" in (tmp_path / "chart.svg").read_text()

@@ -44,7 +44,7 @@ expect no_format 'sum_u8: registers = 4\n' "t.txt:1: the line 'format 1' must co
 expect newer 'format 2\n' 'the file is in format 2; this release reads format 1'
 expect utf16 '\xff\xfef\0o\0' 'the file is UTF-16'
 
-stored=$(settings_in "$here/format_1.txt" remap_u8_c1_bilinear.avx2)
+stored=$(settings_in "$here/../compatibility/f0aec2b/tuning.txt" remap_u8_c1_bilinear.avx2)
 [[ $stored == *'[prefetch_interval=64;prefetch_pixels=4096;prefetch_rows=64;task_kilopixels=16384]' ]] ||
-  { echo "FAIL format_1.txt no longer opens: $stored" && failed=1; }
+  { echo "FAIL the file of release f0aec2b no longer opens: $stored" && failed=1; }
 exit $failed
