@@ -18,7 +18,7 @@ void prepare(Workload& workload, test::Shape size, bool is_sobel, bool is_baked)
   const auto side = static_cast<int64_t>(down.size());
   const auto taps = test::Pixels::from(
       Type::s16, {side, side}, [&](int64_t i) { return across[i % side] * down[i / side]; });
-  const ImageView src = workload.add_input(random_pixels(Type::u8, size));
+  const ImageView src = workload.add_input(Input{Type::u8, size});
   const MutableImageView dst = workload.add_output(is_sobel ? Type::s16 : Type::u8, size);
   workload.call = [=](const Context& context) {
     test::require(is_baked ? (is_sobel ? custom::sobel_x : custom::gaussian5)(src, dst, context)

@@ -16,6 +16,10 @@ int64_t bytes_in(const Views& views) {
 
 }  // namespace
 
+void Peer::require_agreement() const try { check(); } catch (const std::runtime_error& error) {
+  throw std::runtime_error(name + ": " + error.what());
+}
+
 MutableImageView Workload::allocate(Type type, test::Shape shape) {
   auto image = Image::allocate(type, {shape.width, shape.height, shape.channels, 0, device});
   test::require(image.status());
@@ -32,6 +36,16 @@ ImageView Workload::add_input(const test::Pixels& pixels) {
   return inputs.emplace_back(view);
 }
 
+ImageView Workload::add_input(const Input& input, int seed) {
+  const ImageView dense = add_input(input.pixels(seed));
+  if (input.margin == 0) return dense;
+  const auto [width, height, channels] = input.shape;
+  const MutableImageView region = allocate(input.type, {width + 2 * input.margin, height, channels})
+                                      .region({input.margin, 0, width, height});
+  test::require(copy(dense, region));
+  return region;
+}
+
 MutableImageView Workload::add_output(Type type, test::Shape shape) {
   return outputs.emplace_back(allocate(type, shape));
 }
@@ -44,8 +58,8 @@ int64_t Workload::output_bytes() const {
   return bytes_in(outputs);
 }
 
-std::string name_of(test::Shape size) {
-  return std::to_string(size.width) + "x" + std::to_string(size.height);
+std::string name_of(Border border) {
+  return std::array{"constant", "replicate", "reflect101", "undefined"}[static_cast<int>(border)];
 }
 
 test::Shape parse_size(const std::string& text) {

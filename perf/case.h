@@ -8,15 +8,22 @@
 #include <string>
 #include <vector>
 
-#include "support/pixels.h"
+#include "inputs.h"
 
 namespace sylvite::perf {
+
+// The name of oneDNN where it falls back on its plain reference code. That is no rival, so no mean
+// counts it.
+constexpr const char* kReferencePeer = "onednn_ref";
 
 struct Peer {
   std::string name;
   std::function<void()> call;
   // After a call of ours and one of the peer's, throws if they differ by more than its own error.
   std::function<void()> check;
+
+  // The same, with the peer's name in the message.
+  void require_agreement() const;
 };
 
 struct Workload {
@@ -31,6 +38,7 @@ struct Workload {
   MutableImageView allocate(Type type, test::Shape shape);
   MutableImageView allocate_like(const ImageView& view);
   ImageView add_input(const test::Pixels& pixels);
+  ImageView add_input(const Input& input, int seed = 0);
   MutableImageView add_output(Type type, test::Shape shape);
   int64_t input_bytes() const;
   int64_t output_bytes() const;
@@ -41,11 +49,14 @@ struct Case {
   std::string name;
   // Fills a workload whose device is set. Every call gives the same data.
   std::function<void(Workload&)> prepare;
-  std::string group = {};  // Within the family, for a summary line of its own.
-  std::string total = {};  // Cases that share this have their times added up.
+  std::string group = {};   // Within the family, for a summary line of its own.
+  std::string total = {};   // Cases that share this have their times added up.
+  std::string repeat = {};  // For a call of the sweep, the flags that run it alone.
+
+  bool is_drawn() const { return !repeat.empty(); }
 };
 
-std::string name_of(test::Shape size);
+std::string name_of(Border border);
 // Of WIDTHxHEIGHT.
 test::Shape parse_size(const std::string& text);
 // A copy in host memory.

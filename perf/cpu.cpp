@@ -16,9 +16,11 @@ namespace {
 
 constexpr double kTurnNs = 2e6;
 
-// A call on a large image is long enough to even out its own noise.
-int rounds_for(const Workload& workload) {
-  return workload.inputs.front().height() * workload.inputs.front().width() > 30'000'000 ? 5 : 15;
+// A call on a large image is long enough to even out its own noise, and the sweep's many calls even
+// out each other's.
+int rounds_for(const Case& benchmark, const Workload& workload) {
+  const ImageView& source = workload.inputs.front();
+  return benchmark.is_drawn() || source.height() * source.width() > 30'000'000 ? 5 : 15;
 }
 
 int all_threads() {
@@ -65,29 +67,36 @@ std::vector<Case> cases_of_size(test::Shape size) {
 std::vector<Row> measure(const Case& benchmark, const Context& base) {
   Workload workload;
   benchmark.prepare(workload);
+  // The reference code would take most of a sweep's time, and count for nothing.
+  auto& peers = workload.peers;
+  const auto is_reference = [](const Peer& peer) { return peer.name == kReferencePeer; };
+  if (benchmark.is_drawn())
+    peers.erase(std::remove_if(peers.begin(), peers.end(), is_reference), peers.end());
+  const std::set thread_counts{1, all_threads()};
+  Context context = base;
+  // All before any timing, since the limit also overwrites what a mask leaves alone.
+  for (const int threads : thread_counts) {
+    context.threads = threads;
+    configure_peers(context);
+    workload.call(context);
+    for (const Peer& peer : peers) {
+      peer.call();
+      peer.require_agreement();
+    }
+  }
   std::vector<Row> rows;
-  for (const int threads : std::set{1, all_threads()}) {
-    Context context = base;
+  for (const int threads : thread_counts) {
     context.threads = threads;
     configure_peers(context);
     std::vector<Contender> contenders = {
         by_the_clock([&] { workload.call(context); }),
         [&](int calls) { return time_streaming(workload, threads, calls); }};
-    for (const Peer& peer : workload.peers) {
-      workload.call(context);
-      peer.call();
-      peer.check();
-      contenders.push_back(by_the_clock(peer.call));
-    }
-    Row like;
-    like.family = benchmark.family;
-    like.group = benchmark.group;
-    like.total = benchmark.total;
-    like.name = benchmark.name;
+    for (const Peer& peer : peers) contenders.push_back(by_the_clock(peer.call));
+    Row like = row_of(benchmark, std::to_string(threads) + (threads == 1 ? " thread" : " threads"));
     like.threads = threads;
-    like.setting = std::to_string(threads) + (threads == 1 ? " thread" : " threads");
-    append_rows(rows, like, workload,
-                time_in_turns(contenders, rounds_for(workload), kTurnNs, wait_for_idle_threads));
+    append_rows(
+        rows, like, workload,
+        time_in_turns(contenders, rounds_for(benchmark, workload), kTurnNs, wait_for_idle_threads));
   }
   return rows;
 }

@@ -97,17 +97,12 @@ std::vector<Row> measure(const Case& benchmark, const Context& base) {
   for (const Peer& peer : first.peers) {
     peer.call();
     stream.wait();
-    peer.check();
+    peer.require_agreement();
   }
 
   std::vector<Row> rows;
   for (const bool rotating : {false, true}) {
-    Row like;
-    like.family = benchmark.family;
-    like.group = benchmark.group;
-    like.total = benchmark.total;
-    like.setting = rotating ? "rotating" : "one_frame";
-    like.name = benchmark.name;
+    Row like = row_of(benchmark, rotating ? "rotating" : "one_frame");
     like.name.insert(like.name.rfind('/'), "/" + like.setting);
     const int used = rotating ? static_cast<int>(frames.size()) : 1;
     append_rows(rows, like, first, time_frames(frames, used, stream, context));

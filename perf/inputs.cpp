@@ -1,10 +1,50 @@
 #include "inputs.h"
 
 #include <algorithm>
+#include <cmath>
 #include <list>
 #include <tuple>
 
 namespace sylvite::perf {
+namespace {
+
+// From -1 to 1: a slow wave, and a step every hundred places or so.
+std::vector<double> profile_of(int64_t length, std::mt19937& generator) {
+  std::uniform_real_distribution<double> any(-0.5, 0.5);
+  const double phase = 6 * any(generator);
+  std::vector<double> profile(length);
+  double level = 0;
+  for (int64_t i = 0; i < length; ++i) {
+    if (generator() % 100 == 0) level = any(generator);
+    profile[i] = level + std::sin(phase + static_cast<double>(i) / 90) / 2;
+  }
+  return profile;
+}
+
+test::Pixels photograph(Type type, test::Shape shape, std::mt19937& generator) {
+  // Floats hold an 8-bit camera's values, and s32 a sum of some 16-bit ones.
+  const bool fills_type = !test::is_float(type) && type != Type::s32;
+  const double span = fills_type ? span_of(type) : type == Type::s32 ? 1e6 : 255;
+  const double middle = (fills_type ? test::lowest(type) : 0) + span / 2;
+  const auto across = profile_of(shape.width, generator);
+  const auto down = profile_of(shape.height, generator);
+  const auto slanted = profile_of(shape.width + shape.height, generator);
+  std::minstd_rand noise(generator());
+  test::Pixels pixels(type, shape);
+  int64_t i = 0;
+  for (int64_t y = 0; y < shape.height; ++y) {
+    for (int64_t x = 0; x < shape.width; ++x) {
+      const double shade = 0.25 * across[x] * down[y] + 0.15 * slanted[x + y];
+      for (int channel = 0; channel < shape.channels; ++channel) {
+        const double grain = 0.04 * static_cast<double>(noise()) / std::minstd_rand::max();
+        pixels.set(i++, middle + span * (shade + grain - 0.02 * channel));
+      }
+    }
+  }
+  return pixels;
+}
+
+}  // namespace
 
 const test::Pixels& remembered(const std::string& name, test::Shape shape,
                                const std::function<test::Pixels()>& make) {
@@ -21,11 +61,32 @@ const test::Pixels& remembered(const std::string& name, test::Shape shape,
   return kept.back().second;
 }
 
-const test::Pixels& random_pixels(Type type, test::Shape shape, int seed) {
-  return remembered(name(type) + (" " + std::to_string(seed)), shape, [=] {
+double span_of(Type type) {
+  return test::is_float(type) ? 2000 : test::highest(type) - test::lowest(type);
+}
+
+const test::Pixels& Input::pixels(int seed) const {
+  const auto make = [&] {
     std::mt19937 generator(seed);
-    return test::Pixels::random(type, shape, generator);
-  });
+    if (content == Content::photograph) return photograph(type, shape, generator);
+    test::Pixels random = test::Pixels::random(type, shape, generator);
+    if (content == Content::random) return random;
+    return test::Pixels::from(type, shape, [&](int64_t i) { return std::max(random[i], 1.0); });
+  };
+  return remembered(
+      name(type) + (" " + std::to_string(static_cast<int>(content)) + " ") + std::to_string(seed),
+      shape, make);
+}
+
+std::string Input::size_name() const {
+  return (content == Content::unsaturated ? "unsaturated/"
+          : margin > 0                    ? "region/"
+                                          : "") +
+         name_of(shape);
+}
+
+std::string name_of(test::Shape size) {
+  return std::to_string(size.width) + "x" + std::to_string(size.height);
 }
 
 const test::Pixels& centred_disc(test::Shape size) {

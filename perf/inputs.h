@@ -11,7 +11,28 @@ namespace sylvite::perf {
 const test::Pixels& remembered(const std::string& name, test::Shape shape,
                                const std::function<test::Pixels()>& make);
 
-const test::Pixels& random_pixels(Type type, test::Shape shape, int seed = 0);
+enum class Content {
+  random,
+  unsaturated,  // Random pixels soon reach both ends of their type, where a search may stop.
+  photograph,   // Shading, edges and a little noise, which stay short of those ends.
+};
+
+// The image that a case works on.
+struct Input {
+  Type type;
+  test::Shape shape;
+  Content content = Content::random;
+  int64_t margin = 0;  // If not 0, it is a region, with this many pixels on either side.
+
+  const test::Pixels& pixels(int seed = 0) const;
+  // How a case's name ends, such as "region/640x480".
+  std::string size_name() const;
+};
+
+// How far apart two values of an input may lie.
+double span_of(Type type);
+
+std::string name_of(test::Shape size);
 
 // A mask that selects the largest centred disc.
 const test::Pixels& centred_disc(test::Shape size);

@@ -5,11 +5,13 @@
 #include <CLI/CLI.hpp>
 #include <fstream>
 #include <iostream>
+#include <optional>
 #include <set>
 
 #include "measure.h"
 #include "peers/peers.h"
 #include "report.h"
+#include "sweep.h"
 
 namespace sylvite::perf {
 namespace {
@@ -20,6 +22,12 @@ struct Options {
   std::string size;
   std::string csv;
   Context context;
+
+  bool sweeps = false;
+  uint32_t seed = std::random_device()() % 1000000;
+  int drawn = 300;
+  std::optional<int> call;
+  std::string command;  // What a user types to run this program as it is running now.
 };
 
 struct Outcome {
@@ -27,7 +35,7 @@ struct Outcome {
   int failures = 0;
 };
 
-std::vector<Case> all_cases(const Options& options) {
+std::vector<Case> listed_cases(const Options& options) {
   std::vector<Case> cases;
   const auto add = [&](const std::vector<Case>& more) {
     cases.insert(cases.end(), more.begin(), more.end());
@@ -36,6 +44,27 @@ std::vector<Case> all_cases(const Options& options) {
   for (const test::Shape size : sizes_to_run(options.full)) add(cases_of_size(size));
   if (options.full) add(tall_and_wide_reduce_cases());
   add(pool_cases(options.full));
+  return cases;
+}
+
+std::vector<Case> chosen_cases(const Options& options) {
+  if (options.call) return {drawn_case(options.seed, *options.call)};
+  std::vector<Case> cases;
+  const auto add_if_wanted = [&, &families = options.families](const Case& one) {
+    if (families.empty() || std::count(families.begin(), families.end(), one.family) > 0)
+      cases.push_back(one);
+  };
+  if (!options.sweeps) {
+    for (const Case& one : listed_cases(options)) add_if_wanted(one);
+    return cases;
+  }
+  // Every family that can be drawn comes up far more often than this.
+  constexpr int kMostDrawsForOne = 1000;
+  for (int index = 0; static_cast<int>(cases.size()) < options.drawn; ++index) {
+    add_if_wanted(drawn_case(options.seed, index));
+    if (cases.empty() && index == kMostDrawsForOne)
+      throw std::runtime_error("the sweep draws no calls of the family " + options.families[0]);
+  }
   return cases;
 }
 
@@ -68,17 +97,18 @@ int run(const Options& options) {
     throw std::runtime_error("cannot write " + options.csv);
   }
   const std::string device = describe_device();
-  std::cout << "device: " << device << "\npeers: " << describe_peers() << "\n" << std::flush;
+  std::cout << "device: " << device << "\npeers: " << describe_peers() << "\n";
+  if (options.sweeps) std::cout << "seed: " << options.seed << "\n";
+  std::cout.flush();
   Outcome outcome;
-  const auto& families = options.families;
-  for (const Case& one : all_cases(options)) {
-    if (families.empty() || std::count(families.begin(), families.end(), one.family) > 0) {
-      register_case(one, options.context, outcome);
-    }
-  }
+  for (const Case& one : chosen_cases(options)) register_case(one, options.context, outcome);
   Progress progress;
   if (benchmark::RunSpecifiedBenchmarks(&progress) == 0) return 1;
-  if (!outcome.rows.empty()) print_table(outcome.rows);
+  if (!outcome.rows.empty() && options.sweeps && !options.call) {
+    print_sweep(outcome.rows, options.command);
+  } else if (!outcome.rows.empty()) {
+    print_table(outcome.rows);
+  }
   if (!options.csv.empty() && !outcome.rows.empty()) {
     std::ofstream csv(options.csv);
     write_csv(csv, outcome.rows);
@@ -89,7 +119,7 @@ int run(const Options& options) {
 
 int parse_and_run(int argc, char** argv) {
   std::set<std::string> families;
-  for (const Case& one : all_cases({})) families.insert(one.family);
+  for (const Case& one : listed_cases({})) families.insert(one.family);
   std::map<std::string, Isa> isas;
   for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512, Isa::avx512_vnni, Isa::neon_dot}) {
     if (is_supported(isa)) isas[name(isa)] = isa;
@@ -102,8 +132,21 @@ int parse_and_run(int argc, char** argv) {
       ->transform(CLI::IsMember(families, CLI::ignore_case));
   auto* full =
       app.add_flag("--full", options.full, "Every size and batch, not only 1920x1080 and 1");
-  app.add_option("--size", options.size, "Only the cases on images, at this WIDTHxHEIGHT")
-      ->excludes(full);
+  auto* size =
+      app.add_option("--size", options.size, "Only the cases on images, at this WIDTHxHEIGHT")
+          ->excludes(full);
+  auto* sweep = app.add_flag("--sweep", options.sweeps, "Calls drawn at random, not the list")
+                    ->excludes(full, size);
+  auto* seed =
+      app.add_option("--seed", options.seed, "The sweep's; by default, a new one")->needs(sweep);
+  auto* drawn = app.add_option("--cases", options.drawn, "How many calls to draw")
+                    ->capture_default_str()
+                    ->check(CLI::Range(1, 100000))
+                    ->needs(sweep);
+  app.add_option("--call", options.call, "Only this call of the seed's sweep")
+      ->check(CLI::NonNegativeNumber)
+      ->needs(seed)
+      ->excludes(drawn);
   app.add_option("--csv", options.csv, "Also write the rows to this file");
   std::string isa;
   app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")
@@ -117,7 +160,12 @@ int parse_and_run(int argc, char** argv) {
   auto count = static_cast<int>(flags.size());
   benchmark::Initialize(&count, flags.data());
   if (benchmark::ReportUnrecognizedArguments(count, flags.data())) return 2;
-  if (!isa.empty()) options.context.max_isa = isas.at(isa);
+  const char* command = std::getenv("SYLVITE_BENCH_COMMAND");  // ./dev bench sets it.
+  options.command = command != nullptr ? command : argv[0];
+  if (!isa.empty()) {
+    options.context.max_isa = isas.at(isa);
+    options.command += " --max-isa " + isa;
+  }
   return run(options);
 }
 

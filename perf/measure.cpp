@@ -50,6 +50,17 @@ std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int 
   return medians;
 }
 
+Row row_of(const Case& benchmark, const std::string& setting) {
+  Row row;
+  row.family = benchmark.family;
+  row.name = benchmark.name;
+  row.group = benchmark.group;
+  row.total = benchmark.total;
+  row.repeat = benchmark.repeat;
+  row.setting = setting;
+  return row;
+}
+
 void append_rows(std::vector<Row>& rows, Row like, const Workload& workload,
                  const std::vector<double>& times) {
   like.ours_ns = times[0];

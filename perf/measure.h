@@ -20,6 +20,7 @@ struct Row {
   double limit_ns = 0;
   std::string group;
   std::string total;
+  std::string repeat;
   std::string setting;  // Rows are summarized together only if they share this.
 };
 
@@ -36,6 +37,9 @@ std::vector<double> time_in_turns(
     const std::function<void()>& before_turn = [] {});
 
 Contender by_the_clock(const std::function<void()>& call);
+
+// A row of this case, with no times yet.
+Row row_of(const Case& benchmark, const std::string& setting);
 
 // `like` with times in the order ours, limit, then the workload's peers: a row for each peer.
 void append_rows(std::vector<Row>& rows, Row like, const Workload& workload,

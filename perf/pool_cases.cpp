@@ -1,11 +1,11 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <sstream>
 
-#include "case.h"
-#include "inputs.h"
 #include "peers/peers.h"
 #include "support/tensor.h"
+#include "sweep.h"
 
 namespace sylvite::perf {
 namespace {
@@ -45,11 +45,13 @@ std::vector<Layer> network_layers() {
   return layers;
 }
 
-void prepare(Workload& workload, Type type, const TensorLayout& layout,
+// `input` is the image that stores the tensor.
+void prepare(Workload& workload, const Input& input, const TensorLayout& layout,
              const PoolOptions& options) {
-  const ImageView input =
-      workload.add_input(random_pixels(type, test::storage_shape(layout.shape, layout.order)));
-  const TensorView src(input.data(), type, {layout.shape, layout.order, 0, workload.device});
+  const Type type = input.type;
+  const ImageView stored = workload.add_input(input);
+  const TensorView src(stored.data(), type,
+                       {layout.shape, layout.order, stored.row_bytes(), workload.device});
   const auto plan = std::make_shared<Pool>(Pool::plan(src, options).value());
   const TensorShape shape = plan->output_layout().shape;
   const MutableTensorView dst = test::as_tensor(
@@ -64,11 +66,31 @@ void add_cases(std::vector<Case>& cases, const Layer& layer, Type type, int batc
         std::string("/") + name(type) + "/" + test::name(order) + "/n" + std::to_string(batch);
     cases.push_back({"pool", "pool/" + layer.name + variant,
                      [=](Workload& workload) {
-                       prepare(workload, type, {layer.shape(batch), order}, layer.options);
+                       const TensorShape shape = layer.shape(batch);
+                       prepare(workload, {type, test::storage_shape(shape, order)}, {shape, order},
+                               layer.options);
                      },
                      std::string(layer.depth > 0 ? "3-D " : "2-D ") + test::name(order),
                      layer.network.empty() ? "" : layer.network + variant});
   }
+}
+
+// Such as "max/3s2p1": the window, stride, padding and dilation, which are alike on every axis.
+std::string windows_name(const PoolOptions& options) {
+  const auto part = [](const char* letter, int64_t value, int64_t usual) {
+    return value == usual ? "" : letter + std::to_string(value);
+  };
+  return std::array{"max/", "average/", "l2/"}[static_cast<int>(options.kind)] +
+         std::to_string(options.window[0]) + part("s", options.stride[0], 0) +
+         part("p", options.pad_before[0], 0) + part("d", options.dilation[0], 1);
+}
+
+PyTorchPool draw_layer_windows(test::Dice& dice, int side) {
+  if (side <= 32 && dice.one_in(4)) return {side, side};
+  const int window = std::min(dice.weighted<int>({{4, 2}, {4, 3}, {2, dice.between(4, 13)}}), side);
+  const int stride = dice.weighted<int>({{5, 2}, {2, 1}, {2, window}, {1, dice.between(3, 5)}});
+  const int padding = dice.one_in(2) ? (window - 1) / 2 : 0;
+  return {window, stride, padding, 2 * window <= side && dice.one_in(20) ? 2 : 1};
 }
 
 }  // namespace
@@ -114,6 +136,50 @@ std::vector<Case> pool_cases_of_size(test::Shape size) {
     }
   }
   return cases;
+}
+
+// Binning, or a maximum or mean about each pixel.
+Case draw_image_pool(test::Dice& dice) {
+  Input input = draw_input(dice, draw_type(dice, {Type::u8, Type::u16, Type::s16, Type::f32}), 4);
+  const bool bins = dice.one_in(2);
+  const int window = bins ? dice.weighted<int>({{5, 2}, {2, 4}, {3, dice.between(3, 16)}})
+                          : draw_by_octave(dice, 2, 31) | 1;
+  const PoolKind kind = bins != dice.one_in(5) ? PoolKind::average : PoolKind::max;
+  const PoolOptions options =
+      pytorch_pool(kind, {window, bins ? window : 1, bins ? 0 : window / 2});
+  if (!bins) limit_work(input, int64_t{window} * window);
+  const auto [width, height, channels] = input.shape;
+  const TensorLayout layout{{1, channels, height, width}, TensorOrder::channels_last};
+  return {"pool",
+          "pool/image/" + windows_name(options) + "/" + name(input.type) + "/c" +
+              std::to_string(channels) + "/" + input.size_name(),
+          [=](Workload& workload) { prepare(workload, input, layout, options); }};
+}
+
+Case draw_layer_pool(test::Dice& dice) {
+  const Type type =
+      dice.weighted<Type>({{10, Type::f32}, {3, Type::f16}, {4, Type::s8}, {3, Type::u8}});
+  const int depth = dice.one_in(7) ? dice.between(13, 32) : 0;
+  const int side = draw_by_octave(dice, 7, depth > 0 ? 64 : 224);
+  // Networks trade size for channels, which mostly come in eights.
+  const int most_channels = std::max(16384 / side / std::max(depth / 4, 1), 16);
+  const int any_channels = draw_by_octave(dice, most_channels / 16, most_channels);
+  const int channels = dice.one_in(4) ? any_channels : (any_channels + 7) / 8 * 8;
+  const int batch = dice.weighted<int>({{7, 1}, {3, dice.between(2, 8)}});
+  const auto kind = dice.weighted<PoolKind>(
+      {{12, PoolKind::max}, {7, PoolKind::average}, {test::is_float(type) ? 1 : 0, PoolKind::l2}});
+  const PoolOptions options =
+      pytorch_pool(kind, draw_layer_windows(dice, depth > 0 ? std::min(side, depth) : side));
+  const TensorLayout layout{Layer{"", channels, depth, side, options}.shape(batch),
+                            dice.weighted<TensorOrder>({{9, TensorOrder::channels_first},
+                                                        {10, TensorOrder::channels_last},
+                                                        {1, TensorOrder::nc4hw4}})};
+  const Input input{type, test::storage_shape(layout.shape, layout.order), Content::photograph};
+  std::ostringstream label;
+  label << "pool/layer/" << windows_name(options) << "/" << name(type) << "/"
+        << test::name(layout.order) << "/" << layout.shape;
+  return {"pool", label.str(),
+          [=](Workload& workload) { prepare(workload, input, layout, options); }};
 }
 
 }  // namespace sylvite::perf

@@ -10,26 +10,8 @@
 namespace sylvite::perf {
 namespace {
 
-double geometric_mean(const std::vector<double>& ratios) {
-  double logs = 0;
-  for (const double ratio : ratios) logs += std::log(ratio);
-  return std::exp(logs / static_cast<double>(ratios.size()));
-}
-
-// By name, each against its fastest peer.
-using Cases = std::map<std::string, Row>;
-
-void add_case(Cases& cases, const Row& row) {
-  Row& fastest = cases[row.name];
-  if (fastest.name.empty() || row.peer_ns < fastest.peer_ns) fastest = row;
-}
-
-std::vector<double> speedups_of(const Cases& cases) {
-  std::vector<double> speedups;
-  for (const auto& [name, row] : cases) {
-    if (row.peer_ns > 0) speedups.push_back(row.peer_ns / row.ours_ns);
-  }
-  return speedups;
+bool has_rival(const Row& row) {
+  return row.peer_ns > 0 && row.peer != kReferencePeer;
 }
 
 void print_summary(const std::string& group, const Cases& cases) {
@@ -48,7 +30,7 @@ void print_summary(const std::string& group, const Cases& cases) {
 void print_overall(const std::vector<Row>& rows) {
   std::map<std::string, std::map<std::string, Cases>> settings;
   for (const Row& row : rows) {
-    if (row.peer_ns > 0) add_case(settings[row.setting][row.family], row);
+    if (has_rival(row)) add_case(settings[row.setting][row.family], row);
   }
   for (const auto& [setting, families] : settings) {
     if (families.size() < 2) continue;
@@ -80,6 +62,26 @@ void print_totals(const std::vector<Row>& rows) {
 
 }  // namespace
 
+double geometric_mean(const std::vector<double>& ratios) {
+  double logs = 0;
+  for (const double ratio : ratios) logs += std::log(ratio);
+  return std::exp(logs / static_cast<double>(ratios.size()));
+}
+
+void add_case(Cases& cases, Row row) {
+  if (!has_rival(row)) row.peer_ns = 0;
+  Row& kept = cases[row.name];
+  if (kept.peer_ns == 0 || (row.peer_ns > 0 && row.peer_ns < kept.peer_ns)) kept = std::move(row);
+}
+
+std::vector<double> speedups_of(const Cases& cases) {
+  std::vector<double> speedups;
+  for (const auto& [name, row] : cases) {
+    if (row.peer_ns > 0) speedups.push_back(row.peer_ns / row.ours_ns);
+  }
+  return speedups;
+}
+
 void write_csv(std::ostream& out, const std::vector<Row>& rows) {
   out << "family,case,threads,ours_ns,peer,peer_ns,limit_ns\n"
       << std::fixed << std::setprecision(0);
@@ -97,7 +99,7 @@ void print_table(const std::vector<Row>& rows) {
   std::map<std::string, Cases> groups;
   std::map<std::string, std::set<std::string>> peers_of;
   for (const Row& row : rows) {
-    if (!row.peer.empty()) peers_of[row.family].insert(row.peer);
+    if (has_rival(row)) peers_of[row.family].insert(row.peer);
   }
   for (const Row& row : rows) {
     std::printf("%-62s %7d %10.2f %10.2f %7.0f%%", row.name.c_str(), row.threads, row.ours_ns / 1e3,
@@ -114,7 +116,7 @@ void print_table(const std::vector<Row>& rows) {
         std::string title = row.family + (group.empty() ? "" : " " + group);
         for (const std::string& part : {size, row.setting, peer})
           title += part.empty() ? "" : ", " + part;
-        if (!peer.empty() && peers_of[row.family].size() < 2) continue;
+        if (!peer.empty() && (!has_rival(row) || peers_of[row.family].size() < 2)) continue;
         add_case(groups[title], row);
       }
     }

@@ -1,7 +1,6 @@
-#include "case.h"
-#include "inputs.h"
 #include "peers/peers.h"
 #include "support/placed_image.h"
+#include "sweep.h"
 
 namespace sylvite::perf {
 namespace {
@@ -15,16 +14,14 @@ std::string op_and_norm(Statistic statistic) {
   return text;
 }
 
-template <class MakeSource>
-Case case_on(Statistic statistic, Type type, test::Shape shape, const std::string& kind,
-             MakeSource make_source) {
-  const bool masked = kind == "/disc/";
-  const std::string label = op_and_norm(statistic) + "/" + name(type) + "/c" +
-                            std::to_string(shape.channels) + kind + name_of(shape);
+Case statistic_case(Statistic statistic, const Input& input, bool masked) {
+  const test::Shape shape = input.shape;
+  const std::string label = op_and_norm(statistic) + "/" + name(input.type) + "/c" +
+                            std::to_string(shape.channels) + (masked ? "/disc/" : "/") +
+                            input.size_name();
   return {masked ? "masked" : "stats", label, [=](Workload& workload) {
-            test::StatisticInputs inputs{workload.add_input(make_source())};
-            if (takes_other(statistic))
-              inputs.other = workload.add_input(random_pixels(type, shape, 1));
+            test::StatisticInputs inputs{workload.add_input(input)};
+            if (takes_other(statistic)) inputs.other = workload.add_input(input, 1);
             if (masked) inputs.mask = workload.add_input(centred_disc(shape));
             const MutableImageView out =
                 workload.allocate(Type::f64, {value_count(statistic, shape.channels), 1});
@@ -36,17 +33,6 @@ Case case_on(Statistic statistic, Type type, test::Shape shape, const std::strin
           }};
 }
 
-// Random pixels soon reach both ends of their type, where a search may stop. These never do.
-Case unsaturated_case(Statistic statistic, Type type, test::Shape shape) {
-  const auto make = [=] {
-    const test::Pixels& random = random_pixels(type, shape);
-    return test::Pixels::from(type, shape, [&](int64_t i) { return std::max(random[i], 1.0); });
-  };
-  return case_on(statistic, type, shape, "/unsaturated/", [=]() -> const test::Pixels& {
-    return remembered(std::string("unsaturated ") + name(type), shape, make);
-  });
-}
-
 }  // namespace
 
 std::vector<Case> statistics_cases(test::Shape size, Breadth breadth) {
@@ -55,10 +41,8 @@ std::vector<Case> statistics_cases(test::Shape size, Breadth breadth) {
                        int channels = 1, bool masked = false) {
     for (const Type type : types) {
       for (const Statistic statistic : statistics) {
-        const test::Shape shape{size.width, size.height, channels};
         cases.push_back(
-            case_on(statistic, type, shape, masked ? "/disc/" : "/",
-                    [=]() -> const test::Pixels& { return random_pixels(type, shape); }));
+            statistic_case(statistic, {type, {size.width, size.height, channels}}, masked));
       }
     }
   };
@@ -73,7 +57,7 @@ std::vector<Case> statistics_cases(test::Shape size, Breadth breadth) {
       {Type::u8, Type::u16, Type::f32, Type::f64});
   for (const Statistic statistic : {Statistic::min_max, Statistic::min_max_loc}) {
     for (const Type type : {Type::u8, Type::u16})
-      cases.push_back(unsaturated_case(statistic, type, size));
+      cases.push_back(statistic_case(statistic, {type, size, Content::unsaturated}, false));
   }
   add({Statistic::mean_std_dev}, {Type::u8, Type::u16, Type::f32});
   add({Statistic::sum, Statistic::min_max_loc, Statistic::mean_std_dev}, {Type::u8, Type::f32}, 1,
@@ -86,6 +70,24 @@ std::vector<Case> statistics_cases(test::Shape size, Breadth breadth) {
     }
   }
   return cases;
+}
+
+Case draw_statistic(test::Dice& dice) {
+  const auto statistic = dice.weighted<Statistic>({{16, Statistic::sum},
+                                                   {2, Statistic::abs_sum},
+                                                   {2, Statistic::sqr_sum},
+                                                   {2, Statistic::norm_inf},
+                                                   {3, Statistic::norm_l1},
+                                                   {5, Statistic::norm_l2},
+                                                   {3, Statistic::norm_diff_inf},
+                                                   {5, Statistic::norm_diff_l1},
+                                                   {7, Statistic::norm_diff_l2},
+                                                   {12, Statistic::min_max},
+                                                   {13, Statistic::min_max_loc},
+                                                   {10, Statistic::count_non_zero},
+                                                   {20, Statistic::mean_std_dev}});
+  const Input input = draw_input(dice, draw_type(dice, test::kSevenTypes), max_channels(statistic));
+  return statistic_case(statistic, input, dice.one_in(4));
 }
 
 }  // namespace sylvite::perf

@@ -18,6 +18,6 @@ run_bench() {
   done
   build host sylvite_perf
   [[ -d $root/.peers ]] || step "No peers are installed; ./dev peers adds them"
-  "$root/build/host/perf/sylvite_perf" --csv "$csv" "${flags[@]}"
+  SYLVITE_BENCH_COMMAND="./dev bench" "$root/build/host/perf/sylvite_perf" --csv "$csv" "${flags[@]}"
   [[ -z $chart ]] || report chart "$csv" "$chart"
 }

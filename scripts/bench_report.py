@@ -4,10 +4,12 @@ import argparse
 import csv
 from collections import defaultdict
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from statistics import geometric_mean
 
 COLUMNS = ["family", "case", "threads", "ours_ns", "peer", "peer_ns", "limit_ns"]
+REFERENCE_PEER = "onednn_ref"  # Plain reference code is no rival, so no mean counts it.
 
 
 @dataclass
@@ -27,14 +29,16 @@ def read_run(path: Path) -> dict[tuple[str, int], Timing]:
     run: dict[tuple[str, int], Timing] = {}
     for number, row in rows[1:]:
         try:
-            family, case, threads, ours, _, peer, limit = (cell.strip() for cell in row)
+            family, case, threads, ours, rival, peer, limit = (cell.strip() for cell in row)
             key = case, int(threads)
+            if rival.lower() == REFERENCE_PEER:
+                peer = ""
             timing = Timing(family, float(ours), float(peer) if peer else None, float(limit))
             if min(timing.ours, timing.limit, 1 if timing.peer is None else timing.peer) <= 0:
                 raise ValueError("a time must be over 0")
         except ValueError as error:
             raise ValueError(f"{path}:{number}: {error}") from None
-        if key not in run or (timing.peer or 0) < (run[key].peer or 0):
+        if key not in run or (timing.peer or inf) < (run[key].peer or inf):
             run[key] = timing
     if not run:
         raise ValueError(f"{path} has no rows")

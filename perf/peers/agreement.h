@@ -20,6 +20,7 @@ inline void require_close(const ImageView& ours, const ImageView& theirs, double
                           double excused = 0) {
   const test::Pixels a = download(ours);
   const test::Pixels b = download(theirs);
+  if (a.bytes() == b.bytes()) return;
   auto excuses = static_cast<int64_t>(excused * static_cast<double>(a.size()));
   for (int64_t i = 0; i < a.size(); ++i) {
     if (std::fabs(a[i] - b[i]) <= absolute || excuses-- > 0) continue;

@@ -80,13 +80,14 @@ void add_typed(Workload& workload, Statistic statistic, const ImageView& src,
 
 void add_statistic(Workload& workload, const StatisticCall& wanted) {
   const auto& [statistic, inputs, ours] = wanted;
-  if (inputs.mask || inputs.src.channels() > 1) return;
+  if (inputs.mask || inputs.src.channels() > 1 || !is_dense(inputs.src)) return;
   switch (inputs.src.type()) {
     case Type::u8: return add_typed<uint8_t>(workload, statistic, inputs.src, ours);
     case Type::u16: return add_typed<uint16_t>(workload, statistic, inputs.src, ours);
     case Type::s32: return add_typed<int32_t>(workload, statistic, inputs.src, ours);
     case Type::f32: return add_typed<float>(workload, statistic, inputs.src, ours);
-    default: return add_typed<double>(workload, statistic, inputs.src, ours);
+    case Type::f64: return add_typed<double>(workload, statistic, inputs.src, ours);
+    default: return;
   }
 }
 

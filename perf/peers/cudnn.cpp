@@ -1,5 +1,5 @@
-// cuDNN's pooling, with its descriptors made beforehand. It has none for s16, nor for s8 channels
-// first. Like ours, its max propagates NaN.
+// cuDNN's pooling, with its descriptors made beforehand. Of the integers it has only s8, channels
+// last. Like ours, its max propagates NaN.
 #include <cudnn.h>
 
 #include "peers/agreement.h"
@@ -53,8 +53,12 @@ cudnnPoolingDescriptor_t describe(const PoolOptions& options, int axes) {
 
 void add_pool(Workload& workload, const PoolCall& call) {
   const Type type = call.src.type();
-  if (!cudnn().is_installed() || type == Type::s16 ||
-      (type == Type::s8 && call.src.order() == TensorOrder::channels_first))
+  const TensorOrder order = call.src.order();
+  const bool has_type = type == Type::f32 || type == Type::f16 ||
+                        (type == Type::s8 && order == TensorOrder::channels_last);
+  if (!cudnn().is_installed() || !has_type || order == TensorOrder::nc4hw4 ||
+      call.options.kind == PoolKind::l2 || call.options.dilation[0] != 1 ||
+      !is_dense(call.src.storage()))
     return;
   const MutableImageView theirs = workload.allocate_like(call.ours.storage());
   const auto run = [=, pooling = describe(call.options, call.src.shape().spatial_axes()),

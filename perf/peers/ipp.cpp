@@ -89,7 +89,7 @@ void add_separable(Workload& workload, const ConvolveCall& call) {
                                               channels, &buffer_bytes));
   auto* spec =
       static_cast<IppiFilterSeparableSpec*>(workload.allocate(Type::u8, {spec_bytes, 1}).data());
-  // IPP divides, and rounds, after each pass. The cases' scales are squares.
+  // IPP divides, and rounds, after each pass.
   const auto divisor = static_cast<int>(std::lround(std::sqrt(int64_t{call.options.scale})));
   require_ok(ippiFilterSeparableInit_16s(taps_of(call.across), taps_of(call.down), taps, divisor, 0,
                                          ipp8u, channels, spec));
@@ -113,9 +113,17 @@ void add_separable(Workload& workload, const ConvolveCall& call) {
 
 // Separable taps are tried both ways. IPP has no full filter from u8 to s16.
 void add_convolve(Workload& workload, const ConvolveCall& call) {
+  const test::Shape taps = call.taps.shape();
+  if (call.src.type() != Type::u8 || call.src.channels() % 2 == 0 ||
+      call.options.border != Border::reflect101 || taps.width * taps.height % 2 == 0)
+    return;
+  if (call.taps.size() == 1) return;  // With one tap, IPP's output is not the source.
   if (call.ours.type() == Type::u8) add_full(workload, call);
-  // Its separable filter holds only 16-bit sums.
-  if (call.across.size() > 0 && call.taps.shape().width <= 5) add_separable(workload, call);
+  // Its separable filter holds only 16-bit sums, and has one divisor for both passes.
+  const double root = std::sqrt(int64_t{call.options.scale});
+  if (call.across.size() > 0 && taps.width <= 5 && root == std::floor(root) && root <= 16 &&
+      call.filter != Filter::sobel)
+    add_separable(workload, call);
 }
 
 const PeerFor<ConvolveCall> kConvolve(add_convolve);

@@ -89,7 +89,9 @@ void add_integral(Workload& workload, const IntegralCall& call) {
 
 // It leaves alone the pixels that come from outside, which is an undefined border.
 void add_remap(Workload& workload, const RemapCall& call) {
-  if (!suits(call.src) || call.options.border != Border::undefined) return;
+  if (!suits(call.src) || call.options.border != Border::undefined ||
+      call.options.interpolation == Interpolation::floor)
+    return;
   const ImageView theirs = workload.allocate_like(call.ours);
   const NppiSize size = sides(call.src);
   const int method =
@@ -117,10 +119,14 @@ void add_convolve(Workload& workload, const ConvolveCall& call) {
     SYLVITE_CALL(library, nppiFilterBorder_8u_C1R_Ctx, elements<Npp8u>(call.src), step(call.src),
                  sides(call.src), NppiPoint{0, 0}, elements<Npp8u>(theirs), step(theirs),
                  sides(theirs), elements<Npp32s>(taps), size,
-                 NppiPoint{size.width / 2, size.height / 2}, static_cast<int>(call.options.scale),
-                 NPP_BORDER_REPLICATE, context);
+                 NppiPoint{(size.width - 1) / 2, (size.height - 1) / 2},
+                 static_cast<int>(call.options.scale), NPP_BORDER_REPLICATE, context);
   };
-  workload.peers.push_back({"npp", run, [=] { require_close(call.ours, theirs, 1, 0.03); }});
+  const Rect inside{size.width, size.height,
+                    std::max<int64_t>(theirs.width() - 2 * int64_t{size.width}, 0),
+                    std::max<int64_t>(theirs.height() - 2 * int64_t{size.height}, 0)};
+  workload.peers.push_back(
+      {"npp", run, [=] { require_close(call.ours.region(inside), theirs.region(inside), 1); }});
 }
 
 const PeerFor<StatisticCall> kStatistics(add_statistic);

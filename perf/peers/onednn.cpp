@@ -15,6 +15,11 @@ namespace {
 
 using dnnl::memory;
 
+const std::map<Type, memory::data_type> kTypes = {{Type::u8, memory::data_type::u8},
+                                                  {Type::s8, memory::data_type::s8},
+                                                  {Type::f16, memory::data_type::f16},
+                                                  {Type::f32, memory::data_type::f32}};
+
 memory::dims extents_of(const TensorShape& shape) {
   if (shape.spatial_axes() == 2)
     return {shape.batch(), shape.channels(), shape.height(), shape.width()};
@@ -23,12 +28,10 @@ memory::dims extents_of(const TensorShape& shape) {
 
 memory::desc describe(const TensorView& view) {
   using Tag = memory::format_tag;
-  using Data = memory::data_type;
   const bool deep = view.shape().spatial_axes() == 3;
   const Tag first = deep ? Tag::ncdhw : Tag::nchw;
   const Tag last = deep ? Tag::ndhwc : Tag::nhwc;
-  const Data narrow = view.type() == Type::f16 ? Data::f16 : Data::s8;
-  return {extents_of(view.shape()), view.type() == Type::f32 ? Data::f32 : narrow,
+  return {extents_of(view.shape()), kTypes.at(view.type()),
           view.order() == TensorOrder::channels_first ? first : last};
 }
 
@@ -37,13 +40,15 @@ dnnl::pooling_forward::primitive_desc describe(const dnnl::engine& engine, const
   const memory::dims from = extents_of(call.src.shape());
   const memory::dims to = extents_of(call.ours.shape());
   const PoolOptions& options = call.options;
-  memory::dims window, stride, before, after;
+  memory::dims window, stride, gaps, before, after;
   for (int axis = 0; axis < call.src.shape().spatial_axes(); ++axis) {
     window.push_back(options.window[axis]);
     stride.push_back(options.stride.size() > 0 ? options.stride[axis] : window[axis]);
+    gaps.push_back(options.dilation[axis] - 1);
+    const int64_t span = (window[axis] - 1) * options.dilation[axis] + 1;
     before.push_back(options.pad_before[axis]);
     after.push_back(std::max<int64_t>(
-        (to[axis + 2] - 1) * stride[axis] + window[axis] - before[axis] - from[axis + 2], 0));
+        (to[axis + 2] - 1) * stride[axis] + span - before[axis] - from[axis + 2], 0));
   }
   dnnl::primitive_attr attributes;
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
@@ -55,7 +60,7 @@ dnnl::pooling_forward::primitive_desc describe(const dnnl::engine& engine, const
           describe(call.ours),
           stride,
           window,
-          memory::dims(window.size()),
+          gaps,
           before,
           after,
           attributes,
@@ -71,7 +76,12 @@ struct Prepared {
 void add_pool(Workload& workload, const PoolCall& call) {
   static const dnnl::engine kEngine(dnnl::engine::kind::cpu, 0);
   static const dnnl::stream kStream(kEngine);
-  if (call.src.type() == Type::s16 || !describe(kEngine, call)) return;
+  if (kTypes.count(call.src.type()) == 0 || call.options.kind == PoolKind::l2 ||
+      call.src.order() == TensorOrder::nc4hw4 || !is_dense(call.src.storage()))
+    return;
+  const auto chosen = describe(kEngine, call);
+  if (!chosen) return;
+  const bool is_reference = std::string(chosen.impl_info_str()).rfind("ref", 0) == 0;
   const MutableImageView theirs = workload.allocate_like(call.ours.storage());
   const auto run = [=, by_threads = std::map<int, Prepared>()]() mutable {
     Prepared& ready = by_threads[omp_get_max_threads()];
@@ -85,8 +95,8 @@ void add_pool(Workload& workload, const PoolCall& call) {
     ready.primitive.execute(kStream, ready.arguments);
   };
   const double error = call.options.kind == PoolKind::max ? 0 : 1;
-  workload.peers.push_back(
-      {"onednn", run, [=] { require_close(call.ours.storage(), theirs, error); }});
+  workload.peers.push_back({is_reference ? kReferencePeer : "onednn", run,
+                            [=] { require_close(call.ours.storage(), theirs, error); }});
 }
 
 const PeerFor<PoolCall> kPool(add_pool);

@@ -15,4 +15,14 @@ const PeerLibrary kOpenCv(
     });
 
 }  // namespace
+
+void add_opencv(Workload& workload, const std::function<void()>& call,
+                const std::function<void()>& check) try {
+  call();
+  workload.peers.push_back({"opencv", call, check});
+} catch (const cv::Exception& error) {
+  if (error.code != cv::Error::StsUnsupportedFormat && error.code != cv::Error::StsNotImplemented)
+    throw;
+}
+
 }  // namespace sylvite::perf

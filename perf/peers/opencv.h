@@ -5,6 +5,8 @@
 #include <map>
 #include <opencv2/core.hpp>
 
+#include "case.h"
+
 namespace sylvite::perf {
 
 // The same memory, not a copy.
@@ -17,5 +19,9 @@ inline cv::Mat mat_of(const ImageView& view) {
           CV_MAKETYPE(kDepths.at(view.type()), static_cast<int>(view.channels())),
           const_cast<void*>(view.data()), static_cast<size_t>(view.row_bytes())};
 }
+
+// Adds the peer, unless OpenCV answers that it has no such call for these types.
+void add_opencv(Workload& workload, const std::function<void()>& call,
+                const std::function<void()>& check);
 
 }  // namespace sylvite::perf

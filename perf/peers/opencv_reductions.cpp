@@ -18,28 +18,33 @@ void add_reduce(Workload& workload, const ReduceCall& call) {
   };
   const auto count = static_cast<double>(to_row ? call.src.height() : call.src.width());
   const double error = op == cv::REDUCE_SUM ? count : op == cv::REDUCE_AVG ? 1 : 0;
-  workload.peers.push_back({"opencv", run, [=] { require_close(call.ours, theirs, error); }});
+  add_opencv(workload, run, [=] { require_close(call.ours, theirs, error); });
 }
 
 void add_normalize(Workload& workload, const NormalizeCall& call) {
+  const cv::Mat mask = mat_of(call.options.mask.value_or(ImageView()));
+  if (!mask.empty() && call.src.channels() > 1 && call.options.norm == NormalizeBy::min_max) return;
   const ImageView theirs = workload.allocate_like(call.ours);
+  for (const ImageView& kept_outside_mask : {call.ours, theirs}) mat_of(kept_outside_mask).setTo(0);
   const int norm = std::array{cv::NORM_INF, cv::NORM_L1, cv::NORM_L2,
                               cv::NORM_MINMAX}[static_cast<int>(call.options.norm)];
   const auto run = [=, src = mat_of(call.src), dst = mat_of(theirs)] {
-    cv::normalize(src, dst, call.options.alpha, call.options.beta, norm);
+    cv::normalize(src, dst, call.options.alpha, call.options.beta, norm, dst.depth(), mask);
   };
   const double error = test::is_float(theirs.type()) ? 1e-2 : 1;
-  workload.peers.push_back({"opencv", run, [=] { require_close(call.ours, theirs, error); }});
+  add_opencv(workload, run, [=] { require_close(call.ours, theirs, error); });
 }
 
 // Its s32 wraps as our u32 does.
 void add_integral(Workload& workload, const IntegralCall& call) {
-  const ImageView ours(call.ours.data(), Type::s32, call.ours.layout());
+  const ImageView ours(call.ours.data(), call.ours.type() == Type::f64 ? Type::f64 : Type::s32,
+                       call.ours.layout());
   const ImageView theirs = workload.allocate_like(ours);
   const auto run = [src = mat_of(call.src), dst = mat_of(theirs)] {
-    cv::integral(src, dst, CV_32S);
+    cv::integral(src, dst, dst.depth());
   };
-  workload.peers.push_back({"opencv", run, [=] { require_close(ours, theirs, 0); }});
+  const double error = call.src.type() == Type::f32 ? 1 : 0;
+  add_opencv(workload, run, [=] { require_close(ours, theirs, error); });
 }
 
 const PeerFor<ReduceCall> kReduce(add_reduce);

@@ -17,7 +17,9 @@ std::function<void(Values&)> opencv_call(Statistic statistic, const test::Statis
   const cv::Mat other = mat_of(inputs.other);
   const cv::Mat mask = mat_of(inputs.mask.value_or(ImageView()));
   const auto norm = [=](int kind) -> std::function<void(Values&)> {
-    if (src.channels() > 1) return {};
+    const bool is_for_each_channel =
+        statistic == Statistic::abs_sum || statistic == Statistic::sqr_sum;
+    if (is_for_each_channel && src.channels() > 1) return {};
     if (other.empty()) return [=](Values& out) { out[0] = cv::norm(src, kind, mask); };
     return [=](Values& out) { out[0] = cv::norm(src, other, kind, mask); };
   };
@@ -26,7 +28,7 @@ std::function<void(Values&)> opencv_call(Statistic statistic, const test::Statis
       // cv::sum takes no mask. cv::mean does the same work, and users multiply by the count.
       if (!mask.empty()) {
         return [=, count = cv::countNonZero(mask)](Values& out) {
-          out[0] = cv::mean(src, mask)[0] * count;
+          std::copy_n((cv::mean(src, mask) * count).val, 4, out.begin());
         };
       }
       return [=](Values& out) { std::copy_n(cv::sum(src).val, 4, out.begin()); };
@@ -39,6 +41,7 @@ std::function<void(Values&)> opencv_call(Statistic statistic, const test::Statis
     case Statistic::norm_l2:
     case Statistic::norm_diff_l2: return norm(cv::NORM_L2);
     case Statistic::min_max:
+      if (!mask.empty() && src.channels() > 1) return {};
       return [=](Values& out) { cv::minMaxIdx(src, out.data(), &out[1], nullptr, nullptr, mask); };
     case Statistic::min_max_loc:
       return [=](Values& out) {
@@ -47,14 +50,16 @@ std::function<void(Values&)> opencv_call(Statistic statistic, const test::Statis
         cv::minMaxLoc(src, out.data(), &out[1], &low, &high, mask);
         std::copy_n(std::array{low.x, low.y, high.x, high.y}.begin(), 4, &out[2]);
       };
-    case Statistic::count_non_zero: return [=](Values& out) { out[0] = cv::countNonZero(src); };
+    case Statistic::count_non_zero:
+      if (!mask.empty()) return {};
+      return [=](Values& out) { out[0] = cv::countNonZero(src); };
     case Statistic::mean_std_dev:
       return [=](Values& out) {
         cv::Scalar mean;
         cv::Scalar deviation;
         cv::meanStdDev(src, mean, deviation, mask);
-        out[0] = mean[0];
-        out[1] = deviation[0];
+        std::copy_n(mean.val, src.channels(), out.begin());
+        std::copy_n(deviation.val, src.channels(), out.begin() + src.channels());
       };
   }
   return {};
@@ -73,7 +78,7 @@ void add_statistic(Workload& workload, const StatisticCall& wanted) {
     const test::Pixels values = download(ours);
     for (int i = 0; i < values.size(); ++i) require_close(values[i], theirs->at(i), 1e-4, slack);
   };
-  workload.peers.push_back({"opencv", [=] { call(*theirs); }, check});
+  add_opencv(workload, [=] { call(*theirs); }, check);
 }
 
 const PeerFor<StatisticCall> kStatistics(add_statistic);

@@ -37,12 +37,17 @@ struct RemapCall {
   ImageView ours;
 };
 
+// What the taps are, to a user who would look for a peer's function of that name.
+enum class Filter { any, separable, box, gaussian, sobel };
+
 struct ConvolveCall {
   ImageView src;
   test::Pixels taps;
   test::Pixels across, down;  // The factors of separable taps, as rows; otherwise empty.
   ConvolveOptions options;
   ImageView ours;
+  Filter filter = Filter::any;
+  double sigma = 0;  // Of a Gaussian.
 };
 
 // A 3x3 Sobel along x, or else a 5x5 Gaussian.
@@ -57,6 +62,10 @@ struct PoolCall {
   PoolOptions options;
   TensorView ours;
 };
+
+inline bool is_dense(const ImageView& view) {
+  return view.row_bytes() == view.width() * view.channels() * size_of(view.type());
+}
 
 template <class Call>
 struct PeerFor {
