@@ -1,8 +1,12 @@
 """Draws a benchmark run's CSV file, or compares two."""
 
 import argparse
+import codecs
 import csv
+import io
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -20,24 +24,50 @@ class Timing:
     limit: float
 
 
+def read_rows(path: Path) -> Iterator[tuple[int, dict[str, str], str]]:
+    """Each row's line, cells by column, and delimiter, however a spreadsheet saved them."""
+    data = path.read_bytes()
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    missing = COLUMNS
+    for delimiter in ",;\t":
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        rows = ([cell.strip() for cell in row] for row in reader if "".join(row).strip())
+        header = [name.lower() for name in next(rows, [])]
+        missing = min(missing, [name for name in COLUMNS if name not in header], key=len)
+        if missing:
+            continue
+        if repeated := [name for name in COLUMNS if header.count(name) > 1]:
+            raise ValueError(f"{path} has two columns called {repeated[0]}")
+        for row in rows:
+            yield reader.line_num, defaultdict(str, zip(header, row, strict=False)), delimiter
+        return
+    raise ValueError(f"the first line of {path} does not name the columns {', '.join(missing)}")
+
+
+def time_in(cells: dict[str, str], column: str, delimiter: str) -> float:
+    text = cells[column]
+    # Spreadsheets use semicolons where the decimal mark is a comma, and points group thousands.
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}" if delimiter == ";" else r"[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"{column} is {text}, which could be thousands or a fraction")
+    time = float(text.replace(",", ".", 1) if text.count(",") == 1 else text)
+    if not 0 < time < inf:
+        raise ValueError(f"{column} is {text}; a time must be a number over 0")
+    return time
+
+
 def read_run(path: Path) -> dict[tuple[str, int], Timing]:
     """By case and thread count."""
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = [(n, row) for n, row in enumerate(csv.reader(file), 1) if "".join(row).strip()]
-    if not rows or [name.strip().lower() for name in rows[0][1]] != COLUMNS:
-        raise ValueError(f"{path} does not start with the line {','.join(COLUMNS)}")
     run: dict[tuple[str, int], Timing] = {}
-    for number, row in rows[1:]:
+    for line, cells, delimiter in read_rows(path):
         try:
-            family, case, threads, ours, rival, peer, limit = (cell.strip() for cell in row)
-            key = case, int(threads)
-            if rival.lower() == REFERENCE_PEER:
-                peer = ""
-            timing = Timing(family, float(ours), float(peer) if peer else None, float(limit))
-            if min(timing.ours, timing.limit, 1 if timing.peer is None else timing.peer) <= 0:
-                raise ValueError("a time must be over 0")
+            key = cells["case"], int(cells["threads"])
+            ours, limit = (time_in(cells, name, delimiter) for name in ("ours_ns", "limit_ns"))
+            peer = time_in(cells, "peer_ns", delimiter) if cells["peer_ns"] else None
         except ValueError as error:
-            raise ValueError(f"{path}:{number}: {error}") from None
+            raise ValueError(f"{path}:{line}: {error}") from None
+        is_rival = cells["peer"].lower() != REFERENCE_PEER
+        timing = Timing(cells["family"], ours, peer if is_rival else None, limit)
         if key not in run or (timing.peer or inf) < (run[key].peer or inf):
             run[key] = timing
     if not run:
@@ -113,7 +143,7 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         (chart if arguments.command == "chart" else compare)(arguments.first, arguments.second)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, csv.Error) as error:
         parser.exit(2, f"{arguments.command}: {error}\n")
 
 

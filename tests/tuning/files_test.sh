@@ -43,6 +43,8 @@ expect semicolon 'format 1\nsum_u8: registers = 4; task_kib = 64\n' "t.txt:2: ';
 expect no_format 'sum_u8: registers = 4\n' "t.txt:1: the line 'format 1' must come before"
 expect newer 'format 2\n' 'the file is in format 2; this release reads format 1'
 expect utf16 '\xff\xfef\0o\0' 'the file is UTF-16'
+expect unmarked_utf16 '#\0\n\0f\0o\0' 'the file has a NUL byte'
+expect late_nul 'format 1\n# \0\nsum_u8: registers = 4\n' 'the file has a NUL byte'
 
 stored=$(settings_in "$here/../compatibility/f0aec2b/tuning.txt" remap_u8_c1_bilinear.avx2)
 [[ $stored == *'[prefetch_interval=64;prefetch_pixels=4096;prefetch_rows=64;task_kilopixels=16384]' ]] ||
