@@ -202,6 +202,28 @@ TEST_P(StatisticsEdges, LargeWhiteImageWithTwoOddPixels) {
   EXPECT_THAT(of(Statistic::min_max_loc, src), ElementsAre(3, 255, 8186, 4319, 8190, 4000));
 }
 
+TEST_P(StatisticsEdges, AMagnitudeIsNeverMinusZero) {
+  for (const Type type : kSevenTypes) {
+    for (const double value : {-0.0, 0.0, 3.0}) {
+      const Pixels flat = Pixels::filled(type, {kWidth, 2}, value);
+      for (const Statistic statistic :
+           {Statistic::mean_std_dev, Statistic::abs_sum, Statistic::sqr_sum, Statistic::norm_inf,
+            Statistic::norm_l1, Statistic::norm_l2, Statistic::norm_diff_inf,
+            Statistic::norm_diff_l1, Statistic::norm_diff_l2}) {
+        EXPECT_FALSE(std::signbit(of(statistic, flat).back()))
+            << statistic << " of " << value << " in " << name(type);
+      }
+    }
+  }
+}
+
+// The limit that docs/ops.md states. Past it, squares underflow.
+TEST_P(StatisticsEdges, SquaresOfF64AreRightDownToTheStatedLimit) {
+  const Pixels tiny = Pixels::row_of(Type::f64, {3e-154, -4e-154});
+  EXPECT_THAT(of(Statistic::norm_l2, tiny), ElementsAre(DoubleNear(5e-154, 5e-166)));
+  EXPECT_THAT(of(Statistic::mean_std_dev, tiny)[1], DoubleNear(3.5e-154, 3.5e-165));
+}
+
 SYLVITE_ON_EACH_BACKEND(StatisticsEdges);
 
 }  // namespace

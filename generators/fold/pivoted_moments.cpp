@@ -58,7 +58,8 @@ class PivotedMoments : public Fold {
     const Expr count = max(total[kCount], 1);
     const Expr offset = total[kSum] / count;
     const Expr variance = minus(total[kSquares] / count, offset * offset);
-    return {total[kPivot] + offset, sqrt(abs(variance))};
+    // Not abs(), which turns 0 into -0.
+    return {total[kPivot] + offset, sqrt(reinterpret<double>(magnitude_bits(variance)))};
   }
 
  private:
