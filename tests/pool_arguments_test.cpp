@@ -26,6 +26,42 @@ TEST(PoolShapes, AnImpossibleOneNamesItsAxis) {
                       "the padded depth is past"));
 }
 
+TEST(PoolShapes, AWindowThatStepsOverItsAxisIsFoundWithoutTryingEach) {
+  constexpr int64_t kHuge = 1 << 29;
+  EXPECT_TRUE(invalid(
+      plan_for({1, 1, 1, 1}, {kMax, kHuge, 2, 2, Padding::given, 2 * kHuge - 2, 2 * kHuge - 2}),
+      "more than 2^32-1 cells"));
+  EXPECT_TRUE(invalid(
+      plan_for({1, 1, 1, kHuge},
+               {kMax, {1, 2}, 1, {1, kHuge + 1}, Padding::given, {0, kHuge + 1}, {0, kHuge + 1}},
+               Type::u8),
+      "window 536870912 in width holds only padding"));
+}
+
+TEST(PoolShapes, OnlyAWindowOfPaddingAloneIsRefused) {
+  std::mt19937 random(3);
+  const auto up_to = [&](int most) { return 1 + static_cast<int64_t>(random() % most); };
+  int accepted = 0;
+  for (int trial = 0; trial < 20000; ++trial) {
+    const int64_t size = up_to(30), window = 1 + up_to(20), stride = up_to(40);
+    const int64_t dilation = size + up_to(4), reach = (window - 1) * dilation;
+    const int64_t before = up_to(static_cast<int>(reach)), after = reach;
+    bool has_empty_window = false;
+    for (int64_t start = -before; start + reach < size + after; start += stride) {
+      bool has_cell = false;
+      for (int64_t cell = start; cell <= start + reach; cell += dilation)
+        has_cell = has_cell || (cell >= 0 && cell < size);
+      has_empty_window = has_empty_window || !has_cell;
+    }
+    const Status status =
+        plan_for({1, 1, 1, size},
+                 {kMax, {1, window}, stride, dilation, Padding::given, {0, before}, {0, after}});
+    ASSERT_EQ(status.ok(), !has_empty_window) << "trial " << trial << ": " << status.message();
+    accepted += status.ok() ? 1 : 0;
+  }
+  EXPECT_GT(accepted, 1000);
+}
+
 TEST(PoolShapes, BadOptionsAndSizesAreRefused) {
   const TensorShape shape(1, 1, 4, 4);
   EXPECT_TRUE(invalid(plan_for(shape, {}), "options.window has 0 values"));

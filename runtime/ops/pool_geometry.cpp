@@ -31,6 +31,34 @@ Status check_kind(const char* op, Type type, const PoolOptions& options) {
                  op, int64_t{options.zero_point}, name(type), range.least, range.most);
 }
 
+constexpr int64_t kNever = INT64_MAX;
+
+// The least count for which count * step % modulus is from `least` to `most`, which are positive
+// and under the modulus. As in Euclid's algorithm, it takes a logarithmic number of steps.
+int64_t first_multiple_within(int64_t step, int64_t modulus, int64_t least, int64_t most) {
+  step %= modulus;
+  if (step == 0) return kNever;
+  int64_t wraps = 0;
+  if ((least + step - 1) / step * step > most)
+    wraps = first_multiple_within(modulus, step, step - most % step, step - least % step);
+  return wraps == kNever ? kNever : (wraps * modulus + least + step - 1) / step;
+}
+
+// Of a window's cells, the first that is not in the padding before the axis.
+int64_t first_cell_inside(const PoolAxis& axis, int64_t output) {
+  const int64_t start = output * axis.stride - axis.pad;
+  const int64_t skipped = start >= 0 ? 0 : (axis.dilation - 1 - start) / axis.dilation;
+  return skipped < axis.window ? start + skipped * axis.dilation : kNever;
+}
+
+// The first window whose cells fall on both sides of the axis and not in it.
+int64_t first_to_step_over(const PoolAxis& axis) {
+  const int64_t cell = first_cell_inside(axis, 0);
+  if (axis.dilation <= axis.size || cell >= axis.size) return kNever;
+  return first_multiple_within(axis.stride, axis.dilation, axis.size - cell,
+                               axis.dilation - 1 - cell);
+}
+
 // One axis of the options.
 class AxisReader {
  public:
@@ -111,11 +139,10 @@ class AxisReader {
 
   // Between the first and the last, a window can miss only by stepping over the whole axis.
   Status check_windows(const PoolAxis& axis) const {
-    const int64_t leap = axis.dilation > axis.size ? 1 : std::max(axis.outputs - 1, 1);
-    for (int64_t output = 0; output < axis.outputs; output += leap) {
-      const int64_t start = output * axis.stride - axis.pad;
-      const int64_t skipped = start >= 0 ? 0 : (axis.dilation - 1 - start) / axis.dilation;
-      if (skipped < axis.window && start + skipped * axis.dilation < axis.size) continue;
+    if (axis.outputs == 0) return {};
+    const int64_t last = axis.outputs - 1;
+    for (const int64_t output : {int64_t{0}, std::min(first_to_step_over(axis), last), last}) {
+      if (first_cell_inside(axis, output) < axis.size) continue;
       return failure(kInvalid, "%s: window %" PRId64 " in %s holds only padding", op_, output,
                      name_);
     }
