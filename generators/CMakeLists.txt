@@ -23,7 +23,8 @@ endfunction()
 add_library(sylvite_cpu_scheduling OBJECT EXCLUDE_FROM_ALL
   ../schedules/cpu/prefetch.cpp ../schedules/cpu/shuffles.cpp ../schedules/cpu/stack.cpp
   ../schedules/cpu/x86_widths.cpp)
-add_library(sylvite_cuda_scheduling OBJECT EXCLUDE_FROM_ALL ../schedules/cuda/aligned_loads.cpp)
+add_library(sylvite_cuda_scheduling OBJECT EXCLUDE_FROM_ALL
+  ../schedules/cuda/aligned_loads.cpp ../schedules/cuda/coherent_loads.cpp)
 _sylvite_generator_sources(sylvite_cpu_scheduling)
 _sylvite_generator_sources(sylvite_cuda_scheduling)
 

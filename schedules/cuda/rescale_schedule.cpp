@@ -1,6 +1,7 @@
 #include "schedules/cuda/rescale_schedule.h"
 
 #include "schedules/cuda/aligned_loads.h"
+#include "schedules/cuda/coherent_loads.h"
 
 namespace sylvite::gen {
 
@@ -28,6 +29,9 @@ void RescaleSchedule::apply(const Pipeline& pipeline, RescaleStages& s,
     update.coefficients.compute_at(s.output, update.thread).store_in(MemoryType::Register);
   }
   declare_vectors_aligned(pipeline, {problem.src.name(), problem.mask.name(), s.output.name()});
+  const RescaleArguments& in = problem.arguments;
+  const bool may_be_in_place = in.mapping.source.bytes() == in.mapping.result.bytes();
+  if (may_be_in_place) treat_as_written(pipeline, problem.src, in.channels < 0);
 }
 
 }  // namespace sylvite::gen

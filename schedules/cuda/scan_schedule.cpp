@@ -1,5 +1,6 @@
 #include "schedules/cuda/scan_schedule.h"
 
+#include "schedules/cuda/coherent_loads.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -43,7 +44,7 @@ ScanBlocking ScanSchedule::blocking(const ScanArguments&, bool, const Target&) c
   return {kThreads, tile_height_, 4, true, band_group_, {32, false}};
 }
 
-void ScanSchedule::apply(const Pipeline&, ScanStages& s, const ScanBlocking& blocking,
+void ScanSchedule::apply(const Pipeline& pipeline, ScanStages& s, const ScanBlocking& blocking,
                          const ImageParam&) const {
   const RVar block("block"), thread("thread");
   s.output.update(0)
@@ -64,6 +65,7 @@ void ScanSchedule::apply(const Pipeline&, ScanStages& s, const ScanBlocking& blo
   in_registers(s.loaded, {s.output, s.carry.z}, blocking.band_group);
   schedule_pass(s, s.last_rows);
   schedule_pass(s, s.other_rows);
+  load_through_output(pipeline, "parked", s.output.name());
 }
 
 }  // namespace sylvite::gen

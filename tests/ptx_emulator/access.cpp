@@ -55,7 +55,8 @@ class Request {
   }
 
   void look_for_races(uint64_t offset, uint32_t thread, bool unchanged) {
-    const Touch now{block_.epoch, block_.options.strict ? thread : warp_.index, in_.line};
+    const Touch now{block_.epoch, block_.options.strict ? thread : warp_.index, in_.line,
+                    in_.read_only};
     if (space_ == Space::shared) {
       const int grain = block_.shared_grain_log2;
       for (uint64_t i = offset >> grain; i < (offset + bytes_) >> grain; ++i) {
@@ -68,6 +69,10 @@ class Request {
       const bool is_stored = store.epoch >= block_.earlier.begin;
       if (in_.read_only && is_stored) {
         fail(kLaunchFailed, "a read-only load of what line ", uint32_t{store.line}, " stored");
+      }
+      const Touch load = region_.history[i][kLoad];
+      if (use_ != kLoad && load.is_read_only && load.epoch >= block_.earlier.begin) {
+        fail(kLaunchFailed, "a store to what line ", uint32_t{load.line}, " loaded as read-only");
       }
       // Tiles that overlap store the same results twice.
       if (use_ == kStore && is_stored && unchanged) continue;

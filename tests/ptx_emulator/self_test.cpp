@@ -109,6 +109,7 @@ const Case kCases[] = {
     {"=0.", "st.shared.b32 [%s], %t; ld.shared.b32 %r, [words];", 32, 1, "race with the store"},
     {"=1.", "mov.u32 %r, %ctaid.x;", 1, 2, "in another block"},
     {"=1.", "st.global.b32 [%g], 1; ld.global.nc.b32 %r, [%g];", 1, 1, "a read-only load"},
+    {"=1.", "ld.global.nc.b32 %x, [%g]; mov.b32 %r, 1; st.global.b32 [%g], %r;", 1, 1, "loaded as read-only"},
 };
 // clang-format on
 
