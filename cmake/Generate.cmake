@@ -42,6 +42,12 @@ function(_sylvite_generate folder generator kernel isa)
     VERBATIM)
 endfunction()
 
+# A thread that calls an op needs 512 KiB of stack, of which the op's wrapper may take the rest.
+function(_sylvite_check_stack library)
+  add_custom_command(TARGET ${library} POST_BUILD VERBATIM COMMAND
+    sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_stack.sh" "${CMAKE_OBJDUMP}" $<TARGET_FILE:${library}> 352)
+endfunction()
+
 # A detail::Kernel that has the ISAs that follow. Appends to the caller's `declarations`.
 function(_sylvite_table_entry out kernel left_out_by)
   set(points "")

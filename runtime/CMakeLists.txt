@@ -23,8 +23,8 @@ function(sylvite_library name)
 endfunction()
 
 sylvite_library(core
-  core/checks.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
-  core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/device_scope.cpp cuda/driver.cpp
+  core/checks.cpp core/cores.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
+  core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/capture.cpp cuda/device_scope.cpp cuda/driver.cpp
   cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp)
 target_link_libraries(sylvite_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -37,6 +37,7 @@ function(sylvite_family family)
   get_property(generated GLOBAL PROPERTY SYLVITE_SOURCES_${family})
   sylvite_library(${family} ${wrappers} ${generated})
   target_link_libraries(sylvite_${family} PUBLIC sylvite_core)
+  _sylvite_check_stack(sylvite_${family})
   target_link_libraries(sylvite INTERFACE sylvite_${family})
 endfunction()
 

@@ -19,6 +19,7 @@ ctest_in() {
 run_tests() {
   case ${1,,} in
     x86)
+      need_packages qemu-user # To hide processor features.
       build host
       ctest_in host --label-exclude cuda
       ;;

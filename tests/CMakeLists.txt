@@ -34,8 +34,8 @@ function(sylvite_test_program name)
 endfunction()
 
 sylvite_test_program(sylvite_tests
-  main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp image_test.cpp integral_test.cpp
-  large_test.cpp normalize_test.cpp pool_arguments_test.cpp pool_test.cpp property_test.cpp
+  main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp float_mode_test.cpp image_test.cpp
+  integral_test.cpp large_test.cpp normalize_test.cpp pool_arguments_test.cpp pool_test.cpp property_test.cpp
   reduce_test.cpp refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp
   threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)

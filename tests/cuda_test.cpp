@@ -134,6 +134,39 @@ TEST_F(Cuda, EveryOpWithScratchCanBeCapturedInAGraph) {
   call_cuda("cuGraphDestroy", graph);
 }
 
+TEST_F(Cuda, ACallThatWouldWaitIsRefusedAndLeavesTheCaptureWhole) {
+  const CudaStream stream;
+  const PlacedImage src = filled(2);
+  const PlacedImage out = doubles(1);
+  const PlacedImage map(Pixels(Type::f32, kShape), Device::cuda(), Placement::dense);
+  Pixels on_host(Type::u8, kShape);
+  const Pixels taps = Pixels::filled(Type::s16, {3, 3}, 1);
+  Image memory = scratch();
+  const Context context = on(stream, &memory);
+  Context warming = context;
+  warming.warm_up = true;
+  require(sum_into(src.view(), out.view(), {}, warming));
+
+  call_cuda("cuStreamBeginCapture_v2", stream.get(), 0);
+  EXPECT_TRUE(invalid(sum(src.view(), {}, context).status(), "use its _into() form"));
+  EXPECT_TRUE(invalid(norm(src.view(), {}, on(stream)).status(), "use its _into() form"));
+  EXPECT_TRUE(invalid(Remap::plan(src.view(), map.view(), map.view(), {}, context).status(),
+                      "before the capture"));
+  EXPECT_TRUE(invalid(Convolve::plan(src.view(), taps.view(), Type::u8, {}, context).status(),
+                      "before the capture"));
+  EXPECT_TRUE(invalid(copy(src.view(), on_host.view(), context), "being captured"));
+  EXPECT_TRUE(invalid(copy(on_host.view(), src.view(), context), "being captured"));
+  require(sum_into(src.view(), out.view(), {}, context));
+  void *graph = nullptr, *executable = nullptr;
+  call_cuda("cuStreamEndCapture", stream.get(), &graph);
+  call_cuda("cuGraphInstantiateWithFlags", &executable, graph, 0ULL);
+  call_cuda("cuGraphLaunch", executable, stream.get());
+  stream.wait();
+  EXPECT_EQ(out.read_back()[0], 2 * kPixels);
+  call_cuda("cuGraphExecDestroy", executable);
+  call_cuda("cuGraphDestroy", graph);
+}
+
 class RecordedCuda : public Cuda {
   void SetUp() override {
     if (ptx::find_record() == nullptr) GTEST_SKIP() << "needs the emulator";
@@ -186,6 +219,30 @@ TEST_F(RecordedCuda, BusyScratchStaysWithItsStream) {
   }
   EXPECT_EQ(record.allocations, 3);
   record = {};
+}
+
+TEST_F(RecordedCuda, AWarmStreamKeepsItsScratchWhileAnotherStarts) {
+  const PlacedImage src = filled(1);
+  const PlacedImage out = doubles(1);
+  const CudaStream warm, other;
+  ptx::Record& record = *ptx::find_record();
+  require(sum_into(src.view(), out.view(), {}, on(warm)));
+  require(sum_into(src.view(), out.view(), {}, on(other)));
+  record = {};
+  record.is_busy = true;
+  require(sum_into(src.view(), out.view(), {}, on(warm)));
+  require(sum_into(src.view(), out.view(), {}, on(other)));
+  EXPECT_EQ(record.allocations, 0);
+  record = {};
+}
+
+TEST_F(RecordedCuda, StreamsThatComeAndGoDoNotPileUpScratch) {
+  const PlacedImage src = filled(1);
+  const PlacedImage out(Pixels(Type::f32, {kShape.width, 1}), Device::cuda(), Placement::dense);
+  ptx::Record& record = *ptx::find_record();
+  record = {};
+  for (int i = 0; i < 40; ++i) require(reduce(src.view(), out.view(), {}, on(CudaStream())));
+  EXPECT_LE(record.allocations * cuda_scratch_bytes(), size_t{64} << 20);
 }
 
 // The emulator checks each launch against CUDA's limits, and here runs none, so no memory is

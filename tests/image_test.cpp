@@ -54,6 +54,20 @@ TEST_P(Images, SurviveARoundTripThroughTheDevice) {
   EXPECT_EQ(target.read_back().bytes(), original.bytes());
 }
 
+TEST_P(Images, AreCopiedWithinADeviceAtAnyPitch) {
+  std::mt19937 random(4);
+  const Pixels original = Pixels::random(Type::u8, {27, 13}, random);
+  for (const int64_t pitch : {27, 31, 512}) {
+    Image first = Image::allocate(Type::u8, {27, 13, 1, pitch, device()}).value();
+    Image second = Image::allocate(Type::u8, {27, 13, 1, pitch, device()}).value();
+    Pixels back(Type::u8, {27, 13});
+    require(copy(original.view(), first.view()));
+    require(copy(first.view(), second.view()));
+    require(copy(second.view(), back.view()));
+    EXPECT_EQ(back.bytes(), original.bytes()) << pitch;
+  }
+}
+
 SYLVITE_ON_EACH_BACKEND(Images);
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cfenv>
 #include <filesystem>
 #include <thread>
 
@@ -110,6 +111,23 @@ TEST_F(Threads, ASmallCallStartsNone) {
   EXPECT_EQ(in_child([&] { return threads_started_by(small.view(), {8}); }), 0);
 }
 
+TEST_F(Threads, EveryOpFitsTheStackThatTheManualAsksFor) {
+  const EveryOp ops(Device::cpu());
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, size_t{512} << 10);
+  pthread_attr_setguardsize(&attributes, size_t{1} << 20);  // A large frame could leap one page.
+  const auto run_all = [](void* opaque) -> void* {
+    for (const OpCall& op : static_cast<const EveryOp*>(opaque)->calls())
+      EXPECT_TRUE(op.call({1}).ok()) << op.name;
+    return nullptr;
+  };
+  pthread_t thread;
+  ASSERT_EQ(pthread_create(&thread, &attributes, run_all, const_cast<EveryOp*>(&ops)), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+}
+
 class ThreadsAfterFork : public Threads {
   void SetUp() override {
     if (SYLVITE_CROSS_BUILT) GTEST_SKIP() << "qemu cannot start threads in a forked child";
@@ -120,6 +138,34 @@ class ThreadsAfterFork : public Threads {
 TEST_F(ThreadsAfterFork, AChildStartsItsOwnWorkersAndExitsCleanly) {
   ASSERT_EQ(moments({3}), moments({1}));
   EXPECT_EQ(in_child([&] { return threads_started_by(large_.view(), {3}); }), 2);
+}
+
+TEST_F(ThreadsAfterFork, WorkersDoNotDependOnTheDefaultStackSize) {
+  const Pixels src = Pixels::filled(Type::u16, {2000, 2000}, 7);
+  const Pixels taps = Pixels::filled(Type::s16, {31, 31}, 1);
+  Pixels dst(Type::u16, src.shape());
+  const auto with_small_stacks = [&] {
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, size_t{64} << 10);
+    pthread_attr_setguardsize(&small, size_t{1} << 20);
+    pthread_setattr_default_np(&small);
+    require(convolve(src.view(), taps.view(), dst.view(), {961}, {4}));
+    return dst.at(1999, 1999);
+  };
+  EXPECT_EQ(in_child(with_small_stacks), 7);
+}
+
+TEST_F(ThreadsAfterFork, WorkersDoNotKeepTheRoundingModeOfTheirFirstCaller) {
+  const auto expected = moments({1});
+  const auto wrong_calls = [&] {
+    std::fesetround(FE_UPWARD);
+    int wrong = moments({4}) != expected ? 1 : 0;
+    std::fesetround(FE_TONEAREST);
+    for (int i = 0; i < 50; ++i) wrong += moments({4}) != expected ? 1 : 0;
+    return wrong;
+  };
+  EXPECT_EQ(in_child(wrong_calls), 0);
 }
 
 TEST_F(ThreadsAfterFork, TheDefaultCountFollowsAffinity) {

@@ -4,6 +4,7 @@
 #include <cinttypes>
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
 
 #include "core/failure.h"
 
@@ -76,6 +77,11 @@ Status check_pitch(const Argument& argument) {
 Status examine_context(const char* op, const Context& context) {
   if (context.threads < 0) {
     return failure(kInvalid, "%s: context.threads is negative (%d)", op, context.threads);
+  }
+  if (context.threads == 0 && threads_in_environment() < 0) {
+    const char* text = std::getenv(kThreadsVariable);
+    return failure(kInvalid, "%s: the environment's %s is '%s'; it must be a number of threads", op,
+                   kThreadsVariable, text != nullptr ? text : "");
   }
   if (reinterpret_cast<uintptr_t>(context.scratch) % 16 != 0) {
     return failure(kInvalid, "%s: context.scratch is not on a 16-byte boundary", op);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/cores.h"
 #include "sylvite/context.h"
 #include "sylvite/status.h"
 #include "sylvite/view.h"
@@ -47,8 +48,9 @@ Status examine_devices(const Argument& argument, const Argument& model);
 Status examine_overlap(const Argument& output, const Argument& input);
 
 inline Status check_context(const char* op, const Context& context) {
-  return context.threads >= 0 && context.scratch == nullptr ? Status()
-                                                            : examine_context(op, context);
+  const bool usual =
+      context.threads >= 0 && context.scratch == nullptr && threads_in_environment() >= 0;
+  return usual ? Status() : examine_context(op, context);
 }
 
 Status check_layout(const Argument& argument);

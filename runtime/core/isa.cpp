@@ -5,6 +5,8 @@
 
 #ifdef __aarch64__
 #include <sys/auxv.h>
+#else
+#include <cpuid.h>
 #endif
 
 namespace sylvite {
@@ -22,19 +24,30 @@ int detect_level() {
 constexpr std::array kLevels = {Isa::baseline, Isa::avx2, Isa::avx512, Isa::avx512_vnni};
 constexpr const char* kBaselineName = "sse2";
 
+// For the features that older compilers' __builtin_cpu_supports() cannot name.
+bool has_in_ecx(unsigned leaf, unsigned features) {
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  return __get_cpuid(leaf, &eax, &ebx, &ecx, &edx) != 0 && (ecx & features) == features;
+}
+
+// Halide compiles each level for a processor (Haswell, Skylake and Zen 4), so LLVM may use anything
+// that it has. A virtual machine can hide any one of those features.
 int detect_level() {
   __builtin_cpu_init();  // A static initializer may get here before the compiler's own does.
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-      !__builtin_cpu_supports("bmi2")) {
-    return 0;
-  }
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+                    __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt") &&
+                    has_in_ecx(1, bit_F16C | bit_MOVBE) && has_in_ecx(0x80000001, bit_LZCNT);
+  if (!avx2) return 0;
   const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
                       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                       __builtin_cpu_supports("avx512vl");
   if (!avx512) return 1;
-  // Of what Halide's target names, these imply all but BF16 and SSE4A, which no kernel holds.
-  const bool vnni = __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi2") &&
-                    __builtin_cpu_supports("gfni");
+  // Zen 4 also has BF16 and SSE4A, which Ice Lake lacks and no kernel holds.
+  const bool vnni = __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vbmi") &&
+                    __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512ifma") &&
+                    __builtin_cpu_supports("avx512bitalg") &&
+                    __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("gfni");
   return vnni ? 3 : 2;
 }
 #endif

@@ -1,6 +1,7 @@
 #include "core/kernel.h"
 
 #include "core/failure.h"
+#include "core/float_mode.h"
 #include "core/thread_pool.h"
 
 namespace sylvite::detail {
@@ -25,6 +26,7 @@ Status run(const Kernel& kernel, Call& call, void** arguments) {
   const Observer& observer = call.context.observer;
   if (observer.notify != nullptr) observer.notify(observer.user, info);
 
+  const DefaultFloatMode float_mode;
   void* user_context = &call;
   arguments[0] = static_cast<void*>(&user_context);
   const int halide_error = entry(arguments);

@@ -13,10 +13,15 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "core/cores.h"
+#include "core/float_mode.h"
+
 namespace sylvite::detail {
 namespace {
 
-constexpr int kMaxThreads = 256;
+// The default can be far less than a kernel needs. The program's thread-local data comes out of it
+// too, and pages that are never touched cost nothing.
+constexpr size_t kLeastWorkerStack = size_t{2} << 20;
 // Waking a thread takes about as long as a 1080p statistic, so a worker watches for the next op of
 // a pipeline for this long before it sleeps.
 constexpr std::chrono::microseconds kWatchTime{200};
@@ -29,12 +34,29 @@ void relax() {
 #endif
 }
 
-// The main thread's, because the calling thread may be pinned while the process is not.
-cpu_set_t process_affinity() {
-  cpu_set_t allowed;
-  CPU_ZERO(&allowed);
-  sched_getaffinity(getpid(), sizeof allowed, &allowed);
-  return allowed;
+// The program's signals are for its own threads. A fault is not: it is raised on the thread that
+// caused it, and if blocked there it kills the process without running the program's handler.
+sigset_t signals_blocked_in_workers() {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS})
+    sigdelset(&blocked, fault);
+  return blocked;
+}
+
+bool start_thread(pthread_t& thread, void* (*body)(void*), void* argument) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0) return false;
+  size_t default_stack = 0;
+  pthread_attr_getstacksize(&attributes, &default_stack);
+  pthread_attr_setstacksize(&attributes, std::max(default_stack, kLeastWorkerStack));
+  const sigset_t blocked = signals_blocked_in_workers();
+  sigset_t previous;
+  pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+  const bool started = pthread_create(&thread, &attributes, body, argument) == 0;
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  pthread_attr_destroy(&attributes);
+  return started;
 }
 
 int in_order(TaskOrder order, int index, int first, int end) {
@@ -130,6 +152,7 @@ class ThreadPool {
   static void* worker_main(void* own_seat) {
     ThreadPool& pool = instance();
     Seat& seat = *static_cast<Seat*>(own_seat);
+    const DefaultFloatMode float_mode;  // A thread starts in the mode of the one that made it.
     const cpu_set_t allowed = process_affinity();
     sched_setaffinity(0, sizeof allowed, &allowed);
     while (seat.wait_for_work()) {
@@ -147,13 +170,7 @@ class ThreadPool {
     }
     Seat& seat = seats_[workers_ + 1];
     seat.state.store(kIdle);
-    // The program's signals are for its own threads.
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    const bool started = pthread_create(&seat.thread, nullptr, worker_main, &seat) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    if (!started) return false;
+    if (!start_thread(seat.thread, worker_main, &seat)) return false;
     pthread_setname_np(seat.thread, "sylvite");
     ++workers_;
     return true;
@@ -167,7 +184,9 @@ class ThreadPool {
 
   // Leaves the pool in use for good, so that any later call runs on its own thread.
   void shut_down() {
-    while (in_use_.exchange(true)) sched_yield();
+    // Only exit() gets here during a call, perhaps from a signal handler on one of the call's own
+    // threads, which could then never finish. The workers end with the process.
+    if (in_use_.exchange(true)) return;
     for (int i = 1; i <= workers_; ++i) seats_[i].set_and_wake(kDismissed);
     for (int i = 1; i <= workers_; ++i) pthread_join(seats_[i].thread, nullptr);
   }
@@ -183,9 +202,19 @@ class ThreadPool {
 };
 
 int thread_limit(const Context& context) {
-  if (context.threads > 0) return context.threads;
-  const cpu_set_t allowed = process_affinity();
-  return CPU_COUNT(&allowed);
+  return context.threads > 0 ? context.threads : default_threads();
+}
+
+// The caller's threads may be in any floating-point mode.
+void run_on_callers_threads(const ParallelFor& loop, int count, ParallelFor::Task task,
+                            void* closure) {
+  std::pair job(task, closure);
+  const auto in_default_mode = [](void* opaque, int index) {
+    const DefaultFloatMode float_mode;
+    const auto& [own_task, own_closure] = *static_cast<decltype(job)*>(opaque);
+    own_task(own_closure, index);
+  };
+  loop.run(loop.user, count, in_default_mode, &job);
 }
 
 }  // namespace
@@ -198,7 +227,7 @@ void run_tasks(const Context& context, int count, ParallelFor::Task task, void* 
                TaskOrder order) {
   if (count > 1 && context.threads != 1) {
     if (context.parallel_for.run != nullptr) {
-      context.parallel_for.run(context.parallel_for.user, count, task, closure);
+      run_on_callers_threads(context.parallel_for, count, task, closure);
       return;
     }
     const int threads = std::min({thread_limit(context), count, kMaxThreads});

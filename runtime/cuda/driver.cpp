@@ -31,6 +31,7 @@ const char* find_calls(void* library) {
   find(calls.allocate, "cuMemAlloc_v2");
   find(calls.release, "cuMemFree_v2");
   find(calls.copy_2d, "cuMemcpy2DAsync_v2");
+  find(calls.copy_on_device, "cuMemcpyDtoDAsync_v2");
   find(calls.copy_to_host, "cuMemcpyDtoHAsync_v2");
   find(calls.copy_to_device, "cuMemcpyHtoDAsync_v2");
   find(calls.fill_words, "cuMemsetD32Async");

@@ -14,6 +14,7 @@ using Handle = void*;  // A context, module, function, stream or event.
 using Address = uint64_t;
 
 constexpr Error kSuccess = 0;
+constexpr Error kInvalidValue = 1;
 constexpr Error kOutOfMemory = 2;
 
 // The driver's CUDA_MEMCPY2D.
@@ -52,6 +53,7 @@ struct Driver {
   Error (*allocate)(Address* address, size_t bytes);
   Error (*release)(Address address);
   Error (*copy_2d)(const Copy2D* copy, Handle stream);
+  Error (*copy_on_device)(Address to, Address from, size_t bytes, Handle stream);
   Error (*copy_to_host)(void* host, Address device, size_t bytes, Handle stream);
   Error (*copy_to_device)(Address device, const void* host, size_t bytes, Handle stream);
   Error (*fill_words)(Address device, unsigned word, size_t count, Handle stream);

@@ -2,6 +2,7 @@
 
 #include "core/checks.h"
 #include "core/failure.h"
+#include "cuda/capture.h"
 #include "cuda/device_scope.h"
 
 namespace sylvite::detail::cuda {
@@ -14,6 +15,21 @@ Copy2D::Side side_of(const ImageView& view) {
   side.device = reinterpret_cast<Address>(view.data());
   side.pitch = view.row_bytes();
   return side;
+}
+
+// Between device views, the driver may refuse a pitch that cuMemAllocPitch() did not choose. Plain
+// copies take any.
+Error copy_on_device(const Copy2D& rows, Handle stream) {
+  const auto& [src, dst, row_bytes, height] = rows;
+  if (src.pitch == row_bytes && dst.pitch == row_bytes)
+    return driver().copy_on_device(dst.device, src.device, row_bytes * height, stream);
+  if (const Error error = driver().copy_2d(&rows, stream); error != kInvalidValue) return error;
+  Error error = kSuccess;
+  for (size_t y = 0; y < height && error == kSuccess; ++y) {
+    error = driver().copy_on_device(dst.device + y * dst.pitch, src.device + y * src.pitch,
+                                    row_bytes, stream);
+  }
+  return error;
 }
 
 }  // namespace
@@ -34,12 +50,16 @@ void release(Device device, void* data) {
 
 Status copy(const char* op, const ImageView& src, const MutableImageView& dst,
             const Context& context) {
+  const Device device = dst.device().is_cuda() ? dst.device() : src.device();
   DeviceScope scope;
-  SYLVITE_TRY(scope.enter(op, dst.device().is_cuda() ? dst.device() : src.device()));
+  SYLVITE_TRY(scope.enter(op, device));
   const Copy2D rows{side_of(src), side_of(dst), static_cast<size_t>(used_row_bytes(src)),
                     static_cast<size_t>(src.height())};
+  if (src.device().is_cuda() && dst.device().is_cuda())
+    return check(op, "start the copy", copy_on_device(rows, context.stream));
+  SYLVITE_TRY(refuse_if_capturing(op, device, context,
+                                  "copy to or from the host before or after the capture"));
   SYLVITE_TRY(check(op, "start the copy", driver().copy_2d(&rows, context.stream)));
-  if (src.device().is_cuda() && dst.device().is_cuda()) return {};
   return check(op, "finish the copy", driver().stream_wait(context.stream));
 }
 

@@ -1,28 +1,41 @@
 #include "cuda/scratch_pool.h"
 
+#include <algorithm>
 #include <memory>
 #include <mutex>
 #include <new>
+#include <utility>
 
 #include "core/failure.h"
 
 namespace sylvite::detail::cuda {
 namespace {
 
-std::mutex pool_mutex;
-Slab* free_slabs = nullptr;
+constexpr size_t kMostKeptBytes = size_t{64} << 20;
+// Each slab counts as at least this, which keeps the list short.
+constexpr size_t kLeastCountedBytes = size_t{256} << 10;
 
-template <class Suits>
-Slab* take_free(uint64_t context_id, size_t bytes, Suits suits) {
+std::mutex pool_mutex;
+Slab* free_slabs = nullptr;  // The latest to be used comes first.
+
+Slab* take_free(uint64_t context_id, unsigned long long stream_id, size_t bytes) {
   const std::lock_guard lock(pool_mutex);
+  const auto fits = [&](const Slab& slab) {
+    return slab.context_id == context_id && slab.bytes >= bytes;
+  };
+  const auto take = [](Slab** link) { return std::exchange(*link, (*link)->next_free); };
+  size_t kept_bytes = 0;
   for (Slab** link = &free_slabs; *link != nullptr; link = &(*link)->next_free) {
-    Slab* slab = *link;
-    if (slab->context_id == context_id && slab->bytes >= bytes && suits(*slab)) {
-      *link = slab->next_free;
-      return slab;
-    }
+    const Slab& slab = **link;
+    if (fits(slab) && slab.stream_id == stream_id) return take(link);
+    if (slab.context_id == context_id) kept_bytes += std::max(slab.bytes, kLeastCountedBytes);
   }
-  return nullptr;
+  if (kept_bytes < kMostKeptBytes) return nullptr;
+  Slab** oldest = nullptr;
+  for (Slab** link = &free_slabs; *link != nullptr; link = &(*link)->next_free) {
+    if (fits(**link) && driver().event_query((*link)->last_use) == kSuccess) oldest = link;
+  }
+  return oldest != nullptr ? take(oldest) : nullptr;
 }
 
 Result<Slab*> make_slab(const char* op, uint64_t context_id, size_t bytes) {
@@ -50,11 +63,7 @@ Result<Slab*> borrow_slab(const char* op, uint64_t context_id, Handle stream, si
   unsigned long long stream_id = 0;
   SYLVITE_TRY(check(op, "identify the stream", driver().stream_get_id(stream, &stream_id)));
 
-  Slab* slab = take_free(context_id, bytes, [&](Slab& s) { return s.stream_id == stream_id; });
-  if (slab == nullptr) {
-    slab = take_free(context_id, bytes,
-                     [](Slab& s) { return driver().event_query(s.last_use) == kSuccess; });
-  }
+  Slab* slab = take_free(context_id, stream_id, bytes);
   Result<Slab*> borrowed = slab != nullptr ? slab : make_slab(op, context_id, bytes);
   if (borrowed.ok()) borrowed.value()->stream_id = stream_id;
   return borrowed;

@@ -1,5 +1,6 @@
-// Scratch for calls whose context brings none. A slab passes to another stream only once the work
-// that last used it has finished, so there are as many as there have been streams busy at once.
+// Scratch for calls whose context brings none. A slab stays with its stream, so that a warm call
+// allocates nothing. The driver does not say when a stream is destroyed, so once a context's slabs
+// total 64 MiB, a new stream takes the one that has lain idle longest.
 #pragma once
 
 #include "cuda/driver.h"

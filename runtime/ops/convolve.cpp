@@ -4,6 +4,7 @@
 #include <new>
 
 #include "core/launch.h"
+#include "cuda/capture.h"
 #include "kernel_tables.h"
 #include "ops/convolve_call.h"
 #include "sylvite/image.h"
@@ -80,6 +81,7 @@ Result<Convolve> Convolve::plan(const ImageView& src, const ImageView& taps, Typ
 
   const PreparedTaps& ready = plan.state_->prepared.taps;
   SYLVITE_TRY(check_built(kOp, tiled_kernel(ready.form, src.type(), output_type), src.device()));
+  SYLVITE_TRY(cuda::refuse_if_capturing(kOp, src.device(), context, cuda::kPlanBeforehand));
   auto table = Image::allocate(Type::u8, {ready.table_bytes, 1, 1, 0, src.device()});
   SYLVITE_TRY(table.status());
   plan.state_->table = std::move(table).value();

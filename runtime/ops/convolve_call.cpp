@@ -1,5 +1,6 @@
 #include "ops/convolve_call.h"
 
+#include "core/float_mode.h"
 #include "core/launch.h"
 #include "cuda/session.h"
 #include "ops/border.h"
@@ -50,6 +51,7 @@ Status prepare_convolve(const char* op, const ImageView& src, const ImageView& t
   SYLVITE_TRY(check_types(op, src.type(), result));
   SYLVITE_TRY(check_taps({op, "taps", taps}, src.type()));
   SYLVITE_TRY(check_options(op, options, src));
+  const DefaultFloatMode float_mode;  // The scale and the border value are rounded here.
   const bool narrow = src.type() == Type::u8 && !src.device().is_cuda();
   SYLVITE_TRY(prepare_taps(op, taps, src.type(), result, options, narrow, prepared.taps));
   prepared.border = options.border;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/checks.h"
+#include "core/float_mode.h"
 #include "core/thread_pool.h"
 
 namespace sylvite::detail {
@@ -156,6 +157,7 @@ bool is_worth_banding(const Fold& fold) {
 
 Status run_in_bands(const Fold& fold, const Kernel& kernel, Call& call, double* out) {
   if (call.context.warm_up) return {};
+  const DefaultFloatMode float_mode;  // Or subnormal extremes could compare as equal.
   const Search search(fold, kernel, call);
   const Found found = fold.is_range ? search.until_saturated() : search.located();
   std::copy_n(found.values.begin(), fold.results, out);

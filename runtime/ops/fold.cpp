@@ -4,6 +4,7 @@
 
 #include "core/checks.h"
 #include "core/failure.h"
+#include "cuda/capture.h"
 #include "cuda/session.h"
 #include "ops/extremes.h"
 #include "ops/joined_rows.h"
@@ -59,6 +60,10 @@ Status dispatch(const Fold& fold, void* out, bool to_host, const Context& contex
   if (!call.device.is_cuda()) return run_checked_fold(fold, call, out);
 
   SYLVITE_TRY(check_built(fold.op, kernel_for(fold), call.device));
+  if (to_host && !context.warm_up) {
+    SYLVITE_TRY(cuda::refuse_if_capturing(fold.op, call.device, context,
+                                          "use its _into() form, or in Python give out="));
+  }
   cuda::Session session(fold.op, context);
   SYLVITE_TRY(session.open(call.device, kFoldScratchBytes));
   call.session = &session;

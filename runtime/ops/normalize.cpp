@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/float_mode.h"
 #include "core/launch.h"
 #include "cuda/session.h"
 #include "kernel_tables.h"
@@ -75,6 +76,7 @@ Status run_passes(const Fold& fold, const Kernel& kernel, const ImageView& dst,
 
 Status normalize(const ImageView& src, const MutableImageView& dst, const NormalizeOptions& options,
                  const Context& context) {
+  const DefaultFloatMode float_mode;  // Alpha and beta are compared here, and may be NaN or tiny.
   SYLVITE_TRY(check_options(options));
   const Fold fold = options.norm == NormalizeBy::min_max
                         ? describe_min_max(kOp, src, options.mask)

@@ -1,7 +1,9 @@
 #include "sylvite/remap.h"
 
 #include "core/checks.h"
+#include "core/float_mode.h"
 #include "core/launch.h"
+#include "cuda/capture.h"
 #include "kernel_tables.h"
 #include "ops/border.h"
 
@@ -121,6 +123,7 @@ Status run_remap(const char* op, const ImageView& src, const Maps& maps,
   // its first.
   KernelBuffer<2> source = buffer_of(src.empty() ? maps.x : src);
   const bool planned = fields != nullptr;
+  const DefaultFloatMode float_mode;  // The border value is rounded here.
   const std::array<float, 4> border = stored_as(src.type(), options.border_value);
   const auto channels = static_cast<int>(dst.channels());
   return in_bands(maps, [&](const Maps& band, const auto& band_of) {
@@ -185,6 +188,7 @@ Result<Remap> Remap::convert(const ImageView& src, const ImageView& map_x, const
   SYLVITE_TRY(check_layout(from));
   SYLVITE_TRY(check_source(from, options, context));
   SYLVITE_TRY(check_maps(maps, from));
+  SYLVITE_TRY(cuda::refuse_if_capturing(kPlanOp, src.device(), context, cuda::kPlanBeforehand));
 
   Remap plan;
   plan.src_ = ImageView(nullptr, src.type(), src.layout());

@@ -168,6 +168,10 @@ int cuMemFree_v2(uint64_t address) {
   return in_context([&] { device.heap.release(address); });
 }
 int cuMemcpy2DAsync_v2(const Copy2D* rows, void* stream) {
+  // The manual lets a driver refuse any pitch but cuMemAllocPitch's between device addresses.
+  if (rows->src.memory == rows->src.kDevice && rows->dst.memory == rows->dst.kDevice &&
+      (rows->src.pitch | rows->dst.pitch) % 512 != 0)
+    return kInvalidValue;
   return in_context([&] {
     ++record.copies;
     submit(stream, [copy = *rows] {
@@ -175,6 +179,14 @@ int cuMemcpy2DAsync_v2(const Copy2D* rows, void* stream) {
       for (size_t y = 0; y < copy.height && bytes > 0; ++y) {
         std::memmove(row_of(copy.dst, y, bytes), row_of(copy.src, y, bytes), bytes);
       }
+    });
+  });
+}
+int cuMemcpyDtoDAsync_v2(uint64_t to, uint64_t from, size_t bytes, void* stream) {
+  return in_context([&] {
+    ++record.copies;
+    submit(stream, [=] {
+      std::memmove(device.heap.on_host(to, bytes), device.heap.on_host(from, bytes), bytes);
     });
   });
 }

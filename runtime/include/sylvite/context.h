@@ -9,7 +9,7 @@ namespace sylvite {
 
 enum class Isa {
   baseline,     // SSE2 on x86-64, NEON on aarch64.
-  avx2,         // With FMA, F16C and BMI2.
+  avx2,         // With the rest of x86-64-v3, such as FMA, F16C and BMI2.
   avx512,       // F, CD, BW, DQ and VL.
   avx512_vnni,  // The AVX-512 of Ice Lake and Zen 4.
   neon_dot,     // NEON with the dot-product and fp16 extensions.
@@ -43,7 +43,8 @@ struct Observer {
 };
 
 struct Context {
-  // The most threads to use, the caller's included. 0 is as many as the process's affinity allows.
+  // The most threads to use, the caller's included. 0 is the environment's SYLVITE_THREADS, or
+  // else as many as the process's affinity and CPU quota allow.
   int threads = 0;
   // If set, it replaces Sylvite's threads, and `threads` matters only in that 1 bypasses it.
   ParallelFor parallel_for = {};

@@ -24,8 +24,12 @@ class Image {
   Image& operator=(const Image&) = delete;
   ~Image();
 
-  MutableImageView view() { return view_; }
-  ImageView view() const { return view_; }
+  MutableImageView view() & { return view_; }
+  ImageView view() const& { return view_; }
+  [[deprecated("this view outlives its Image; keep the Image in a variable")]] MutableImageView
+  view() && {
+    return view_;
+  }
 
  private:
   MutableImageView view_;
