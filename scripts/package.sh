@@ -34,14 +34,16 @@ test_package() {
 test_python() {
   enter_empty_folder
   need_packages python3-dev
-  build host runtime/all
+  build host runtime/all sylvite_ptx_emulator
   step "Building the wheel"
   pip wheel --quiet --no-deps --wheel-dir "$root/dist" "$root" \
     "-Ccmake.define.SYLVITE_GENERATOR_DIR=$root/build/host/generators" "-Ccmake.define.SYLVITE_OBJECT_DIR=$root/build/host/kernels"
   need_wheels python-tests
   need_wheels chart
   pip install --quiet --no-deps --force-reinstall --no-index --find-links "$root/dist" sylvite
-  pytest --quiet -rs -p no:cacheprovider "$root/tests/python" "$root/tests/compatibility"
+  local pytest=(pytest --quiet -rs -p no:cacheprovider) streams=$root/tests/python/test_streams.py
+  "${pytest[@]}" "$root/tests/python" "$root/tests/compatibility" --ignore "$streams"
+  on_emulator "${pytest[@]}" "$streams"
   python "$root/examples/dask_pool.py"
   source "$root/tests/adoption/blocks.sh"
   for program in $(write_blocks python py); do python "$program"; done

@@ -1,4 +1,4 @@
-// Python arrays as views. sylvite/_arrays.py makes the copies and the new arrays.
+// Python arrays as views. sylvite/_call.py makes the copies and the new arrays.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -6,6 +6,7 @@
 #include <sylvite/adaptors/dlpack_fields.h>
 
 #include <optional>
+#include <string>
 
 namespace sylvite::python {
 
@@ -14,25 +15,34 @@ namespace nb = nanobind;
 // Raises the exception that stands for an error.
 void require(const Status& status);
 
-// Keeps an array alive, or a dense copy of it where no view can express its strides.
-class Borrowed {
- public:
-  // With an order, it is a tensor.
-  Borrowed(nb::handle array, const char* argument, std::optional<TensorOrder> order = {},
-           bool writable = false);
+// How an array's axes are read: as a TensorOrder, or as one of these. Values may have one axis.
+constexpr int kAsImage = -1, kAsValues = -2;
 
+// Keeps an array alive.
+class View {
+ public:
+  // Of a NumPy array or a DLPack capsule; empty if that holds no plain numbers. It raises for a
+  // type, shape or size that no copy would mend.
+  static std::optional<View> of(nb::handle exported, const char* argument, int axes, bool to_write);
+
+  // False if only a dense copy can be viewed. The views are then of no use.
+  bool is_direct() const { return is_direct_; }
+  // Known only for a view that was asked for to write.
+  bool is_read_only() const { return is_read_only_; }
   const MutableImageView& image() const { return image_; }
   const MutableTensorView& tensor() const { return tensor_; }
-  // For an output: the caller's array, with any copy written back to it.
-  nb::object finish() const;
+  nb::tuple shape() const;
+  // As NumPy names it.
+  std::string dtype() const;
 
  private:
-  Status view(std::optional<TensorOrder> order);
+  Status describe(const detail::DlpackFields& fields, int axes);
 
-  nb::object given_, used_;
   nb::ndarray<nb::ro> array_;
   MutableImageView image_;
   MutableTensorView tensor_;
+  bool is_direct_ = false;
+  bool is_read_only_ = false;
 };
 
 }  // namespace sylvite::python

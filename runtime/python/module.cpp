@@ -1,44 +1,63 @@
 // sylvite._native. The package's Python files give the defaults, the names and the documentation.
+// Nothing here calls back into Python, which at exit could end the thread inside these frames.
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 #include <sylvite/sylvite.h>
 
 #include "arrays.h"
+#include "run.h"
 
 namespace sylvite::python {
 namespace {
 
-using Run = std::pair<uintptr_t, int>;  // The stream, and the number of threads.
-using Array = nb::handle;
-using Maybe = const std::optional<nb::object>&;
+using Maybe = std::optional<const View*>;
 using Counts = std::vector<int64_t>;
+// An image's type, width, height, channels, pitch, and CUDA device or -1.
+using Layout = std::array<int64_t, 6>;
 
 template <class Call>
-auto released(const Run& run, Call call) {
-  Context context;
-  context.stream = reinterpret_cast<void*>(run.first);
-  context.threads = run.second;
-  const nb::gil_scoped_release release;
-  return call(context);
+void write(const Run& run, Call call) {
+  require(released(run, call));
 }
 
-template <class Call>
-nb::object write(Array out, const Run& run, std::optional<TensorOrder> order, Call call) {
-  const Borrowed dst(out, "out", order, true);
-  require(released(run, [&](const Context& context) { return call(dst, context); }));
-  return dst.finish();
+std::optional<ImageView> image_of(Maybe view) {
+  return view ? std::optional<ImageView>((*view)->image()) : std::nullopt;
 }
 
-struct Optional {
-  Optional(Maybe array, const char* argument) {
-    if (array) view = borrowed.emplace(*array, argument).image();
-  }
+Layout layout_of(const View& view) {
+  const ImageView& v = view.image();
+  return {static_cast<int>(v.type()),
+          v.width(),
+          v.height(),
+          v.channels(),
+          v.row_bytes(),
+          v.device().is_cuda() ? v.device().index : -1};
+}
 
-  std::optional<Borrowed> borrowed;
-  std::optional<ImageView> view;
-};
+ImageView without_pixels(const Layout& layout) {
+  const auto [type, width, height, channels, row_bytes, index] = layout;
+  const Device device = index < 0 ? Device::cpu() : Device::cuda(static_cast<int>(index));
+  return {nullptr, static_cast<Type>(type), {width, height, channels, row_bytes, device}};
+}
+
+void bind_views(nb::module_& module) {
+  nb::class_<View>(module, "View")
+      .def_prop_ro("is_direct", &View::is_direct)
+      .def_prop_ro("is_read_only", &View::is_read_only)
+      .def_prop_ro("shape", &View::shape)
+      .def_prop_ro("dtype", &View::dtype)
+      .def_prop_ro("layout", layout_of);
+  module.def("view", View::of);
+  module.def("greatest", [](const View& view, const Run& run) {
+    const ImageView& pixels = view.image().empty() ? view.tensor().storage() : view.image();
+    const auto found = released(run, [&](auto context) { return min_max(pixels, {}, context); });
+    require(found.status());
+    return found.value().max;
+  });
+}
 
 std::vector<double> flat(const PerChannel& values) {
   return {values.begin(), values.end()};
@@ -64,34 +83,32 @@ std::vector<double> flat(const MeanStdDev& found) {
   return values;
 }
 
-// A list of the values, or `out` with them in it.
-template <class Returning, class Writing, class Options, class... Images>
-nb::object statistic(Returning returning, Writing writing, const Options& options, Maybe out,
-                     const Run& run, const Images&... images) {
+// Returns the values, or none if they go to `out`.
+template <class Returning, class Writing, class Options, class... Views>
+std::vector<double> statistic(Returning returning, Writing writing, const Options& options,
+                              Maybe out, const Run& run, const Views&... views) {
   if (out) {
-    return write(*out, run, {}, [&](const Borrowed& dst, const Context& context) {
-      return writing(images.image()..., dst.image(), options, context);
+    write(run, [&](const Context& context) {
+      return writing(views.image()..., (*out)->image(), options, context);
     });
+    return {};
   }
   const auto result = released(
-      run, [&](const Context& context) { return returning(images.image()..., options, context); });
+      run, [&](const Context& context) { return returning(views.image()..., options, context); });
   require(result.status());
-  return nb::cast(flat(result.value()));
+  return flat(result.value());
 }
 
 template <auto Returning, auto Writing>
-nb::object plain_statistic(Array src, Maybe mask, Maybe out, const Run& run) {
-  const Optional selection(mask, "mask");
-  return statistic(Returning, Writing, StatisticsOptions{selection.view}, out, run,
-                   Borrowed(src, "src"));
+std::vector<double> plain_statistic(const View& src, Maybe mask, Maybe out, const Run& run) {
+  return statistic(Returning, Writing, StatisticsOptions{image_of(mask)}, out, run, src);
 }
 
-nb::object any_norm(Array src, Maybe other, int kind, Maybe mask, Maybe out, const Run& run) {
-  const Optional selection(mask, "mask");
-  const NormOptions options{static_cast<Norm>(kind), selection.view};
-  if (!other) return statistic(norm, norm_into, options, out, run, Borrowed(src, "src"));
-  return statistic(norm_diff, norm_diff_into, options, out, run, Borrowed(src, "src"),
-                   Borrowed(*other, "other"));
+std::vector<double> any_norm(const View& src, Maybe other, int kind, Maybe mask, Maybe out,
+                             const Run& run) {
+  const NormOptions options{static_cast<Norm>(kind), image_of(mask)};
+  if (!other) return statistic(norm, norm_into, options, out, run, src);
+  return statistic(norm_diff, norm_diff_into, options, out, run, src, **other);
 }
 
 void bind_statistics(nb::module_& module) {
@@ -109,32 +126,22 @@ void bind_statistics(nb::module_& module) {
              nb::arg().none(), nb::arg());
 }
 
-template <class Call>
-nb::object image_to_image(Array src, Array out, const Run& run, Call call) {
-  const Borrowed from(src, "src");
-  return write(out, run, {}, [&](const Borrowed& dst, const Context& context) {
-    return call(from.image(), dst.image(), context);
-  });
-}
-
 void bind_reductions(nb::module_& module) {
-  module.def("reduce", [](Array src, Array out, int op, int to, const Run& run) {
-    return image_to_image(src, out, run, [&](auto from, auto dst, auto context) {
-      return reduce(from, dst, {static_cast<ReduceOp>(op), static_cast<ReduceTo>(to)}, context);
-    });
+  module.def("reduce", [](const View& src, const View& out, int op, int to, const Run& run) {
+    const ReduceOptions options{static_cast<ReduceOp>(op), static_cast<ReduceTo>(to)};
+    write(run, [&](auto context) { return reduce(src.image(), out.image(), options, context); });
   });
-  const auto run_normalize = [](Array src, Array out, Maybe mask, int by, double alpha, double beta,
-                                const Run& run) {
-    const Optional selection(mask, "mask");
-    return image_to_image(src, out, run, [&](auto from, auto dst, auto context) {
-      return normalize(from, dst, {static_cast<NormalizeBy>(by), alpha, beta, selection.view},
-                       context);
-    });
+  const auto run_normalize = [](const View& src, const View& out, Maybe mask, int by, double alpha,
+                                double beta, const Run& run) {
+    const NormalizeOptions options{static_cast<NormalizeBy>(by), alpha, beta, image_of(mask)};
+    write(run, [&](auto context) { return normalize(src.image(), out.image(), options, context); });
   };
   module.def("normalize", run_normalize, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg(), nb::arg(), nb::arg());
-  module.def("integral", [](Array src, Array out, bool squares, const Run& run) {
-    return image_to_image(src, out, run, squares ? sqr_integral : integral);
+  module.def("integral", [](const View& src, const View& out, bool squares, const Run& run) {
+    write(run, [&](auto context) {
+      return (squares ? sqr_integral : integral)(src.image(), out.image(), context);
+    });
   });
 }
 
@@ -145,6 +152,22 @@ BorderValue border_value(const std::vector<double>& v) {
   return v.size() == 3 ? BorderValue(v[0], v[1], v[2]) : BorderValue(v[0], v[1], v[2], v[3]);
 }
 
+Remap plan_remap(const Layout& layout, const View& map_x, Maybe map_y, const RemapOptions& options,
+                 const Run& run) {
+  const ImageView src = without_pixels(layout);
+  ImageView x = map_x.image(), y = image_of(map_y).value_or(x);
+  Result<Remap> plan = released(run, [&](const Context& context) {
+    // Planning ignores warm_up, so maps that are only to be checked are cut down to nothing.
+    if (context.warm_up && x.width() == y.width() && x.height() == y.height()) {
+      x = x.region({0, 0, 0, 0});
+      y = y.region({0, 0, 0, 0});
+    }
+    return map_y ? Remap::plan(src, x, y, options, context) : Remap::plan(src, x, options, context);
+  });
+  require(plan.status());
+  return std::move(plan).value();
+}
+
 void bind_filters(nb::module_& module) {
   nb::class_<RemapOptions>(module, "RemapOptions")
       .def("__init__",
@@ -152,44 +175,30 @@ void bind_filters(nb::module_& module) {
              new (self) RemapOptions{static_cast<Interpolation>(interpolation),
                                      static_cast<Border>(border), border_value(value)};
            });
-  const auto run_remap = [](Array src, Array map_x, Maybe map_y, Array out,
+  const auto run_remap = [](const View& src, const View& x, Maybe y, const View& out,
                             const RemapOptions& options, const Run& run) {
-    const Borrowed x(map_x, "map_x");
-    const Optional y(map_y, "map_y");
-    return image_to_image(src, out, run, [&](auto from, auto dst, auto context) {
-      return y.view ? remap(from, x.image(), *y.view, dst, options, context)
-                    : remap(from, x.image(), dst, options, context);
+    write(run, [&](auto context) {
+      return y ? remap(src.image(), x.image(), (*y)->image(), out.image(), options, context)
+               : remap(src.image(), x.image(), out.image(), options, context);
     });
   };
   module.def("remap", run_remap, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
              nb::arg());
-  const auto plan_remap = [](Remap* self, Array src, Array map_x, Maybe map_y,
-                             const RemapOptions& options, const Run& run) {
-    const Borrowed from(src, "src"), x(map_x, "map_x");
-    const Optional y(map_y, "map_y");
-    Result<Remap> plan = released(run, [&](const Context& context) {
-      return y.view ? Remap::plan(from.image(), x.image(), *y.view, options, context)
-                    : Remap::plan(from.image(), x.image(), options, context);
-    });
-    require(plan.status());
-    new (self) Remap(std::move(plan).value());
-  };
   nb::class_<Remap>(module, "Remap")
-      .def("__init__", plan_remap, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
-      .def("run", [](const Remap& plan, Array src, Array out, const Run& run) {
-        return image_to_image(src, out, run, [&](auto from, auto dst, auto context) {
-          return plan.run(from, dst, context);
-        });
+      .def("run", [](const Remap& plan, const View& src, const View& out, const Run& run) {
+        write(run, [&](auto context) { return plan.run(src.image(), out.image(), context); });
       });
-  module.def("convolve", [](Array src, Array taps, Array out, int64_t scale, int rounding,
-                            int border, const std::vector<double>& value, const Run& run) {
-    const Borrowed weights(taps, "taps");
-    const ConvolveOptions options{scale, static_cast<Rounding>(rounding),
-                                  static_cast<Border>(border), border_value(value)};
-    return image_to_image(src, out, run, [&](auto from, auto dst, auto context) {
-      return convolve(from, weights.image(), dst, options, context);
-    });
-  });
+  module.def("plan_remap", plan_remap, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg());
+  module.def("convolve",
+             [](const View& src, const View& taps, const View& out, int64_t scale, int rounding,
+                int border, const std::vector<double>& value, const Run& run) {
+               const ConvolveOptions options{scale, static_cast<Rounding>(rounding),
+                                             static_cast<Border>(border), border_value(value)};
+               write(run, [&](auto context) {
+                 return convolve(src.image(), taps.image(), out.image(), options, context);
+               });
+             });
 }
 
 PerAxis per_axis(const Counts& v) {
@@ -199,52 +208,53 @@ PerAxis per_axis(const Counts& v) {
   return v.size() == 2 ? PerAxis(v[0], v[1]) : PerAxis(v[0], v[1], v[2]);
 }
 
+Pool plan_pool(const View& src, int kind, int padding, bool ceil, int64_t zero_point,
+               const std::array<Counts, 6>& axes) {
+  const auto& [window, stride, dilation, before, after, counted] = axes;
+  const PoolOptions options{static_cast<PoolKind>(kind),
+                            per_axis(window),
+                            per_axis(stride),
+                            per_axis(dilation),
+                            static_cast<Padding>(padding),
+                            per_axis(before),
+                            per_axis(after),
+                            ceil,
+                            per_axis(counted),
+                            zero_point};
+  Result<Pool> plan = Pool::plan(src.tensor(), options);
+  require(plan.status());
+  return std::move(plan).value();
+}
+
+Counts output_sides(const Pool& plan) {
+  const TensorShape shape = plan.output_layout().shape;
+  if (shape.spatial_axes() == 2) return {shape.height(), shape.width()};
+  return {shape.depth(), shape.height(), shape.width()};
+}
+
+// An array of blocks does not say how many of its last block's channels are real.
+MutableTensorView with_channels(const MutableTensorView& view, int64_t channels) {
+  TensorLayout layout = view.layout();
+  const TensorShape& s = view.shape();
+  if (view.order() != TensorOrder::nc4hw4 || (channels + 3) / 4 * 4 != s.channels()) return view;
+  layout.shape = s.spatial_axes() == 2
+                     ? TensorShape(s.batch(), channels, s.height(), s.width())
+                     : TensorShape(s.batch(), channels, s.depth(), s.height(), s.width());
+  return tensor(view.data(), view.type(), layout);
+}
+
 void bind_tensors(nb::module_& module) {
-  // `make_out` is given the output's spatial sides.
-  module.def(
-      "pool", [](Array src, const nb::callable& make_out, int order, int kind, int padding,
-                 bool ceil, int64_t zero_point, const std::array<Counts, 6>& axes, const Run& run) {
-        const auto& [window, stride, dilation, before, after, counted] = axes;
-        const PoolOptions options{static_cast<PoolKind>(kind),
-                                  per_axis(window),
-                                  per_axis(stride),
-                                  per_axis(dilation),
-                                  static_cast<Padding>(padding),
-                                  per_axis(before),
-                                  per_axis(after),
-                                  ceil,
-                                  per_axis(counted),
-                                  zero_point};
-        const Borrowed from(src, "src", static_cast<TensorOrder>(order));
-        const Result<Pool> plan = Pool::plan(from.tensor(), options);
-        require(plan.status());
-        const TensorShape shape = plan.value().output_layout().shape;
-        const nb::tuple sides = shape.spatial_axes() == 2
-                                    ? nb::make_tuple(shape.height(), shape.width())
-                                    : nb::make_tuple(shape.depth(), shape.height(), shape.width());
-        return write(make_out(sides), run, from.tensor().order(),
-                     [&](const Borrowed& dst, const Context& context) {
-                       return plan.value().run(from.tensor(), dst.tensor(), context);
-                     });
+  nb::class_<Pool>(module, "Pool")
+      .def_prop_ro("output_sides", output_sides)
+      .def("run", [](const Pool& plan, const View& src, const View& out, const Run& run) {
+        write(run, [&](auto context) { return plan.run(src.tensor(), out.tensor(), context); });
       });
-  module.def("reorder", [](Array src, int from_order, Array out, int to_order, int64_t channels,
-                           const Run& run) {
-    // An array of blocks does not say how many of its last block's channels are real.
-    const auto trimmed = [&](const MutableTensorView& view) {
-      TensorLayout layout = view.layout();
-      const TensorShape& s = view.shape();
-      if (view.order() != TensorOrder::nc4hw4 || (channels + 3) / 4 * 4 != s.channels())
-        return view;
-      layout.shape = s.spatial_axes() == 2
-                         ? TensorShape(s.batch(), channels, s.height(), s.width())
-                         : TensorShape(s.batch(), channels, s.depth(), s.height(), s.width());
-      return tensor(view.data(), view.type(), layout);
-    };
-    const Borrowed from(src, "src", static_cast<TensorOrder>(from_order));
-    return write(out, run, static_cast<TensorOrder>(to_order),
-                 [&](const Borrowed& dst, const Context& context) {
-                   return reorder(trimmed(from.tensor()), trimmed(dst.tensor()), context);
-                 });
+  module.def("plan_pool", plan_pool);
+  module.def("reorder", [](const View& src, const View& out, int64_t channels, const Run& run) {
+    write(run, [&](auto context) {
+      return reorder(with_channels(src.tensor(), channels), with_channels(out.tensor(), channels),
+                     context);
+    });
   });
 }
 
@@ -252,6 +262,9 @@ void bind_tensors(nb::module_& module) {
 }  // namespace sylvite::python
 
 NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): the macro's own.
+  // What a daemon thread holds is never freed, and that is no fault of the program's.
+  nanobind::set_leak_warnings(false);
+  sylvite::python::bind_views(module);
   sylvite::python::bind_statistics(module);
   sylvite::python::bind_reductions(module);
   sylvite::python::bind_filters(module);

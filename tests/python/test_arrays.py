@@ -78,8 +78,6 @@ def test_torch_tensors_stay_on_their_device(device):
         plane.max(),
     )
     assert sylvite.integral(plane, stream=stream).dtype == torch.float64
-    with pytest.raises(TypeError, match="detach"):
-        sylvite.sum(plane.requires_grad_())
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 An image has the shape (height, width) or (height, width, channels). Every op also takes:
 
 out      an array to write, which is then returned; by default, a new one of the source's kind
-stream   for CUDA: a PyTorch or CuPy stream, or its handle; by default, the legacy default stream
-threads  for the CPU: the most threads to use; 0 follows the process's affinity
+stream   for CUDA: a PyTorch or CuPy stream, or its handle; by default, the source's current one
+threads  for the CPU: the most threads to use; 0 is SYLVITE_THREADS, or every usable core
 
 A wrong call raises ValueError, and a type or layout that an op does not offer raises TypeError.
 """

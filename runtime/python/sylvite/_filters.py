@@ -6,13 +6,15 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _native
-from ._arrays import Array, empty_like, image_like, is_real
-from ._options import Stream, choice, one_or_many, run_on
+from ._call import AS_IMAGE, Call
+from ._libraries import NUMPY, Array
+from ._options import Stream, choice, one_or_many
 
 Interpolation = Literal["nearest", "floor", "bilinear"]
 Border = Literal["constant", "replicate", "reflect101", "undefined"]
 BorderValue = float | Sequence[float]
 _BORDERS = ("constant", "replicate", "reflect101", "undefined")
+_MOST_TAPS = 31 * 31
 
 
 def _remap_options(
@@ -38,15 +40,20 @@ def remap(
 
     The maps are float32. With no `map_y`, `map_x` holds (x, y) pairs.
     """
-    if out is None:
-        src = image_like(src)
-        out = empty_like(src, (*image_like(map_x, "map_x").shape[:2], *src.shape[2:]))
     options = _remap_options(interpolation, border, border_value)
-    return _native.remap(src, map_x, map_y, out, options, run_on(stream, threads))
+    call = Call(src, stream, threads)
+    x = call.read(map_x, "map_x")
+    y = None if map_y is None else call.read(map_y, "map_y")
+    written = call.output(out, (*x.shape[:2], *call.src.shape[2:]))
+    call.run(_native.remap, call.src, x, y, written, options)
+    return call.out
 
 
 class Remap:
-    """Maps converted once, for many frames of the type, shape, strides and device of `src`."""
+    """Maps converted once, for many frames of the type, shape, strides and device of `src`.
+
+    It can be pickled, for which it keeps a copy of the maps.
+    """
 
     def __init__(
         self,
@@ -60,32 +67,58 @@ class Remap:
         stream: Stream = None,
         threads: int = 0,
     ) -> None:
-        options = _remap_options(interpolation, border, border_value)
-        self._plan = _native.Remap(src, map_x, map_y, options, run_on(stream, threads))
-        self._sides = tuple(map_x.shape[:2])
+        self._options = (interpolation, border, tuple(one_or_many(border_value)))
+        call = Call(src, stream, threads)
+        call.skip_copies()  # Only the source's layout matters.
+        self._layout = call.src.layout
+        self._convert(call, [map_x] if map_y is None else [map_x, map_y])
+
+    def _convert(self, call: Call, maps: list[Array]) -> None:
+        kept = [
+            call.keep(array, name) for array, name in zip(maps, ("map_x", "map_y"), strict=False)
+        ]
+        self._maps = [copy for copy, _ in kept]
+        x, y = kept[0][1], kept[1][1] if len(kept) > 1 else None
+        self._plan = call.run(
+            _native.plan_remap, self._layout, x, y, _remap_options(*self._options)
+        )
+        self._sides = x.shape[:2]
+
+    def __getstate__(self) -> dict[str, Any]:
+        if any(copy is None for copy in self._maps):
+            raise TypeError("a Remap can be pickled only if its CUDA maps were PyTorch's or CuPy's")
+        return {name: value for name, value in vars(self).items() if name != "_plan"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._convert(Call(self._maps[0], None, 0), self._maps)
 
     def run(
         self, src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
     ) -> Array:
         """Gives the same bits as `remap`."""
-        if out is None:
-            src = image_like(src)
-            out = empty_like(src, (*self._sides, *src.shape[2:]))
-        return self._plan.run(src, out, run_on(stream, threads))
+        call = Call(src, stream, threads)
+        call.run(self._plan.run, call.src, call.output(out, (*self._sides, *call.src.shape[2:])))
+        return call.out
 
 
-def _taps_for(src: Array, taps: Any) -> Array:
-    given = np.asarray(taps)
-    wanted = np.float32 if is_real(src) else np.int16
-    if given.dtype == wanted:
-        return given
-    with np.errstate(invalid="ignore"):
-        converted = given.astype(wanted)
-    if wanted is np.int16 and (converted != given).any():
-        raise ValueError(
-            "an integer image's taps must be whole numbers from -32768 to 32767; divide with scale="
-        )
-    return converted
+def _taps_for(src: _native.View, taps: Any) -> _native.View:
+    given = NUMPY.plain(taps, "taps", False)
+    if given.size > _MOST_TAPS:
+        raise TypeError(f"taps has the shape {given.shape}; it must be 1x1 to 31x31")
+    wanted = np.float32 if src.dtype.startswith("float") else np.int16
+    converted = given
+    if given.dtype != wanted:
+        with np.errstate(invalid="ignore"):
+            converted = given.astype(wanted)
+        if wanted is np.int16 and (converted != given).any():
+            raise ValueError(
+                "an integer image's taps must be whole numbers from -32768 to 32767; "
+                "divide with scale="
+            )
+    view = _native.view(np.array(converted, order="C"), "taps", AS_IMAGE, False)
+    assert view is not None  # A new NumPy array of numbers always has one.
+    return view
 
 
 def convolve(
@@ -105,16 +138,15 @@ def convolve(
 
     Integer results are exact, and saturate. `dtype` is the source's, or for uint8 also int16.
     """
-    src = image_like(src)
-    if out is None:
-        out = empty_like(src, tuple(src.shape), dtype)
-    return _native.convolve(
-        src,
-        _taps_for(src, taps),
-        out,
+    call = Call(src, stream, threads)
+    call.run(
+        _native.convolve,
+        call.src,
+        _taps_for(call.src, taps),
+        call.output(out, call.src.shape, dtype),
         scale,
         choice("rounding", rounding, ("toward_zero", "nearest_even")),
         choice("border", border, _BORDERS),
         one_or_many(border_value),
-        run_on(stream, threads),
     )
+    return call.out

@@ -6,13 +6,11 @@ from typing import Any, TypeAlias
 Stream: TypeAlias = Any  # An integer handle, or a stream of PyTorch's or CuPy's.
 
 
-def run_on(stream: Stream, threads: int) -> tuple[int, int]:
-    if stream is None:
-        return 0, threads
+def handle_of(stream: Stream) -> int:
     handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
     if not isinstance(handle, int):
         raise TypeError("stream must be a PyTorch or CuPy stream, or an integer handle")
-    return handle, threads
+    return handle
 
 
 def choice(argument: str, given: str, names: tuple[str, ...]) -> int:

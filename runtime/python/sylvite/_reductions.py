@@ -2,11 +2,10 @@
 
 from typing import Any, Literal
 
-import numpy as np
-
 from . import _native
-from ._arrays import Array, empty_like, image_like
-from ._options import Stream, choice, run_on
+from ._call import Call
+from ._libraries import Array
+from ._options import Stream, choice
 from ._statistics import NORMS, Norm
 
 
@@ -29,11 +28,13 @@ def reduce(
         choice("op", op, ("sum", "avg", "min", "max")),
         choice("to", to, ("row", "column")),
     )
-    if out is None:
-        src = image_like(src)
-        shape = (*src.shape[:axis], 1, *src.shape[axis + 1 :])
-        out = empty_like(src, shape, np.float64 if dtype is None and which < 2 else dtype)
-    return _native.reduce(src, out, which, axis, run_on(stream, threads))
+    call = Call(src, stream, threads)
+    shape = call.src.shape
+    if out is None and dtype is None and which < 2:
+        dtype = "float64"
+    written = call.output(out, (*shape[:axis], 1, *shape[axis + 1 :]), dtype)
+    call.run(_native.reduce, call.src, written, which, axis)
+    return call.out
 
 
 def normalize(
@@ -54,35 +55,41 @@ def normalize(
     keeps its values, and a new array has zeros.
     """
     by = choice("norm", norm, (*NORMS, "min_max"))
+    call = Call(src, stream, threads)
     if out is None:
-        src = image_like(src)
-        out = empty_like(src, tuple(src.shape), dtype)
-        if mask is not None:
-            out[...] = 0
-    return _native.normalize(src, out, mask, by, alpha, beta, run_on(stream, threads))
+        written = call.new(call.src.shape, dtype, zeros=mask is not None)
+    else:
+        written = call.write(out, dtype)
+    call.run(_native.normalize, call.src, written, call.read_mask(mask), by, alpha, beta)
+    return call.out
 
 
-def _integral(src: Array, squares: bool, dtype: Any, out: Array, run: tuple[int, int]) -> Array:
-    if out is None:
-        src = image_like(src)
-        out = empty_like(src, (src.shape[0] + 1, src.shape[1] + 1, *src.shape[2:]), dtype)
-    return _native.integral(src, out, squares, run)
+def _integral(call: Call, squares: bool, dtype: Any, out: Array) -> Array:
+    height, width, *channels = call.src.shape
+    if out is None and dtype is None:
+        dtype = "float64"
+    written = call.output(out, (height + 1, width + 1, *channels), dtype)
+    call.run(_native.integral, call.src, written, squares)
+    return call.out
 
 
 def integral(
     src: Array,
     *,
-    dtype: Any = np.float64,
+    dtype: Any = None,
     out: Array = None,
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """The sums above and left of each place, for u8, u16 or f32. u8 also gives int32 or uint32."""
-    return _integral(src, False, dtype, out, run_on(stream, threads))
+    """The sums above and left of each place, for u8, u16 or f32.
+
+    `dtype` is float64, which is the default, or for uint8 also int32 or uint32.
+    """
+    return _integral(Call(src, stream, threads), False, dtype, out)
 
 
 def sqr_integral(
     src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
     """The integral of the squares, in float64."""
-    return _integral(src, True, np.float64, out, run_on(stream, threads))
+    return _integral(Call(src, stream, threads), True, None, out)

@@ -4,11 +4,13 @@ A mask is uint8 or bool, and non-zero selects. `out` is a float64 array on the s
 an element for each value, in the order that they are returned; with it, a CUDA call does not wait.
 """
 
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from . import _native
-from ._arrays import Array
-from ._options import Stream, choice, run_on
+from ._call import AS_VALUES, Call
+from ._libraries import Array
+from ._options import Stream, choice
 
 Norm = Literal["inf", "l1", "l2"]
 NORMS = ("inf", "l1", "l2")
@@ -31,15 +33,18 @@ class MeanStdDev(NamedTuple):
     std_dev: tuple[float, ...]
 
 
-def _as_row(out: Array) -> Array:
-    return out[None] if len(getattr(out, "shape", ())) == 1 else out
+def _values(
+    op: Callable[..., list[float]], call: Call, mask: Array, out: Array, *more: Any
+) -> list[float]:
+    written = None if out is None else call.write(out, axes=AS_VALUES)
+    return call.run(op, call.src, *more, call.read_mask(mask), written)
 
 
 def sum(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> tuple[float, ...] | Any:
     """Each channel's sum. Integer sums are exact."""
-    v = _native.sum(src, mask, _as_row(out), run_on(stream, threads))
+    v = _values(_native.sum, Call(src, stream, threads), mask, out)
     return tuple(v) if out is None else out
 
 
@@ -47,7 +52,7 @@ def abs_sum(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> tuple[float, ...] | Any:
     """Each channel's sum of magnitudes."""
-    v = _native.abs_sum(src, mask, _as_row(out), run_on(stream, threads))
+    v = _values(_native.abs_sum, Call(src, stream, threads), mask, out)
     return tuple(v) if out is None else out
 
 
@@ -55,7 +60,7 @@ def sqr_sum(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> tuple[float, ...] | Any:
     """Each channel's sum of squares."""
-    v = _native.sqr_sum(src, mask, _as_row(out), run_on(stream, threads))
+    v = _values(_native.sqr_sum, Call(src, stream, threads), mask, out)
     return tuple(v) if out is None else out
 
 
@@ -63,7 +68,7 @@ def min_max(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> MinMax | Any:
     """The extremes over all channels, skipping NaN; 0 and 0 if nothing is selected."""
-    v = _native.min_max(src, mask, _as_row(out), run_on(stream, threads))
+    v = _values(_native.min_max, Call(src, stream, threads), mask, out)
     return MinMax(*v) if out is None else out
 
 
@@ -71,7 +76,7 @@ def min_max_loc(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> MinMaxLoc | Any:
     """One channel's extremes, and the first (x, y) of each, or (-1, -1)."""
-    v = _native.min_max_loc(src, mask, _as_row(out), run_on(stream, threads))
+    v = _values(_native.min_max_loc, Call(src, stream, threads), mask, out)
     return (
         MinMaxLoc(v[0], v[1], (int(v[2]), int(v[3])), (int(v[4]), int(v[5])))
         if out is None
@@ -83,7 +88,7 @@ def count_non_zero(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> int | Any:
     """How many of one channel's values are not zero. NaN counts."""
-    v = _native.count_non_zero(src, mask, _as_row(out), run_on(stream, threads))
+    v = _values(_native.count_non_zero, Call(src, stream, threads, selects=True), mask, out)
     return int(v[0]) if out is None else out
 
 
@@ -91,7 +96,7 @@ def mean_std_dev(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> MeanStdDev | Any:
     """Each channel's mean and standard deviation, dividing by N."""
-    v = _native.mean_std_dev(src, mask, _as_row(out), run_on(stream, threads))
+    v = _values(_native.mean_std_dev, Call(src, stream, threads), mask, out)
     return MeanStdDev(tuple(v[: len(v) // 2]), tuple(v[len(v) // 2 :])) if out is None else out
 
 
@@ -105,8 +110,8 @@ def norm(
     threads: int = 0,
 ) -> float | Any:
     """The norm over all channels."""
-    v = _native.norm(
-        src, None, choice("norm", norm, NORMS), mask, _as_row(out), run_on(stream, threads)
+    v = _values(
+        _native.norm, Call(src, stream, threads), mask, out, None, choice("norm", norm, NORMS)
     )
     return v[0] if out is None else out
 
@@ -122,9 +127,8 @@ def norm_diff(
     threads: int = 0,
 ) -> float | Any:
     """The norm of `src - other`, whose difference cannot wrap."""
-    if other is None:
-        raise TypeError("other is None; it must be an array")
-    v = _native.norm(
-        src, other, choice("norm", norm, NORMS), mask, _as_row(out), run_on(stream, threads)
+    call = Call(src, stream, threads)
+    v = _values(
+        _native.norm, call, mask, out, call.read(other, "other"), choice("norm", norm, NORMS)
     )
     return v[0] if out is None else out

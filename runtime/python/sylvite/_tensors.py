@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from . import _native
-from ._arrays import Array, as_array, empty_like
-from ._options import Stream, choice, one_or_many, run_on
+from ._call import Call
+from ._libraries import Array
+from ._options import Stream, choice, one_or_many
 
 Order = Literal["channels_first", "channels_last", "nc4hw4"]
 PerAxis = int | Sequence[int]
@@ -50,17 +51,13 @@ def pool(
     after = before if pad_after is None else pad_after
     counted = [int(flag) for flag in one_or_many(count_padding)]
     axes = [one_or_many(value) for value in (window, stride, dilation, before, after, counted)]
-
-    def make_out(sides: tuple[int, ...]) -> Array:
-        if out is not None:
-            return out
-        like = as_array(src, "src")
-        return empty_like(like, _shape(layout, like.shape[0], _channels(layout, like.shape), sides))
-
     which = choice("kind", kind, ("max", "average", "l2"))
-    return _native.pool(
-        src, make_out, layout, which, mode, bool(ceil), zero_point, axes, run_on(stream, threads)
-    )
+    call = Call(src, stream, threads, layout)
+    plan = _native.plan_pool(call.src, which, mode, bool(ceil), zero_point, axes)
+    given = call.src.shape
+    shape = _shape(layout, given[0], _channels(layout, given), plan.output_sides)
+    call.run(plan.run, call.src, call.output(out, shape, axes=layout))
+    return call.out
 
 
 def reorder(
@@ -75,12 +72,10 @@ def reorder(
 ) -> Array:
     """Converts to nc4hw4, or from it. Then `channels` says how many are real; by default, all."""
     layout, wanted = choice("order", order, _ORDERS), choice("to", to, _ORDERS)
-    src = as_array(src, "src")
-    if len(src.shape) < 4:
-        raise ValueError(f"src has {len(src.shape)} axes; a tensor has at least four")
+    call = Call(src, stream, threads, layout)
+    given = call.src.shape
     if channels is None or layout != _BLOCKS:
-        channels = _channels(layout, src.shape)
-    if out is None:
-        sides = (src.shape[2:], src.shape[1:-1], src.shape[2:-1])[layout]
-        out = empty_like(src, _shape(wanted, src.shape[0], channels, sides))
-    return _native.reorder(src, layout, out, wanted, channels, run_on(stream, threads))
+        channels = _channels(layout, given)
+    shape = _shape(wanted, given[0], channels, (given[2:], given[1:-1], given[2:-1])[layout])
+    call.run(_native.reorder, call.src, call.output(out, shape, axes=wanted), channels)
+    return call.out
