@@ -1,7 +1,7 @@
 """One op's arrays: their views, and the copies and new arrays that it needs."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 AS_IMAGE, AS_VALUES = -1, -2
 
 
+@lru_cache(maxsize=64)  # NumPy takes microseconds to name a type.
 def _dtype_name(dtype: Any) -> str:
     if type(dtype).__module__ == "torch":
         return str(dtype).removeprefix("torch.")
