@@ -26,6 +26,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_library(sylvite_warnings INTERFACE)
 target_compile_options(sylvite_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 
+set(SYLVITE_KERNEL_DIR "${PROJECT_BINARY_DIR}/kernels")
+include(cmake/Catalog.cmake)
+include(cmake/Headers.cmake)
+sylvite_write_headers()
+
 if(SYLVITE_GENERATOR_DIR)
   include("${SYLVITE_GENERATOR_DIR}/halide_headers.cmake")
 elseif(CMAKE_CROSSCOMPILING)

@@ -16,17 +16,13 @@ endblock()
 function(_sylvite_generate folder generator kernel isa)
   set(symbol sylvite_${kernel}_${isa})
   set(emit object)
-  set(renames "--redefine-syms=${SYLVITE_SYMBOL_RENAMES}")
   set(byproducts "")
   if(isa STREQUAL "cuda")
     set(emit object,device_code)
     set(byproducts "${folder}/${symbol}.device_code")
-    list(APPEND renames --redefine-sym=halide_malloc=sylvite_halide_host_copy_malloc
-                        --redefine-sym=halide_free=sylvite_halide_host_copy_free)
     set_property(GLOBAL APPEND PROPERTY SYLVITE_DEVICE_CODE "${byproducts}")
   endif()
-  _sylvite_schedule(schedule ${generator} ${isa})
-  string(REGEX REPLACE "(.+)/(.+)" "sylvite_\\2_\\1_generator" tool ${schedule})
+  _sylvite_schedule_and_tool(${generator} ${isa})
   if(SYLVITE_GENERATOR_DIR)
     set(tool "${SYLVITE_GENERATOR_DIR}/${tool}")
   endif()
@@ -36,7 +32,8 @@ function(_sylvite_generate folder generator kernel isa)
     OUTPUT "${folder}/${symbol}.o"
     BYPRODUCTS ${byproducts}
     COMMAND ${tool} -g ${generator} -f ${symbol} -e ${emit} -o "${folder}" target=${target} ${ARGN} ${knobs}
-    COMMAND "${CMAKE_OBJCOPY}" ${renames} --keep-global-symbol=${symbol}_argv "${folder}/${symbol}.o"
+    COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${SYLVITE_SYMBOL_RENAMES}" --keep-global-symbol=${symbol}_argv
+            "${folder}/${symbol}.o"
     DEPENDS ${tool} "${SYLVITE_SYMBOL_RENAMES}"
     COMMENT "Generating ${kernel}.${isa}"
     VERBATIM)

@@ -1,10 +1,10 @@
-# Reads the knobs from their one declaration, in schedules/<device>/<folder>_schedule.h:
+# Reads the knobs from their one declaration, in schedules/<device>/<name>_schedule.h:
 #
 #   // One line that says what it does.
 #   Knob name_{"name", preset, least, most};
 #
 # Global properties:
-#   SYLVITE_SCHEDULES                    each as <device>/<folder>
+#   SYLVITE_SCHEDULES                    each as <device>/<name>
 #   SYLVITE_KNOBS_<schedule>             their names
 #   SYLVITE_KNOB_<schedule>/<name>       preset, least, most
 #   SYLVITE_KNOB_DOC_<schedule>/<name>

@@ -1,5 +1,5 @@
 # Matching names that users type.
-include_guard()
+include_guard(GLOBAL)
 
 # The glob holds only letters, digits and _ . * ?
 function(_sylvite_glob_to_regex out glob)

@@ -1,4 +1,5 @@
 # The ISAs that kernels are compiled for.
+include_guard(GLOBAL)
 
 # Each architecture's, in the order of runtime/core/isa.cpp. The first is its baseline.
 set(SYLVITE_ISAS_OF_x86 sse2 avx2 avx512 avx512_vnni CACHE INTERNAL "")

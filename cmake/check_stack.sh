@@ -1,10 +1,11 @@
 #!/bin/sh
-# Fails if a kernel in a library could take more stack than docs/api.md promises.
+# Fails if a kernel in a library could take more stack than docs/api.md promises, or if a
+# CPU kernel would use the heap, for which there is no allocator.
 # Usage: check_stack.sh OBJDUMP LIBRARY LIMIT_IN_KIB
 #
 # A kernel's frames are fixed, so they can be read from the instructions that move the stack pointer.
 # Its entry points call one task function at a time, and so only the largest of those counts.
-LC_ALL=C "$1" -d --no-show-raw-insn "$2" | awk -v limit="$3" '
+LC_ALL=C "$1" -dr --no-show-raw-insn "$2" | awk -v limit="$3" '
   function number_in(text,    digits, value, i) {
     match(text, /0x[0-9a-f]+/)
     digits = substr(text, RSTART + 2, RLENGTH - 2)
@@ -19,8 +20,13 @@ LC_ALL=C "$1" -d --no-show-raw-insn "$2" | awk -v limit="$3" '
     need[kernel] += is_task ? 0 : bytes
     if (is_task && frame > task[kernel]) task[kernel] = frame
   }
+  kernel != "" && kernel !~ /_cuda$/ && /sylvite_halide_host_copy_malloc/ { uses_heap[kernel] = 1 }
   END {
     if (objects == 0) { print "the library could not be disassembled"; exit 1 }
+    for (kernel in uses_heap) {
+      print "the kernel " kernel " would use the heap; give each of its stages a constant size"
+      failed = 1
+    }
     for (kernel in need) {
       kib = int((need[kernel] + task[kernel] + 1023) / 1024)
       if (kib <= limit) continue

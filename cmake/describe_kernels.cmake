@@ -1,7 +1,6 @@
 # cmake -DPATTERNS=GLOBS -DPROCESSOR=NAME -DOUT=FILE [-DSYLVITE_TUNING=FILE] -P describe_kernels.cmake
 # writes what the tuner needs to know of each matching kernel, as JSON.
 cmake_minimum_required(VERSION 3.28)
-include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Tuning.cmake")
 
 function(value_of out id schedule name)
@@ -21,9 +20,8 @@ function(describe out id)
   get_property(generator GLOBAL PROPERTY SYLVITE_GENERATOR_${kernel})
   get_property(params GLOBAL PROPERTY SYLVITE_PARAMS_${kernel})
   get_property(family GLOBAL PROPERTY SYLVITE_FAMILY_${kernel})
-  _sylvite_schedule(schedule ${generator} ${isa})
+  _sylvite_schedule_and_tool(${generator} ${isa})
   _sylvite_halide_target(target ${architecture} ${isa})
-  string(REGEX REPLACE "(.+)/(.+)" "sylvite_\\2_\\1_generator" tool ${schedule})
   get_property(names GLOBAL PROPERTY SYLVITE_KNOBS_${schedule})
   set(knobs "")
   foreach(name IN LISTS names)
@@ -34,7 +32,7 @@ function(describe out id)
   endforeach()
   list(JOIN knobs ", " knobs)
   list(JOIN params " " params)
-  set(${out} "{\"name\": \"${kernel}\", \"isa\": \"${isa}\", \"family\": \"${family}\", \"tool\": \"${tool}\", \"arguments\": \"-g ${generator} target=${target} ${params}\", \"knobs\": [${knobs}]}"
+  set(${out} "{\"name\": \"${kernel}\", \"isa\": \"${isa}\", \"family\": \"${family}\", \"tool\": \"${tool}\", \"arguments\": \"-g ${generator} target=${target} ${params} customised=true\", \"knobs\": [${knobs}]}"
       PARENT_SCOPE)
 endfunction()
 

@@ -13,7 +13,7 @@ endif()
 # By file, since Debian's CMake package cannot be moved and so cannot serve a cross build.
 find_path(SYLVITE_BENCHMARK_INCLUDE_DIR benchmark/benchmark.h REQUIRED)
 find_library(SYLVITE_BENCHMARK_LIBRARY benchmark REQUIRED)
-add_library(sylvite_perf_common OBJECT main.cpp report.cpp sweep_report.cpp)
+add_library(sylvite_perf_common OBJECT fast_path_gains.cpp main.cpp report.cpp sweep_report.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Nothing timed is in it.
 target_include_directories(sylvite_perf_common SYSTEM PRIVATE "${SYLVITE_BENCHMARK_INCLUDE_DIR}")
 target_link_libraries(sylvite_perf_common PUBLIC sylvite_cases "${SYLVITE_BENCHMARK_LIBRARY}"

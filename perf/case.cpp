@@ -59,7 +59,7 @@ int64_t Workload::output_bytes() const {
 }
 
 std::string name_of(Border border) {
-  return std::array{"constant", "replicate", "reflect101", "undefined"}[static_cast<int>(border)];
+  return detail::word_for(border);
 }
 
 test::Shape parse_size(const std::string& text) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/words.h"
 #include "inputs.h"
 
 namespace sylvite::perf {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "fast_path_gains.h"
 #include "measure.h"
 #include "peers/peers.h"
 #include "report.h"
@@ -23,6 +24,8 @@ struct Options {
   std::string csv;
   Context context;
 
+  bool times_paths = false;
+  bool lists_calls = false;
   bool sweeps = false;
   uint32_t seed = std::random_device()() % 1000000;
   int drawn = 300;
@@ -66,6 +69,25 @@ std::vector<Case> chosen_cases(const Options& options) {
       throw std::runtime_error("the sweep draws no calls of the family " + options.families[0]);
   }
   return cases;
+}
+
+// Those of the list, at its size and at one that fits the caches, among those of a sweep.
+int time_fast_paths(Options options) {
+  std::vector<Case> cases;
+  const auto add = [&] {
+    const std::vector<Case> more = chosen_cases(options);
+    cases.insert(cases.end(), more.begin(), more.end());
+  };
+  add();
+  options.size = "640x480";
+  add();
+  options.sweeps = true;
+  options.seed = 1;
+  options.drawn = options.families.empty() ? 1000 : 300;
+  add();
+  std::shuffle(cases.begin(), cases.end(), std::mt19937());
+  print_fast_path_gains(cases, options.context, options.lists_calls);
+  return 0;
 }
 
 class Progress : public benchmark::BenchmarkReporter {
@@ -147,7 +169,11 @@ int parse_and_run(int argc, char** argv) {
       ->check(CLI::NonNegativeNumber)
       ->needs(seed)
       ->excludes(drawn);
-  app.add_option("--csv", options.csv, "Also write the rows to this file");
+  auto* csv = app.add_option("--csv", options.csv, "Also write the rows to this file");
+  auto* paths = app.add_flag("--fast-paths", options.times_paths,
+                             "Each fast path's gain over its definition, on a CPU")
+                    ->excludes(sweep, size, csv);
+  app.add_flag("--each-call", options.lists_calls, "And each call's")->needs(paths);
   std::string isa;
   app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")
       ->transform(CLI::IsMember(isas, CLI::ignore_case));
@@ -166,7 +192,7 @@ int parse_and_run(int argc, char** argv) {
     options.context.max_isa = isas.at(isa);
     options.command += " --max-isa " + isa;
   }
-  return run(options);
+  return options.times_paths ? time_fast_paths(options) : run(options);
 }
 
 }  // namespace

@@ -80,9 +80,9 @@ std::string windows_name(const PoolOptions& options) {
   const auto part = [](const char* letter, int64_t value, int64_t usual) {
     return value == usual ? "" : letter + std::to_string(value);
   };
-  return std::array{"max/", "average/", "l2/"}[static_cast<int>(options.kind)] +
-         std::to_string(options.window[0]) + part("s", options.stride[0], 0) +
-         part("p", options.pad_before[0], 0) + part("d", options.dilation[0], 1);
+  return detail::word_for(options.kind) + ("/" + std::to_string(options.window[0])) +
+         part("s", options.stride[0], 0) + part("p", options.pad_before[0], 0) +
+         part("d", options.dilation[0], 1);
 }
 
 PyTorchPool draw_layer_windows(test::Dice& dice, int side) {

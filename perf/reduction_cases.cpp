@@ -20,7 +20,7 @@ Case reduce_case(const Input& input, Type result, const ReduceOptions& options) 
   const test::Shape shape = input.shape;
   const bool to_row = options.to == ReduceTo::row;
   const std::string direction = to_row ? "to_row" : "to_column";
-  const std::string op = std::array{"sum", "avg", "min", "max"}[static_cast<int>(options.op)];
+  const std::string op = detail::word_for(options.op);
   const auto prepare = [=](Workload& workload) {
     const ImageView src = workload.add_input(input);
     const MutableImageView dst = workload.add_output(
@@ -59,8 +59,7 @@ Case normalize_case(const Input& input, Type result, NormalizeBy norm, bool mask
   const std::string channels = size.channels > 1 ? "/c" + std::to_string(size.channels) : "";
   return {"normalize",
           "normalize/" + types_name(input.type, result, input.type) + channels + "/" +
-              std::array{"inf", "l1", "l2", "min_max"}[static_cast<int>(norm)] +
-              (masked ? "/disc/" : "/") + input.size_name(),
+              detail::word_for(norm) + (masked ? "/disc/" : "/") + input.size_name(),
           prepare};
 }
 

@@ -63,8 +63,8 @@ Case remap_case(const Input& input, const RemapOptions& options, const Warp& war
   const std::string timing = planned ? "planned" : "one_shot";
   const std::string label =
       std::string("remap/") + name(input.type) + "/c" + std::to_string(input.shape.channels) + "/" +
-      std::array{"nearest", "floor", "bilinear"}[static_cast<int>(options.interpolation)] + "/" +
-      name_of(options.border) + (warp.lens ? "/lens/" : "/rotation/") + timing + "/" +
+      detail::word_for(options.interpolation) + "/" + name_of(options.border) +
+      (warp.lens ? "/lens/" : "/rotation/") + timing + "/" +
       (output == name_of(input.shape) ? "" : "to_" + output + "/") + input.size_name();
   return {"remap", label,
           [=](Workload& workload) { prepare(workload, input, options, warp, planned); }, timing};

@@ -1,6 +1,6 @@
 include(../cmake/Kernels.cmake)
 include(../cmake/CustomKernel.cmake)
-sylvite_add_catalog(stats reduce normalize integral remap convolve pool)
+sylvite_add_catalog(stats reduce normalize integral remap convolve pool pointwise)
 
 find_package(Threads REQUIRED)
 
@@ -25,32 +25,32 @@ endfunction()
 sylvite_library(core
   core/checks.cpp core/cores.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
   core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/capture.cpp cuda/device_scope.cpp cuda/driver.cpp
-  cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp)
+  cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp ops/descriptor.cpp)
 target_link_libraries(sylvite_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(sylvite INTERFACE)
 add_library(sylvite::sylvite ALIAS sylvite)
 
-# A family is its wrappers in ops/, and the kernels and tables that variants.cmake gives it.
+# A family is the wrappers, kernels and tables that variants.cmake gives it, and what they share.
 function(sylvite_family family)
-  list(TRANSFORM ARGN PREPEND ops/ OUTPUT_VARIABLE wrappers)
+  get_property(wrappers GLOBAL PROPERTY SYLVITE_OPS_OF_${family})
+  list(TRANSFORM wrappers REPLACE ".+" "ops/\\0.cpp")
   get_property(generated GLOBAL PROPERTY SYLVITE_SOURCES_${family})
-  sylvite_library(${family} ${wrappers} ${generated})
+  sylvite_library(${family} ${wrappers} ${ARGN} ${generated})
   target_link_libraries(sylvite_${family} PUBLIC sylvite_core)
   _sylvite_check_stack(sylvite_${family})
   target_link_libraries(sylvite INTERFACE sylvite_${family})
 endfunction()
 
-sylvite_family(stats
-  abs_sum.cpp count_non_zero.cpp extremes.cpp fold.cpp mean_std_dev.cpp min_max.cpp min_max_loc.cpp
-  norm.cpp norm_diff.cpp sqr_sum.cpp sum.cpp)
-sylvite_family(reduce line_reducer.cpp reduce.cpp)
-sylvite_family(normalize normalize.cpp)
+sylvite_family(stats ops/extremes.cpp ops/fold.cpp)
+sylvite_family(reduce ops/line_reducer.cpp)
+sylvite_family(normalize)
 target_link_libraries(sylvite_normalize PRIVATE sylvite_stats)
-sylvite_family(integral integral.cpp)
-sylvite_family(remap remap.cpp)
-sylvite_family(convolve convolve.cpp convolve_call.cpp convolve_taps.cpp)
-sylvite_family(pool pool.cpp pool_forms.cpp pool_geometry.cpp reorder.cpp)
+sylvite_family(integral ops/scan.cpp)
+sylvite_family(remap)
+sylvite_family(convolve ops/convolve_call.cpp ops/convolve_taps.cpp)
+sylvite_family(pool ops/pool_geometry.cpp paths/pool_paths.cpp)
+sylvite_family(pointwise ops/binary.cpp)
 
 if(SYLVITE_BUILD_PYTHON)
   add_subdirectory(python)

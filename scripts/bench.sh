@@ -18,6 +18,7 @@ run_bench() {
   done
   build host sylvite_perf
   [[ -d $root/.peers ]] || step "No peers are installed; ./dev peers adds them"
-  SYLVITE_BENCH_COMMAND="./dev bench" "$root/build/host/perf/sylvite_perf" --csv "$csv" "${flags[@]}"
+  [[ " ${flags[*]} " == *" --fast-paths "* ]] || flags+=(--csv "$csv")
+  SYLVITE_BENCH_COMMAND="./dev bench" "$root/build/host/perf/sylvite_perf" "${flags[@]}"
   [[ -z $chart ]] || report chart "$csv" "$chart"
 }

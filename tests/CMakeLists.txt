@@ -15,13 +15,13 @@ find_package(CLI11 REQUIRED)
 find_path(SYLVITE_XTENSOR_INCLUDE_DIR xtensor/xnpy.hpp REQUIRED)
 
 add_library(sylvite_references STATIC
-  reference/convolve.cpp reference/integral.cpp reference/normalize.cpp reference/pool.cpp
+  reference/convolve.cpp reference/integral.cpp reference/normalize.cpp reference/pointwise.cpp reference/pool.cpp
   reference/reduce.cpp reference/remap.cpp reference/statistics.cpp)
 target_link_libraries(sylvite_references PUBLIC sylvite_test_support)
 
 add_library(sylvite_property STATIC
-  property/dice.cpp property/filter_trials.cpp property/reduction_trials.cpp property/run.cpp
-  property/tensor_trials.cpp property/trial.cpp)
+  property/dice.cpp property/filter_trials.cpp property/pointwise_trials.cpp property/reduction_trials.cpp
+  property/run.cpp property/tensor_trials.cpp property/trial.cpp)
 target_link_libraries(sylvite_property PUBLIC sylvite_references)
 target_compile_options(sylvite_property PRIVATE -O1)
 
@@ -29,13 +29,13 @@ target_compile_options(sylvite_property PRIVATE -O1)
 function(sylvite_test_program name)
   add_executable(${name} ${ARGN})
   target_compile_options(${name} PRIVATE -O0)
-  target_link_libraries(${name} PRIVATE sylvite_property sylvite_shared)
+  target_link_libraries(${name} PRIVATE sylvite_property sylvite_shared sylvite_private_headers)
   set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN")  # For a bundle.
 endfunction()
 
 sylvite_test_program(sylvite_tests
-  main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp float_mode_test.cpp image_test.cpp
-  integral_test.cpp large_test.cpp normalize_test.cpp pool_arguments_test.cpp pool_test.cpp property_test.cpp
+  main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp fast_paths_test.cpp float_mode_test.cpp
+  image_test.cpp integral_test.cpp large_test.cpp normalize_test.cpp pool_arguments_test.cpp pool_test.cpp property_test.cpp
   reduce_test.cpp refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp
   threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
@@ -44,7 +44,7 @@ add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
 
 sylvite_test_program(sylvite_conformance
   conformance/case.cpp conformance/filters.cpp conformance/main.cpp conformance/npy.cpp
-  conformance/pool.cpp conformance/reductions.cpp conformance/statistics.cpp)
+  conformance/pointwise.cpp conformance/pool.cpp conformance/reductions.cpp conformance/statistics.cpp)
 target_include_directories(sylvite_conformance SYSTEM PRIVATE "${SYLVITE_XTENSOR_INCLUDE_DIR}")
 target_link_libraries(sylvite_conformance PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 
@@ -99,8 +99,13 @@ target_link_libraries(sylvite_adoption_programs PRIVATE sylvite_test_support)
 if(NOT SYLVITE_OBJECT_DIR)
   add_subdirectory(custom)
 endif()
+if(SYLVITE_CPU AND NOT SYLVITE_OBJECT_DIR)
+  add_subdirectory(chains)
+endif()
 if(TARGET sylvite_generators)
   add_subdirectory(adaptors)
+  add_subdirectory(lowering)
+  add_subdirectory(structure)
   add_subdirectory(compatibility EXCLUDE_FROM_ALL)
   add_test(NAME tuning_files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tuning/files_test.sh" "${CMAKE_COMMAND}")
 endif()

@@ -21,7 +21,7 @@ assemble() {
   done
   case ${1##*/sylvite_} in
     remap* | convolve* | custom* | integral* | reorder* | *_scalar_*) return 0 ;;
-    pool_f32_*_pixels*) ;;
+    pool_f32_*_small_windows*) ;;
     pool* | rescale_[su]8_f32* | rescale_[su]16_f32*) return 0 ;; # These load four elements.
   esac
   grep -aEq 'ld\.global(\.nc)?\.(v2\.[bfu]64|v4\.[bfu]32)' "$1" || { echo "$1 has no wide load" && return 1; }

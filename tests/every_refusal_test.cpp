@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "descriptors.h"
 #include "support/backend.h"
 #include "support/pixels.h"
 #include "support/refusal.h"
@@ -24,6 +25,7 @@ struct Op {
   std::string name;
   std::vector<Parameter> parameters;  // The output is last.
   std::function<Status(Views&)> call;
+  const detail::OpDescriptor* described = nullptr;  // Null for a plan.
 };
 
 MutableTensorView planes(const MutableImageView& view,
@@ -34,63 +36,101 @@ MutableTensorView planes(const MutableImageView& view,
           {{1, 1, view.height(), width}, order, view.row_bytes(), view.device()}};
 }
 
-std::vector<Op> every_op() {
-  constexpr Shape kSize = {8, 4};
-  const Parameter src{"src", Type::u16, kSize}, dst{"dst", Type::u16, kSize},
-      mask{"mask", Type::u8, kSize};
-  const Parameter map_x{"map_x", Type::f32, kSize}, map_y{"map_y", Type::f32, kSize},
-      sums{"dst", Type::f64, {9, 5}};
+using detail::Input;
+using detail::OpDescriptor;
+using detail::Output;
+using Caller = std::function<Status(Views&)>;
+
+constexpr Shape kSize = {8, 4};
+
+// How to call each op that is not a statistic or pointwise, and each plan, by name.
+std::map<std::string, Caller> callers() {
   const ImageView planned(nullptr, Type::u16, {8, 4});
   const Pixels map(Type::f32, kSize), taps(Type::s16, {3, 3});
-  std::vector<Op> ops = {
-      {"reduce",
-       {src, {"dst", Type::f32, {8, 1}}},
-       [](Views& v) { return reduce(v["src"], v["dst"]); }},
+  return {
+      {"reduce", [](Views& v) { return reduce(v["src"], v["dst"]); }},
       {"normalize",
-       {src, mask, {"dst", Type::f32, kSize}},
        [](Views& v) { return normalize(v["src"], v["dst"], {NormalizeBy::l2, 1, 0, v["mask"]}); }},
-      {"integral", {src, sums}, [](Views& v) { return integral(v["src"], v["dst"]); }},
-      {"sqr_integral", {src, sums}, [](Views& v) { return sqr_integral(v["src"], v["dst"]); }},
-      {"remap",
-       {src, map_x, map_y, dst},
-       [](Views& v) { return remap(v["src"], v["map_x"], v["map_y"], v["dst"]); }},
+      {"integral", [](Views& v) { return integral(v["src"], v["dst"]); }},
+      {"sqr_integral", [](Views& v) { return sqr_integral(v["src"], v["dst"]); }},
+      {"remap", [](Views& v) { return remap(v["src"], v["map_x"], v["map_y"], v["dst"]); }},
+      {"convolve", [](Views& v) { return convolve(v["src"], v["taps"], v["dst"]); }},
+      {"pool",
+       [](Views& v) { return pool(planes(v["src"]), planes(v["dst"]), {PoolKind::max, 1}); }},
+      {"reorder",
+       [](Views& v) { return reorder(planes(v["src"]), planes(v["dst"], TensorOrder::nc4hw4)); }},
       {"Remap::run",
-       {src, dst},
        [=](Views& v) {
          return Remap::plan(planned, map.view(), map.view()).value().run(v["src"], v["dst"]);
        }},
-      {"convolve",
-       {src, {"taps", Type::s16, {3, 3}}, dst},
-       [](Views& v) { return convolve(v["src"], v["taps"], v["dst"]); }},
       {"Convolve::run",
-       {src, dst},
        [=](Views& v) {
          return Convolve::plan(planned, taps.view(), Type::u16).value().run(v["src"], v["dst"]);
        }},
-      {"pool",
-       {src, {"dst", Type::u16, {4, 2}}},
-       [](Views& v) { return pool(planes(v["src"]), planes(v["dst"]), {PoolKind::max, 2}); }},
-      {"Pool::run",
-       {src, dst},
-       [](Views& v) {
+      {"Pool::run", [](Views& v) {
          return Pool::plan({nullptr, Type::u16, {{1, 1, 4, 8}}}, {PoolKind::max, 1})
              .value()
              .run(planes(v["src"]), planes(v["dst"]));
-       }},
-      {"reorder", {src, {"dst", Type::u16, {32, 4}}}, [](Views& v) {
-         return reorder(planes(v["src"]), planes(v["dst"], TensorOrder::nc4hw4));
        }}};
+}
+
+Caller caller_of(const OpDescriptor& op) {
+  if (op.binary.of_images != nullptr)
+    return [&op](Views& v) { return op.binary.of_images(v["a"], v["b"], v["dst"], {}); };
   for (const Statistic statistic : all_statistics()) {
-    Op op{name(statistic),
-          {src, mask, {"out", Type::f64, {value_count(statistic, 1), 1}}},
-          [=](Views& v) {
-            return compute_into(statistic, {v["src"], v["other"], v["mask"]}, v["out"], {});
-          }};
-    if (takes_other(statistic))
-      op.parameters.insert(op.parameters.begin(), {"other", Type::u16, kSize});
-    ops.push_back(op);
+    if (name(statistic) != std::string(op.name) + (op.choices[0].name != nullptr ? "_l2" : ""))
+      continue;
+    return [=](Views& v) {
+      return compute_into(statistic, {v["src"], v["other"], v["mask"]}, v["out"], {});
+    };
   }
+  return callers().at(op.name);
+}
+
+Parameter input_for(const Input& input, Type source) {
+  if (input.role == Input::mask) return {input.name, Type::u8, kSize};
+  if (input.role == Input::map) return {input.name, Type::f32, kSize};
+  if (input.role == Input::taps)
+    return {input.name, is_float(source) ? Type::f32 : Type::s16, {3, 3}};
+  return {input.name, source, kSize};
+}
+
+Parameter output_for(const OpDescriptor& op, Type source) {
+  const Output& output = op.output;
+  const Type type = output.has_source_type ? source : Type::f64;
+  if (output.shape == Output::values) return {"out", type, {output.value_count, 1}};
+  if (output.shape == Output::line) return {"dst", type, {kSize.width, 1}};
+  if (output.shape == Output::one_larger) return {"dst", type, {kSize.width + 1, kSize.height + 1}};
+  return {"dst", type, {(output.shape == Output::blocks ? 4 : 1) * kSize.width, kSize.height}};
+}
+
+Op op_for(const OpDescriptor& described, Type source) {
+  Op op{described.name, {}, caller_of(described), &described};
+  for (const Input& input : described.inputs) {
+    if (input.name != nullptr) op.parameters.push_back(input_for(input, source));
+  }
+  op.parameters.push_back(output_for(described, source));
+  return op;
+}
+
+std::vector<Op> every_op() {
+  std::vector<Op> ops;
+  ops.reserve(detail::ops::kAll.size());
+  for (const OpDescriptor* described : detail::ops::kAll)
+    ops.push_back(op_for(*described, Type::u16));
+  for (const char* plan : {"Remap::run", "Convolve::run", "Pool::run"})
+    ops.push_back(
+        {plan, {{"src", Type::u16, kSize}, {"dst", Type::u16, kSize}}, callers().at(plan)});
   return ops;
+}
+
+// Each view has 1 KiB of `memory` to itself.
+Views views_in(std::vector<double>& memory, const Op& op) {
+  Views views;
+  double* next = memory.data();
+  for (const auto& [name, type, shape] : op.parameters)
+    views[name] = image(next += 128, type, {shape.width, shape.height});
+  return views;
 }
 
 class EveryRefusal : public testing::Test {
@@ -105,10 +145,7 @@ class EveryRefusal : public testing::Test {
       const std::function<MutableImageView(const MutableImageView&, Views&)>& spoil) {
     SCOPED_TRACE(op.name + ", " + spoilt.name);
     std::vector<double> memory(1024, 1.5);
-    Views views;
-    double* next = memory.data();
-    for (const auto& [name, type, shape] : op.parameters)
-      views[name] = image(next += 128, type, {shape.width, shape.height});
+    Views views = views_in(memory, op);
     views[spoilt.name] = spoil(views[spoilt.name], views);
     const Status status = op.call(views);
     EXPECT_TRUE(refused(status, code, cause.c_str()));
@@ -162,12 +199,13 @@ TEST_F(EveryRefusal, OfAPointerAPitchOrASize) {
 TEST_F(EveryRefusal, OfAViewThatDoesNotMatchTheSource) {
   for (const Op& op : every_op()) {
     for (const Parameter& parameter : op.parameters) {
-      if (parameter.name == "src") continue;
+      if (parameter.name == op.parameters.front().name) continue;
       expect_layout_refused(op, parameter, kInvalid,
                             parameter.name == "taps" ? "host memory" : "CUDA device 1",
                             [](ImageLayout& l) { l.device = Device::cuda(1); });
+      const Output output = op.described != nullptr ? op.described->output : Output();
       const bool chooses_type =
-          parameter.name == "dst" && (parameter.type != Type::u16 || op.name == "convolve");
+          parameter.name == "dst" && (!output.types.empty() || !output.types_for_u8.empty());
       expect_refused(op, parameter, chooses_type ? kUnsupported : kInvalid, "s8",
                      [](const MutableImageView& view, Views&) {
                        return MutableImageView(view.data(), Type::s8,
@@ -178,6 +216,42 @@ TEST_F(EveryRefusal, OfAViewThatDoesNotMatchTheSource) {
                               [](ImageLayout& l) { l.height = l.height + 1; });
     }
   }
+}
+
+TEST_F(EveryRefusal, OfJustTheTypesThatTheDescriptorLeavesOut) {
+  for (const OpDescriptor* described : detail::ops::kAll) {
+    for (const Type source : detail::kAllTypes) {
+      SCOPED_TRACE(std::string(described->name) + " of " + name(source));
+      const Op op = op_for(*described, source);
+      std::vector<double> memory(1024);
+      Views views = views_in(memory, op);
+      const std::string cause = op.parameters.front().name + " is " + name(source) + "; it must be";
+      if (!described->types.has(source)) {
+        EXPECT_TRUE(unsupported(op.call(views), cause.c_str()));
+        continue;
+      }
+      const MutableImageView output = views[op.parameters.back().name];
+      for (const Type result : detail::kAllTypes) {
+        views[op.parameters.back().name] =
+            image(output.data(), result, {output.width(), output.height()});
+        EXPECT_EQ(op.call(views).ok(), described->output.types_for(source).has(result))
+            << name(result);
+      }
+    }
+  }
+}
+
+TEST_F(EveryRefusal, OfNumbersThatDoNotSuitTheImage) {
+  Pixels rgb = Pixels::filled(Type::u8, {2, 2, 3}, 9);
+  const Pixels before = rgb;
+  for (const OpDescriptor* op : detail::ops::kAll) {
+    const auto call = op->binary.of_numbers;
+    if (call == nullptr) continue;
+    EXPECT_TRUE(
+        invalid(call(rgb.view(), {1, 2}, rgb.view(), {}), "b has 2 numbers, but a has 3 channels"));
+    EXPECT_TRUE(invalid(call(rgb.view(), {1, 2, NAN}, rgb.view(), {}), "b is NaN, but a is u8"));
+  }
+  EXPECT_EQ(rgb.bytes(), before.bytes());
 }
 
 TEST_F(EveryRefusal, OfAnOutputThatOverlapsAnInput) {

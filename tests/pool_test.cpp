@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "support/device_test.h"
+#include "support/path_watch.h"
 #include "support/tensor.h"
 
 namespace sylvite::test {
@@ -89,6 +90,7 @@ class Pooling : public DeviceTest {
     check_one(TensorShape(1, 2, 3, 17, 35), kFirst, windows(2, 2));
     for (const int channels : {15, 16, 35})
       check_one(TensorShape(1, channels, 4, 5, 4), kLast, windows(3, 2, 1));
+    check_one(TensorShape(1, 515, 2, 4), kLast, windows({2, 4}, 1));
     check_one(TensorShape(1, 2, 2, 1100), kLast, windows({2, 1050}, 25));
   }
 };
@@ -96,6 +98,13 @@ class Pooling : public DeviceTest {
 TEST_P(Pooling, EveryFormOnSmallImages) {
   for_each_form([&](const TensorShape& shape, TensorOrder order, const PoolOptions& options) {
     for (const Placement placement : kPlacements) check_random(shape, order, options, placement);
+  });
+}
+
+TEST_P(Pooling, TheDefinitionAloneOnSmallImages) {
+  const PathWatch only_definitions(PathWatch::kEveryPath);
+  for_each_form([&](const TensorShape& shape, TensorOrder order, const PoolOptions& options) {
+    check_random(shape, order, options, kPlacements[random_() % 3]);
   });
 }
 

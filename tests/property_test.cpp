@@ -4,6 +4,7 @@
 #include "compatibility/f0aec2b/hashes.h"
 #include "property/run.h"
 #include "property/trial.h"
+#include "reference/pointwise.h"
 
 namespace sylvite::test {
 namespace {
@@ -21,6 +22,8 @@ TEST_P(RandomCalls, AreRightAndExactOnesHaveTheSameBitsEverywhere) {
   }
   EXPECT_EQ(tally.failed, 0);
   std::map<std::string, uint64_t> pinned(std::begin(f0aec2b::kHashes), std::end(f0aec2b::kHashes));
+  for (const reference::BinaryOp& op : reference::binary_ops())
+    pinned[op.descriptor->name] = op.hash;
   for (const auto& [op, hash] : tally.hashes) pinned.try_emplace(op);  // An op with none fails.
   for (const auto& [op, hash] : pinned)
     EXPECT_EQ(tally.hashes[op], hash) << "the exact results of " << op << " are not those pinned";

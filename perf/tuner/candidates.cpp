@@ -53,8 +53,6 @@ std::filesystem::path Candidates::provide(const Settings& settings) const {
                                      stem, "-e", "object", "-o", folder_});
   run(generate);
   run({tools_.objcopy, "--redefine-syms=" + tools_.renames.string(),
-       "--redefine-sym=halide_malloc=sylvite_halide_host_copy_malloc",
-       "--redefine-sym=halide_free=sylvite_halide_host_copy_free",
        "--keep-global-symbol=candidate_argv", object});
   run({tools_.linker, "-shared", "-s", "-o", library, object});
   std::filesystem::remove(object);

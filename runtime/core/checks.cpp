@@ -147,13 +147,6 @@ Status check_size(const Argument& argument, int64_t width, int64_t height) {
                  view.width(), view.height(), width, height);
 }
 
-Status check_seven_types(const Argument& argument) {
-  const Type type = argument.view.type();
-  if (type != Type::u32 && type != Type::f16) return {};
-  return refusal(StatusCode::unsupported, argument,
-                 "is %s; it must be u8, s8, u16, s16, s32, f32 or f64", name(type));
-}
-
 Status check_same_pixels(const Argument& argument, const Argument& model) {
   const ImageView& a = argument.view;
   const ImageView& b = model.view;
@@ -185,6 +178,26 @@ Status check_pixels(const Argument& argument, Type type, int channels) {
                  name(view.type()), view.channels(), name(type), channels);
 }
 
+Status check_disjoint_or_in_place(const Argument& output, const Argument& input) {
+  const ImageView &to = output.view, &from = input.view;
+  const bool in_place = to.data() == from.data() && size_of(to.type()) == size_of(from.type()) &&
+                        (to.row_bytes() == from.row_bytes() || from.height() == 1);
+  return in_place ? Status() : check_disjoint(output, input);
+}
+
+Status check_number_count(const char* name, int count, const Argument& src) {
+  if (count == 1 || count == src.view.channels()) return {};
+  return failure(kInvalid, "%s: %s has %d numbers, but %s has %" PRId64 " channels", src.op, name,
+                 count, src.name, src.view.channels());
+}
+
+Status check_alike(const Argument& argument, const Argument& model) {
+  SYLVITE_TRY(check_view(argument));
+  SYLVITE_TRY(check_same_size(argument, model));
+  SYLVITE_TRY(check_same_pixels(argument, model));
+  return check_same_device(argument, model);
+}
+
 Status check_mask(const Argument& mask, const Argument& src) {
   SYLVITE_TRY(check_view(mask));
   SYLVITE_TRY(check_pixels(mask, Type::u8, 1));
@@ -194,10 +207,7 @@ Status check_mask(const Argument& mask, const Argument& src) {
 
 Status check_as_planned(const Argument& argument, const ImageView& planned) {
   const Argument model{argument.op, "the planned source", planned};
-  SYLVITE_TRY(check_view(argument));
-  SYLVITE_TRY(check_same_size(argument, model));
-  SYLVITE_TRY(check_same_pixels(argument, model));
-  SYLVITE_TRY(check_same_device(argument, model));
+  SYLVITE_TRY(check_alike(argument, model));
   if (argument.view.row_bytes() == planned.row_bytes()) return {};
   return refusal(kInvalid, argument, "has a pitch of %" PRId64 " bytes, but %s has %" PRId64,
                  argument.view.row_bytes(), model.name, planned.row_bytes());

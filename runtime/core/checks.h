@@ -71,7 +71,6 @@ inline Status check_view(const Argument& argument) {
 // These take views that have passed check_view().
 Status check_same_size(const Argument& argument, const Argument& model);
 Status check_size(const Argument& argument, int64_t width, int64_t height);
-Status check_seven_types(const Argument& argument);
 Status check_same_pixels(const Argument& argument, const Argument& model);  // Type and channels.
 Status check_pixels(const Argument& argument, Type type, int channels);
 
@@ -86,7 +85,13 @@ inline Status check_disjoint(const Argument& output, const Argument& input) {
   return apart ? Status() : examine_overlap(output, input);
 }
 
+// The output may also be the input itself, if their elements are as large.
+Status check_disjoint_or_in_place(const Argument& output, const Argument& input);
+// An argument that is one number, or one for each channel of `src`.
+Status check_number_count(const char* name, int count, const Argument& src);
+
 // These include check_view().
+Status check_alike(const Argument& argument, const Argument& model);  // All but its pitch.
 Status check_mask(const Argument& mask, const Argument& src);
 Status check_as_planned(const Argument& argument, const ImageView& planned);
 

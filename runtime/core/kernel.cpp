@@ -3,8 +3,12 @@
 #include "core/failure.h"
 #include "core/float_mode.h"
 #include "core/thread_pool.h"
+#include "paths/paths.h"
 
 namespace sylvite::detail {
+
+const Kernel kNoKernel;
+std::atomic<PathFilter> fast_path_filter = nullptr;
 
 Status not_built(const char* op, const Kernel& kernel, Device device) {
   const char* option = device.is_cuda() ? "SYLVITE_CUDA" : "SYLVITE_CPU";
@@ -38,8 +42,7 @@ Status run(const Kernel& kernel, Call& call, void** arguments) {
 
 }  // namespace sylvite::detail
 
-// The only part of Halide's runtime that CPU kernels call. There is no allocator, so a schedule
-// that would use the heap fails to link.
+// The only part of Halide's runtime that CPU kernels call.
 extern "C" int sylvite_halide_do_par_for(void* user_context, halide_task_t body, int first,
                                          int count, uint8_t* closure) {
   if (count == 1) return body(user_context, first, closure);

@@ -1,10 +1,9 @@
 // Generated kernels, and how one is chosen and run.
 #pragma once
 
-#include <HalideRuntime.h>
-
 #include <array>
 
+#include "core/arguments.h"
 #include "core/isa.h"
 #include "core/thread_pool.h"
 #include "sylvite/context.h"
@@ -27,15 +26,35 @@ struct Kernel {
   const char* left_out_by = nullptr;  // The build option, if it is not the device's own.
 };
 
-// One row of variants.cmake: a kernel for each type and variant, in that order.
-struct KernelTable {
-  const Kernel* kernels;
-  int variants;
-
-  const Kernel& find(Type type, int variant) const {
-    return kernels[static_cast<int>(type) * variants + variant];
-  }
+// A kernel, and the struct of its arguments.
+template <class Struct>
+struct KernelFor {
+  using Arguments = Struct;
+  const Kernel& kernel;
 };
+
+// A value's place along one axis of a table, or -1 if the table has no such value.
+struct AxisPlace {
+  int index, count;
+};
+
+template <auto... Values, class Axis>
+constexpr AxisPlace place_among(Axis value) {
+  int index = 0;
+  const bool found = ((Values == value || (++index, false)) || ...);
+  return {found ? index : -1, sizeof...(Values)};
+}
+
+extern const Kernel kNoKernel;
+
+// A table is one row of variants.cmake. It has a kernel for each type and each value of each axis.
+template <class... Places>
+const Kernel& find_kernel(const Kernel* table, Type type, Places... places) {
+  if (((places.index < 0) || ...)) return kNoKernel;
+  int index = static_cast<int>(type);
+  ((index = index * places.count + places.index), ...);
+  return table[index];
+}
 
 // One call of an op. It reaches the hooks that kernels call as Halide's user context.
 struct Call {
@@ -50,9 +69,10 @@ inline bool is_built(const Kernel& kernel, Device device) {
   return (device.is_cuda() ? kernel.cuda : kernel.cpu[0]) != nullptr;
 }
 
-// For a kernel that has no baseline: whether this processor, under the context's cap, can run it.
-inline bool can_run(const Kernel& kernel, const Context& context) {
-  return kernel.cpu[usable_level(context.max_isa)] != nullptr;
+// Unlike is_built(), this allows for a kernel that has no baseline.
+inline bool can_run(const Kernel& kernel, Device device, const Context& context) {
+  if (is_built(kernel, device)) return true;
+  return !device.is_cuda() && kernel.cpu[usable_level(context.max_isa)] != nullptr;
 }
 
 Status not_built(const char* op, const Kernel& kernel, Device device);
@@ -64,31 +84,5 @@ inline Status check_built(const char* op, const Kernel& kernel, Device device) {
 
 // `arguments` leaves its first place for the user context.
 Status run(const Kernel& kernel, Call& call, void** arguments);
-
-// A halide_buffer_t over someone else's memory.
-template <int Dimensions>
-class KernelBuffer {
- public:
-  KernelBuffer(const void* data, Device device,
-               const std::array<halide_dimension_t, Dimensions>& shape)
-      : shape_(shape) {
-    if (device.is_cuda()) {
-      buffer_.device = reinterpret_cast<uintptr_t>(data);
-    } else {
-      buffer_.host = static_cast<uint8_t*>(const_cast<void*>(data));
-    }
-    buffer_.dimensions = Dimensions;
-    buffer_.dim = shape_.data();
-  }
-  KernelBuffer(const KernelBuffer&) = delete;
-  KernelBuffer& operator=(const KernelBuffer&) = delete;
-  ~KernelBuffer() = default;
-
-  halide_buffer_t* get() { return &buffer_; }
-
- private:
-  std::array<halide_dimension_t, Dimensions> shape_;
-  halide_buffer_t buffer_ = {};
-};
 
 }  // namespace sylvite::detail

@@ -5,9 +5,7 @@
 namespace sylvite::detail {
 
 Status launch_with(const Kernel& kernel, Call call, void** arguments) {
-  if (call.device.is_cuda() || !can_run(kernel, call.context)) {
-    SYLVITE_TRY(check_built(call.op, kernel, call.device));
-  }
+  if (!can_run(kernel, call.device, call.context)) return not_built(call.op, kernel, call.device);
   if (!call.device.is_cuda()) return run(kernel, call, arguments);
   cuda::Session own(call.op, call.context);
   if (call.session == nullptr) {

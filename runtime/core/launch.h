@@ -20,25 +20,13 @@ inline KernelBuffer<2> buffer_of(const ImageView& view) {
       view.data(), view.device(), {{{0, static_cast<int>(row_elements(view)), 1}, rows_of(view)}}};
 }
 
-template <class Scalar>
-void* address_for_kernel(const Scalar& scalar) {
-  return const_cast<Scalar*>(&scalar);
-}
-
-template <int Dimensions>
-void* address_for_kernel(KernelBuffer<Dimensions>& buffer) {
-  return buffer.get();
-}
-
 // Opens a CUDA session with no scratch, if the call needs one and has none.
 Status launch_with(const Kernel& kernel, Call call, void** arguments);
 
-// Each argument must have exactly the type of the generator's input.
-template <class... Arguments>
-Status launch(const Kernel& kernel, const Call& call, Arguments&... arguments) {
-  std::array<void*, 1 + sizeof...(Arguments)> addresses = {nullptr,
-                                                           address_for_kernel(arguments)...};
-  return launch_with(kernel, call, addresses.data());
+template <class Struct>
+Status launch(KernelFor<Struct> found, const Call& call,
+              typename KernelFor<Struct>::Arguments&& arguments) {
+  return launch_with(found.kernel, call, addresses_of(arguments).data());
 }
 
 inline Context for_planning(Context context) {

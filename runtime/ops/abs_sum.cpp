@@ -1,13 +1,15 @@
-#include "kernel_tables.h"
 #include "ops/fold.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::abs_sum = statistic_op("abs_sum", 1);
+
 namespace {
 
 detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
-  return {"abs_sum",   {tables::abs_sum, &tables::abs_sum_c1}, FoldChannels::apart, 1, src,
-          options.mask};
+  return {ops::abs_sum.name,   ops::abs_sum, {kernels::abs_sum, kernels::abs_sum_c1},
+          FoldChannels::apart, src,          options.mask};
 }
 
 }  // namespace

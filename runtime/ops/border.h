@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cinttypes>
 #include <cmath>
 
 #include "core/failure.h"
+#include "ops/descriptor.h"
 #include "ops/value_range.h"
 #include "sylvite/border.h"
 #include "sylvite/view.h"
@@ -15,13 +15,8 @@ namespace sylvite::detail {
 
 inline Status check_border(const char* op, Border border, const BorderValue& value,
                            const ImageView& src) {
-  if (border < Border::constant || border > Border::undefined) {
-    return failure(StatusCode::invalid_argument, "%s: options.border is not a Border", op);
-  }
-  if (value.size() == 1 || value.size() == src.channels()) return {};
-  return failure(StatusCode::invalid_argument,
-                 "%s: options.border_value has %d numbers, but src has %" PRId64 " channels", op,
-                 value.size(), src.channels());
+  SYLVITE_TRY(check_choice(op, "border", border));
+  return check_number_count("options.border_value", value.size(), {op, "src", src});
 }
 
 // Each channel's value as `type` stores it. An f32 holds any of those exactly.

@@ -7,6 +7,8 @@
 #include "cuda/capture.h"
 #include "kernel_tables.h"
 #include "ops/convolve_call.h"
+#include "paths/convolve_paths.h"
+#include "paths/pixel.h"
 #include "sylvite/image.h"
 
 namespace sylvite {
@@ -14,42 +16,30 @@ namespace {
 
 using namespace detail;
 
-const Kernel& tiled_kernel(Form form, Type source, Type result) {
-  const auto index = static_cast<int>(form);
-  const bool widens = source != result;
-  if (source == Type::f32) return tables::convolve_float.find(source, 0);
-  if (form >= Form::full16)
-    return tables::convolve_narrow.find(source, (widens ? 3 : 0) + index - 2);
-  return (widens ? tables::convolve_to_s16 : tables::convolve).find(source, index);
+KernelFor<ConvolveArguments> kernel_of(const ConvolvePath& path, const ConvolveCall& call) {
+  const PreparedTaps& taps = call.taps;
+  const ToS16 to_s16{taps.result != taps.source};
+  if (path.loops == ConvolveLoops::tiled)
+    return kernels::convolve_tiled(taps.source, to_s16, path.form);
+  if (path.loops == ConvolveLoops::direct_3x3) {
+    const bool pairs = taps.may_pair_bytes && call.channels == 1;
+    return kernels::convolve_direct_3x3(taps.source, to_s16, pairs ? Pixel::c1 : Pixel::any);
+  }
+  if (path.form != Form::bytes)
+    return kernels::convolve_direct(taps.source, to_s16, High{taps.height});
+  const Pixel pixel = call.channels > 2 ? pixel_with(call.channels) : Pixel::any;
+  return kernels::convolve_direct_bytes(taps.source, to_s16, pixel, High{taps.height});
 }
 
-// The direct forms save the tile's copy and shuffles, but stage the blocks at each end of a row.
-ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, Type result,
-                      const Context& context) {
-  constexpr int64_t kLeastDirectRow = 512;
-  const int widens = result != src.type() ? 1 : 0;
-  const int height = taps.height / 2 - 1;
-  const bool may_be_direct = !src.device().is_cuda() && row_elements(src) >= kLeastDirectRow &&
-                             taps.height % 2 == 1 && height >= 0;
-  if (may_be_direct && taps.form == Form::separable16 && taps.width <= 5 && height < 3) {
-    const bool pairs = taps.may_pair_bytes && src.channels() == 1;
-    const Kernel& direct =
-        taps.width == 3 && taps.height == 3
-            ? tables::convolve_direct_3x3.find(Type::u8, 2 * widens + (pairs ? 1 : 0))
-            : tables::convolve_direct.find(Type::u8, 3 * widens + height);
-    if (is_built(direct, src.device())) return {direct};
-  }
-  // The dot products for any pixel also multiply the other channels, by zero.
-  const bool wastes_much = src.channels() == 2 && taps.width > 5;
-  if (may_be_direct && taps.has_bytes && !wastes_much && height < 4) {
-    const int pixel = std::max(static_cast<int>(src.channels()) - 2, 0);
-    const Kernel& direct =
-        tables::convolve_direct_bytes.find(Type::u8, 4 * (3 * widens + pixel) + height);
-    if (can_run(direct, context)) return {direct};
-  }
-  const Kernel& by_bytes = tables::convolve_bytes.find(Type::u8, widens);
-  if (taps.has_bytes && can_run(by_bytes, context)) return {by_bytes, true};
-  return {tiled_kernel(taps.form, src.type(), result)};
+ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, const Context& context) {
+  const ConvolveCall call{taps, src.device().is_cuda(), row_elements(src), src.channels()};
+  const ConvolvePath* path = first_path(kConvolvePaths, call, [&](const ConvolvePath& one) {
+    return can_run(kernel_of(one, call).kernel, src.device(), context) && may_take(one.name);
+  });
+  if (path == nullptr)
+    return {kernels::convolve(taps.source, ToS16{taps.result != taps.source}), form_of(path)};
+  return {kernel_of(*path, call), path->form,
+          path->form == Form::bytes && path->loops == ConvolveLoops::tiled};
 }
 
 }  // namespace
@@ -61,7 +51,7 @@ Status convolve(const ImageView& src, const ImageView& taps, const MutableImageV
 
 struct Convolve::State {
   PreparedConvolve prepared;
-  Image table;  // On the source's device.
+  Image table;  // PreparedTaps::tables, on the source's device.
 };
 
 Convolve::Convolve() = default;
@@ -80,13 +70,15 @@ Result<Convolve> Convolve::plan(const ImageView& src, const ImageView& taps, Typ
   SYLVITE_TRY(prepare_convolve(kOp, src, taps, output_type, options, plan.state_->prepared));
 
   const PreparedTaps& ready = plan.state_->prepared.taps;
-  SYLVITE_TRY(check_built(kOp, tiled_kernel(ready.form, src.type(), output_type), src.device()));
+  const Kernel& kernel = choose(ready, src, context).kernel.kernel;
+  if (!can_run(kernel, src.device(), context)) return not_built(kOp, kernel, src.device());
   SYLVITE_TRY(cuda::refuse_if_capturing(kOp, src.device(), context, cuda::kPlanBeforehand));
-  auto table = Image::allocate(Type::u8, {ready.table_bytes, 1, 1, 0, src.device()});
+  const size_t bytes = sizeof ready.tables.factors + ready.whole_bytes;
+  auto table = Image::allocate(Type::u8, {bytes, 1, 1, 0, src.device()});
   SYLVITE_TRY(table.status());
   plan.state_->table = std::move(table).value();
-  SYLVITE_TRY(copy(ImageView(&ready.table, Type::u8, {ready.table_bytes, 1}),
-                   plan.state_->table.view(), for_planning(context)));
+  SYLVITE_TRY(copy(ImageView(&ready.tables, Type::u8, {bytes, 1}), plan.state_->table.view(),
+                   for_planning(context)));
 
   plan.src_ = ImageView(nullptr, src.type(), src.layout());
   plan.output_type_ = output_type;
@@ -106,8 +98,13 @@ Status Convolve::run(const ImageView& src, const MutableImageView& dst,
   SYLVITE_TRY(check_as_planned(from, src_));
   SYLVITE_TRY(check_convolved({kOp, "dst", dst}, output_type_, from));
   if (src.empty()) return {};
-  return run_convolve(state_->prepared, choose(state_->prepared.taps, src, output_type_, context),
-                      state_->table.view().data(), src, dst, {kOp, context, src.device()});
+  const PreparedTaps& taps = state_->prepared.taps;
+  const ConvolveChoice choice = choose(taps, src, context);
+  const ptrdiff_t offset = static_cast<const char*>(taps.table_for(choice.form).data) -
+                           reinterpret_cast<const char*>(&taps.tables);
+  return run_convolve(state_->prepared, choice,
+                      static_cast<const char*>(state_->table.view().data()) + offset, src, dst,
+                      {kOp, context, src.device()});
 }
 
 ImageLayout Convolve::output_layout() const {

@@ -1,22 +1,24 @@
 #include "ops/convolve_call.h"
 
+#include <cinttypes>
+
 #include "core/float_mode.h"
 #include "core/launch.h"
 #include "cuda/session.h"
+#include "descriptors.h"
 #include "ops/border.h"
 
 namespace sylvite::detail {
-namespace {
 
-Status check_types(const char* op, Type source, Type result) {
-  if (source != Type::u8 && source != Type::u16 && source != Type::s16 && source != Type::f32) {
-    return failure(StatusCode::unsupported, "%s: src is %s; it must be u8, u16, s16 or f32", op,
-                   name(source));
-  }
-  if (result == source || (source == Type::u8 && result == Type::s16)) return {};
-  return failure(StatusCode::unsupported, "%s: dst is %s; for %s input it must be %s", op,
-                 name(result), name(source), source == Type::u8 ? "u8 or s16" : name(source));
-}
+// Here, so that a program with only custom kernels links none of the library's.
+const OpDescriptor ops::convolve = {"convolve",
+                                    kFourTypes,
+                                    4,
+                                    {{{"src"}, {"taps", Input::taps}}},
+                                    {Output::like_source, true, {}, {Type::s16}},
+                                    {choice_of<Rounding>("rounding"), choice_of<Border>("border")}};
+
+namespace {
 
 Status check_taps(const Argument& taps, Type source) {
   const ImageView& view = taps.view;
@@ -37,10 +39,7 @@ Status check_options(const char* op, const ConvolveOptions& options, const Image
                    "%s: options.scale is %" PRId64 "; it must be 1 to 2^31-2", op,
                    int64_t{options.scale});
   }
-  if (options.rounding != Rounding::toward_zero && options.rounding != Rounding::nearest_even) {
-    return failure(StatusCode::invalid_argument,
-                   "%s: options.rounding is not toward_zero or nearest_even", op);
-  }
+  SYLVITE_TRY(check_choice(op, "rounding", options.rounding));
   return check_border(op, options.border, options.border_value, src);
 }
 
@@ -48,12 +47,12 @@ Status check_options(const char* op, const ConvolveOptions& options, const Image
 
 Status prepare_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
                         const ConvolveOptions& options, PreparedConvolve& prepared) {
-  SYLVITE_TRY(check_types(op, src.type(), result));
+  SYLVITE_TRY(check_source(ops::convolve, {op, "src", src}));
+  SYLVITE_TRY(check_output_type(ops::convolve, op, src.type(), result));
   SYLVITE_TRY(check_taps({op, "taps", taps}, src.type()));
   SYLVITE_TRY(check_options(op, options, src));
   const DefaultFloatMode float_mode;  // The scale and the border value are rounded here.
-  const bool narrow = src.type() == Type::u8 && !src.device().is_cuda();
-  SYLVITE_TRY(prepare_taps(op, taps, src.type(), result, options, narrow, prepared.taps));
+  SYLVITE_TRY(prepare_taps(op, taps, src.type(), result, options, prepared.taps));
   prepared.border = options.border;
   prepared.border_value = stored_as(src.type(), options.border_value);
   return {};
@@ -71,19 +70,32 @@ Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choi
                     const void* table, const ImageView& src, const MutableImageView& dst,
                     const Call& call) {
   const PreparedTaps& taps = prepared.taps;
-  KernelBuffer<2> source = buffer_of(src);
-  KernelBuffer<2> output = buffer_of(dst);
-  KernelBuffer<2> columns(choice.takes_bytes ? taps.bytes.data() : table, call.device,
-                          {{{0, kTapsStride, 1}, {0, kMaxTaps, kTapsStride}}});
-  const auto width = static_cast<int>(src.width());
-  const auto channels = static_cast<int>(src.channels());
-  const bool constant = prepared.border == Border::constant;
-  const bool replicate = prepared.border != Border::reflect101;
-  const std::array<float, 4>& border = prepared.border_value;
-  return launch(choice.kernel, call, source, columns, width, channels, taps.width, taps.height,
-                constant, replicate, border[0], border[1], border[2], border[3], taps.across_start,
-                taps.start, taps.total, taps.scale, taps.nearest, taps.in_float, taps.by_shift,
-                taps.is_unsigned, taps.inverse, taps.grid, taps.multiplier, taps.shift, output);
+  const SumConstants constants = constants_for(taps, choice.form);
+  return launch(choice.kernel, call,
+                {.src = buffer_of(src),
+                 .taps = {choice.takes_bytes ? taps.bytes.data() : table,
+                          call.device,
+                          {{{0, kTapsStride, 1}, {0, kMaxTaps, kTapsStride}}}},
+                 .width = static_cast<int>(src.width()),
+                 .channels = static_cast<int>(src.channels()),
+                 .taps_width = taps.width,
+                 .taps_height = taps.height,
+                 .constant_border = prepared.border == Border::constant,
+                 .replicate = prepared.border != Border::reflect101,
+                 .border = prepared.border_value,
+                 .across_start = constants.across_start,
+                 .start = constants.start,
+                 .total = static_cast<int>(taps.sums.total),
+                 .division = {.scale = taps.scale,
+                              .nearest = taps.nearest,
+                              .in_float = constants.in_float,
+                              .by_shift = constants.by_shift,
+                              .is_unsigned = constants.is_unsigned,
+                              .inverse = taps.inverse,
+                              .grid = constants.grid,
+                              .multiplier = constants.multiplier,
+                              .shift = constants.shift},
+                 .dst = buffer_of(dst)});
 }
 
 Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src,
@@ -98,16 +110,16 @@ Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src
   SYLVITE_TRY(check_convolved(to, dst.type(), from));
   SYLVITE_TRY(check_disjoint(to, {op, "taps", taps}));
   if (src.empty()) return {};
-  const PreparedTaps& ready = prepared.taps;
-  const ConvolveChoice choice = choose(ready, src, dst.type(), context);
+  const ConvolveChoice choice = choose(prepared.taps, src, context);
+  const PreparedTaps::Table ready = prepared.taps.table_for(choice.form);
   if (!src.device().is_cuda())
-    return run_convolve(prepared, choice, &ready.table, src, dst, {op, context, src.device()});
+    return run_convolve(prepared, choice, ready.data, src, dst, {op, context, src.device()});
 
-  SYLVITE_TRY(check_built(op, choice.kernel, src.device()));
+  SYLVITE_TRY(check_built(op, choice.kernel.kernel, src.device()));
   cuda::Session session(op, context);
-  SYLVITE_TRY(session.open(src.device(), sizeof ready.table + 16));
-  const cuda::Address table = session.take_scratch(ready.table_bytes);
-  SYLVITE_TRY(session.upload(table, &ready.table, ready.table_bytes));
+  SYLVITE_TRY(session.open(src.device(), sizeof prepared.taps.tables.whole + 16));
+  const cuda::Address table = session.take_scratch(ready.bytes);
+  SYLVITE_TRY(session.upload(table, ready.data, ready.bytes));
   return run_convolve(prepared, choice, reinterpret_cast<void*>(table), src, dst,
                       {op, context, src.device(), &session});
 }

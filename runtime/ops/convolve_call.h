@@ -1,6 +1,7 @@
 // The checks and the launch of a convolution, whichever kernel runs it.
 #pragma once
 
+#include "arguments/convolve.h"
 #include "core/checks.h"
 #include "core/kernel.h"
 #include "ops/convolve_taps.h"
@@ -14,17 +15,18 @@ struct PreparedConvolve {
 };
 
 struct ConvolveChoice {
-  const Kernel& kernel;
+  KernelFor<ConvolveArguments> kernel;
+  Form form;
   bool takes_bytes = false;  // PreparedTaps::bytes, rather than its table.
 };
 
-using ChooseConvolve = ConvolveChoice (*)(const PreparedTaps&, const ImageView& src, Type result,
+using ChooseConvolve = ConvolveChoice (*)(const PreparedTaps&, const ImageView& src,
                                           const Context&);
 
 Status prepare_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
                         const ConvolveOptions& options, PreparedConvolve& prepared);
 Status check_convolved(const Argument& dst, Type type, const Argument& src);
-// `table` is the prepared table, on the call's device.
+// `table` is the table for the choice's form, on the call's device.
 Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choice,
                     const void* table, const ImageView& src, const MutableImageView& dst,
                     const Call& call);

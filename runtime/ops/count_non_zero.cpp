@@ -1,12 +1,19 @@
-#include "kernel_tables.h"
 #include "ops/fold.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::count_non_zero = statistic_op("count_non_zero", 1, 1);
+
 namespace {
 
 detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
-  return {"count_non_zero", {tables::count_non_zero}, FoldChannels::only_one, 1, src, options.mask};
+  return {ops::count_non_zero.name,
+          ops::count_non_zero,
+          {kernels::count_non_zero},
+          FoldChannels::merged,
+          src,
+          options.mask};
 }
 
 }  // namespace

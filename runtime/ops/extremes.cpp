@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/checks.h"
+#include "core/failure.h"
 #include "core/float_mode.h"
 #include "core/thread_pool.h"
 
@@ -10,7 +11,6 @@ namespace sylvite::detail {
 namespace {
 
 constexpr int64_t kFirstBytes = 1024;
-constexpr int64_t kBandBytes = 128 << 10;
 constexpr int kMostBands = 256;
 
 // The least and greatest values, and where each first is.
@@ -27,8 +27,11 @@ bool beats(const Found& challenger, const Found& holder, int end) {
 
 class Search {
  public:
-  Search(const Fold& fold, const Kernel& kernel, const Call& call)
-      : fold_(fold), kernel_(kernel), call_(call), row_bytes_(used_row_bytes(fold.src)) {}
+  Search(const Fold& fold, const Call& call)
+      : fold_(fold),
+        kernel_(fold.find(fold.kernels.definition)),
+        call_(call),
+        row_bytes_(used_row_bytes(fold.src)) {}
 
   // An 8- or 16-bit picture often holds both ends of its type's range, and then the rest of it
   // cannot matter. Each band is a quarter as tall as all before it, so there are few, and the last
@@ -111,16 +114,16 @@ class Search {
     best.is_empty = best.is_empty && later.is_empty;
   }
 
-  Found run(const Kernel& kernel, int64_t y, int64_t rows, Call call) const {
+  Found run(FoldKernel kernel, int64_t y, int64_t rows, Call call) const {
     const Rect area{0, y, fold_.src.width(), rows};
     const ImageView band = fold_.src.region(area);
     const std::optional<ImageView> mask =
         fold_.mask ? std::optional(fold_.mask->region(area)) : std::nullopt;
-    const bool has_places = &kernel == &kernel_ && fold_.results > 2;
+    const bool has_places = &kernel.kernel == &kernel_.kernel && !fold_.is_range;
     Found found;
     // A CPU kernel cannot fail.
     static_cast<void>(
-        run_fold({fold_.op, fold_.kernels, fold_.channels, has_places ? 6 : 2, band, mask}, kernel,
+        run_fold({fold_.op, fold_.statistic, fold_.kernels, fold_.channels, band, mask}, kernel,
                  call, found.values.data()));
     found.is_empty = has_places && found.values[2] < 0;
     for (const int field : {3, 5}) found.values[field] += static_cast<double>(y);
@@ -129,8 +132,7 @@ class Search {
 
   // Two zeros may also mean that nothing was selected, which only the places tell.
   Found values_of(int64_t y, int64_t rows, const Call& call) const {
-    const Found found =
-        run(fold_.kernels.values_only->find(fold_.src.type(), fold_.mask ? 1 : 0), y, rows, call);
+    const Found found = run(fold_.find(fold_.kernels.values_only), y, rows, call);
     const bool may_be_empty = fold_.mask || size_of(fold_.src.type()) > 2;
     return may_be_empty && found.values[0] == 0 && found.values[1] == 0
                ? run(kernel_, y, rows, call)
@@ -138,30 +140,28 @@ class Search {
   }
 
   const Fold& fold_;
-  const Kernel& kernel_;
+  FoldKernel kernel_;
   const Call& call_;
   int64_t row_bytes_;
 };
 
-}  // namespace
-
-bool is_worth_banding(const Fold& fold) {
-  const ImageView& src = fold.src;
-  const int size = size_of(src.type());
-  if (fold.is_range) return !fold.mask && size <= 2 && src.width() * src.height() >= 1 << 16;
-  const KernelTable* values_only = fold.kernels.values_only;
-  return values_only != nullptr && src.width() * src.height() * size >= 4 * kBandBytes &&
-         src.height() >= 64 &&
-         is_built(values_only->find(src.type(), fold.mask ? 1 : 0), src.device());
-}
-
-Status run_in_bands(const Fold& fold, const Kernel& kernel, Call& call, double* out) {
+Status search_by(Found (Search::*method)() const, const Fold& fold, const Call& call, void* out) {
   if (call.context.warm_up) return {};
   const DefaultFloatMode float_mode;  // Or subnormal extremes could compare as equal.
-  const Search search(fold, kernel, call);
-  const Found found = fold.is_range ? search.until_saturated() : search.located();
-  std::copy_n(found.values.begin(), fold.results, out);
+  const Found found = (Search(fold, call).*method)();
+  std::copy_n(found.values.begin(), fold.statistic.output.value_count, static_cast<double*>(out));
   return {};
+}
+
+}  // namespace
+
+Status run_until_saturated(const Fold& fold, FoldKernel, Call& call, void* out) {
+  return search_by(&Search::until_saturated, fold, call, out);
+}
+
+Status run_by_bands(const Fold& fold, FoldKernel, Call& call, void* out) {
+  SYLVITE_TRY(check_built(fold.op, fold.find(fold.kernels.definition).kernel, call.device));
+  return search_by(&Search::located, fold, call, out);
 }
 
 }  // namespace sylvite::detail

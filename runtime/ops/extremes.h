@@ -1,12 +1,14 @@
-// Shortcuts to an image's extremes on the CPU, made of whole kernels run on bands of rows.
+// Shortcuts to an image's extremes on the CPU, made of whole kernels run on bands of rows. Each
+// gives what the fold's definition would.
 #pragma once
 
 #include "ops/fold.h"
 
 namespace sylvite::detail {
 
-bool is_worth_banding(const Fold& fold);
-// Gives what the fold's kernel would.
-Status run_in_bands(const Fold& fold, const Kernel& kernel, Call& call, double* out);
+constexpr int64_t kBandBytes = 128 << 10;
+
+Status run_until_saturated(const Fold& fold, FoldKernel definition, Call& call, void* out);
+Status run_by_bands(const Fold& fold, FoldKernel values_only, Call& call, void* out);
 
 }  // namespace sylvite::detail

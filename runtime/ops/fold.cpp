@@ -6,33 +6,30 @@
 #include "core/failure.h"
 #include "cuda/capture.h"
 #include "cuda/session.h"
-#include "ops/extremes.h"
 #include "ops/joined_rows.h"
+#include "paths/statistics_paths.h"
 
 namespace sylvite::detail {
 namespace {
 
-int kept_channels(const Fold& fold) {
-  return fold.channels == FoldChannels::apart ? static_cast<int>(fold.src.channels()) : 1;
-}
-
 int value_count(const Fold& fold) {
-  return fold.results * kept_channels(fold);
+  const int64_t channels = fold.channels == FoldChannels::apart ? fold.src.channels() : 1;
+  return fold.statistic.output.value_count * static_cast<int>(channels);
 }
 
-// Without a mask, merged channels are just a longer row.
-int channels_seen(const Fold& fold) {
-  return fold.mask || fold.channels == FoldChannels::apart ? static_cast<int>(fold.src.channels())
-                                                           : 1;
-}
+struct Chosen {
+  FoldKernel kernel;
+  decltype(StatisticsPath::run) run;
+};
 
-const Kernel& kernel_for(const Fold& fold) {
-  const int variant = fold.mask ? 1 : 0;
-  if (fold.kernels.one_channel != nullptr && channels_seen(fold) == 1) {
-    const Kernel& kernel = fold.kernels.one_channel->find(fold.src.type(), variant);
-    if (is_built(kernel, fold.src.device())) return kernel;
-  }
-  return fold.kernels.general.find(fold.src.type(), variant);
+Chosen choose(const Fold& fold) {
+  const auto* path = first_path(kStatisticsPaths, fold, [&](const StatisticsPath& one) {
+    const FoldFinder finder = fold.kernels.*one.kernels;
+    return finder != nullptr && is_built(fold.find(finder).kernel, fold.src.device()) &&
+           may_take(one.name);
+  });
+  if (path == nullptr) return {fold.find(fold.kernels.definition), run_fold};
+  return {fold.find(fold.kernels.*path->kernels), path->run};
 }
 
 Status check_output(const Fold& fold, const MutableImageView& view) {
@@ -59,7 +56,7 @@ Status dispatch(const Fold& fold, void* out, bool to_host, const Context& contex
   Call call{fold.op, context, fold.src.device()};
   if (!call.device.is_cuda()) return run_checked_fold(fold, call, out);
 
-  SYLVITE_TRY(check_built(fold.op, kernel_for(fold), call.device));
+  SYLVITE_TRY(check_built(fold.op, choose(fold).kernel.kernel, call.device));
   if (to_host && !context.warm_up) {
     SYLVITE_TRY(cuda::refuse_if_capturing(fold.op, call.device, context,
                                           "use its _into() form, or in Python give out="));
@@ -76,53 +73,44 @@ Status dispatch(const Fold& fold, void* out, bool to_host, const Context& contex
 
 }  // namespace
 
-Status run_fold(const Fold& fold, const Kernel& kernel, Call& call, void* out) {
+Status run_fold(const Fold& fold, FoldKernel found, Call& call, void* out) {
   const ImageView& src = fold.src;
   const ImageView& other = fold.other != nullptr ? *fold.other : src;
   const ImageView& mask = fold.mask ? *fold.mask : src;
 
   const JoinedRows rows({&src, &other, &mask});
-  KernelBuffer<2> src_buffer = rows.buffer_of(src);
-  KernelBuffer<2> other_buffer = rows.buffer_of(other);
-  KernelBuffer<2> mask_buffer = rows.buffer_of(mask);
-  KernelBuffer<1> out_buffer(out, call.device, {{{0, value_count(fold), 1}}});
-
-  int channels = channels_seen(fold);
-  int kept = kept_channels(fold);
-  auto width = static_cast<int>(src.width());
-  bool root = fold.root;
-  bool aligned = rows.aligned();
-  std::array<void*, 10> arguments = {
-      nullptr, src_buffer.get(), other_buffer.get(), mask_buffer.get(), &channels, &kept, &width,
-      &root,   &aligned,         out_buffer.get()};
-  return run(kernel, call, arguments.data());
+  FoldArguments arguments{.src = rows.buffer_of(src),
+                          .other = rows.buffer_of(other),
+                          .mask = rows.buffer_of(mask),
+                          .channels = channels_seen(fold),
+                          .width = static_cast<int>(src.width()),
+                          .merges_channels = fold.channels == FoldChannels::merged,
+                          .root = fold.root,
+                          .aligned = rows.aligned(),
+                          .dst = {out, call.device, {{{0, value_count(fold), 1}}}}};
+  // A step is up to four vectors, and a row that is shorter than one is read element by element.
+  const int64_t vector_bytes = rows.length_of(src) * size_of(src.type()) / 4;
+  if (vector_bytes >= 64) return run(found.kernel, call, addresses_of(arguments).data());
+  Context narrower = call.context;
+  narrower.max_isa = widest_within(narrower.max_isa, vector_bytes);
+  Call capped{call.op, narrower, call.device, call.session};
+  return run(found.kernel, capped, addresses_of(arguments).data());
 }
 
 Status check_fold(const Fold& fold, const Context& context) {
   const Argument src{fold.op, "src", fold.src};
   SYLVITE_TRY(check_context(fold.op, context));
   SYLVITE_TRY(check_view(src));
-  if (fold.kernels.general.find(fold.src.type(), 0).name == nullptr) return check_seven_types(src);
-  if (fold.channels == FoldChannels::only_one && fold.src.channels() != 1) {
-    return failure(StatusCode::unsupported, "%s: src has %" PRId64 " channels; it must have 1",
-                   fold.op, fold.src.channels());
-  }
-  if (fold.other != nullptr) {
-    const Argument other{fold.op, "other", *fold.other};
-    SYLVITE_TRY(check_view(other));
-    SYLVITE_TRY(check_same_size(other, src));
-    SYLVITE_TRY(check_same_pixels(other, src));
-    SYLVITE_TRY(check_same_device(other, src));
-  }
+  SYLVITE_TRY(check_source(fold.statistic, src));
+  if (fold.other != nullptr) SYLVITE_TRY(check_alike({fold.op, "other", *fold.other}, src));
   if (fold.mask) SYLVITE_TRY(check_mask({fold.op, "mask", *fold.mask}, src));
   return {};
 }
 
 Status run_checked_fold(const Fold& fold, Call& call, void* out) {
-  const Kernel& kernel = kernel_for(fold);
-  SYLVITE_TRY(check_built(fold.op, kernel, call.device));
-  if (call.device.is_cuda() || !is_worth_banding(fold)) return run_fold(fold, kernel, call, out);
-  return run_in_bands(fold, kernel, call, static_cast<double*>(out));
+  const Chosen chosen = choose(fold);
+  SYLVITE_TRY(check_built(fold.op, chosen.kernel.kernel, call.device));
+  return chosen.run(fold, chosen.kernel, call, out);
 }
 
 Status fold_into(const Fold& fold, const MutableImageView& out, const Context& context) {

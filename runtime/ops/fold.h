@@ -4,33 +4,52 @@
 #include <array>
 #include <optional>
 
-#include "core/kernel.h"
+#include "descriptors.h"
+#include "kernel_tables.h"
 #include "sylvite/statistics.h"
 
 namespace sylvite::detail {
 
-// Each table's variants are unmasked, then masked.
+// A statistic of the seven types, with a mask.
+constexpr OpDescriptor statistic_op(const char* name, int value_count, int most_channels = 4) {
+  return {name,
+          kSevenTypes,
+          most_channels,
+          {{{"src"}, {"mask", Input::mask}}},
+          {Output::values, false, {Type::f64}, {}, value_count}};
+}
+
+using FoldKernel = KernelFor<FoldArguments>;
+using FoldFinder = FoldKernel (*)(Type, Masked);
+
+// All but the first are for runtime/paths/statistics_paths.h.
 struct FoldKernels {
-  const KernelTable& general;
-  // Faster, for some types, where channels do not matter.
-  const KernelTable* one_channel = nullptr;
-  // For extremes with their places: the same without.
-  const KernelTable* values_only = nullptr;
+  FoldFinder definition;
+  FoldFinder one_channel = nullptr;
+  FoldFinder values_only = nullptr;  // For extremes with their places: the same without.
 };
 
-enum class FoldChannels { only_one, merged, apart };
+enum class FoldChannels { merged, apart };
 
 struct Fold {
-  const char* op;
+  const char* op;  // Which may be an op that goes on to use the values.
+  const OpDescriptor& statistic;
   FoldKernels kernels;
   FoldChannels channels;
-  int results;  // For each channel, if they stay apart.
   const ImageView& src;
   const std::optional<ImageView>& mask;
   const ImageView* other = nullptr;
   bool root = false;
   bool is_range = false;  // Whether the results are only the least and greatest values.
+
+  FoldKernel find(FoldFinder finder) const { return finder(src.type(), Masked{mask.has_value()}); }
 };
+
+// Without a mask, merged channels are just a longer row.
+inline int channels_seen(const Fold& fold) {
+  const bool tells_apart = fold.mask || fold.channels == FoldChannels::apart;
+  return tells_apart ? static_cast<int>(fold.src.channels()) : 1;
+}
 
 using FoldValues = std::array<double, 8>;
 
@@ -43,7 +62,7 @@ Fold describe_min_max(const char* op, const ImageView& src, const std::optional<
 Status check_fold(const Fold& fold, const Context& context);
 Status run_checked_fold(const Fold& fold, Call& call, void* out);
 // The same, by this one kernel.
-Status run_fold(const Fold& fold, const Kernel& kernel, Call& call, void* out);
+Status run_fold(const Fold& fold, FoldKernel kernel, Call& call, void* out);
 
 Status fold_into(const Fold& fold, const MutableImageView& out, const Context& context);
 Status fold_to_host(const Fold& fold, FoldValues& values, const Context& context);

@@ -22,10 +22,14 @@ class JoinedRows {
   }
 
   // Whether every row starts on a 16-byte boundary.
-  const bool& aligned() const { return aligned_; }
+  bool aligned() const { return aligned_; }
+
+  int64_t length_of(const ImageView& view) const {
+    return row_elements(view) * (joins_ ? view.height() : 1);
+  }
 
   KernelBuffer<2> buffer_of(const ImageView& view) const {
-    const auto length = static_cast<int>(row_elements(view) * (joins_ ? view.height() : 1));
+    const auto length = static_cast<int>(length_of(view));
     const auto stride = static_cast<int>(pitch_of(view) >> __builtin_ctz(size_of(view.type())));
     return {view.data(),
             view.device(),

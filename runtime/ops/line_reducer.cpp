@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/launch.h"
-#include "kernel_tables.h"
+#include "paths/reduce_paths.h"
 
 namespace sylvite::detail {
 namespace {
@@ -14,16 +14,17 @@ constexpr int64_t kTaskBytes = 128 << 10;
 
 }  // namespace
 
-template <class... Arguments>
-Status LineReducer::launch_line(const Kernel& kernel, int64_t vector_bytes, const ImageView& dst,
-                                int divisor, Arguments&... arguments) const {
+template <class Struct>
+Status LineReducer::launch_within(int64_t vector_bytes, KernelFor<Struct> kernel,
+                                  typename KernelFor<Struct>::Arguments&& arguments) const {
   Context context = call_.context;
   context.max_isa = widest_within(context.max_isa, vector_bytes);
-  const bool least = op_ == ReduceOp::min;
-  const auto stored = static_cast<int>(dst.type());
-  KernelBuffer<2> output = buffer_of(dst);
-  return launch(kernel, {call_.op, context, call_.device, call_.session}, least, divisor, stored,
-                arguments..., output);
+  return launch(kernel, {call_.op, context, call_.device, call_.session}, std::move(arguments));
+}
+
+LineArguments LineReducer::line_of(const ImageView& dst, int divisor) const {
+  return {
+      .least = op_ == ReduceOp::min, .divisor = divisor, .stored = static_cast<int>(dst.type())};
 }
 
 Status LineReducer::fold_bands(const ImageView& src, const Bands& bands, const ImageView& dst,
@@ -36,55 +37,39 @@ Status LineReducer::fold_bands(const ImageView& src, const Bands& bands, const I
   const auto axis = [](int64_t extent, int64_t stride) {
     return halide_dimension_t(0, static_cast<int>(extent), static_cast<int>(stride));
   };
-  KernelBuffer<3> source(src.data(), src.device(),
-                         {axis(bands.length, 1), axis(bands.steps, bands.step_stride),
-                          axis(bands.count, bands.stride)});
-  const auto last_steps = static_cast<int>(bands.last_steps);
-  const bool shared = bands.count == 1 && bands.length * bands.steps * size > kTaskBytes &&
-                      may_use_threads(call_.context);
-  return launch_line(
-      tables::reduce_down.find(src.type(), (is_extreme() ? 2 : 0) + (scalar ? 1 : 0)),
-      bands.length * size, dst, divisor, source, last_steps, shared);
+  return launch_within(
+      bands.length * size, kernels::reduce_down(src.type(), Extreme{is_extreme()}, Scalar{scalar}),
+      {.line = line_of(dst, divisor),
+       .src = {src.data(),
+               src.device(),
+               {axis(bands.length, 1), axis(bands.steps, bands.step_stride),
+                axis(bands.count, bands.stride)}},
+       .last_rows = static_cast<int>(bands.last_steps),
+       .shared = bands.count == 1 && bands.length * bands.steps * size > kTaskBytes &&
+                 may_use_threads(call_.context),
+       .dst = buffer_of(dst)});
 }
 
-Status LineReducer::fold_rows(const ImageView& src, int parts, const ImageView& dst,
-                              int divisor) const {
+Status LineReducer::fold_rows(KernelFor<ReduceAlongArguments> kernel, const ImageView& src,
+                              int parts, const ImageView& dst, int divisor) const {
   constexpr int kVectorsInStep = 6;
-  KernelBuffer<2> source = buffer_of(src);
-  const auto channels = static_cast<int>(src.channels());
-  const bool aligned =
-      (address_of(src) | (src.height() > 1 ? src.row_bytes() : 0)) % kVectorBytes == 0;
-  const Kernel& for_one = tables::reduce_along_c1.find(src.type(), 0);
-  const bool is_one = channels == 1 && !is_extreme() && is_built(for_one, call_.device);
-  return launch_line(is_one ? for_one : tables::reduce_along.find(src.type(), is_extreme() ? 1 : 0),
-                     used_row_bytes(src) / kVectorsInStep, dst, divisor, source, channels, parts,
-                     aligned);
+  const uintptr_t starts = address_of(src) | (src.height() > 1 ? src.row_bytes() : 0);
+  return launch_within(used_row_bytes(src) / kVectorsInStep, kernel,
+                       {.line = line_of(dst, divisor),
+                        .src = buffer_of(src),
+                        .channels = static_cast<int>(src.channels()),
+                        .parts = parts,
+                        .aligned = starts % kVectorBytes == 0,
+                        .dst = buffer_of(dst)});
 }
 
-const Kernel* LineReducer::kernel_for_short_rows(const ImageView& src, const ImageView& dst) const {
-  // A narrow sum holds 4096. Longer rows of bytes than this are faster in the fold's 16-bit lanes.
-  const int64_t most_elements = src.type() == Type::u8 ? 1024 : 4096;
-  constexpr int64_t kBlockRows = 16;  // The most.
-  const bool fits = !is_extreme() && row_elements(src) >= kVectorBytes / 4 &&
-                    row_elements(src) <= most_elements && src.height() >= kBlockRows &&
-                    src.height() * src.channels() <= kMaxExtent / 2 && is_dense(dst);
-  if (!fits || (src.channels() != 1 && src.channels() != 4)) return nullptr;
-  const KernelTable& for_one =
-      used_row_bytes(src) < kVectorBytes ? tables::reduce_rows_tiny : tables::reduce_rows_c1;
-  const Kernel& kernel =
-      (src.channels() == 1 ? for_one : tables::reduce_rows_c4).find(src.type(), 0);
-  return is_built(kernel, call_.device) ? &kernel : nullptr;
-}
-
-Status LineReducer::sum_short_rows(const Kernel& kernel, const ImageView& src, const ImageView& dst,
-                                   int divisor) const {
-  Context context = call_.context;
-  context.max_isa = widest_within(context.max_isa, used_row_bytes(src));
-  const auto stored = static_cast<int>(dst.type());
-  KernelBuffer<2> source = buffer_of(src);
-  KernelBuffer<1> output(dst.data(), dst.device(),
-                         {{{0, static_cast<int>(dst.height() * dst.channels()), 1}}});
-  return launch(kernel, {call_.op, context, call_.device}, divisor, stored, source, output);
+Status LineReducer::sum_short_rows(KernelFor<ShortRowsArguments> kernel, const ImageView& src,
+                                   const ImageView& dst, int divisor) const {
+  const auto results = static_cast<int>(dst.height() * dst.channels());
+  return launch_within(used_row_bytes(src), kernel,
+                       {.line = line_of(dst, divisor),
+                        .src = buffer_of(src),
+                        .dst = {dst.data(), dst.device(), {{{0, results, 1}}}}});
 }
 
 // An integer sum's parts must add up exactly in f64.
@@ -144,18 +129,24 @@ Status LineReducer::down(const ImageView& src, const ImageView& dst, int divisor
 Status LineReducer::along(const ImageView& src, const ImageView& dst, int divisor) {
   const bool is_cuda = call_.device.is_cuda();
   const int64_t channels = src.channels();
-  if (const Kernel* kernel = kernel_for_short_rows(src, dst))
-    return sum_short_rows(*kernel, src, dst, divisor);
-  if (used_row_bytes(src) < (is_cuda ? 256 : 96)) {
+  const auto* path = first_path(kReducePaths, RowSumsCall{src, dst}, [&](const ReducePath& one) {
+    return !is_extreme() && is_built(one.kernel(src.type()), call_.device) && may_take(one.name);
+  });
+  if (path != nullptr && path->for_short_rows != nullptr)
+    return sum_short_rows(path->for_short_rows(src.type()), src, dst, divisor);
+  if (!is_worth_a_fold(src)) {
     return fold_bands(
         src, {channels, src.width(), channels, src.height(), rows_of(src).stride, src.width()}, dst,
         divisor);
   }
+  const auto kernel = path != nullptr ? path->for_long_rows(src.type())
+                                      : kernels::reduce_along(src.type(), Extreme{is_extreme()});
   const int64_t most = (is_cuda ? 4096 : 64) / src.height();
   const int64_t parts = std::min(used_row_bytes(src) / (is_cuda ? 16384 : kTaskBytes), most);
-  if (parts < 2 || !can_split(src.type(), src.width())) return fold_rows(src, 1, dst, divisor);
+  if (parts < 2 || !can_split(src.type(), src.width()))
+    return fold_rows(kernel, src, 1, dst, divisor);
   const ImageView partials = take_partials(parts, src.height(), channels);
-  SYLVITE_TRY(fold_rows(src, static_cast<int>(parts), partials, 1));
+  SYLVITE_TRY(fold_rows(kernel, src, static_cast<int>(parts), partials, 1));
   return along(partials, dst, divisor);
 }
 

@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include "core/kernel.h"
+#include "kernel_tables.h"
 #include "sylvite/reduce.h"
 
 namespace sylvite::detail {
@@ -30,14 +30,15 @@ class LineReducer {
 
   Status fold_bands(const ImageView& src, const Bands& bands, const ImageView& dst,
                     int divisor) const;
-  Status fold_rows(const ImageView& src, int parts, const ImageView& dst, int divisor) const;
-  // Null if none applies.
-  const Kernel* kernel_for_short_rows(const ImageView& src, const ImageView& dst) const;
-  Status sum_short_rows(const Kernel& kernel, const ImageView& src, const ImageView& dst,
-                        int divisor) const;
-  template <class... Arguments>
-  Status launch_line(const Kernel& kernel, int64_t vector_bytes, const ImageView& dst, int divisor,
-                     Arguments&... arguments) const;
+  Status fold_rows(KernelFor<ReduceAlongArguments> kernel, const ImageView& src, int parts,
+                   const ImageView& dst, int divisor) const;
+  Status sum_short_rows(KernelFor<ShortRowsArguments> kernel, const ImageView& src,
+                        const ImageView& dst, int divisor) const;
+  // With vectors of at most `vector_bytes`.
+  template <class Struct>
+  Status launch_within(int64_t vector_bytes, KernelFor<Struct> kernel,
+                       typename KernelFor<Struct>::Arguments&& arguments) const;
+  LineArguments line_of(const ImageView& dst, int divisor) const;
 
   bool is_extreme() const { return op_ >= ReduceOp::min; }
   bool can_split(Type type, int64_t terms) const;

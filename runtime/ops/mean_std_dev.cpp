@@ -1,14 +1,19 @@
-#include "kernel_tables.h"
 #include "ops/fold.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::mean_std_dev = statistic_op("mean_std_dev", 2);
+
 namespace {
 
 detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
-  return {
-      "mean_std_dev", {tables::mean_std_dev, &tables::mean_std_dev_c1}, FoldChannels::apart, 2, src,
-      options.mask};
+  return {ops::mean_std_dev.name,
+          ops::mean_std_dev,
+          {kernels::mean_std_dev, kernels::mean_std_dev_c1},
+          FoldChannels::apart,
+          src,
+          options.mask};
 }
 
 }  // namespace

@@ -1,11 +1,13 @@
-#include "kernel_tables.h"
 #include "ops/fold.h"
 
 namespace sylvite {
 
+const detail::OpDescriptor detail::ops::min_max = statistic_op("min_max", 2);
+
 detail::Fold detail::describe_min_max(const char* op, const ImageView& src,
                                       const std::optional<ImageView>& mask) {
-  return {op, {tables::min_max}, FoldChannels::merged, 2, src, mask, nullptr, false, true};
+  return {op,    ops::min_max, {kernels::min_max}, FoldChannels::merged, src, mask, nullptr,
+          false, true};
 }
 
 Result<MinMax> min_max(const ImageView& src, const StatisticsOptions& options,

@@ -1,15 +1,17 @@
-#include "kernel_tables.h"
 #include "ops/fold.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::min_max_loc = statistic_op("min_max_loc", 6, 1);
+
 namespace {
 
 detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
-  return {"min_max_loc",
-          {tables::min_max_loc, nullptr, &tables::min_max},
-          FoldChannels::only_one,
-          6,
+  return {ops::min_max_loc.name,
+          ops::min_max_loc,
+          {kernels::min_max_loc, nullptr, kernels::min_max},
+          FoldChannels::merged,
           src,
           options.mask};
 }

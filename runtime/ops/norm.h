@@ -1,31 +1,25 @@
 // What norm, norm_diff and normalize share.
 #pragma once
 
-#include <array>
-
 #include "core/failure.h"
 #include "ops/fold.h"
 
 namespace sylvite::detail {
 
-inline Status check_norm(const char* op, Norm norm) {
-  if (norm == Norm::inf || norm == Norm::l1 || norm == Norm::l2) return {};
-  return failure(StatusCode::invalid_argument, "%s: options.norm is not inf, l1 or l2", op);
+constexpr OpDescriptor norm_op(const char* name, bool of_difference) {
+  OpDescriptor op = statistic_op(name, 1);
+  op.choices[0] = choice_of<Norm>("norm");
+  if (of_difference) op.inputs[2] = {"other", Input::like_source};
+  return op;
 }
 
-// `kernels` are for inf, l1 and l2, in that order.
-inline Fold norm_fold(const char* op, const ImageView& src, const ImageView* other, Norm norm,
-                      const std::optional<ImageView>& mask,
-                      const std::array<FoldKernels, 3>& kernels) {
-  return {op,
-          kernels[static_cast<size_t>(norm)],
-          FoldChannels::merged,
-          1,
-          src,
-          mask,
-          other,
-          norm == Norm::l2};
-}
+struct NormKernels {
+  FoldKernels inf, l1, l2;
+
+  const FoldKernels& of(Norm norm) const {
+    return norm == Norm::inf ? inf : norm == Norm::l1 ? l1 : l2;
+  }
+};
 
 Fold describe_norm(const char* op, const ImageView& src, Norm norm,
                    const std::optional<ImageView>& mask);

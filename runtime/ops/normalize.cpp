@@ -11,6 +11,15 @@
 #include "ops/norm.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::normalize = {
+    "normalize",
+    kSevenTypes,
+    4,
+    {{{"src"}, {"mask", Input::mask}}},
+    {Output::like_source, true, {Type::u8, Type::f32}},
+    {choice_of<NormalizeBy>("norm")}};
+
 namespace {
 
 using namespace detail;
@@ -18,10 +27,7 @@ using namespace detail;
 constexpr const char* kOp = "normalize";
 
 Status check_options(const NormalizeOptions& options) {
-  if (options.norm < NormalizeBy::inf || options.norm > NormalizeBy::min_max) {
-    return failure(StatusCode::invalid_argument, "%s: options.norm is not inf, l1, l2 or min_max",
-                   kOp);
-  }
+  SYLVITE_TRY(check_choice(kOp, "norm", options.norm));
   for (const auto& [field, value] : {std::pair{"alpha", options.alpha}, {"beta", options.beta}}) {
     if (std::fabs(value) <= 1e150) continue;
     return failure(StatusCode::invalid_argument, "%s: options.%s is %g; it must be -1e150 to 1e150",
@@ -35,41 +41,38 @@ Status check_destination(const ImageView& src, const ImageView& dst,
   const Argument from{kOp, "src", src};
   const Argument to{kOp, "dst", dst};
   SYLVITE_TRY(check_view(to));
-  if (dst.type() != src.type() && dst.type() != Type::u8 && dst.type() != Type::f32) {
-    return failure(StatusCode::unsupported, "%s: dst is %s; it must be src's type, u8 or f32", kOp,
-                   name(dst.type()));
-  }
+  SYLVITE_TRY(check_output_type(ops::normalize, kOp, src.type(), dst.type()));
   SYLVITE_TRY(check_same_size(to, from));
   SYLVITE_TRY(check_pixels(to, dst.type(), static_cast<int>(src.channels())));
   SYLVITE_TRY(check_same_device(to, from));
   if (mask) SYLVITE_TRY(check_disjoint(to, {kOp, "mask", *mask}));
-  const bool in_place = dst.data() == src.data() && size_of(dst.type()) == size_of(src.type()) &&
-                        (dst.row_bytes() == src.row_bytes() || src.height() == 1);
-  return in_place ? Status() : check_disjoint(to, from);
+  return check_disjoint_or_in_place(to, from);
 }
 
-const Kernel& rescaler(Type source, Type result, bool masked) {
-  const int to = result == source ? 0 : result == Type::u8 ? 1 : 2;
-  return tables::rescale.find(source, 2 * to + (masked ? 1 : 0));
+KernelFor<RescaleArguments> rescaler(Type source, Type result, bool masked) {
+  const To to = result == source ? To::same : result == Type::u8 ? To::u8 : To::f32;
+  return kernels::rescale(source, to, Masked{masked});
 }
 
 // `statistics` is two doubles on the call's device.
-Status run_passes(const Fold& fold, const Kernel& kernel, const ImageView& dst,
+Status run_passes(const Fold& fold, KernelFor<RescaleArguments> kernel, const ImageView& dst,
                   const NormalizeOptions& options, void* statistics, Call call) {
   SYLVITE_TRY(run_checked_fold(fold, call, statistics));
   const ImageView& mask = options.mask ? *options.mask : fold.src;
-  JoinedRows rows({&fold.src, &dst, &mask});
-  KernelBuffer<2> source = rows.buffer_of(fold.src);
-  KernelBuffer<2> selection = rows.buffer_of(mask);
-  KernelBuffer<2> output = rows.buffer_of(dst);
-  KernelBuffer<1> found(statistics, call.device, {{{0, 2, 1}}});
-  const auto channels = static_cast<int>(dst.channels());
+  const JoinedRows rows({&fold.src, &dst, &mask});
   const bool by_range = options.norm == NormalizeBy::min_max;
-  const double alpha = by_range ? std::min(options.alpha, options.beta) : options.alpha;
-  const double beta = std::max(options.alpha, options.beta);
+  const auto [lesser, greater] = std::minmax(options.alpha, options.beta);
   call.order = TaskOrder::backwards;
-  return launch(kernel, call, source, selection, found, channels, rows.aligned(), by_range, alpha,
-                beta, output);
+  return launch(kernel, call,
+                {.src = rows.buffer_of(fold.src),
+                 .mask = rows.buffer_of(mask),
+                 .statistics = {statistics, call.device, {{{0, 2, 1}}}},
+                 .channels = static_cast<int>(dst.channels()),
+                 .aligned = rows.aligned(),
+                 .by_range = by_range,
+                 .alpha = by_range ? lesser : options.alpha,
+                 .beta = greater,
+                 .dst = rows.buffer_of(dst)});
 }
 
 }  // namespace
@@ -83,8 +86,8 @@ Status normalize(const ImageView& src, const MutableImageView& dst, const Normal
                         : describe_norm(kOp, src, static_cast<Norm>(options.norm), options.mask);
   SYLVITE_TRY(check_fold(fold, context));
   SYLVITE_TRY(check_destination(src, dst, options.mask));
-  const Kernel& kernel = rescaler(src.type(), dst.type(), options.mask.has_value());
-  SYLVITE_TRY(check_built(kOp, kernel, src.device()));
+  const auto kernel = rescaler(src.type(), dst.type(), options.mask.has_value());
+  SYLVITE_TRY(check_built(kOp, kernel.kernel, src.device()));
   if (src.empty()) return {};
   if (!src.device().is_cuda()) {
     std::array<double, 2> statistics = {};

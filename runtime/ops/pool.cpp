@@ -1,13 +1,24 @@
 #include "sylvite/pool.h"
 
 #include <new>
-#include <tuple>
 
 #include "core/launch.h"
 #include "core/tensor_checks.h"
-#include "ops/pool_forms.h"
+#include "descriptors.h"
+#include "kernel_tables.h"
+#include "ops/pool_call.h"
+#include "paths/pool_paths.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::pool = {
+    "pool",
+    kFourTypes | TypeSet{Type::s8, Type::f16},
+    kAnyChannels,
+    {{{"src"}}},
+    {Output::pooled},
+    {choice_of<PoolKind>("kind"), choice_of<Padding>("padding"), choice_of<TensorOrder>("order")}};
+
 namespace {
 
 using namespace detail;
@@ -19,6 +30,37 @@ KernelBuffer<2> buffer_with_rows(const ImageView& storage, int row_length) {
   return {storage.data(), storage.device(), {{{0, row_length, 1}, rows}}};
 }
 
+AxisArguments arguments_of(const PoolAxis& axis) {
+  return {.size = axis.size,
+          .outputs = axis.outputs,
+          .window = axis.window,
+          .stride = axis.stride,
+          .dilation = axis.dilation,
+          .pad = axis.pad,
+          .counted_begin = axis.counted_begin,
+          .counted_end = axis.counted_end};
+}
+
+struct Chosen {
+  KernelFor<PoolArguments> kernel;
+  PoolLoops loops;
+};
+
+Chosen choose(const PoolCall& call, const TensorView& src, const BakedPool* baked) {
+  const PoolGeometry& in = call.in;
+  const bool keeps_axes = in.x.size == src.shape().width() && in.y.size == src.shape().height();
+  if (baked != nullptr && src.order() == baked->order && keeps_axes) {
+    const PoolPath path = path_for_baked(baked->fixed, in.kind, call.element_bytes, call.is_cuda);
+    if (plain_path(call) == path) return {baked->kernel, form_of(path).loops};
+  }
+  const auto kernel_of = [&](PoolPath path) { return kernels::pool(src.type(), in.kind, path); };
+  const PoolRow* row = first_path(kPoolPaths, call, [&](const PoolRow& one) {
+    return is_built(kernel_of(one.path).kernel, src.device()) && may_take(one.name);
+  });
+  if (row == nullptr) row = &definition_for(call);
+  return {kernel_of(row->path), row->form.loops};
+}
+
 Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& src,
                 const TensorView& dst, const Context& context, const BakedPool* baked = nullptr) {
   SYLVITE_TRY(check_context(op, context));
@@ -28,28 +70,25 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
   }
   if (dst.storage().empty()) return {};
 
-  const PoolChoice choice = choose_form(geometry, src.storage(), dst.storage(), context.max_isa);
-  const bool is_baked = baked != nullptr && src.order() == baked->order &&
-                        geometry.x.size == src.shape().width() &&
-                        geometry.y.size == src.shape().height() &&
-                        choice.form == (src.device().is_cuda() ? baked->on_cuda : baked->on_cpu);
+  const ImageView &from = src.storage(), &to = dst.storage();
+  const int size = size_of(src.type());
+  const uintptr_t starts = address_of(from) | address_of(to) | from.row_bytes() | to.row_bytes();
+  const PoolCall call{geometry, size, src.device().is_cuda(), is_dense(from) && is_dense(to),
+                      (starts & (4 * size - 1)) == 0};
+  const Chosen chosen = choose(call, src, baked);
   Context capped = context;
-  capped.max_isa = choice.max_isa;
-  KernelBuffer<2> source = buffer_with_rows(src.storage(), geometry.x.size * geometry.channels);
-  KernelBuffer<2> output = buffer_of(dst.storage());
-  const bool src_is_dense = is_dense(src.storage());
-  const bool dst_is_dense = is_dense(dst.storage());
-  const auto fields = [](const PoolAxis& a) {
-    return std::tie(a.size, a.outputs, a.window, a.stride, a.dilation, a.pad, a.counted_begin,
-                    a.counted_end);
-  };
-  return std::apply(
-      [&](const auto&... axes) {
-        return launch(is_baked ? baked->kernel : choice.kernel, {op, capped, src.device()}, source,
-                      geometry.channels, geometry.volumes, geometry.zero_point, src_is_dense,
-                      dst_is_dense, axes..., output);
-      },
-      std::tuple_cat(fields(geometry.x), fields(geometry.y), fields(geometry.z)));
+  capped.max_isa = widest_within(context.max_isa, most_vector_bytes(chosen.loops, call));
+  return launch(chosen.kernel, {op, capped, src.device()},
+                {.src = buffer_with_rows(from, geometry.x.size * geometry.channels),
+                 .channels = geometry.channels,
+                 .volumes = geometry.volumes,
+                 .zero_point = geometry.zero_point,
+                 .src_is_dense = is_dense(from),
+                 .dst_is_dense = is_dense(to),
+                 .x = arguments_of(geometry.x),
+                 .y = arguments_of(geometry.y),
+                 .z = arguments_of(geometry.z),
+                 .dst = buffer_of(to)});
 }
 
 }  // namespace

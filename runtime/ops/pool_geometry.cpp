@@ -5,6 +5,7 @@
 
 #include "core/failure.h"
 #include "core/tensor_checks.h"
+#include "descriptors.h"
 #include "ops/value_range.h"
 
 namespace sylvite::detail {
@@ -14,13 +15,7 @@ constexpr StatusCode kInvalid = StatusCode::invalid_argument;
 
 Status check_kind(const char* op, Type type, const PoolOptions& options) {
   const bool is_float = type == Type::f16 || type == Type::f32;
-  if (size_of(type) > 2 && !is_float) {
-    return failure(StatusCode::unsupported,
-                   "%s: src is %s; it must be f32, f16, s8, u8, s16 or u16", op, name(type));
-  }
-  if (options.kind < PoolKind::max || options.kind > PoolKind::l2) {
-    return failure(kInvalid, "%s: options.kind is not max, average or l2", op);
-  }
+  SYLVITE_TRY(check_choice(op, "kind", options.kind));
   if (options.kind == PoolKind::l2 && !is_float) {
     return failure(StatusCode::unsupported, "%s: src is %s; l2 takes f32 or f16", op, name(type));
   }
@@ -114,9 +109,7 @@ class AxisReader {
     SYLVITE_TRY(read("pad_before", options.pad_before, 0, before_));
     SYLVITE_TRY(read("pad_after", options.pad_after, 0, after_));
     SYLVITE_TRY(read("count_padding", options.count_padding, 0, counts_));
-    if (options.padding < Padding::given || options.padding > Padding::same_lower) {
-      return failure(kInvalid, "%s: options.padding is not given, same or same_lower", op_);
-    }
+    SYLVITE_TRY(check_choice(op_, "padding", options.padding));
     if (options.padding == Padding::given || before_ + after_ == 0) return {};
     return failure(kInvalid, "%s: options.padding is same, but padding is also given in %s", op_,
                    name_);
@@ -172,6 +165,7 @@ void join_whole_axes(const TensorView& src, PoolGeometry& geometry) {
 
 Status find_geometry(const char* op, const TensorView& src, const PoolOptions& options,
                      PoolGeometry& geometry) {
+  SYLVITE_TRY(check_source(ops::pool, {op, "src", src.storage()}));
   SYLVITE_TRY(check_kind(op, src.type(), options));
   const TensorShape& shape = src.shape();
   const int axes = shape.spatial_axes();

@@ -5,7 +5,7 @@
 
 namespace sylvite::detail {
 
-// See generators/pool/geometry.h.
+// See generators/pipeline/windows.h.
 struct PoolAxis {
   int size = 1, outputs = 1, window = 1, stride = 1, dilation = 1, pad = 0;
   int counted_begin = 0, counted_end = 1;

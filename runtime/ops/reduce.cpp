@@ -3,37 +3,35 @@
 #include "core/checks.h"
 #include "core/failure.h"
 #include "cuda/session.h"
+#include "descriptors.h"
 #include "kernel_tables.h"
 #include "ops/line_reducer.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::reduce = {
+    "reduce",
+    kSevenTypes,
+    4,
+    {{{"src"}}},
+    {Output::line, true, {Type::s32, Type::f32, Type::f64}},
+    {choice_of<ReduceOp>("op"), choice_of<ReduceTo>("to")}};
+
 namespace {
 
 using namespace detail;
 
 constexpr const char* kOp = "reduce";
 
-Status check_options(const ReduceOptions& options) {
-  if (options.op < ReduceOp::sum || options.op > ReduceOp::max) {
-    return failure(StatusCode::invalid_argument, "%s: options.op is not sum, avg, min or max", kOp);
-  }
-  if (options.to == ReduceTo::row || options.to == ReduceTo::column) return {};
-  return failure(StatusCode::invalid_argument, "%s: options.to is not row or column", kOp);
-}
-
 Status check_views(const ImageView& src, const ImageView& dst, bool to_row) {
   const Argument from{kOp, "src", src};
   const Argument to{kOp, "dst", dst};
   SYLVITE_TRY(check_view(from));
   SYLVITE_TRY(check_view(to));
-  SYLVITE_TRY(check_seven_types(from));
-  const Type type = dst.type();
-  if (type != src.type() && type != Type::s32 && type != Type::f32 && type != Type::f64) {
-    return failure(StatusCode::unsupported, "%s: dst is %s; it must be src's type, s32, f32 or f64",
-                   kOp, name(type));
-  }
+  SYLVITE_TRY(check_source(ops::reduce, from));
+  SYLVITE_TRY(check_output_type(ops::reduce, kOp, src.type(), dst.type()));
   SYLVITE_TRY(check_size(to, to_row ? src.width() : 1, to_row ? 1 : src.height()));
-  SYLVITE_TRY(check_pixels(to, type, static_cast<int>(src.channels())));
+  SYLVITE_TRY(check_pixels(to, dst.type(), static_cast<int>(src.channels())));
   SYLVITE_TRY(check_same_device(to, from));
   return check_disjoint(to, from);
 }
@@ -44,7 +42,8 @@ Status reduce(const ImageView& src, const MutableImageView& dst, const ReduceOpt
               const Context& context) {
   const bool to_row = options.to == ReduceTo::row;
   SYLVITE_TRY(check_context(kOp, context));
-  SYLVITE_TRY(check_options(options));
+  SYLVITE_TRY(check_choice(kOp, "op", options.op));
+  SYLVITE_TRY(check_choice(kOp, "to", options.to));
   SYLVITE_TRY(check_views(src, dst, to_row));
   if (dst.empty()) return {};
   const int64_t count = to_row ? src.height() : src.width();
@@ -57,8 +56,8 @@ Status reduce(const ImageView& src, const MutableImageView& dst, const ReduceOpt
     alignas(64) std::array<double, 16384> partials;
     return run({kOp, context, src.device()}, partials.data(), sizeof partials);
   }
-  SYLVITE_TRY(check_built(kOp,
-                          tables::reduce_down.find(src.type(), options.op >= ReduceOp::min ? 2 : 0),
+  const Extreme extreme{options.op == ReduceOp::min || options.op == ReduceOp::max};
+  SYLVITE_TRY(check_built(kOp, kernels::reduce_down(src.type(), extreme, Scalar{false}).kernel,
                           src.device()));
   cuda::Session session(kOp, context);
   SYLVITE_TRY(session.open(src.device(), cuda_scratch_bytes()));

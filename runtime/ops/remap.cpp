@@ -4,10 +4,19 @@
 #include "core/float_mode.h"
 #include "core/launch.h"
 #include "cuda/capture.h"
+#include "descriptors.h"
 #include "kernel_tables.h"
 #include "ops/border.h"
+#include "paths/pixel.h"
+#include "paths/remap_paths.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::remap = {
+    "remap", {Type::u8, Type::u16, Type::f32},
+    4,       {{{"src"}, {"map_x", Input::map}, {"map_y", Input::map}}},
+    {},      {choice_of<Interpolation>("interpolation"), choice_of<Border>("border")}};
+
 namespace {
 
 using namespace detail;
@@ -31,17 +40,10 @@ struct Maps {
   }
 };
 
-Status check_source(const Argument& src, const RemapOptions& options, const Context& context) {
+Status check_call(const Argument& src, const RemapOptions& options, const Context& context) {
   SYLVITE_TRY(check_context(src.op, context));
-  if (tables::remap_plan.find(src.view.type(), 0).name == nullptr) {
-    return failure(StatusCode::unsupported, "%s: src is %s; it must be u8, u16 or f32", src.op,
-                   name(src.view.type()));
-  }
-  if (options.interpolation < Interpolation::nearest ||
-      options.interpolation > Interpolation::bilinear) {
-    return failure(StatusCode::invalid_argument,
-                   "%s: options.interpolation is not nearest, floor or bilinear", src.op);
-  }
+  SYLVITE_TRY(check_source(ops::remap, src));
+  SYLVITE_TRY(check_choice(src.op, "interpolation", options.interpolation));
   if (options.border == Border::reflect101) {
     return failure(StatusCode::unsupported,
                    "%s: options.border is reflect101; it must be constant, replicate or undefined",
@@ -72,29 +74,42 @@ Status check_destination(const Argument& dst, const Argument& src, const Argumen
   return check_disjoint(dst, src);
 }
 
-// The arguments that say how coordinates become offsets. See generators/remap/remap.h.
-struct Addressing {
-  Addressing(const ImageView& src, const ImageView& output, const RemapOptions& options)
-      : width(src.empty() ? 0 : static_cast<int>(src.width())),
-        height(src.empty() ? 0 : static_cast<int>(src.height())),
-        replicate(options.border == Border::replicate),
-        rounds_down(options.interpolation == Interpolation::floor),
-        bilinear(options.interpolation == Interpolation::bilinear) {
-    constexpr int kExactInFloat = 1 << 21;
-    const int stride = rows_of(src).stride;
-    const bool usual = std::min(width, height) >= 2 && std::max(width, height) <= kExactInFloat &&
-                       int64_t{stride} * height <= kMaxExtent && output.width() >= 64 &&
-                       output.height() >= 4;
-    fixed_channels = usual ? static_cast<int>(src.channels()) : 0;
-    pixel_step = std::max(fixed_channels, 1);
-    row_step = usual ? stride : width;
-  }
+Method method_of(const RemapOptions& options) {
+  return options.interpolation == Interpolation::bilinear ? Method::bilinear : Method::nearest;
+}
 
-  int width, height;  // Both are 0 if either is, so that every offset is.
-  int pixel_step, row_step;
-  bool replicate, rounds_down, bilinear;
-  int fixed_channels;
-};
+KernelFor<FixedRemapArguments> fixed_kernel(const ImageView& src, const RemapOptions& options) {
+  return kernels::fixed_remap(src.type(), pixel_with(src.channels()), method_of(options));
+}
+
+// A plan's offsets depend on this, so a plan keeps the answer.
+bool takes_fast_path(const ImageView& src, const ImageView& output, const RemapOptions& options) {
+  return first_path(kRemapPaths, RemapCall{src, output}, [&](const RemapPath& path) {
+           return is_built(fixed_kernel(src, options).kernel, src.device()) && may_take(path.name);
+         }) != nullptr;
+}
+
+// Offsets count elements on the fast path, and otherwise pixels.
+LocatingArguments locating(const ImageView& src, const Maps& maps, const RemapOptions& options,
+                           bool is_fast) {
+  // Both are 0 if either is, so that every offset is.
+  const int width = src.empty() ? 0 : static_cast<int>(src.width());
+  const int height = src.empty() ? 0 : static_cast<int>(src.height());
+  return {.map_x = maps.buffer(0),
+          .map_y = maps.buffer(1),
+          .width = width,
+          .height = height,
+          .pixel_step = is_fast ? static_cast<int>(src.channels()) : 1,
+          .row_step = is_fast ? rows_of(src).stride : width,
+          .replicate = options.border == Border::replicate,
+          .rounds_down = options.interpolation == Interpolation::floor};
+}
+
+// Of a plan's field, if the plan has it.
+template <class BandOf>
+KernelBuffer<2> band_of_field(const Image& field, const BandOf& band_of) {
+  return buffer_of(field.view().empty() ? ImageView() : band_of(ImageView(field.view())));
+}
 
 // Halide rounds a count of rows up in 32 bits, so the very tallest outputs are taken in two bands.
 template <class Run>
@@ -111,37 +126,46 @@ Status in_bands(const Maps& maps, Run run) {
   return {};
 }
 
-// With `fields`, the maps are not read.
+// With `fields`, the maps' values do not matter.
 Status run_remap(const char* op, const ImageView& src, const Maps& maps,
                  const std::array<Image, 3>* fields, const MutableImageView& dst,
-                 const RemapOptions& options, const Context& context) {
+                 const RemapOptions& options, bool is_fast, const Context& context) {
   if (dst.empty()) return {};
-  Addressing at(src, dst, options);
-  const Kernel& kernel =
-      tables::remap.find(src.type(), at.fixed_channels * 2 + (at.bilinear ? 1 : 0));
-  // An empty source has no element to read and then ignore, so a map, which nothing writes, lends
-  // its first.
-  KernelBuffer<2> source = buffer_of(src.empty() ? maps.x : src);
+  const Call call{op, context, src.device()};
   const bool planned = fields != nullptr;
   const DefaultFloatMode float_mode;  // The border value is rounded here.
   const std::array<float, 4> border = stored_as(src.type(), options.border_value);
   const auto channels = static_cast<int>(dst.channels());
   return in_bands(maps, [&](const Maps& band, const auto& band_of) {
-    KernelBuffer<2> map_x = band.buffer(0);
-    KernelBuffer<2> map_y = band.buffer(1);
+    // The definition reads a plan and then ignores it, so a map stands in where there is none.
     const auto field = [&](int i) {
-      return buffer_of(planned && (i == 0 || at.bilinear) ? band_of((*fields)[i].view())
-                                                          : ImageView());
+      return planned ? band_of_field((*fields)[i], band_of) : buffer_of(band.x);
     };
-    std::array<KernelBuffer<2>, 3> plan = {field(0), field(1), field(2)};
+    const auto plan = [&] {
+      return PlanArguments{.offsets = field(0), .across = field(1), .down = field(2)};
+    };
     const MutableImageView rows = band_of(dst);
-    KernelBuffer<3> output(
-        rows.data(), dst.device(),
-        {{{0, channels, 1}, {0, static_cast<int>(dst.width()), channels}, rows_of(rows)}});
-    return launch(kernel, {op, context, src.device()}, map_x, map_y, at.width, at.height,
-                  at.pixel_step, at.row_step, at.replicate, at.rounds_down, source, channels,
-                  planned, plan[0], plan[1], plan[2], border[0], border[1], border[2], border[3],
-                  output);
+    if (is_fast) {
+      const halide_dimension_t pixels{0, static_cast<int>(dst.width()), channels};
+      return launch(
+          fixed_kernel(src, options), call,
+          {.locating = locating(src, band, options, true),
+           .plan = plan(),
+           .src = buffer_of(src),
+           .planned = planned,
+           .border = border,
+           .dst = {rows.data(), dst.device(), {{{0, channels, 1}, pixels, rows_of(rows)}}}});
+    }
+    // An empty source has no element to read and then ignore, so a map, which nothing writes, lends
+    // its first.
+    return launch(kernels::remap(src.type(), method_of(options)), call,
+                  {.locating = locating(src, band, options, false),
+                   .plan = plan(),
+                   .src = buffer_of(src.empty() ? maps.x : src),
+                   .channels = channels,
+                   .planned = planned,
+                   .border = border,
+                   .dst = buffer_of(rows)});
   });
 }
 
@@ -151,12 +175,13 @@ Status remap_once(const ImageView& src, const Maps& maps, const MutableImageView
   const Argument to{kOp, "dst", dst};
   const Argument map_x{kOp, maps.x_name(), maps.x};
   SYLVITE_TRY(check_view(from));
-  SYLVITE_TRY(check_source(from, options, context));
+  SYLVITE_TRY(check_call(from, options, context));
   SYLVITE_TRY(check_maps(maps, from));
   SYLVITE_TRY(check_destination(to, from, map_x));
   SYLVITE_TRY(check_disjoint(to, map_x));
   if (maps.y != nullptr) SYLVITE_TRY(check_disjoint(to, {kOp, "map_y", *maps.y}));
-  return run_remap(kOp, src, maps, nullptr, dst, options, context);
+  return run_remap(kOp, src, maps, nullptr, dst, options, takes_fast_path(src, dst, options),
+                   context);
 }
 
 }  // namespace
@@ -186,15 +211,15 @@ Result<Remap> Remap::convert(const ImageView& src, const ImageView& map_x, const
   const Argument from{kPlanOp, "src", src};
   const Maps maps{map_x, map_y};
   SYLVITE_TRY(check_layout(from));
-  SYLVITE_TRY(check_source(from, options, context));
+  SYLVITE_TRY(check_call(from, options, context));
   SYLVITE_TRY(check_maps(maps, from));
   SYLVITE_TRY(cuda::refuse_if_capturing(kPlanOp, src.device(), context, cuda::kPlanBeforehand));
 
   Remap plan;
   plan.src_ = ImageView(nullptr, src.type(), src.layout());
   plan.options_ = options;
-  Addressing at(src, map_x, options);
-  for (int i = 0; i < (at.bilinear ? 3 : 1); ++i) {
+  plan.takes_fast_path_ = takes_fast_path(src, map_x, options);
+  for (int i = 0; i < (method_of(options) == Method::bilinear ? 3 : 1); ++i) {
     const Type position = src.type() == Type::u8 ? Type::s16 : Type::f32;
     auto field = Image::allocate(i == 0 ? Type::s32 : position,
                                  {map_x.width(), map_x.height(), 1, 0, src.device()});
@@ -204,17 +229,11 @@ Result<Remap> Remap::convert(const ImageView& src, const ImageView& map_x, const
   if (map_x.empty()) return plan;
 
   SYLVITE_TRY(in_bands(maps, [&](const Maps& band, const auto& band_of) {
-    KernelBuffer<2> x = band.buffer(0);
-    KernelBuffer<2> y = band.buffer(1);
-    const auto field = [&](int i) {
-      return buffer_of(i == 0 || at.bilinear ? band_of(plan.fields_[i].view())
-                                             : MutableImageView());
-    };
-    std::array<KernelBuffer<2>, 3> fields = {field(0), field(1), field(2)};
-    return launch(tables::remap_plan.find(src.type(), at.bilinear ? 1 : 0),
-                  {kPlanOp, for_planning(context), src.device()}, x, y, at.width, at.height,
-                  at.pixel_step, at.row_step, at.replicate, at.rounds_down, fields[0], fields[1],
-                  fields[2]);
+    const auto field = [&](int i) { return band_of_field(plan.fields_[i], band_of); };
+    return launch(kernels::remap_plan(src.type(), method_of(options)),
+                  {kPlanOp, for_planning(context), src.device()},
+                  {.locating = locating(src, band, options, plan.takes_fast_path_),
+                   .dst = {field(0), field(1), field(2)}});
   }));
   SYLVITE_TRY(finish(kPlanOp, src.device(), context));
   return plan;
@@ -227,7 +246,8 @@ Status Remap::run(const ImageView& src, const MutableImageView& dst, const Conte
   SYLVITE_TRY(check_as_planned(from, src_));
   SYLVITE_TRY(
       check_destination({kRunOp, "dst", dst}, from, {kRunOp, "the planned output", offsets}));
-  return run_remap(kRunOp, src, {offsets, &offsets}, &fields_, dst, options_, context);
+  return run_remap(kRunOp, src, {offsets, &offsets}, &fields_, dst, options_, takes_fast_path_,
+                   context);
 }
 
 ImageLayout Remap::output_layout() const {

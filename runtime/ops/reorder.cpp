@@ -1,8 +1,14 @@
 #include "core/launch.h"
 #include "core/tensor_checks.h"
+#include "descriptors.h"
 #include "kernel_tables.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::reorder = {
+    "reorder",        kFourTypes | TypeSet{Type::s8, Type::u32, Type::s32, Type::f16},
+    kAnyChannels,     {{{"src"}}},
+    {Output::blocks}, {choice_of<TensorOrder>("order"), choice_of<TensorOrder>("to")}};
 
 Status reorder(const TensorView& src, const MutableTensorView& dst, const Context& context) {
   using namespace detail;
@@ -16,7 +22,7 @@ Status reorder(const TensorView& src, const MutableTensorView& dst, const Contex
   if (to_blocks == (src.order() == TensorOrder::nc4hw4)) {
     return failure(StatusCode::unsupported, "%s: exactly one of src and dst must be nc4hw4", kOp);
   }
-  if (src.type() == Type::f64) return failure(StatusCode::unsupported, "%s: src is f64", kOp);
+  SYLVITE_TRY(check_source(ops::reorder, {kOp, "src", src.storage()}));
   if (src.storage().empty()) return {};
 
   // Dense rows are joined, so that narrow ones fill the vectors.
@@ -30,15 +36,15 @@ Status reorder(const TensorView& src, const MutableTensorView& dst, const Contex
         static_cast<int>(rows_of(storage).stride * (storage.height() > joined ? joined : 1));
     return KernelBuffer<2>(storage.data(), storage.device(), {{{0, 1, 1}, {0, 1, stride}}});
   };
-  KernelBuffer<2> source = buffer(src.storage());
-  KernelBuffer<2> output = buffer(dst.storage());
-  const auto batch = static_cast<int>(shape.batch());
-  const auto channels = static_cast<int>(shape.channels());
-  const auto width = static_cast<int>(shape.width() * joined);
-  const auto rows = static_cast<int>(all_rows / joined);
   const bool channels_last = (to_blocks ? src : dst).order() == TensorOrder::channels_last;
-  return launch(tables::reorder.find(src.type(), (to_blocks ? 2 : 0) + (channels_last ? 1 : 0)),
-                {kOp, context, src.device()}, source, batch, channels, width, rows, output);
+  return launch(kernels::reorder(src.type(), ToBlocks{to_blocks}, ChannelsLast{channels_last}),
+                {kOp, context, src.device()},
+                {.src = buffer(src.storage()),
+                 .samples = static_cast<int>(shape.batch()),
+                 .channels = static_cast<int>(shape.channels()),
+                 .width = static_cast<int>(shape.width() * joined),
+                 .rows = static_cast<int>(all_rows / joined),
+                 .dst = buffer(dst.storage())});
 }
 
 }  // namespace sylvite

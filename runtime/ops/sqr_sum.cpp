@@ -1,13 +1,15 @@
-#include "kernel_tables.h"
 #include "ops/fold.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::sqr_sum = statistic_op("sqr_sum", 1);
+
 namespace {
 
 detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
-  return {"sqr_sum",   {tables::sqr_sum, &tables::sqr_sum_c1}, FoldChannels::apart, 1, src,
-          options.mask};
+  return {ops::sqr_sum.name,   ops::sqr_sum, {kernels::sqr_sum, kernels::sqr_sum_c1},
+          FoldChannels::apart, src,          options.mask};
 }
 
 }  // namespace

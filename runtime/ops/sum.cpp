@@ -1,12 +1,15 @@
-#include "kernel_tables.h"
 #include "ops/fold.h"
 
 namespace sylvite {
+
+const detail::OpDescriptor detail::ops::sum = statistic_op("sum", 1);
+
 namespace {
 
 detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
-  return {"sum", {tables::sum, &tables::sum_c1}, FoldChannels::apart, 1, src, options.mask};
+  return {ops::sum.name,       ops::sum, {kernels::sum, kernels::sum_c1},
+          FoldChannels::apart, src,      options.mask};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // sylvite._native. The package's Python files give the defaults, the names and the documentation.
 // Nothing here calls back into Python, which at exit could end the thread inside these frames.
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
@@ -8,6 +9,7 @@
 #include <sylvite/sylvite.h>
 
 #include "arrays.h"
+#include "descriptors.h"
 #include "run.h"
 
 namespace sylvite::python {
@@ -145,11 +147,17 @@ void bind_reductions(nb::module_& module) {
   });
 }
 
-BorderValue border_value(const std::vector<double>& v) {
+template <class Kind>
+Kind numbers_in(const std::vector<double>& v, const char* argument) {
   if (v.empty() || v.size() > 4)
-    throw nb::value_error("border_value must be one number, or one for each channel");
-  if (v.size() <= 2) return v.size() == 1 ? BorderValue(v[0]) : BorderValue(v[0], v[1]);
-  return v.size() == 3 ? BorderValue(v[0], v[1], v[2]) : BorderValue(v[0], v[1], v[2], v[3]);
+    throw nb::value_error(
+        (argument + std::string(" must be one number, or one for each channel")).c_str());
+  if (v.size() <= 2) return v.size() == 1 ? Kind(v[0]) : Kind(v[0], v[1]);
+  return v.size() == 3 ? Kind(v[0], v[1], v[2]) : Kind(v[0], v[1], v[2], v[3]);
+}
+
+BorderValue border_value(const std::vector<double>& values) {
+  return numbers_in<BorderValue>(values, "border_value");
 }
 
 Remap plan_remap(const Layout& layout, const View& map_x, Maybe map_y, const RemapOptions& options,
@@ -258,6 +266,39 @@ void bind_tensors(nb::module_& module) {
   });
 }
 
+const detail::BinaryCalls& binary_calls(const std::string& name) {
+  const auto& all = detail::ops::kAll;
+  return (*std::find_if(all.begin(), all.end(), [&](auto* op) { return op->name == name; }))
+      ->binary;
+}
+
+// What needs nothing but the ops' descriptors.
+void bind_described(nb::module_& module) {
+  module.def("option_words", [] {
+    std::map<std::string, std::map<std::string, std::vector<std::string>>> words;
+    for (const detail::OpDescriptor* op : detail::ops::kAll) {
+      for (const detail::Choice& option : op->choices) {
+        if (option.name != nullptr)
+          words[op->name][option.name] = {option.words, option.words + option.count};
+      }
+    }
+    return words;
+  });
+  module.def("binary", [](const std::string& op, const View& a, const View& b, const View& out,
+                          const Run& run) {
+    write(run, [&](auto context) {
+      return binary_calls(op).of_images(a.image(), b.image(), out.image(), context);
+    });
+  });
+  module.def("binary", [](const std::string& op, const View& a, const std::vector<double>& b,
+                          const View& out, const Run& run) {
+    const auto numbers = numbers_in<Numbers>(b, "b");
+    write(run, [&](auto context) {
+      return binary_calls(op).of_numbers(a.image(), numbers, out.image(), context);
+    });
+  });
+}
+
 }  // namespace
 }  // namespace sylvite::python
 
@@ -269,4 +310,5 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   sylvite::python::bind_reductions(module);
   sylvite::python::bind_filters(module);
   sylvite::python::bind_tensors(module);
+  sylvite::python::bind_described(module);
 }

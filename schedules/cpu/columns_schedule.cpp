@@ -1,7 +1,9 @@
 #include "schedules/cpu/columns_schedule.h"
 
-#include "schedules/cpu/prefetch.h"
-#include "schedules/cpu/stack.h"
+#include "generators/pipeline/values.h"
+#include "schedules/lowering/branches.h"
+#include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/stack.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -25,9 +27,11 @@ ColumnBlocking ColumnsSchedule::blocking(Type type, bool scalar, const Expr& sha
   return blocking;
 }
 
-void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
-                            const ColumnBlocking& blocking, const ImageParam& src,
-                            const Target& target) const {
+Func ColumnsSchedule::realize(const LineStatistic& line, const Bands& bands, bool scalar,
+                              const Expr& shared, const Lowering& lowering) const {
+  const Image& terms = line.of_line.terms;
+  const ColumnBlocking blocking = this->blocking(terms.type(), scalar, shared, lowering.target());
+  ColumnStages s = fold_columns(line, bands, blocking);
   Stage store =
       s.output.update().allow_race_conditions().never_partition_all().parallel(s.place.task);
   const auto for_strip = [&](Func& func, const LoopLevel& level) {
@@ -49,10 +53,16 @@ void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
     if (blocking.lanes > 1) stage.vectorize(s.lane);
   }
   if (blocking.lanes > 1) store.vectorize(s.place.lane);
-  keep_large_stages_on_stack(pipeline);
-  const Expr pitch = cast<int64_t>(src.dim(1).stride()) * src.type().bytes();
-  prefetch_ahead(pipeline, s.groups.z, {src}, pitch * prefetch_rows_.value());
-  omit_prefetches_on_amd(pipeline, s.groups.z, target);
+  keep_large_stages_on_stack(lowering);
+  if (!scalar && prefetch_rows_ > 0 && has_source<Loaded>(terms)) {
+    for (const ImageParam& stream : streams_of({terms})) {
+      const Expr pitch = cast<int64_t>(stream.dim(1).stride()) * stream.type().bytes();
+      prefetch_ahead(lowering, s.groups.z, {stream}, pitch * prefetch_rows_.value());
+    }
+    omit_prefetches_on_amd(lowering, s.groups.z);
+  }
+  sink_into_branches(lowering);
+  return s.output;
 }
 
 }  // namespace sylvite::gen

@@ -2,21 +2,23 @@
 // group of rows.
 #pragma once
 
-#include "generators/columns/columns.h"
 #include "schedules/knob.h"
+#include "schedules/lowering/lowering.h"
+#include "schedules/nests/columns_nest.h"
 
 namespace sylvite::gen {
 
 class ColumnsSchedule {
  public:
-  static constexpr Arithmetic kArithmetic{8, true};
-
-  ColumnBlocking blocking(Halide::Type type, bool scalar, const Halide::Expr& shared,
-                          const Halide::Target& target) const;
-  void apply(const Halide::Pipeline& pipeline, ColumnStages& stages, const ColumnBlocking& blocking,
-             const Halide::ImageParam& src, const Halide::Target& target) const;
+  // `scalar` is for rows that fill no vector, or on CUDA that are not aligned. `shared` is whether
+  // threads have only the strips to share.
+  Halide::Func realize(const LineStatistic& line, const Bands& bands, bool scalar,
+                       const Expr& shared, const Lowering& lowering) const;
 
  private:
+  ColumnBlocking blocking(Type type, bool scalar, const Expr& shared,
+                          const Halide::Target& target) const;
+
   // Rows read together, rounded down to a power of two.
   Knob group_rows_{"group_rows", 8, 1, 16};
   // The widest strip, in units of 64 elements.

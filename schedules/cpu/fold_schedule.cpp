@@ -1,7 +1,10 @@
 #include "schedules/cpu/fold_schedule.h"
 
-#include "schedules/cpu/prefetch.h"
-#include "schedules/cpu/x86_widths.h"
+#include "generators/pipeline/values.h"
+#include "schedules/cpu/tiles.h"
+#include "schedules/lowering/branches.h"
+#include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/x86_widths.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -19,11 +22,10 @@ int vector_bytes(const Target& target) {
 // Neighbours are added in pairs by pmaddubsw, pmaddwd and uadalp, or by a mask and a shift, and
 // bytes are squared in fours by udot, or by two pmaddwd. Widening each element instead would take a
 // shuffle.
-int group_of(const FoldProblem& problem) {
-  if (problem.arguments.mode == Channels::apart || !problem.fold.is_widening_sum()) return 1;
+int group_of(const FoldProblem& problem, const Target& target) {
+  if (problem.mode == Channels::apart || !problem.fold().is_widening_sum()) return 1;
   if (problem.element().bits() != 8) return 2;
   const State state = problem.narrow_state();
-  const Target& target = problem.target;
   const bool has_fours =
       target.has_feature(Target::ARMDotProd) ||
       (target.arch == Target::X86 && vector_bytes(target) < 64 && state.size() == 1);
@@ -40,13 +42,13 @@ void vectorize_across(Stage stage, const Var& var, int extent) {
 
 // Repeats each byte of the mask for every channel, by interleaving a vector with itself.
 void expand_mask(Stage stage, const Var& element, int unit, const FoldProblem& problem) {
-  if (problem.arguments.mode == Channels::one) {
+  if (problem.mode == Channels::one) {
     vectorize_across(stage, element, unit);
     return;
   }
   const Var pixel("pixel"), channel("channel");
   for (const int count : {1, 3, 4, 2}) {
-    Stage known = count == 2 ? stage : stage.specialize(problem.arguments.channels == count);
+    Stage known = count == 2 ? stage : stage.specialize(problem.channels == count);
     known.split(element, pixel, channel, count, TailStrategy::RoundUp).unroll(channel);
     vectorize_across(known, pixel, unit / count);
   }
@@ -76,7 +78,7 @@ void schedule_loads(FoldStages& s, int unit, const FoldProblem& problem) {
   if (!s.whole.mask.defined()) return;
   compute_one(s.ragged.mask, ragged_step, s.element, unit);
   expand_mask(s.ragged.mask.specialize(s.row_fills_unit), s.element, unit, problem);
-  if (problem.arguments.mode != Channels::one) {
+  if (problem.mode != Channels::one) {
     compute_one(s.whole.mask, {s.runs, s.whole_steps.y}, s.element, unit);
     expand_mask(s.whole.mask, s.element, unit, problem);
   }
@@ -97,8 +99,8 @@ void schedule_gathering(FoldStages& s) {
 
 }  // namespace
 
-FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
-  const int bytes = vector_bytes(problem.target);
+FoldBlocking FoldSchedule::blocking(const FoldProblem& problem, const Target& target) const {
+  const int bytes = vector_bytes(target);
   const State state = problem.narrow_state();
   int state_bytes = 0;
   int narrowest = 8;
@@ -107,7 +109,7 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
     narrowest = std::min(narrowest, field.type().bytes());
   }
   const int batch =
-      problem.arguments.mode == Channels::one ? std::min(problem.fold.max_batch(), kMostBatch) : 1;
+      problem.mode == Channels::one ? std::min(problem.fold().max_batch(), kMostBatch) : 1;
   // Floating-point chains have a latency of four to hide, as a batch does; integer ones, of one.
   const int chains = state.front().type().is_float() && state.size() < 3 && batch == 1 ? 4 : 2;
   const int registers = registers_.or_if_zero(chains * static_cast<int>(state.size()));
@@ -115,20 +117,30 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
   const int lanes = std::max(power_of_two_within(registers * bytes / state_bytes), full_vector);
 
   FoldBlocking blocking;
-  blocking.group = group_of(problem);
+  blocking.group = group_of(problem, target);
   blocking.batch = batch;
   blocking.lanes = lanes;
-  if (problem.arguments.mode != Channels::one) {
+  if (problem.mode != Channels::one) {
     blocking.lanes = 3 * std::max({lanes / 2, full_vector, 4});  // Whole pixels of any size.
   }
   const int unit_bytes = blocking.unit() * problem.element().bytes();
   blocking.task_steps = power_of_two_within(2 * task_kib_ * 1024 / unit_bytes - 1);
   blocking.max_tasks = kMaxTasks;
+  if (problem.needs_tiles) {
+    // A tile is one run, and is about 512 elements wide where that leaves it 32 rows.
+    constexpr int kTileWidth = 512, kTileHeight = 32;
+    const int most_units = problem.fold().max_run() / blocking.group / kTileHeight;
+    const int units = power_of_two_within(std::min(kTileWidth / blocking.unit(), most_units));
+    blocking.tile =
+        tile_blocking(units * blocking.unit(), kTileHeight, problem.statistic.terms, 0, target);
+  }
   return blocking;
 }
 
-void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBlocking& blocking,
-                         const FoldProblem& problem) const {
+Func FoldSchedule::realize(const FoldProblem& problem, const Expr&,
+                           const Lowering& lowering) const {
+  const FoldBlocking blocking = this->blocking(problem, lowering.target());
+  FoldStages s = fold_by_blocks(problem, blocking);
   if (s.place.defined()) {
     s.output.update().allow_race_conditions().never_partition_all().parallel(s.place.z);
     compute_one(s.task_totals, {s.output, s.place.y}, s.channel, s.channel_extent);
@@ -154,12 +166,22 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   schedule_steps(s.runs.update(0), s.lane, whole.x, {whole.y, whole.z}, blocking, add_neighbours);
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
-  prefetch_ahead(pipeline, whole.y, problem.inputs, prefetch_bytes_);
-  // A second copy of each masked loop would take a program that only sums past a megabyte.
-  if (!s.whole.mask.defined()) omit_prefetches_on_amd(pipeline, whole.y, problem.target);
-  if (problem.element().bits() == 16 || blocking.group == 4)
-    add_neighbours_in_place(pipeline, problem.target);
   schedule_loads(s, blocking.unit(), problem);
+  if (problem.needs_tiles) {
+    store_for_tile(s.chain.output.compute_at(block), blocking.tile.width + kTileUnit,
+                   blocking.tile.height);
+    place_chain(s.chain, {s.chain.output, s.block}, blocking.tile, lowering);
+  } else if (has_source<Loaded>(problem.statistic.terms) && prefetch_bytes_ > 0) {
+    const std::vector<ImageParam> streams =
+        streams_of({problem.statistic.terms, problem.statistic.mask});
+    prefetch_ahead(lowering, whole.y, streams, prefetch_bytes_);
+    // A second copy of each masked loop would take a program that only sums past its budget.
+    if (!s.whole.mask.defined()) omit_prefetches_on_amd(lowering, whole.y);
+  }
+  if (problem.element().bits() == 16 || blocking.group == 4)
+    add_neighbours_in_place(lowering.where_it_applies());
+  sink_into_branches(lowering.where_it_applies());
+  return s.output;
 }
 
 }  // namespace sylvite::gen

@@ -1,14 +1,15 @@
 #include "schedules/cpu/remap_schedule.h"
 
-#include "schedules/cpu/prefetch.h"
-#include "schedules/cpu/x86_widths.h"
+#include "schedules/lowering/branches.h"
+#include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/x86_widths.h"
 
 namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
 
-constexpr int kSpan = 64;  // The runtime sends narrower outputs to the kernel for any pixel.
+constexpr int kSpan = 64;  // The runtime sends narrower outputs to the definition.
 
 // `pixels` whole pixels to a vector.
 void vectorize_pixels(Stage stage, const RemapStages& s, int channels, int pixels) {
@@ -16,13 +17,14 @@ void vectorize_pixels(Stage stage, const RemapStages& s, int channels, int pixel
   if (channels > 1) stage.vectorize(s.channel);
 }
 
-void schedule_located(RemapStages& s, const LoopLevel& span, const RemapProblem& problem) {
-  const int lanes = problem.target.natural_vector_size(Int(16));
+void schedule_located(RemapStages& s, const LoopLevel& span, const RemapArguments& in,
+                      const Target& target) {
+  const int lanes = target.natural_vector_size(Int(16));
   s.located.compute_at(span).vectorize(s.x, lanes, TailStrategy::RoundUp);
-  s.located.specialize(problem.arguments.planned);
+  s.located.specialize(in.planned);
   for (const int stride : {1, 2}) {
-    s.located.specialize(problem.maps[0].dim(0).stride() == stride &&
-                         problem.maps[1].dim(0).stride() == stride);
+    s.located.specialize(in.maps[0].dim(0).stride() == stride &&
+                         in.maps[1].dim(0).stride() == stride);
   }
   s.located.specialize_fail("the maps have a stride of 1 or 2");
 }
@@ -37,10 +39,11 @@ void schedule_fetches(RemapStages& s, const LoopLevel& span) {
   for (size_t i = 1; i < s.fetched.size(); ++i) s.fetched[i].compute_with(s.fetched[i - 1], s.x);
 }
 
-void schedule_samples(RemapStages& s, const LoopLevel& span, const RemapProblem& problem) {
-  const Type type = problem.arguments.sampling.type;
-  const int channels = problem.arguments.fixed_channels;
-  const int lanes = problem.target.natural_vector_size(type);
+void schedule_samples(RemapStages& s, const LoopLevel& span, const RemapArguments& in,
+                      const Target& target) {
+  const Type type = in.sampling.type;
+  const int channels = in.channels;
+  const int lanes = target.natural_vector_size(type);
   if (s.weights.defined() && channels > 1) {
     s.weights.compute_at(span).vectorize(s.x, lanes, TailStrategy::RoundUp);
   }
@@ -58,40 +61,41 @@ Expr RemapSchedule::rows_per_task(const Expr& width) const {
   return task_kilopixels_ * 1024 / max(width, 1) + 1;
 }
 
-void RemapSchedule::apply(const Pipeline& pipeline, RemapStages& s,
-                          const RemapProblem& problem) const {
+Func RemapSchedule::realize(const RemapArguments& in, const Lowering& lowering) const {
+  RemapStages s = remap_fixed_channels(in, {16, true, true});
   const Var task("task"), span("span");
   s.output
-      .split(s.y, task, s.y, rows_per_task(problem.dst.dim(1).extent()), TailStrategy::GuardWithIf)
+      .split(s.y, task, s.y, rows_per_task(s.output.output_buffer().dim(1).extent()),
+             TailStrategy::GuardWithIf)
       .parallel(task);
-  if (problem.arguments.fixed_channels == 0) {
-    s.located.compute_at(s.output, s.x);
-    s.output.never_partition_all();
-    return;
-  }
   s.output.split(s.x, span, s.x, kSpan, TailStrategy::ShiftInwards).never_partition_all();
   const LoopLevel each_span(s.output, span);
-  schedule_located(s, each_span, problem);
+  schedule_located(s, each_span, in, lowering.target());
   schedule_fetches(s, each_span);
-  schedule_samples(s, each_span, problem);
-  widen_alternate_elements_in_place(pipeline, problem.target);
-  multiply_fractions_unchecked(pipeline, problem.target);
-
-  const RemapArguments& in = problem.arguments;
-  if (prefetch_rows_ > 0) {
-    prefetch_indirect(pipeline, {s.located, kSpan, prefetch_interval_, problem.src,
-                                 cast(Int(64), in.sampling.row_step) * prefetch_rows_.value()});
+  schedule_samples(s, each_span, in, lowering.target());
+  if (in.sampling.bilinear && in.sampling.type == UInt(8)) {
+    if (in.channels == 1) widen_alternate_elements_in_place(lowering);
+    multiply_fractions_unchecked(lowering);
   }
-  for (const auto& streams : {problem.maps, problem.plan}) {
+
+  if (prefetch_rows_ > 0) {
+    prefetch_indirect(lowering, {s.located, kSpan, prefetch_interval_, in.src,
+                                 cast(Int(64), in.row_step) * prefetch_rows_.value()});
+  }
+  std::vector<ImageParam> fields = in.plan;
+  fields.resize(in.sampling.field_types().size());
+  for (const auto& streams : {in.maps, fields}) {
     for (const ImageParam& stream : streams) {
-      prefetch_ahead(pipeline, span, {stream}, prefetch_pixels_ * stream.type().bytes());
+      prefetch_ahead(lowering, span, {stream}, prefetch_pixels_ * stream.type().bytes());
     }
   }
-  prefetch_stores(pipeline, span, s.output,
-                  prefetch_pixels_ * in.fixed_channels * in.sampling.type.bytes());
+  prefetch_stores(lowering, span, s.output,
+                  prefetch_pixels_ * in.channels * in.sampling.type.bytes());
+  if (in.sampling.bilinear && in.sampling.type.is_float()) sink_into_branches(lowering);
+  return s.output;
 }
 
-void RemapSchedule::apply_to_plan(Func plan, const Var&, const Var& y) const {
+void RemapSchedule::place_plan(Func plan, const Var&, const Var& y) const {
   const Var task("task");
   const Expr width = plan.output_buffers().front().dim(0).extent();
   plan.split(y, task, y, rows_per_task(width), TailStrategy::GuardWithIf)

@@ -1,20 +1,19 @@
-// Remap on x86 and NEON. A span of 64 pixels is located with vectors, fetched by plain copies into
-// dense arrays, and blended with vectors: gather instructions are slower, or missing. Spans go row
-// by row, with the source prefetched some rows down; tiles were slower, even for a rotation.
+// remap's fast path on x86 and NEON. A span of 64 pixels is located with vectors, fetched by plain
+// copies into dense arrays, and blended with vectors: gather instructions are slower, or missing.
+// Spans go row by row, with the source prefetched some rows down; tiles were slower, even for a
+// rotation.
 #pragma once
 
+#include "generators/fast_paths/remap/fixed_channels.h"
 #include "schedules/knob.h"
-#include "schedules/remap_problem.h"
+#include "schedules/lowering/lowering.h"
 
 namespace sylvite::gen {
 
 class RemapSchedule {
  public:
-  static constexpr RemapBlocking kBlocking{16, true, true};
-
-  void apply(const Halide::Pipeline& pipeline, RemapStages& stages,
-             const RemapProblem& problem) const;
-  void apply_to_plan(Halide::Func plan, const Halide::Var& x, const Halide::Var& y) const;
+  Halide::Func realize(const RemapArguments& in, const Lowering& lowering) const;
+  void place_plan(Halide::Func plan, const Halide::Var& x, const Halide::Var& y) const;
 
  private:
   Halide::Expr rows_per_task(const Halide::Expr& width) const;

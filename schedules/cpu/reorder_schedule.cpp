@@ -2,14 +2,17 @@
 
 namespace sylvite::gen {
 
-void ReorderSchedule::apply(ReorderStages& s, const ReorderArguments& arguments) const {
+Halide::Func ReorderSchedule::realize(const Tensor& tensor, TensorOrder from,
+                                      TensorOrder to) const {
+  ReorderStages s = store_in(to, tensor, {256, task_items_});
   Halide::Stage move = s.output.update().allow_race_conditions().never_partition_all();
   move.parallel(s.task);
-  if (arguments.channels_last) {
+  if (from == TensorOrder::channels_last || to == TensorOrder::channels_last) {
     move.vectorize(s.channel);
   } else {
-    move.unroll(s.channel).vectorize(s.pixel, 16 / arguments.src.type().bytes());
+    move.unroll(s.channel).vectorize(s.pixel, 16 / s.output.type().bytes());
   }
+  return s.output;
 }
 
 }  // namespace sylvite::gen

@@ -1,15 +1,14 @@
 // Reordering on x86 and NEON: vectors along whichever axis is dense on both sides.
 #pragma once
 
-#include "generators/reorder/reorder.h"
 #include "schedules/knob.h"
+#include "schedules/nests/reorder_nest.h"
 
 namespace sylvite::gen {
 
 class ReorderSchedule {
  public:
-  ReorderBlocking blocking() const { return {256, task_items_}; }
-  void apply(ReorderStages& stages, const ReorderArguments& arguments) const;
+  Halide::Func realize(const Tensor& tensor, TensorOrder from, TensorOrder to) const;
 
  private:
   // Pieces of 256 pixels in a task.

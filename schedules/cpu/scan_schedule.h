@@ -2,17 +2,16 @@
 // that each takes to read back the last tile's store.
 #pragma once
 
-#include "generators/scan/scan.h"
 #include "schedules/knob.h"
+#include "schedules/lowering/lowering.h"
+#include "schedules/nests/scan_nest.h"
 
 namespace sylvite::gen {
 
 class ScanSchedule {
  public:
-  ScanBlocking blocking(const ScanArguments& arguments, bool narrow,
-                        const Halide::Target& target) const;
-  void apply(const Halide::Pipeline& pipeline, ScanStages& stages, const ScanBlocking& blocking,
-             const Halide::ImageParam& src) const;
+  // `narrow` is for images of under 64 columns.
+  Halide::Func realize(const ScanArguments& in, bool narrow, const Lowering& lowering) const;
 
  private:
   // A tile's width, rounded down to a power of two. 0 derives it from the vector's.

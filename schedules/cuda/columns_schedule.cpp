@@ -1,21 +1,21 @@
 #include "schedules/cuda/columns_schedule.h"
 
-#include "schedules/cuda/aligned_loads.h"
+#include "schedules/cuda/machine.h"
+#include "schedules/lowering/aligned_loads.h"
+#include "schedules/lowering/branches.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
 
 using namespace Halide;
 
-// The runtime has checked that vectors are aligned.
-ColumnBlocking ColumnsSchedule::blocking(Type type, bool scalar, const Expr&, const Target&) const {
-  return {scalar ? 1 : kLoadBytes / type.bytes(), 1, 1, power_of_two_within(group_rows_),
-          32 * warps_};
-}
-
-void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
-                            const ColumnBlocking& blocking, const ImageParam& src,
-                            const Target&) const {
+Func ColumnsSchedule::realize(const LineStatistic& line, const Bands& bands, bool scalar,
+                              const Expr&, const Lowering& lowering) const {
+  const Image& terms = line.of_line.terms;
+  const auto* input = scalar ? nullptr : terms.as<Loaded>();  // Only that is loaded as vectors.
+  const ColumnBlocking blocking{input != nullptr ? kLoadBytes / terms.type().bytes() : 1, 1, 1,
+                                power_of_two_within(group_rows_), kWarp * warps_};
+  ColumnStages s = fold_columns(line, bands, blocking);
   s.output.update()
       .allow_race_conditions()
       .never_partition_all()
@@ -33,8 +33,12 @@ void ColumnsSchedule::apply(const Pipeline& pipeline, ColumnStages& s,
   s.runs.update(1).unroll(s.groups.x);
   Stage load = place_lanes(s.loads, {s.runs, s.groups.y}, blocking.lanes, blocking.group_rows)[0];
   s.loads.store_in(MemoryType::Register);
-  if (blocking.lanes > 1) load.vectorize(s.lane);
-  declare_vectors_aligned(pipeline, {src.name()});
+  if (input != nullptr) {
+    load.vectorize(s.lane);
+    declare_vectors_aligned(lowering, {input->buffer.name()});
+  }
+  sink_into_branches(lowering);
+  return s.output;
 }
 
 }  // namespace sylvite::gen

@@ -1,19 +1,18 @@
 // Column folds on CUDA: one launch, and a thread for each 16 bytes of each band's rows.
 #pragma once
 
-#include "generators/columns/columns.h"
 #include "schedules/knob.h"
+#include "schedules/lowering/lowering.h"
+#include "schedules/nests/columns_nest.h"
 
 namespace sylvite::gen {
 
 class ColumnsSchedule {
  public:
-  static constexpr Arithmetic kArithmetic{32, false};
-
-  ColumnBlocking blocking(Halide::Type type, bool scalar, const Halide::Expr& shared,
-                          const Halide::Target& target) const;
-  void apply(const Halide::Pipeline& pipeline, ColumnStages& stages, const ColumnBlocking& blocking,
-             const Halide::ImageParam& src, const Halide::Target& target) const;
+  // `scalar` is for rows that fill no vector, or on CUDA that are not aligned. `shared` is whether
+  // threads have only the strips to share.
+  Halide::Func realize(const LineStatistic& line, const Bands& bands, bool scalar,
+                       const Expr& shared, const Lowering& lowering) const;
 
  private:
   // Warps in a block.

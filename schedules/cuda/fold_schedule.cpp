@@ -1,6 +1,10 @@
 #include "schedules/cuda/fold_schedule.h"
 
-#include "schedules/cuda/aligned_loads.h"
+#include "generators/pipeline/values.h"
+#include "schedules/cuda/machine.h"
+#include "schedules/cuda/tiles.h"
+#include "schedules/lowering/aligned_loads.h"
+#include "schedules/lowering/branches.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -8,7 +12,6 @@ namespace {
 
 using namespace Halide;
 
-constexpr int kWarp = 32;
 constexpr int kMaxResults = 8;
 
 void load_wide(Stage stage, const Var& element, int unit, Type type) {
@@ -23,27 +26,35 @@ void keep_in_registers(Func& load, const LoopLevel& step, const Var& element, in
 
 // A load can be wide only where it is aligned. That case gets a loop of its own, or LLVM would
 // merge the two kinds of load into the narrow one.
-void schedule_whole_loads(FoldStages& s, int unit, const FoldProblem& problem) {
-  const Expr& aligned = problem.aligned;
-  s.runs.update(0).specialize(aligned);
+void schedule_whole_loads(FoldStages& s, int unit, const FoldProblem& problem, const Expr& aligned,
+                          const Lowering& lowering) {
   std::vector<Func> loads = s.whole.images;
-  if (s.whole.mask.defined()) loads.push_back(s.whole.mask);
+  std::vector<Image> sources = problem.sources;
+  if (s.whole.mask.defined()) {
+    loads.push_back(s.whole.mask);
+    sources.push_back(problem.statistic.mask);
+  }
+  std::set<std::string> buffers;
   for (size_t i = 0; i < loads.size(); ++i) {
-    const ImageParam& input = problem.inputs[i];
     keep_in_registers(loads[i], LoopLevel(s.runs, s.whole_steps.y), s.element, unit);
-    Stage wide = loads[i].specialize(aligned);
-    if (i == s.whole.images.size() && problem.arguments.mode != Channels::one) {
-      load_wide(wide.specialize(problem.arguments.channels == 1), s.element, unit, input.type());
-      wide.unroll(s.element);
-    } else {
-      load_wide(wide, s.element, unit, input.type());
+    if (const auto* input = sources[i].as<Loaded>()) {
+      buffers.insert(input->buffer.name());
+      const bool is_spread = i == s.whole.images.size() && problem.mode != Channels::one;
+      Stage wide = loads[i].specialize(aligned);
+      load_wide(is_spread ? wide.specialize(problem.channels == 1) : wide, s.element, unit,
+                sources[i].type());
+      if (is_spread) wide.unroll(s.element);
     }
     loads[i].unroll(s.element);
   }
+  if (buffers.empty()) return;
+  s.runs.update(0).specialize(aligned);
+  // Beside sources that are not buffers, a mask of several channels may be all that is left.
+  declare_vectors_aligned(
+      sources[0].as<Loaded>() != nullptr ? lowering : lowering.where_it_applies(), buffers);
 }
 
-void schedule_runs(FoldStages& s, const FoldBlocking& blocking, const FoldProblem& problem) {
-  const LoopLevel block(s.slot_totals, s.task_blocks.x);
+void schedule_runs(FoldStages& s, const FoldBlocking& blocking, const LoopLevel& block) {
   for (MergeLevel& level : s.lane_merges) {
     keep_in_registers(level.func, block, s.lane, level.extent);
     level.func.unroll(s.lane);
@@ -54,7 +65,6 @@ void schedule_runs(FoldStages& s, const FoldBlocking& blocking, const FoldProble
   s.runs.update(0).reorder(whole.x, s.lane, whole.y, whole.z).unroll(s.lane).unroll(whole.x);
   // One thread of a row takes its ragged unit, element by element.
   s.runs.update(1).reorder(s.lane, s.ragged_steps.x, s.ragged_steps.y).unroll(s.lane);
-  schedule_whole_loads(s, blocking.unit(), problem);
 }
 
 // Slots lie innermost in shared memory, so that neighbouring threads use different banks.
@@ -73,6 +83,30 @@ void merge_in_block(std::vector<MergeLevel>& levels, const LoopLevel& block, con
     const Var thread("thread");
     level.func.reorder(s.slot, s.channel).fuse(s.slot, s.channel, thread).gpu_threads(thread);
   }
+}
+
+// Each thread goes through its task's blocks on its own. Returns the loop of one thread's run.
+LoopLevel walk_alone(FoldStages& s, const FoldBlocking& blocking, const LoopLevel& task) {
+  Func shared_totals = s.slot_totals.in();
+  share_in_block(shared_totals, task, s, blocking.slots);
+  shared_totals.unroll(s.channel).gpu_threads(s.slot);
+  s.slot_totals.compute_at(shared_totals, s.slot).store_in(MemoryType::Register).unroll(s.channel);
+  s.slot_totals.update().reorder(s.channel, s.task_blocks).unroll(s.channel);
+  return {s.slot_totals, s.task_blocks.x};
+}
+
+// The threads compute each tile together, and then each folds its share of it.
+LoopLevel walk_tiles(FoldStages& s, const FoldBlocking& blocking, const LoopLevel& task) {
+  share_in_block(s.slot_totals, task, s, blocking.slots);
+  s.slot_totals.bound_extent(s.task, 1).unroll(s.channel).gpu_threads(s.slot);
+  s.slot_totals.update()
+      .reorder(s.channel, s.slot, s.task_blocks)
+      .unroll(s.channel)
+      .gpu_threads(s.slot);
+  const LoopLevel tile(s.slot_totals, s.task_blocks.x);
+  s.chain.output.compute_at(tile).store_in(MemoryType::GPUShared).bound_extent(s.block, 1);
+  place_chain(s.chain, tile, blocking.tile);
+  return {s.slot_totals, s.slot};
 }
 
 void schedule_gathering(FoldStages& s, const FoldBlocking& blocking) {
@@ -100,7 +134,7 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
   const int per_load = kLoadBytes / problem.element().bytes();
   const int unit = per_load * loads_;
   FoldBlocking blocking;
-  switch (problem.arguments.mode) {
+  switch (problem.mode) {
     case Channels::one: blocking.group = unit; break;
     case Channels::merged: blocking.group = 3 * std::max(unit, 4); break;
     case Channels::apart:
@@ -108,17 +142,24 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
       blocking.group = std::max(unit / 4, 1);
       break;
   }
-  blocking.slots =
-      power_of_two_within(threads_.or_if_zero(problem.arguments.parts.defined() ? 64 : 256));
+  blocking.slots = power_of_two_within(threads_.or_if_zero(problem.parts.defined() ? 64 : 256));
   blocking.slots = std::max(blocking.slots, kWarp);
   blocking.min_row_slots = kWarp;
   blocking.task_steps = power_of_two_within(thread_steps_);
   blocking.max_tasks = max_blocks_;
+  if (problem.needs_tiles) {
+    // With a unit for each slot, a tile and the largest window's halo fit in shared memory.
+    blocking.group = 12 / blocking.lanes;
+    blocking.slots = 64;
+    blocking.tile = {48, 16, 4, 0, 48};
+  }
   return blocking;
 }
 
-void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBlocking& blocking,
-                         const FoldProblem& problem) const {
+Func FoldSchedule::realize(const FoldProblem& problem, const Expr& aligned,
+                           const Lowering& lowering) const {
+  const FoldBlocking blocking = this->blocking(problem);
+  FoldStages s = fold_by_blocks(problem, blocking);
   if (s.place.defined()) {
     s.output.update()
         .allow_race_conditions()
@@ -131,15 +172,10 @@ void FoldSchedule::apply(const Pipeline& pipeline, FoldStages& s, const FoldBloc
   const LoopLevel task =
       s.place.defined() ? LoopLevel(s.output, s.place.z) : LoopLevel(s.task_totals, s.task);
   merge_in_block(s.slot_merges, task, s);
-  Func shared_totals = s.slot_totals.in();
-  share_in_block(shared_totals, task, s, blocking.slots);
-  shared_totals.unroll(s.channel).gpu_threads(s.slot);
-  s.slot_totals.compute_at(shared_totals, s.slot).store_in(MemoryType::Register).unroll(s.channel);
-  s.slot_totals.update().reorder(s.channel, s.task_blocks).unroll(s.channel);
-  schedule_runs(s, blocking, problem);
-  std::set<std::string> inputs;
-  for (const ImageParam& input : problem.inputs) inputs.insert(input.name());
-  declare_vectors_aligned(pipeline, inputs);
+  schedule_runs(s, blocking, (problem.needs_tiles ? walk_tiles : walk_alone)(s, blocking, task));
+  schedule_whole_loads(s, blocking.unit(), problem, aligned, lowering);
+  sink_into_branches(lowering.where_it_applies());
+  return s.output;
 }
 
 }  // namespace sylvite::gen

@@ -3,21 +3,21 @@
 // folded apart take one launch, with a block for each.
 #pragma once
 
-#include "schedules/fold_problem.h"
 #include "schedules/knob.h"
+#include "schedules/lowering/lowering.h"
+#include "schedules/nests/fold_nest.h"
 
 namespace sylvite::gen {
 
 class FoldSchedule {
  public:
-  // Halide has LLVM's PTX back end assume that there is no NaN, even in strict comparisons.
-  static constexpr Arithmetic kArithmetic{32, false};
-
-  FoldBlocking blocking(const FoldProblem& problem) const;
-  void apply(const Halide::Pipeline& pipeline, FoldStages& stages, const FoldBlocking& blocking,
-             const FoldProblem& problem) const;
+  // `aligned` is whether every row of every input starts on a 16-byte boundary.
+  Halide::Func realize(const FoldProblem& problem, const Expr& aligned,
+                       const Lowering& lowering) const;
 
  private:
+  FoldBlocking blocking(const FoldProblem& problem) const;
+
   // Threads in a block, rounded down to a power of two of at least 32. 0 derives it.
   Knob threads_{"threads", 0, 0, 256};
   // The most blocks in the first launch.

@@ -1,19 +1,18 @@
-// Remap on CUDA: one launch. A warp takes neighbouring pixels, so that it reads the maps and writes
-// the output in whole sectors, and each thread takes a few rows, so that their loads overlap.
+// remap's fast path on CUDA: one launch. A warp takes neighbouring pixels, so that it reads the
+// maps and writes the output in whole sectors, and each thread takes a few rows, so that their
+// loads overlap.
 #pragma once
 
+#include "generators/fast_paths/remap/fixed_channels.h"
 #include "schedules/knob.h"
-#include "schedules/remap_problem.h"
+#include "schedules/lowering/lowering.h"
 
 namespace sylvite::gen {
 
 class RemapSchedule {
  public:
-  static constexpr RemapBlocking kBlocking{32, false};
-
-  void apply(const Halide::Pipeline& pipeline, RemapStages& stages,
-             const RemapProblem& problem) const;
-  void apply_to_plan(Halide::Func plan, const Halide::Var& x, const Halide::Var& y) const;
+  Halide::Func realize(const RemapArguments& in, const Lowering& lowering) const;
+  void place_plan(Halide::Func plan, const Halide::Var& x, const Halide::Var& y) const;
 
  private:
   // Warps in a block, one above the other.

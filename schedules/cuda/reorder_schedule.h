@@ -1,15 +1,14 @@
 // Reordering on CUDA: one launch, and a thread for each pixel's block.
 #pragma once
 
-#include "generators/reorder/reorder.h"
 #include "schedules/knob.h"
+#include "schedules/nests/reorder_nest.h"
 
 namespace sylvite::gen {
 
 class ReorderSchedule {
  public:
-  ReorderBlocking blocking() const { return {32 * warps_, 1}; }
-  void apply(ReorderStages& stages, const ReorderArguments& arguments) const;
+  Halide::Func realize(const Tensor& tensor, TensorOrder from, TensorOrder to) const;
 
  private:
   // Warps in a block.

@@ -1,6 +1,6 @@
 #include "schedules/cuda/scan_schedule.h"
 
-#include "schedules/cuda/coherent_loads.h"
+#include "schedules/lowering/coherent_loads.h"
 #include "schedules/placement.h"
 
 namespace sylvite::gen {
@@ -40,12 +40,8 @@ void schedule_pass(ScanStages& s, ScanPass& pass) {
 
 }  // namespace
 
-ScanBlocking ScanSchedule::blocking(const ScanArguments&, bool, const Target&) const {
-  return {kThreads, tile_height_, 4, true, band_group_, {32, false}};
-}
-
-void ScanSchedule::apply(const Pipeline& pipeline, ScanStages& s, const ScanBlocking& blocking,
-                         const ImageParam&) const {
+Func ScanSchedule::realize(const ScanArguments& in, bool, const Lowering& lowering) const {
+  ScanStages s = scan_by_tiles(in, {kThreads, tile_height_, 4, true, band_group_});
   const RVar block("block"), thread("thread");
   s.output.update(0)
       .allow_race_conditions()
@@ -62,10 +58,11 @@ void ScanSchedule::apply(const Pipeline& pipeline, ScanStages& s, const ScanBloc
       .unroll(s.carry.y)
       .gpu_threads(s.carry.x)
       .gpu_blocks(s.carry.w);
-  in_registers(s.loaded, {s.output, s.carry.z}, blocking.band_group);
+  in_registers(s.loaded, {s.output, s.carry.z}, band_group_);
   schedule_pass(s, s.last_rows);
   schedule_pass(s, s.other_rows);
-  load_through_output(pipeline, "parked", s.output.name());
+  load_through_output(lowering, in.written.name(), s.output.name());
+  return s.output;
 }
 
 }  // namespace sylvite::gen

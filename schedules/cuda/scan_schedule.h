@@ -2,17 +2,16 @@
 // load and store is coalesced. The scan along the rows goes through shared memory.
 #pragma once
 
-#include "generators/scan/scan.h"
 #include "schedules/knob.h"
+#include "schedules/lowering/lowering.h"
+#include "schedules/nests/scan_nest.h"
 
 namespace sylvite::gen {
 
 class ScanSchedule {
  public:
-  ScanBlocking blocking(const ScanArguments& arguments, bool narrow,
-                        const Halide::Target& target) const;
-  void apply(const Halide::Pipeline& pipeline, ScanStages& stages, const ScanBlocking& blocking,
-             const Halide::ImageParam& src) const;
+  // `narrow` is for images of under 64 columns.
+  Halide::Func realize(const ScanArguments& in, bool narrow, const Lowering& lowering) const;
 
  private:
   // A tile's height. At 8 rows, two stages of 256 columns of f64 take 32 KB of shared memory.

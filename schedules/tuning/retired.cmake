@@ -1,6 +1,75 @@
-# What earlier releases had and this one lacks, so that their tuning files still open.
+# What earlier releases had and this one lacks, so that their tuning files and patterns still work.
+# cmake/Retired.cmake explains the keywords.
 
-# <old name>=<new name>, or <old name>= for a knob that is gone.
-set(SYLVITE_RETIRED_KNOBS "" CACHE INTERNAL "")
-# Each as <kernel>.<isa>.
-set(SYLVITE_RETIRED_IDS "" CACHE INTERNAL "")
+# <old name>=<new name>, or <old name>= for a knob that is gone. A kernel that still has a knob of the
+# old name keeps it.
+set(SYLVITE_RETIRED_KNOBS rows=result_vectors CACHE INTERNAL "")
+
+# Of release f0aec2b:
+sylvite_retire(sum_c1_u8 ON_CUDA sum_u8)
+sylvite_retire(mean_std_dev_c1_f32 BECOMES mean_std_dev_f32)
+foreach(masked IN ITEMS "" _masked)
+  sylvite_retire(abs_sum_c1_s32${masked} BECOMES abs_sum_s32${masked})
+  sylvite_retire(sqr_sum_c1_s32${masked} BECOMES sqr_sum_s32${masked})
+  sylvite_retire(sqr_sum_c1_f32${masked} BECOMES sqr_sum_f32${masked})
+  sylvite_retire(sqr_sum_c1_u16${masked} ON_CUDA sqr_sum_u16${masked})
+  sylvite_retire(mean_std_dev_c1_u16${masked} ON_CUDA mean_std_dev_u16${masked})
+endforeach()
+
+foreach(type IN ITEMS u8 u16 s16 f32)
+  sylvite_retire(reduce_along_c1_${type} BECOMES reduce_along_${type})
+  sylvite_retire(reduce_rows_c1_${type} BECOMES reduce_short_rows_c1_${type})
+endforeach()
+sylvite_retire(reduce_rows_c4_u8 BECOMES reduce_short_rows_c4_u8)
+foreach(type IN ITEMS u8 u16 s16)
+  sylvite_retire(reduce_rows_tiny_${type} BECOMES reduce_tiny_rows_${type})
+endforeach()
+
+foreach(type IN ITEMS u8 u16 f32)
+  foreach(method IN ITEMS nearest bilinear)
+    sylvite_retire(remap_${type}_any_${method} BECOMES remap_${type}_${method}
+                   KNOBS task_kilopixels=task_kiloelements prefetch_pixels= prefetch_rows= prefetch_interval= thread_rows=)
+  endforeach()
+endforeach()
+
+foreach(type IN ITEMS u8 u16 s16)
+  sylvite_retire(convolve_${type}_full BECOMES convolve_tiled_${type}_full ON_CUDA convolve_${type})
+  sylvite_retire(convolve_${type}_separable BECOMES convolve_tiled_${type}_separable convolve_${type})
+endforeach()
+sylvite_retire(convolve_to_s16_u8_full BECOMES convolve_tiled_u8_to_s16_full ON_CUDA convolve_u8_to_s16)
+sylvite_retire(convolve_to_s16_u8_separable BECOMES convolve_tiled_u8_to_s16_separable convolve_u8_to_s16)
+sylvite_retire(convolve_float_f32 BECOMES convolve_f32)
+foreach(types IN ITEMS u8 u8_to_s16)
+  sylvite_retire(convolve_narrow_${types}_full16 BECOMES convolve_tiled_${types}_full16)
+  sylvite_retire(convolve_narrow_${types}_separable16 BECOMES convolve_tiled_${types}_separable16)
+  sylvite_retire(convolve_narrow_${types}_mixed BECOMES convolve_tiled_${types}_separable16_along)
+  sylvite_retire(convolve_bytes_${types} BECOMES convolve_tiled_${types}_bytes)
+endforeach()
+
+foreach(stem IN ITEMS u8_max u8_average s8_max s8_average u16_max u16_average s16_max s16_average
+                      f16_max f16_average f16_l2 f32_max f32_average f32_l2)
+  set(pool pool_${stem})
+  sylvite_retire(${pool}_each BECOMES ${pool})
+  sylvite_retire(${pool}_channels BECOMES ${pool}_many_channels)
+  sylvite_retire(${pool}_span BECOMES ${pool}_wide_windows)
+  sylvite_retire(${pool}_plane BECOMES ${pool}_whole_planes)
+  sylvite_retire(${pool}_flat BECOMES ${pool}_small_planes)
+  sylvite_retire(${pool}_rows BECOMES ${pool}_tiles_any_stride)
+  foreach(stride IN ITEMS 1 2)
+    sylvite_retire(${pool}_pixels${stride} BECOMES ${pool}_small_windows_stride${stride})
+    sylvite_retire(${pool}_single${stride} BECOMES ${pool}_unaligned_stride${stride})
+    sylvite_retire(${pool}_rows${stride} BECOMES ${pool}_tiles_stride${stride})
+  endforeach()
+endforeach()
+foreach(type IN ITEMS u8 s8 f16 f32)
+  sylvite_retire(pool_max_2x2_${type} BECOMES pool_${type}_max_halving_2x2)
+endforeach()
+sylvite_retire(pool_max_3x3_f32 BECOMES pool_f32_max_halving_3x3)
+foreach(stem IN ITEMS u8_average s8_average f32_max f32_average)
+  sylvite_retire(pool_same_3x3_${stem} BECOMES pool_${stem}_same_3x3)
+endforeach()
+foreach(kind IN ITEMS max average)
+  sylvite_retire(pool_deep_pairs_s16_${kind} BECOMES pool_s16_${kind}_deep_pairs)
+  sylvite_retire(pool_deep_pairs_f32_${kind} BECOMES pool_f32_${kind}_deep_pairs)
+  sylvite_retire(pool_deep_pixels_f32_${kind} BECOMES pool_f32_${kind}_deep_small_windows)
+endforeach()

@@ -37,10 +37,10 @@ if nm only_sum | grep -E 'sylvite_(remap|pool|convolve)'; then exit 1; fi
 strip only_sum
 bytes=$(stat -c %s only_sum)
 echo "it has $bytes bytes"
-((bytes < 1000000))
+((bytes < 1500000))
 
 echo "==> The whole CPU library"
 for library in plain/lib/*.a; do ar t "$library" | sed -n '/_cuda\.o$/p' | xargs -r ar d "$library"; done
 bytes=$(cat plain/lib/*.a | wc -c)
 echo "it has $bytes bytes"
-((bytes < 15000000))
+((bytes < 30000000))

@@ -20,7 +20,8 @@ MutableImageView CaseRun::input(const std::string& name) {
 
 Array CaseRun::blank_output() {
   if (has_input("dst")) return array("dst");
-  Array like = line_.contains("expect") ? read(line_.at("expect").at("dst")) : array("src");
+  Array like = line_.contains("expect") ? read(line_.at("expect").at("dst"))
+                                        : array(has_input("a") ? "a" : "src");
   like.pixels = Pixels::filled(like.pixels.type(), like.pixels.shape(), 101);
   return like;
 }

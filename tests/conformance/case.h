@@ -9,6 +9,7 @@
 #include <string>
 
 #include "conformance/npy.h"
+#include "core/words.h"
 #include "support/backend.h"
 #include "support/placed_image.h"
 
@@ -43,10 +44,10 @@ class CaseRun {
   T option_or(const std::string& name, T fallback) {
     return has_option(name) ? option(name).get<T>() : fallback;
   }
-  // The enum value at the place of the option's text among `names`.
   template <class Enum>
-  Enum choice(const std::string& name, const std::vector<std::string>& names, Enum fallback) {
+  Enum choice(const std::string& name, Enum fallback) {
     if (!has_option(name)) return fallback;
+    const auto& names = detail::kWords<Enum>;
     const auto found = std::find(names.begin(), names.end(), option(name).get<std::string>());
     if (found == names.end())
       throw std::runtime_error("unknown " + name + " " + option(name).dump());
@@ -80,5 +81,6 @@ bool check_statistic(CaseRun& run);
 bool check_reduction(CaseRun& run);
 bool check_filter(CaseRun& run);
 bool check_pool(CaseRun& run);
+bool check_pointwise(CaseRun& run);
 
 }  // namespace sylvite::test

@@ -6,8 +6,7 @@ namespace {
 
 template <class Options>
 void read_border(CaseRun& run, Options& options) {
-  options.border =
-      run.choice("border", {"constant", "replicate", "reflect101", "undefined"}, options.border);
+  options.border = run.choice("border", options.border);
   options.border_value = run.option_or("border_value", 0.0);
 }
 
@@ -19,8 +18,7 @@ Status run_plan(const Result<Plan>& plan, const ImageView& src, const MutableIma
 
 void check_remap(CaseRun& run) {
   RemapOptions options;
-  options.interpolation =
-      run.choice("interpolation", {"nearest", "floor", "bilinear"}, options.interpolation);
+  options.interpolation = run.choice("interpolation", options.interpolation);
   read_border(run, options);
   const ImageView src = run.input("src");
   const ImageView map_x = run.input("map_x");
@@ -33,7 +31,7 @@ void check_remap(CaseRun& run) {
 void check_convolve(CaseRun& run) {
   ConvolveOptions options;
   options.scale = run.option_or<int64_t>("scale", 1);
-  options.rounding = run.choice("rounding", {"toward_zero", "nearest_even"}, options.rounding);
+  options.rounding = run.choice("rounding", options.rounding);
   read_border(run, options);
   const ImageView src = run.input("src");
   const Pixels taps = run.host_input("taps");

@@ -25,8 +25,8 @@ void read_axes(CaseRun& run, const std::string& name, PerAxis& values) {
 
 PoolOptions read_options(CaseRun& run) {
   PoolOptions options;
-  options.kind = run.choice("kind", {"max", "average", "l2"}, options.kind);
-  options.padding = run.choice("pad", {"given", "same", "same_lower"}, options.padding);
+  options.kind = run.choice("kind", options.kind);
+  options.padding = run.choice("pad", options.padding);
   options.ceil = run.option_or("ceil", false);
   options.zero_point = run.option_or<int64_t>("zero_point", 0);
   read_axes(run, "window", options.window);

@@ -6,14 +6,14 @@ namespace {
 
 Status run_reduce(CaseRun& run) {
   ReduceOptions options;
-  options.op = run.choice("op", {"sum", "avg", "min", "max"}, options.op);
-  options.to = run.choice("to", {"row", "column"}, options.to);
+  options.op = run.choice("op", options.op);
+  options.to = run.choice("to", options.to);
   return reduce(run.input("src"), run.output(), options, run.context());
 }
 
 Status run_normalize(CaseRun& run) {
   NormalizeOptions options;
-  options.norm = run.choice("norm", {"inf", "l1", "l2", "min_max"}, options.norm);
+  options.norm = run.choice("norm", options.norm);
   options.alpha = run.option_or("alpha", options.alpha);
   options.beta = run.option_or("beta", options.beta);
   if (run.has_input("mask")) options.mask = run.input("mask");

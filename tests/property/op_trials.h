@@ -5,6 +5,7 @@
 
 #include "property/dice.h"
 #include "property/trial.h"
+#include "reference/pointwise.h"
 
 namespace sylvite::test {
 
@@ -16,6 +17,7 @@ Trial remap_trial(Dice& dice);
 Trial convolve_trial(Dice& dice);
 Trial pool_trial(Dice& dice);
 Trial reorder_trial(Dice& dice);
+Trial binary_trial(const reference::BinaryOp& op, Dice& dice);
 
 inline std::string describe(const std::string& op, const Pixels& src) {
   std::ostringstream text;

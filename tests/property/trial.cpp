@@ -2,8 +2,10 @@
 
 #include <cstring>
 #include <iomanip>
+#include <optional>
 
 #include "property/op_trials.h"
+#include "support/path_watch.h"
 
 namespace sylvite::test {
 namespace {
@@ -46,9 +48,14 @@ PlacedImage Stage::place(const Pixels& pixels) {
 
 // New kinds go at the end. A new option of an old op is a new kind too, so that no hash changes.
 const std::vector<TrialKind>& trial_kinds() {
-  static const std::vector<TrialKind> kKinds = {
-      {4, statistic_trial}, {2, reduce_trial},   {2, normalize_trial}, {1, integral_trial},
-      {2, remap_trial},     {2, convolve_trial}, {4, pool_trial},      {1, reorder_trial}};
+  static const std::vector<TrialKind> kKinds = [] {
+    std::vector<TrialKind> kinds = {{4, statistic_trial}, {2, reduce_trial}, {2, normalize_trial},
+                                    {1, integral_trial},  {2, remap_trial},  {2, convolve_trial},
+                                    {4, pool_trial},      {1, reorder_trial}};
+    for (const reference::BinaryOp& op : reference::binary_ops())
+      kinds.emplace_back(1, [&op](Dice& dice) { return binary_trial(op, dice); });
+    return kinds;
+  }();
   return kKinds;
 }
 
@@ -60,7 +67,10 @@ Trial make_trial(uint32_t seed) {
 }
 
 Verdict judge(uint32_t seed, Device device, const Context& context) {
-  const Trial trial = make_trial(seed);
+  return judge(make_trial(seed), seed, device, context);
+}
+
+Verdict judge(const Trial& trial, uint32_t seed, Device device, const Context& context) {
   const auto run = [&](bool starts_at_page, int threads) {
     Stage stage(device, seed, starts_at_page);
     Context chosen = context;
@@ -69,8 +79,19 @@ Verdict judge(uint32_t seed, Device device, const Context& context) {
   };
   Verdict verdict;
   try {
+    std::optional<PathWatch> watch(std::in_place);
     const Pixels alone = run(true, 1);
-    verdict = compare(alone, run(false, 2 + static_cast<int>(seed % 3)), trial.expect());
+    const std::vector<reference::Expected> expected = trial.expect();
+    verdict = compare(alone, run(false, 2 + static_cast<int>(seed % 3)), expected);
+    verdict.compared_paths = watch->taken();
+    if (verdict.fault.empty() && !verdict.compared_paths.empty()) {
+      watch.emplace(PathWatch::kEveryPath);
+      const Pixels plain = run(seed % 5 < 2, 2);
+      const Verdict second = compare(plain, plain, expected);
+      if (trial.is_exact && second.hash != verdict.hash)
+        verdict.fault = "the definition gives other bits";
+      if (!second.fault.empty()) verdict.fault = "by the definition, " + second.fault;
+    }
   } catch (const std::runtime_error& error) {
     verdict.fault = error.what();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,7 +36,7 @@ struct Trial {
 };
 
 // A weight, and what makes a trial of that kind.
-using TrialKind = std::pair<int, Trial (*)(Dice&)>;
+using TrialKind = std::pair<int, std::function<Trial(Dice&)>>;
 const std::vector<TrialKind>& trial_kinds();
 
 // Seeds come in rounds. The first of each round are for each kind in turn, whatever kinds are added
@@ -44,13 +45,16 @@ constexpr uint32_t kSeedsInRound = 128;
 Trial make_trial(uint32_t seed);
 
 struct Verdict {
-  std::string fault;          // Empty if there was none.
-  uint64_t hash = 0;          // Of the defined results.
-  std::string exact_op = {};  // Empty unless every back end must give that hash.
+  std::string fault;                          // Empty if there was none.
+  uint64_t hash = 0;                          // Of the defined results.
+  std::string exact_op = {};                  // Empty unless every back end must give that hash.
+  std::set<std::string> compared_paths = {};  // The fast paths that it took.
 };
 
 // Runs a trial twice, against the page before its buffers and the page after, on one thread and on
-// several. Both results must be right, and the same.
+// several. Both results must be right, and the same. If it takes a fast path, it is run again by
+// the definition, which must be right too, and give the same bits if the op is exact.
+Verdict judge(const Trial& trial, uint32_t seed, Device device, const Context& context);
 Verdict judge(uint32_t seed, Device device, const Context& context);
 
 }  // namespace sylvite::test

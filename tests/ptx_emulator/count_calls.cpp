@@ -8,6 +8,7 @@
 #include <cstring>
 #include <deque>
 #include <fstream>
+#include <functional>
 #include <map>
 #include <random>
 #include <sstream>
@@ -15,6 +16,8 @@
 #include <string>
 #include <vector>
 
+#include "core/words.h"
+#include "support/path_watch.h"
 #include "support/placed_image.h"
 
 namespace {
@@ -190,17 +193,75 @@ void count_pool(Call& c, const std::string& label, Type type, const TensorShape&
   }
 }
 
+void count_gain(const std::string& name, const std::function<Status()>& call) {
+  const auto seconds = [&](const char* refused) {
+    const test::PathWatch watch(refused);
+    require(call());
+    std::pair<double, double> total;
+    for (const Counts& launch : take_launches()) {
+      total.first += kH100.seconds_to_issue(launch);
+      total.second += kOrinNx.seconds_to_issue(launch);
+    }
+    return total;
+  };
+  const auto slow = seconds(test::PathWatch::kEveryPath), fast = seconds("");
+  std::printf("| %s | %.2f | %.2f |\n", name.c_str(), slow.first / fast.first,
+              slow.second / fast.second);
+}
+
+// A call or two for each fast path that CUDA has.
+void count_fast_paths(Call& c) {
+  std::puts(
+      "| Call | The definition's time to issue over the fast path's: H100 | Orin |\n|---|--:|--:|");
+  const ImageLayout frame = {kWidth, kHeight}, colour = {kWidth, kHeight, 3};
+  const MutableImageView one = c.image(Type::f64, {1, 1}), two = c.image(Type::f64, {2, 1});
+  const MutableImageView column = c.image(Type::f64, {1, kHeight});
+  for (const Type type : {Type::u8, Type::u16, Type::s32, Type::f32}) {
+    const ImageView src = c.image(type, frame);
+    const std::string of = std::string(" ") + name(type);
+    count_gain("abs_sum" + of, [&] { return abs_sum_into(src, one); });
+    count_gain("sqr_sum" + of, [&] { return sqr_sum_into(src, one); });
+    count_gain("mean_std_dev" + of, [&] { return mean_std_dev_into(src, two); });
+    count_gain("reduce to a column" + of,
+               [&] { return reduce(src, column, {.to = ReduceTo::column}); });
+  }
+  const ImageView map = c.image(Type::f32, frame), rgb = c.image(Type::u8, colour);
+  const MutableImageView dst = c.image(Type::u8, colour);
+  count_gain("remap u8 c3", [&] { return remap(rgb, map, map, dst); });
+  const std::vector<int16_t> box(size_t{15} * 15, 1);
+  for (const int side : {9, 11, 15}) {
+    count_gain("convolve u8 c3, a box of " + std::to_string(side),
+               [&] { return convolve(rgb, image(box.data(), {side, side}), dst, {side * side}); });
+  }
+  for (const TensorOrder order : {TensorOrder::channels_first, TensorOrder::channels_last}) {
+    const TensorView src = c.tensor(Type::f32, {{1, 64, 56, 56}, order, 0, Device::cuda()});
+    for (const auto& [window, stride] : {std::pair{3, 1}, {3, 2}, {56, 56}}) {
+      const Pool plan = Pool::plan(src, {.window = window, .stride = stride}).value();
+      const MutableTensorView pooled = c.tensor(Type::f32, plan.output_layout());
+      count_gain("max pool by " + std::to_string(window) + ", stride " + std::to_string(stride) +
+                     ", " + detail::word_for(order),
+                 [&] { return plan.run(src, pooled); });
+    }
+  }
+}
+
 }  // namespace
 
-int main() try {
+int main(int argc, char** argv) try {
   if (profile == nullptr) throw std::runtime_error("PTX_EMULATOR_PROFILE must name a spare file");
   std::remove(profile);
+  Call c;
+  if (argc > 1) {
+    if (argc > 2 || argv[1] != std::string("--fast-paths"))
+      throw std::runtime_error("the only option is --fast-paths");
+    count_fast_paths(c);
+    return 0;
+  }
   std::puts(
       "| Call | Blocks of each launch | Warp instr., 1000s | Active lanes, % | f64, 1000s "
       "| int64, % | Least MB | Sectors over least | Bytes per request | H100 issue, µs "
       "| H100 ratio | Orin issue, µs | Orin ratio |\n"
       "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
-  Call c;
   count_reductions(c);
   count_remaps(c);
   for (const int side : {3, 5, 9}) count_convolve<int16_t>(c, Type::u8, side);

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "descriptors.h"
 #include "support/statistics.h"
 #include "support/tensor.h"
 
@@ -18,6 +19,7 @@ EveryOp::EveryOp(Device device, int seed) : device_(device) {
   add_reductions(src);
   add_filters(src);
   add_tensor_ops(src);
+  add_pointwise_ops(src);
 }
 
 void EveryOp::clear_outputs() const {
@@ -95,6 +97,18 @@ void EveryOp::add_tensor_ops(const ImageView& src) {
       [=](auto dst, auto context) {
         return reorder(planes, as_tensor(dst, whole, TensorOrder::nc4hw4), context);
       });
+}
+
+void EveryOp::add_pointwise_ops(const ImageView& src) {
+  const ImageView other = place(Pixels::filled(Type::u8, kSize, 99)).view();
+  for (const detail::OpDescriptor* op : detail::ops::kAll) {
+    const detail::BinaryCalls calls = op->binary;
+    if (calls.of_images == nullptr) continue;
+    add(op->name, 1, Type::u8, kSize,
+        [=](auto dst, auto context) { return calls.of_images(src, other, dst, context); });
+    add(op->name + std::string(" of a number"), 1, Type::u8, kSize,
+        [=](auto dst, auto context) { return calls.of_numbers(src, 70.5, dst, context); });
+  }
 }
 
 }  // namespace sylvite::test

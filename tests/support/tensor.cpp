@@ -1,5 +1,7 @@
 #include "support/tensor.h"
 
+#include "core/words.h"
+
 namespace sylvite::test {
 namespace {
 
@@ -19,7 +21,7 @@ int64_t stored_index(int64_t index, const TensorShape& shape, TensorOrder order)
 }  // namespace
 
 const char* name(TensorOrder order) {
-  return std::array{"channels_first", "channels_last", "nc4hw4"}[static_cast<int>(order)];
+  return detail::word_for(order);
 }
 
 Shape storage_shape(const TensorShape& shape, TensorOrder order) {

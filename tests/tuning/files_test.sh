@@ -11,11 +11,11 @@ settings_in() {
   "$cmake" "-DFILE=$1" "-DID=$2" -P "$here/read.cmake" 2>&1
 }
 
-# expect NAME TEXT WANTED: the file TEXT gives WANTED for sum_u8.avx2, or an error that holds it.
+# expect NAME TEXT WANTED [ID]: the file TEXT gives WANTED for ID or sum_u8.avx2, or an error that holds it.
 expect() {
   printf "$2" >"$work/t.txt"
   local got
-  got=$(settings_in "$work/t.txt" sum_u8.avx2)
+  got=$(settings_in "$work/t.txt" "${4:-sum_u8.avx2}")
   [[ $got == *"$3"* ]] || { echo "FAIL $1: wanted '$3' in: $got" && failed=1; }
 }
 
@@ -30,6 +30,14 @@ expect empty '' '[]'
 expect renamed 'format 1\nsum_u8: accumulators = 4, task_kib = 64\n' "$both"
 expect gone 'format 1\nsum_u8: unroll = 4\n' "t.txt:2: 'unroll' is retired, and has no effect"
 expect gone_kernel 'format 1\nsum_u64: registers = 2\nsum_u8: registers = 4, task_kib = 64\n' "$both"
+
+expect former_kernel 'format 1\npool_f32_max_pixels2.avx2: rows = 3\n' '[result_vectors=3]' pool_f32_max_small_windows_stride2.avx2
+expect former_glob 'format 1\npool_*_single?: warps = 2\n' '[warps=2]' pool_u8_max_unaligned_stride1.cuda
+expect former_on_cuda 'format 1\nconvolve_u16_full: groups = 2\n' '[groups=2]' convolve_u16.cuda
+expect knob_still_there 'format 1\n*.avx2: rows = 3\n' '[rows=3]' convolve_direct_u8_5.avx2
+expect former_knob 'format 1\nremap_u8_any_*: task_kilopixels = 9\n' '[task_kiloelements=9]' remap_u8_nearest.sse2
+expect former_knob_stays_there 'format 1\n*: task_kilopixels = 9\n' '[]' rescale_u8_same.sse2
+expect lost_knob 'format 1\nremap_u8_any_nearest: prefetch_rows = 4\n' "t.txt:2: 'prefetch_rows' is retired, and has no effect"
 
 expect knob 'format 1\n\nsum_u8: regsters = 4\n' "t.txt:3: no kernel here has a knob 'regsters'; the nearest is 'registers'"
 expect kernel 'format 1\nsqr_summ_u8: registers = 4\n' "t.txt:2: 'sqr_summ_u8' matches no kernel; the nearest is 'sqr_sum_u8'"

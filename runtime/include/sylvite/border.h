@@ -4,6 +4,8 @@
 #include <array>
 #include <cstddef>
 
+#include "sylvite/numbers.h"
+
 namespace sylvite {
 
 enum class Border {
@@ -15,20 +17,9 @@ enum class Border {
 
 // One number for all channels, or one for each. It is stored as the source's type: rounded half to
 // even, and saturated.
-class BorderValue {
+class BorderValue : public Numbers {
  public:
-  constexpr BorderValue(double all = 0) : values_{all, all, all, all}, count_(1) {}
-  constexpr BorderValue(double a, double b) : values_{a, b}, count_(2) {}
-  constexpr BorderValue(double a, double b, double c) : values_{a, b, c}, count_(3) {}
-  constexpr BorderValue(double a, double b, double c, double d) : values_{a, b, c, d}, count_(4) {}
-
-  // How many numbers were given.
-  constexpr int size() const { return count_; }
-  constexpr double operator[](int channel) const { return values_[static_cast<size_t>(channel)]; }
-
- private:
-  std::array<double, 4> values_;
-  int count_;
+  using Numbers::Numbers;
 };
 
 }  // namespace sylvite

@@ -64,6 +64,7 @@ class Remap {
   ImageView src_;
   RemapOptions options_;
   std::array<Image, 3> fields_;
+  bool takes_fast_path_ = false;
 };
 
 }  // namespace sylvite

@@ -7,6 +7,8 @@
 #include "sylvite/image.h"
 #include "sylvite/integral.h"
 #include "sylvite/normalize.h"
+#include "sylvite/numbers.h"
+#include "sylvite/pointwise.h"
 #include "sylvite/pool.h"
 #include "sylvite/pool_conventions.h"
 #include "sylvite/reduce.h"

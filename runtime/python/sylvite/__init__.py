@@ -9,7 +9,9 @@ threads  for the CPU: the most threads to use; 0 is SYLVITE_THREADS, or every us
 A wrong call raises ValueError, and a type or layout that an op does not offer raises TypeError.
 """
 
+from . import _pointwise
 from ._filters import Remap, convolve, remap
+from ._pointwise import *  # noqa: F403
 from ._reductions import integral, normalize, reduce, sqr_integral
 from ._statistics import (
     abs_sum,
@@ -44,3 +46,4 @@ __all__ = [
     "sqr_sum",
     "sum",
 ]
+__all__ += _pointwise.__all__

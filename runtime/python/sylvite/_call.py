@@ -37,7 +37,13 @@ class Call:
     __slots__ = ("_after", "_before", "_library", "_like", "_stream", "_threads", "out", "src")
 
     def __init__(
-        self, src: Array, stream: Stream, threads: int, axes: int = AS_IMAGE, selects: bool = False
+        self,
+        src: Array,
+        stream: Stream,
+        threads: int,
+        axes: int = AS_IMAGE,
+        selects: bool = False,
+        argument: str = "src",
     ) -> None:
         self._library = library_of(type(src))  # type: ignore[arg-type]
         self._like = src
@@ -46,7 +52,7 @@ class Call:
         self._before: list[Callable[[], None]] = []
         self._after: list[Callable[[], None]] = []
         self.out: Array = None
-        self.src = self.read(src, "src", axes, selects)
+        self.src = self.read(src, argument, axes, selects)
 
     def read(
         self, array: Array, argument: str, axes: int = AS_IMAGE, selects: bool = False

@@ -13,15 +13,14 @@ from ._options import Stream, choice, one_or_many
 Interpolation = Literal["nearest", "floor", "bilinear"]
 Border = Literal["constant", "replicate", "reflect101", "undefined"]
 BorderValue = float | Sequence[float]
-_BORDERS = ("constant", "replicate", "reflect101", "undefined")
 _MOST_TAPS = 31 * 31
 
 
 def _remap_options(
     interpolation: Interpolation, border: Border, value: BorderValue
 ) -> _native.RemapOptions:
-    method = choice("interpolation", interpolation, ("nearest", "floor", "bilinear"))
-    return _native.RemapOptions(method, choice("border", border, _BORDERS), one_or_many(value))
+    method = choice("remap", "interpolation", interpolation)
+    return _native.RemapOptions(method, choice("remap", "border", border), one_or_many(value))
 
 
 def remap(
@@ -145,8 +144,8 @@ def convolve(
         _taps_for(call.src, taps),
         call.output(out, call.src.shape, dtype),
         scale,
-        choice("rounding", rounding, ("toward_zero", "nearest_even")),
-        choice("border", border, _BORDERS),
+        choice("convolve", "rounding", rounding),
+        choice("convolve", "border", border),
         one_or_many(border_value),
     )
     return call.out

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
+from . import _native
+
+_WORDS = _native.option_words()
+
 Stream: TypeAlias = Any  # An integer handle, or a stream of PyTorch's or CuPy's.
 
 
@@ -13,12 +17,13 @@ def handle_of(stream: Stream) -> int:
     return handle
 
 
-def choice(argument: str, given: str, names: tuple[str, ...]) -> int:
-    """`names` are in the order of the library's enum."""
+def choice(op: str, argument: str, given: str, first: int = 0) -> int:
+    """The value of the library's enum. Python has no word for those before `first`."""
+    names = _WORDS[op][argument][first:]
     name = str(given).lower()
     if name not in names:
         raise ValueError(f"{argument} is {given!r}; it must be one of {', '.join(names)}")
-    return names.index(name)
+    return first + names.index(name)
 
 
 def one_or_many(value: Any) -> Sequence[Any]:

@@ -6,7 +6,7 @@ from . import _native
 from ._call import Call
 from ._libraries import Array
 from ._options import Stream, choice
-from ._statistics import NORMS, Norm
+from ._statistics import Norm
 
 
 def reduce(
@@ -24,10 +24,7 @@ def reduce(
     `dtype` is the source's, int32, float32 or float64: by default float64 for sum and avg, and the
     source's for min and max.
     """
-    which, axis = (
-        choice("op", op, ("sum", "avg", "min", "max")),
-        choice("to", to, ("row", "column")),
-    )
+    which, axis = choice("reduce", "op", op), choice("reduce", "to", to)
     call = Call(src, stream, threads)
     shape = call.src.shape
     if out is None and dtype is None and which < 2:
@@ -54,7 +51,7 @@ def normalize(
     `dtype` is the source's, uint8 or float32. `out` may be `src`. Where the mask is zero, `out`
     keeps its values, and a new array has zeros.
     """
-    by = choice("norm", norm, (*NORMS, "min_max"))
+    by = choice("normalize", "norm", norm)
     call = Call(src, stream, threads)
     if out is None:
         written = call.new(call.src.shape, dtype, zeros=mask is not None)

@@ -13,7 +13,6 @@ from ._libraries import Array
 from ._options import Stream, choice
 
 Norm = Literal["inf", "l1", "l2"]
-NORMS = ("inf", "l1", "l2")
 
 
 class MinMax(NamedTuple):
@@ -111,7 +110,7 @@ def norm(
 ) -> float | Any:
     """The norm over all channels."""
     v = _values(
-        _native.norm, Call(src, stream, threads), mask, out, None, choice("norm", norm, NORMS)
+        _native.norm, Call(src, stream, threads), mask, out, None, choice("norm", "norm", norm)
     )
     return v[0] if out is None else out
 
@@ -129,6 +128,6 @@ def norm_diff(
     """The norm of `src - other`, whose difference cannot wrap."""
     call = Call(src, stream, threads)
     v = _values(
-        _native.norm, call, mask, out, call.read(other, "other"), choice("norm", norm, NORMS)
+        _native.norm, call, mask, out, call.read(other, "other"), choice("norm", "norm", norm)
     )
     return v[0] if out is None else out

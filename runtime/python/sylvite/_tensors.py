@@ -10,7 +10,6 @@ from ._options import Stream, choice, one_or_many
 
 Order = Literal["channels_first", "channels_last", "nc4hw4"]
 PerAxis = int | Sequence[int]
-_ORDERS = ("channels_first", "channels_last", "nc4hw4")
 _FIRST, _LAST, _BLOCKS = range(3)
 
 
@@ -45,13 +44,13 @@ def pool(
 
     A window of -1 is the whole axis. `padding` is on both sides, unless `pad_after` is given.
     """
-    layout = choice("order", order, _ORDERS)
-    mode = 1 + choice("padding", padding, ("same", "same_lower")) if isinstance(padding, str) else 0
+    layout = choice("pool", "order", order)
+    mode = choice("pool", "padding", padding, first=1) if isinstance(padding, str) else 0
     before = 0 if mode else padding
     after = before if pad_after is None else pad_after
     counted = [int(flag) for flag in one_or_many(count_padding)]
     axes = [one_or_many(value) for value in (window, stride, dilation, before, after, counted)]
-    which = choice("kind", kind, ("max", "average", "l2"))
+    which = choice("pool", "kind", kind)
     call = Call(src, stream, threads, layout)
     plan = _native.plan_pool(call.src, which, mode, bool(ceil), zero_point, axes)
     given = call.src.shape
@@ -71,7 +70,7 @@ def reorder(
     threads: int = 0,
 ) -> Array:
     """Converts to nc4hw4, or from it. Then `channels` says how many are real; by default, all."""
-    layout, wanted = choice("order", order, _ORDERS), choice("to", to, _ORDERS)
+    layout, wanted = choice("reorder", "order", order), choice("reorder", "to", to)
     call = Call(src, stream, threads, layout)
     given = call.src.shape
     if channels is None or layout != _BLOCKS:

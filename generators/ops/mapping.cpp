@@ -1,0 +1,138 @@
+// (x * prescale - origin) * scale + base, kept from `low` to `high`. Subtracting first is what
+// keeps a large offset from cancelling, so all of it is strict.
+#include "generators/ops/mapping.h"
+
+#include "generators/pipeline/expressions.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f64;
+
+// A difference of `reach` or more gives exactly `high`.
+enum Field { kOrigin, kScale, kBase, kLow, kHigh, kReach, kPrescale, kFitsF32 };
+
+Expr power_of_two(int exponent) {
+  return Expr(std::ldexp(1, exponent));
+}
+
+Expr exponent_of(const Expr& value) {
+  return cast<int>(magnitude_bits(value) >> 52) - 1023;
+}
+
+bool may_use_f32(const MappingArguments& in) {
+  return in.source.bits() <= 16 || in.source == Float(32);
+}
+
+bool maps_integers(const MappingArguments& in) {
+  return in.source.bits() <= 16 && !in.result.is_float();
+}
+
+// Where the line's ends are whole numbers, or it runs through 0, and it stays under 2^22. One
+// rounding then lands on each end, so nothing but the type's range need be tested.
+Expr between_integers(const MappingArguments& in, const std::vector<Expr>& all,
+                      const Expr& element) {
+  const Expr shifter = 0x1.8p23F;
+  const Expr difference = cast<int>(element) - cast<int>(all[kOrigin]);
+  const Expr line =
+      cast<float>(difference) * cast<float>(all[kScale]) + cast<float>(all[kBase] + f64(shifter));
+  return saturating_cast(in.result, bits_of(line) - bits_of(shifter));
+}
+
+Expr finite(const Expr& value) {
+  return select(exponent_of(value) > 1023, reinterpret(Float(64), bits_of(value) - 1), value);
+}
+
+// False for a NaN, unlike Halide's strict `>=`, which is the negation of this.
+Expr is_less(const Expr& a, const Expr& b) {
+  using Internal::Call;
+  return Call::make(Bool(), Call::strict_lt, {a, b}, Call::PureIntrinsic);
+}
+
+Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all,
+             const Expr& element) {
+  const auto field = [&](Field name) { return cast(real, all[name]); };
+  Expr value = cast(real, element);
+  if (in.source == Float(64)) value = strict(value, Internal::Call::strict_mul, field(kPrescale));
+  const Expr difference = strict(value, Internal::Call::strict_sub, field(kOrigin));
+  const Expr product = strict(difference, Internal::Call::strict_mul, field(kScale));
+  const Expr line = strict(product, Internal::Call::strict_add, field(kBase));
+  const Expr kept = clamp(line, field(kLow), field(kHigh));
+  const auto unless_nan = [&](const Expr& otherwise, const Expr& result) {
+    return in.source.is_float() ? select(is_nan_bits(line), otherwise, result) : result;
+  };
+  if (!in.result.is_float())
+    return unless_nan(cast(in.result, 0), cast(in.result, nearest_integer(kept)));
+
+  Expr ranged = unless_nan(line, select(difference >= field(kReach), field(kHigh), kept));
+  if (real.bits() == 32) {
+    // The range is finite, so nothing falls below it. A NaN fails both tests.
+    const Expr fused = difference * field(kScale) + field(kBase);
+    const Expr short_of_reach = reinterpret(real, bits_of(field(kReach)) - 1);
+    const Expr is_high = is_less(short_of_reach, difference) || is_less(field(kHigh), fused);
+    ranged = reinterpret(real, select(is_high, bits_of(field(kHigh)), bits_of(fused)));
+  }
+  const Expr scaled = strict(value, Internal::Call::strict_mul, field(kScale));
+  return branch(in.by_range, cast(in.result, ranged), cast(in.result, scaled));
+}
+
+}  // namespace
+
+std::vector<Expr> coefficients(const MappingArguments& in) {
+  using Internal::Call;
+  const Expr least = select(in.by_range, finite(in.statistics(0)), f64(0));
+  const Expr greatest = select(in.by_range, finite(in.statistics(1)), in.statistics(0));
+  // An exact factor that keeps the range, and so the scale, from overflowing.
+  const Expr exponent = max(exponent_of(least), exponent_of(greatest));
+  const Expr prescale = in.source != Float(64) ? f64(1)
+                                               : select(exponent > 256, power_of_two(-600),
+                                                        exponent < -256, power_of_two(600), f64(1));
+  const Expr origin = strict(least, Call::strict_mul, prescale);
+  const Expr range = strict(strict(greatest, Call::strict_mul, prescale), Call::strict_sub, origin);
+  const Expr is_flat = magnitude_bits(range) == 0;
+  const Expr base = select(in.by_range, in.alpha, f64(0));
+  const Expr rise = select(in.by_range, in.beta - in.alpha, in.alpha);
+  Expr scale = select(is_flat, f64(0), strict(rise, Call::strict_div, range));
+  const auto is_moderate = [](const Expr& value, const Expr& most) {
+    return magnitude_bits(value) == 0 || (exponent_of(value) > -40 && exponent_of(value) < most);
+  };
+  // An f32 line is within 1 of an integer result only if its ends are small. One through 0 always
+  // is.
+  Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, select(in.by_range, 17, 40)) &&
+                  is_moderate(base, 17);
+  if (maps_integers(in)) {
+    const Expr has_whole_ends = !in.by_range || (floor(base) == base && floor(rise) == rise);
+    fits_f32 = fits_f32 && has_whole_ends &&
+               abs(scale) * min(range, f64(in.source.max()) - f64(in.source.min())) < 1 << 21;
+  }
+
+  const Expr infinity = reinterpret(Float(64), infinity_bits(Float(64)));
+  Expr low = select(in.by_range, in.alpha, reinterpret(Float(64), Expr(uint64_t{0xfff} << 52)));
+  Expr high = select(in.by_range, in.beta, infinity);
+  if (!in.result.is_float()) {
+    // A little steeper, the line passes `high` at the greatest value, with no test for that.
+    const Expr steeper =
+        select(in.source == Float(32) && fits_f32, power_of_two(-21), power_of_two(-50));
+    scale = strict(scale, Call::strict_mul, select(in.by_range, 1 + steeper, f64(1)));
+    low = clamp(select(in.by_range, in.alpha, f64(in.result.min())), f64(in.result.min()),
+                f64(in.result.max()));
+    high = clamp(select(in.by_range, in.beta, f64(in.result.max())), f64(in.result.min()),
+                 f64(in.result.max()));
+  }
+  return {origin,   scale,
+          base,     low,
+          high,     select(in.by_range && !is_flat, range, infinity),
+          prescale, cast<int>(fits_f32)};
+}
+
+Expr mapped(const MappingArguments& in, const std::vector<Expr>& coefficients,
+            const Expr& element) {
+  const Expr precise = in_type(Float(64), in, coefficients, element);
+  if (!may_use_f32(in)) return precise;
+  const Expr fast = maps_integers(in) ? between_integers(in, coefficients, element)
+                                      : in_type(Float(32), in, coefficients, element);
+  return branch(coefficients[kFitsF32] != 0, fast, precise);
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,87 @@
+// The mean and deviation of s32, f32 and f64 images, in one pass that does not cancel.
+#include "generators/ops/moments.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f64;
+
+// Strict, or the simplifier would undo the subtraction that keeps the offsets small.
+Expr minus(const Expr& a, const Expr& b) {
+  return strict(a, Internal::Call::strict_sub, b);
+}
+
+// Sums are of offsets from a finite pivot. A run pivots on one of its own elements, so squares
+// cancel by at most the run's length. Each merge moves the pivot to the mean.
+class PivotedMoments : public Fold {
+ public:
+  explicit PivotedMoments(const FoldInput& input) : input_(input) {}
+
+  // The variance errs by at most run^2 * 2^-53 of itself: 7e-12 for 256, and 2e-9 for 4096.
+  int max_run() const override { return input_.type == Float(32) ? kMaxRun : 256; }
+
+  State start(const Expr& nearby) const override {
+    if (input_.masked) return identity();
+    return {select(can_pivot(nearby), f64(nearby), f64(0)), f64(0), f64(0)};
+  }
+
+  State step(const State& state, const Sample& sample) const override {
+    const Expr value = f64(sample.value);
+    Expr pivot = state[kPivot];
+    if (input_.masked) pivot = select(state[kCount] == 0 && can_pivot(sample.value), value, pivot);
+    const Expr offset = sample.value_if_selected(minus(value, pivot), f64(0));
+    State next = {pivot, state[kSum] + offset, state[kSquares] + offset * offset};
+    if (input_.masked) next.push_back(state[kCount] + select(sample.selected, f64(1), f64(0)));
+    return next;
+  }
+
+  State widen(const State& state, const Run& run) const override {
+    const Expr count = input_.masked ? state[kCount] : f64(run.length);
+    return {select(count > 0, state[kPivot], f64(0)), state[kSum], state[kSquares], count};
+  }
+
+  State identity() const override { return {f64(0), f64(0), f64(0), f64(0)}; }
+
+  State merge(const State& a, const State& b) const override {
+    const Expr count = a[kCount] + b[kCount];
+    // Starting from a real element keeps every offset of a constant image at exactly 0.
+    const Expr base = select(a[kCount] > 0, a[kPivot], b[kPivot]);
+    const Expr shift = (a[kSum] + moved(b, base)[kSum]) / max(count, 1);
+    const Expr pivot = select(is_finite_bits(shift), base + shift, base);
+    const State left = moved(a, pivot);
+    const State right = moved(b, pivot);
+    return {pivot, left[kSum] + right[kSum], left[kSquares] + right[kSquares], count};
+  }
+
+  State results(const State& total, const Totals&) const override {
+    const Expr count = max(total[kCount], 1);
+    const Expr offset = total[kSum] / count;
+    const Expr variance = minus(total[kSquares] / count, offset * offset);
+    // Not abs(), which turns 0 into -0.
+    return {total[kPivot] + offset, sqrt(reinterpret<double>(magnitude_bits(variance)))};
+  }
+
+ private:
+  enum Field { kPivot, kSum, kSquares, kCount };
+
+  Expr can_pivot(const Expr& value) const {
+    return input_.type.is_float() ? is_finite_bits(value) : Internal::const_true();
+  }
+
+  static State moved(const State& state, const Expr& pivot) {
+    const Expr step = minus(state[kPivot], pivot);
+    const Expr sum = state[kSum] + state[kCount] * step;
+    return {pivot, sum, state[kSquares] + step * (state[kSum] + sum), state[kCount]};
+  }
+
+  FoldInput input_;
+};
+
+}  // namespace
+
+std::shared_ptr<Fold> make_pivoted_moments(const FoldInput& input) {
+  return std::make_shared<PivotedMoments>(input);
+}
+
+}  // namespace sylvite::gen

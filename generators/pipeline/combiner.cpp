@@ -1,0 +1,73 @@
+#include "generators/pipeline/combiner.h"
+
+#include "generators/pipeline/expressions.h"
+#include "generators/pipeline/ordering.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f32;
+using ConciseCasts::f64;
+using ConciseCasts::i32;
+
+// Strict, or LLVM would drop the test for NaN where f16 is emulated.
+Expr plus(const Expr& a, const Expr& b) {
+  return a.type().is_float() ? strict(a, Internal::Call::strict_add, b) : a + b;
+}
+
+}  // namespace
+
+// Floats that the machine cannot compare are compared as integer keys.
+Combiner Combiner::greatest(Type type, const Arithmetic& arithmetic) {
+  if (type == Float(32) && arithmetic.compares_nan) return {type, type};
+  const int bits = std::max(type.bits(), arithmetic.register_bits);
+  return {type, type.is_uint() ? UInt(bits) : Int(bits)};
+}
+
+Combiner Combiner::adding(Type type, Type sum, Term term, Finish finish) {
+  Combiner combiner(type, sum);
+  combiner.term_ = std::move(term);
+  combiner.finish_ = std::move(finish);
+  return combiner;
+}
+
+void Combiner::narrow_to_one_chain() {
+  static_assert(kMaxChain * UINT8_MAX <= INT16_MAX);
+  if (!is_max() && type_.bits() == 8) narrow_ = Int(16);
+}
+
+Expr Combiner::identity() const {
+  if (!is_max()) return cast(narrow_, 0);
+  return cast(narrow_, has_keys() ? Int(type_.bits()).min() : type_.min());
+}
+
+Expr Combiner::term(const Expr& element) const {
+  if (has_keys()) return cast(narrow_, swap_key_and_bits(bits_of(element)));
+  return is_max() ? cast(narrow_, element) : term_(narrow_, element);
+}
+
+Expr Combiner::combine(const std::vector<Expr>& values) const {
+  if (is_max() && narrow_.is_float()) return greatest_or_nan(values);
+  Expr total = values[0];
+  for (size_t i = 1; i < values.size(); ++i)
+    total = is_max() ? max(total, values[i]) : plus(total, values[i]);
+  return total;
+}
+
+Expr Combiner::widen(const Expr& total) const {
+  return is_max() ? total : f64(total);
+}
+
+Expr Combiner::finish(const Expr& total, const Expr& divisor) const {
+  const Type stored = type_ == Float(16) ? UInt(16) : type_;
+  if (has_keys()) return reinterpret(stored, swap_key_and_bits(cast(Int(type_.bits()), total)));
+  if (is_max()) return cast(stored, total);
+  // LLVM would join two narrowings into one from f64, which is a library call for each lane.
+  if (type_ == Float(16) && total.type() == Float(64)) return finish(f32(total), divisor);
+  if (total.type() == Int(16)) return finish(i32(total), divisor);
+  const Type type = total.type();
+  return finish_(total, type.bits() == 64 ? f64(divisor) : cast(type, i32(divisor)));
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,47 @@
+// The words for each enum's values, in their order. Messages, Python, the conformance runner and
+// the generators' parameters all take them from here.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "sylvite/convolve.h"
+#include "sylvite/normalize.h"
+#include "sylvite/pool.h"
+#include "sylvite/reduce.h"
+#include "sylvite/remap.h"
+#include "sylvite/statistics.h"
+
+namespace sylvite::detail {
+
+template <class Enum>
+inline constexpr std::nullptr_t kWords = nullptr;
+
+template <>
+inline constexpr auto kWords<Border> =
+    std::array{"constant", "replicate", "reflect101", "undefined"};
+template <>
+inline constexpr auto kWords<Interpolation> = std::array{"nearest", "floor", "bilinear"};
+template <>
+inline constexpr auto kWords<Norm> = std::array{"inf", "l1", "l2"};
+template <>
+inline constexpr auto kWords<NormalizeBy> = std::array{"inf", "l1", "l2", "min_max"};
+template <>
+inline constexpr auto kWords<Padding> = std::array{"given", "same", "same_lower"};
+template <>
+inline constexpr auto kWords<PoolKind> = std::array{"max", "average", "l2"};
+template <>
+inline constexpr auto kWords<ReduceOp> = std::array{"sum", "avg", "min", "max"};
+template <>
+inline constexpr auto kWords<ReduceTo> = std::array{"row", "column"};
+template <>
+inline constexpr auto kWords<Rounding> = std::array{"toward_zero", "nearest_even"};
+template <>
+inline constexpr auto kWords<TensorOrder> = std::array{"channels_first", "channels_last", "nc4hw4"};
+
+template <class Enum>
+constexpr const char* word_for(Enum value) {
+  return kWords<Enum>[static_cast<size_t>(value)];
+}
+
+}  // namespace sylvite::detail

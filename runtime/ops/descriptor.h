@@ -1,0 +1,116 @@
+// What an op takes and gives. Each op's wrapper defines one of these, and the checks, the Python
+// module, the conformance runner, the refusal tests and the manual's support grid all read it. The
+// generated descriptors.h declares them all.
+#pragma once
+
+#include <array>
+#include <initializer_list>
+
+#include "core/checks.h"
+#include "core/words.h"
+#include "sylvite/numbers.h"
+
+namespace sylvite::detail {
+
+class TypeSet {
+ public:
+  constexpr TypeSet(std::initializer_list<Type> types = {}) {
+    for (const Type type : types) bits_ |= 1U << static_cast<unsigned>(type);
+  }
+
+  constexpr bool empty() const { return bits_ == 0; }
+  // `type` must be one of the enum's values.
+  constexpr bool has(Type type) const { return (bits_ >> static_cast<unsigned>(type) & 1) != 0; }
+  constexpr TypeSet operator|(TypeSet other) const {
+    other.bits_ |= bits_;
+    return other;
+  }
+
+ private:
+  unsigned bits_ = 0;
+};
+
+inline constexpr std::array<Type, 9> kAllTypes = {Type::u8,  Type::s8,  Type::u16,
+                                                  Type::s16, Type::u32, Type::s32,
+                                                  Type::f16, Type::f32, Type::f64};
+constexpr TypeSet kFourTypes = {Type::u8, Type::u16, Type::s16, Type::f32};
+constexpr TypeSet kSevenTypes = kFourTypes | TypeSet{Type::s8, Type::s32, Type::f64};
+
+// A view that an op reads.
+struct Input {
+  enum Role { source, like_source, mask, map, taps };
+
+  const char* name = nullptr;
+  Role role = source;
+};
+
+// The view that it writes.
+struct Output {
+  // `values` are a statistic's, and `line` is one row or one column.
+  enum Shape { like_source, values, line, one_larger, pooled, blocks };
+
+  Shape shape = like_source;
+  bool has_source_type = true;
+  TypeSet types = {};         // Others that it may have,
+  TypeSet types_for_u8 = {};  // and more of them for a u8 source.
+  int value_count = 0;        // Of a statistic of one channel.
+
+  constexpr TypeSet types_for(Type source) const {
+    return types | (has_source_type ? TypeSet{source} : TypeSet()) |
+           (source == Type::u8 ? types_for_u8 : TypeSet());
+  }
+};
+
+// An option that is an enum.
+struct Choice {
+  const char* name = nullptr;
+  const char* const* words = nullptr;
+  int count = 0;
+};
+
+template <class Enum>
+constexpr Choice choice_of(const char* name) {
+  return {name, kWords<Enum>.data(), kWords<Enum>.size()};
+}
+
+// The two forms of a pointwise op of two operands.
+struct BinaryCalls {
+  Status (*of_images)(const ImageView&, const ImageView&, const MutableImageView&,
+                      const Context&) = nullptr;
+  Status (*of_numbers)(const ImageView&, const Numbers&, const MutableImageView&,
+                       const Context&) = nullptr;
+};
+
+constexpr int kAnyChannels = 0;
+
+// Spare places in the arrays have no name.
+struct OpDescriptor {
+  const char* name;
+  TypeSet types;  // Of the source.
+  int most_channels;
+  std::array<Input, 3> inputs;
+  Output output;
+  std::array<Choice, 3> choices = {};
+  BinaryCalls binary = {};
+};
+
+Status refuse_source(const OpDescriptor& op, const Argument& src);
+Status refuse_choice(const char* op, const Choice& choice);
+
+// The type and the channels of a view that has passed check_layout().
+inline Status check_source(const OpDescriptor& op, const Argument& src) {
+  const bool is_offered =
+      op.types.has(src.view.type()) && (op.most_channels != 1 || src.view.channels() == 1);
+  return is_offered ? Status() : refuse_source(op, src);
+}
+
+// For an op that lets the caller choose the type of dst.
+Status check_output_type(const OpDescriptor& op, const char* caller, Type source, Type result);
+
+template <class Enum>
+Status check_choice(const char* op, const char* option, Enum value) {
+  const bool is_known = static_cast<size_t>(value) < kWords<Enum>.size();
+  return is_known ? Status() : refuse_choice(op, choice_of<Enum>(option));
+}
+
+}  // namespace sylvite::detail

@@ -1,0 +1,87 @@
+// The fast paths of `convolve`, which are all for integers. generators/variants.cmake describes
+// their forms.
+#pragma once
+
+#include <array>
+
+#include "ops/convolve_taps.h"
+#include "paths/paths.h"
+
+namespace sylvite::detail {
+
+// On a CPU, sylvite_add_kernel() makes taps of up to this size constants in a direct kernel.
+constexpr int kMostDirectTaps = 9;
+
+struct ConvolveCall {
+  const PreparedTaps& taps;
+  bool is_cuda;
+  int64_t row_elements = 0, channels = 1;
+
+  bool is_integer() const { return taps.source != Type::f32; }
+  bool is_narrow() const { return taps.source == Type::u8 && !is_cuda; }
+  bool is_separable16() const { return is_narrow() && taps.is_separable && taps.fits_16_bits; }
+  bool has_bytes() const { return is_narrow() && taps.has_bytes; }
+  // The direct forms save the tile's copy and shuffles, but stage the blocks at each end of a row.
+  bool suits_direct(int most_height) const {
+    return row_elements >= 512 && taps.height % 2 == 1 && taps.height >= 3 &&
+           taps.height <= most_height;
+  }
+};
+
+enum class ConvolveLoops { tiled, direct, direct_3x3 };
+
+struct ConvolvePath {
+  const char* name;
+  ConvolveLoops loops;
+  Form form;
+  bool (*serves)(const ConvolveCall&);
+};
+
+constexpr std::array<ConvolvePath, 9> kConvolvePaths = {{
+    {"convolve/direct_3x3", ConvolveLoops::direct_3x3, Form::separable16,
+     [](auto& call) {
+       return call.is_separable16() && call.suits_direct(3) && call.taps.width == 3;
+     }},
+    {"convolve/direct", ConvolveLoops::direct, Form::separable16,
+     [](auto& call) {
+       return call.is_separable16() && call.suits_direct(7) && call.taps.width <= 5;
+     }},
+    // With two channels, half of each dot product would be of zeros.
+    {"convolve/direct_bytes", ConvolveLoops::direct, Form::bytes,
+     [](auto& call) {
+       return call.has_bytes() && call.suits_direct(kMostDirectTaps) &&
+              (call.channels != 2 || call.taps.width <= 5);
+     }},
+    {"convolve/bytes", ConvolveLoops::tiled, Form::bytes,
+     [](auto& call) { return call.has_bytes(); }},
+    {"convolve/separable16", ConvolveLoops::tiled, Form::separable16,
+     [](auto& call) { return call.is_separable16(); }},
+    {"convolve/separable16_along", ConvolveLoops::tiled, Form::separable16_along,
+     [](auto& call) {
+       return call.is_narrow() && call.taps.is_separable && call.taps.fits_16_bits_along;
+     }},
+    // On CUDA, a second pass through shared memory costs as much as 9x9 products.
+    {"convolve/separable", ConvolveLoops::tiled, Form::separable,
+     [](auto& call) {
+       return call.taps.is_separable && (!call.is_cuda || call.taps.width * call.taps.height > 81);
+     }},
+    {"convolve/full16", ConvolveLoops::tiled, Form::full16,
+     [](auto& call) { return call.is_narrow() && call.taps.fits_16_bits; }},
+    {"convolve/full", ConvolveLoops::tiled, Form::full,
+     [](auto& call) { return call.is_integer() && !call.is_cuda; }},
+}};
+
+// The definition reads the same table and constants as Form::full.
+inline Form form_of(const ConvolvePath* path) {
+  return path != nullptr ? path->form : Form::full;
+}
+
+// For sylvite_add_kernel(), whose generator and wrapper must agree without knowing the image.
+inline const ConvolvePath* path_for_baked_taps(const PreparedTaps& taps, bool is_cuda,
+                                               bool adds_byte_quads) {
+  return first_path(kConvolvePaths, ConvolveCall{taps, is_cuda}, [&](const ConvolvePath& path) {
+    return path.form != Form::bytes || adds_byte_quads;
+  });
+}
+
+}  // namespace sylvite::detail

@@ -1,0 +1,229 @@
+#include "paths/pool_paths.h"
+
+#include <algorithm>
+
+namespace sylvite::detail {
+namespace {
+
+constexpr int kMaxChain = 128;         // Terms in one f32 sum.
+constexpr int kMaxNarrowCells = 1023;  // Terms in one i32 sum.
+constexpr int kMaxTileSpan = 1024;     // Elements under one window's row, or in a small plane.
+constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms overshoot by.
+constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
+constexpr int kLineBytes = 64;
+constexpr int kWarp = 32;
+
+// Whether narrow totals hold a window, and indexes stay in 32 bits.
+bool can_share_work(const PoolGeometry& in) {
+  const int64_t column = int64_t{in.y.window} * in.z.window;
+  const int64_t row = (int64_t{in.x.outputs} * in.x.stride + in.x.span()) * in.channels;
+  if (row > kMaxReach || in.y.size > kMaxReach) return false;
+  return in.kind == PoolKind::max ||
+         (column + in.x.window <= kMaxChain && column * in.x.window <= kMaxNarrowCells);
+}
+
+bool is_undilated(const PoolGeometry& in) {
+  return in.x.dilation == 1 && in.y.dilation == 1 && in.z.dilation == 1;
+}
+
+bool has_small_window(const PoolGeometry& in, int stride) {
+  return in.y.stride == stride && in.x.window <= 3 && (in.y.window == 2 || in.y.window == 3) &&
+         is_undilated(in) && in.z.window <= kMaxChain / 3 - 1 && can_share_work(in);
+}
+
+template <int Stride>
+bool has_small_windows(const PoolCall& call) {
+  const bool fills_vector =
+      call.is_cuda ? call.in.channels % 4 == 0 && call.is_aligned : !call.has_fewer_vectors(1);
+  return fills_vector && has_small_window(call.in, Stride);
+}
+
+template <int Stride>
+bool has_unaligned_small_windows(const PoolCall& call) {
+  return call.is_cuda && has_small_window(call.in, Stride);
+}
+
+bool has_deep_small_windows(const PoolCall& call) {
+  return !call.is_cuda && call.in.z.window > 1 &&
+         call.in.channels >= kLineBytes / call.element_bytes && has_small_windows<2>(call);
+}
+
+// Whether windows are these, down and along, within one slice.
+template <int Window, int Stride, int Pad>
+bool has_squares(const PoolCall& call) {
+  const auto is = [](const PoolAxis& axis, int cells, int step, int before) {
+    return axis.window == cells && axis.stride == step && axis.pad == before;
+  };
+  return !call.is_cuda && is(call.in.x, Window, Stride, Pad) &&
+         is(call.in.y, Window, Stride, Pad) && is(call.in.z, 1, 1, 0) &&
+         has_small_windows<Stride>(call);
+}
+
+constexpr PoolForm squares(int window, int stride, int pad) {
+  return {PoolLoops::small_windows, stride, false,
+          FixedWindows{{window, window, 1}, {stride, stride, 1}, {pad, pad, 0}}};
+}
+
+bool has_many_channels(const PoolCall& call) {
+  return !call.is_cuda && !call.has_fewer_vectors(1);
+}
+
+// Smaller planes are better laid end to end in a tile.
+bool has_pairs(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const auto is_small = [](const PoolAxis& axis) { return axis.window == 2 || axis.window == 3; };
+  return !call.is_cuda && in.channels == 1 && in.x.stride == 2 && in.x.size >= 16 &&
+         in.y.outputs >= 8 && is_small(in.x) && is_small(in.y) && is_undilated(in) &&
+         can_share_work(in);
+}
+
+bool has_deep_pairs(const PoolCall& call) {
+  return call.in.z.window > 1 && has_pairs(call);
+}
+
+bool fits_tile(const PoolCall& call) {
+  return !call.is_cuda && call.in.x.span() * call.in.channels <= kMaxTileSpan &&
+         can_share_work(call.in);
+}
+
+bool suits_tiles_stride1(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  return in.x.stride == 1 && in.x.outputs > 1 && call.has_fewer_vectors(2) && is_undilated(in) &&
+         fits_tile(call);
+}
+
+bool suits_tiles_stride2(const PoolCall& call) {
+  return call.in.channels == 1 && call.in.x.stride == 2 && is_undilated(call.in) && fits_tile(call);
+}
+
+bool suits_tiles_any_stride(const PoolCall& call) {
+  return call.has_fewer_vectors(1) && fits_tile(call);
+}
+
+// Whether a window's row fills the narrowest vector, or a warp.
+bool fills_lanes(const PoolCall& call) {
+  const PoolAxis& x = call.in.x;
+  return call.in.channels == 1 && x.dilation == 1 &&
+         std::min(x.window, x.size) >= (call.is_cuda ? kWarp : 16 / call.lane_bytes());
+}
+
+// Tiles are better where neighbouring windows share their columns.
+bool has_wide_windows(const PoolCall& call) {
+  return fills_lanes(call) &&
+         (call.in.x.outputs == 1 || call.in.x.stride >= 32 || !fits_tile(call));
+}
+
+bool has_whole_planes(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  return !call.is_cuda && in.y.size == 1 && in.z.size == 1 && in.x.is_whole() && in.y.is_whole() &&
+         in.z.is_whole() && fills_lanes(call);
+}
+
+bool has_small_planes(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const auto keeps_size = [](const PoolAxis& axis, int window) {
+    return axis.window == window && axis.stride == 1 && axis.pad == window / 2 &&
+           axis.outputs == axis.size;
+  };
+  return !call.is_cuda && keeps_size(in.x, 3) && keeps_size(in.y, 3) && keeps_size(in.z, 1) &&
+         is_undilated(in) && call.is_dense && in.channels <= 16 && call.has_fewer_vectors(4) &&
+         int64_t{in.x.size} * in.y.size <= kMaxTileSpan / in.channels;
+}
+
+}  // namespace
+
+const std::array<PoolRow, 15> kPoolPaths = {{
+    {"pool/small_planes", PoolPath::small_planes, {PoolLoops::small_planes}, has_small_planes},
+    {"pool/tiles_stride1", PoolPath::tiles_stride1, {PoolLoops::row_tiles, 1}, suits_tiles_stride1},
+    {"pool/same_3x3", PoolPath::same_3x3, squares(3, 1, 1), has_squares<3, 1, 1>},
+    {"pool/halving_2x2", PoolPath::halving_2x2, squares(2, 2, 0), has_squares<2, 2, 0>},
+    {"pool/halving_3x3", PoolPath::halving_3x3, squares(3, 2, 0), has_squares<3, 2, 0>},
+    {"pool/deep_small_windows",
+     PoolPath::deep_small_windows,
+     {PoolLoops::small_windows, 2, true},
+     has_deep_small_windows},
+    {"pool/small_windows_stride1",
+     PoolPath::small_windows_stride1,
+     {PoolLoops::small_windows, 1},
+     has_small_windows<1>},
+    {"pool/small_windows_stride2",
+     PoolPath::small_windows_stride2,
+     {PoolLoops::small_windows, 2},
+     has_small_windows<2>},
+    {"pool/unaligned_stride1",
+     PoolPath::unaligned_stride1,
+     {PoolLoops::unaligned_small_windows, 1},
+     has_unaligned_small_windows<1>},
+    {"pool/unaligned_stride2",
+     PoolPath::unaligned_stride2,
+     {PoolLoops::unaligned_small_windows, 2},
+     has_unaligned_small_windows<2>},
+    {"pool/whole_planes", PoolPath::whole_planes, {PoolLoops::whole_planes}, has_whole_planes},
+    {"pool/deep_pairs", PoolPath::deep_pairs, {PoolLoops::pairs, 2, true}, has_deep_pairs},
+    {"pool/pairs", PoolPath::pairs, {PoolLoops::pairs, 2}, has_pairs},
+    {"pool/wide_windows", PoolPath::wide_windows, {PoolLoops::wide_windows}, has_wide_windows},
+    {"pool/tiles_stride2", PoolPath::tiles_stride2, {PoolLoops::row_tiles, 2}, suits_tiles_stride2},
+}};
+
+namespace {
+
+// On a CPU the definition has three walks, which differ in what fills a vector. The last takes all
+// that is left.
+constexpr std::array<PoolRow, 3> kWalks = {{
+    {"", PoolPath::many_channels, {PoolLoops::by_channels}, has_many_channels},
+    {"", PoolPath::tiles_any_stride, {PoolLoops::row_tiles}, suits_tiles_any_stride},
+    {"", PoolPath::definition, {}, [](const PoolCall&) { return true; }},
+}};
+
+}  // namespace
+
+const PoolRow& definition_for(const PoolCall& call) {
+  return *first_path(kWalks, call, [](const PoolRow&) { return true; });
+}
+
+PoolForm form_of(PoolPath path) {
+  const auto is_its_row = [&](const PoolRow& one) { return one.path == path; };
+  const auto row = std::find_if(kPoolPaths.begin(), kPoolPaths.end(), is_its_row);
+  return (row != kPoolPaths.end() ? row : std::find_if(kWalks.begin(), kWalks.end(), is_its_row))
+      ->form;
+}
+
+int64_t most_vector_bytes(PoolLoops loops, const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  if (loops == PoolLoops::row_tiles || loops == PoolLoops::small_planes) return INT64_MAX;
+  if (loops == PoolLoops::definition)  // Wider vectors would only have more idle lanes.
+    return (in.x.dilation == 1 ? 2 * int64_t{std::min(in.x.window, in.x.size)} : 2) * in.channels *
+               call.lane_bytes() -
+           1;
+  const int64_t bytes = int64_t{in.channels == 1 ? in.x.size : in.channels} * call.lane_bytes();
+  return loops == PoolLoops::by_channels && bytes < kWideStepBytes ? std::min<int64_t>(bytes, 32)
+                                                                   : bytes;
+}
+
+PoolPath plain_path(const PoolCall& call) {
+  const PoolRow* row = first_path(
+      kPoolPaths, call, [](const PoolRow& one) { return !one.form.fixed && !one.form.is_deep; });
+  return row != nullptr ? row->path : definition_for(call).path;
+}
+
+PoolPath path_for_baked(const FixedWindows& fixed, PoolKind kind, int element_bytes, bool is_cuda) {
+  constexpr int kUsualOutputs = 112, kUsualChannels = 64;
+  const auto axis = [&](size_t i, int size) {
+    const int window = fixed.window[i], stride = fixed.stride[i], pad = fixed.pad[i];
+    if (size == 0) size = (kUsualOutputs - 1) * stride + window;
+    const int64_t outputs = std::max<int64_t>(int64_t{size} + pad + pad - window, 0) / stride + 1;
+    return PoolAxis{
+        size, static_cast<int>(std::min<int64_t>(outputs, INT32_MAX)), window, stride, 1, pad};
+  };
+  const PoolGeometry usual{kind,
+                           fixed.channels > 0 ? fixed.channels : kUsualChannels,
+                           1,
+                           0,
+                           axis(0, fixed.width),
+                           axis(1, fixed.height),
+                           axis(2, 0),
+                           {}};
+  return plain_path({usual, element_bytes, is_cuda, true, true});
+}
+
+}  // namespace sylvite::detail

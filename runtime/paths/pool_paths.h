@@ -1,0 +1,48 @@
+// The fast paths of `pool`, which both the library and sylvite_add_kernel() choose from.
+#pragma once
+
+#include <array>
+
+#include "axes/pool_path.h"
+#include "ops/pool_geometry.h"
+#include "paths/paths.h"
+#include "paths/pool_form.h"
+
+namespace sylvite::detail {
+
+struct PoolCall {
+  const PoolGeometry& in;
+  int element_bytes;
+  bool is_cuda;
+  bool is_dense;    // Both tensors are.
+  bool is_aligned;  // Every row of both starts on a boundary of four elements.
+
+  int lane_bytes() const { return in.kind == PoolKind::max ? element_bytes : 4; }
+  // Whether a pixel is less than this many of the narrowest vectors.
+  bool has_fewer_vectors(int count) const {
+    return int64_t{in.channels} * lane_bytes() < int64_t{16} * count;
+  }
+};
+
+struct PoolRow {
+  const char* name;
+  PoolPath path;
+  PoolForm form;
+  bool (*serves)(const PoolCall&);
+};
+
+extern const std::array<PoolRow, 15> kPoolPaths;
+
+// For a call that takes none of those.
+const PoolRow& definition_for(const PoolCall& call);
+
+PoolForm form_of(PoolPath path);
+// The widest vector that a form's kernel may use on this call, or should.
+int64_t most_vector_bytes(PoolLoops loops, const PoolCall& call);
+
+// The first that serves the call, of those that have no constants of their own.
+PoolPath plain_path(const PoolCall& call);
+// The same, for a dense tensor of a usual size in all that is not fixed.
+PoolPath path_for_baked(const FixedWindows& fixed, PoolKind kind, int element_bytes, bool is_cuda);
+
+}  // namespace sylvite::detail

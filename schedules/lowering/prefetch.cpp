@@ -1,0 +1,186 @@
+#include "schedules/lowering/prefetch.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::Internal;
+
+constexpr int kCacheLine = 64;
+constexpr const char* kPrefetch = "llvm.prefetch.p0";
+
+Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index,
+                 const Expr& bytes_ahead) {
+  constexpr int kRead = 0, kEveryCacheLevel = 3, kData = 1;
+  const Expr address = reinterpret(UInt(64), Variable::make(Handle(), buffer)) +
+                       cast(UInt(64), index) * element.bytes() + cast(UInt(64), bytes_ahead);
+  return Evaluate::make(Call::make(Int(32), kPrefetch,
+                                   {reinterpret(Handle(), address), kRead, kEveryCacheLevel, kData},
+                                   Call::Extern));
+}
+
+class PrefetchAhead : public Pass {
+ public:
+  PrefetchAhead(std::string step, std::set<std::string> inputs, Expr bytes)
+      : step_(std::move(step)), inputs_(std::move(inputs)), bytes_(std::move(bytes)) {}
+
+ private:
+  using IRMutator::visit;
+
+  Stmt visit(const For* loop) override {
+    const ScopedValue<bool> scope(in_step_, in_step_ || ends_with(loop->name, "." + step_));
+    covered_.clear();
+    return IRMutator::visit(loop);
+  }
+
+  Stmt visit(const Store* store) override {
+    mutate(store->value);
+    cover(store->name, store->value.type(), store->index);
+    return after_prefetches(store);
+  }
+
+  Stmt visit(const LetStmt* let) override {
+    mutate(let->value);
+    std::vector<Stmt> own = std::exchange(prefetches_, {});
+    const Stmt body = mutate(let->body);
+    prefetches_ = std::move(own);
+    return after_prefetches(LetStmt::make(let->name, let->value, body));
+  }
+
+  // An address may use the value, and the prefetch is placed outside the expression.
+  Expr visit(const Let* let) override {
+    mutate(let->value);
+    const size_t first = prefetches_.size();
+    mutate(let->body);
+    for (size_t i = first; i < prefetches_.size(); ++i) {
+      prefetches_[i] = substitute(let->name, let->value, prefetches_[i]);
+    }
+    return let;
+  }
+
+  Stmt after_prefetches(const Stmt& statement) {
+    prefetches_.push_back(statement);
+    return Block::make(std::exchange(prefetches_, {}));
+  }
+
+  Expr visit(const Load* load) override {
+    cover(load->name, load->type, load->index);
+    return load;
+  }
+
+  void cover(const std::string& buffer, Type type, const Expr& indices) {
+    const Ramp* ramp = indices.as<Ramp>();
+    if (!in_step_ || inputs_.count(buffer) == 0 || ramp == nullptr || !is_const_one(ramp->stride)) {
+      return;
+    }
+    has_matched = true;
+    const int line_elements = kCacheLine / type.bytes();
+    for (int lane = 0; lane < ramp->lanes; lane += line_elements) {
+      const Expr index = ramp->base + lane;
+      if (is_covered(buffer, index, line_elements)) continue;
+      covered_.emplace_back(buffer, index);
+      prefetches_.push_back(prefetch_of(buffer, type, index, bytes_));
+    }
+  }
+
+  bool is_covered(const std::string& input, const Expr& index, int line_elements) const {
+    return std::any_of(covered_.begin(), covered_.end(), [&](const auto& earlier) {
+      const auto gap = as_const_int(simplify(index - earlier.second));
+      return earlier.first == input && gap && *gap >= 0 && *gap < line_elements;
+    });
+  }
+
+  std::string step_;
+  std::set<std::string> inputs_;
+  Expr bytes_;
+  bool in_step_ = false;
+  std::vector<std::pair<std::string, Expr>> covered_;
+  std::vector<Stmt> prefetches_;
+};
+
+class PrefetchIndirect : public Pass {
+ public:
+  explicit PrefetchIndirect(IndirectPrefetch wanted) : wanted_(std::move(wanted)) {}
+
+ private:
+  using IRMutator::visit;
+
+  Stmt visit(const ProducerConsumer* node) override {
+    const std::string stage = wanted_.offsets.name();
+    if (node->name != stage || !node->is_producer) return IRMutator::visit(node);
+    has_matched = true;
+    std::vector<Stmt> statements = {node};
+    for (int i = 0; i < wanted_.count; i += wanted_.interval) {
+      const Expr offset = Load::make(Int(32), stage + ".0", i, {}, {}, const_true(), {});
+      statements.push_back(prefetch_of(wanted_.source.name(), wanted_.source.type(),
+                                       cast(Int(64), offset) + wanted_.distance, 0));
+    }
+    return Block::make(statements);
+  }
+
+  IndirectPrefetch wanted_;
+};
+
+class DropPrefetches : public IRMutator {
+  using IRMutator::visit;
+  Expr visit(const Call* call) override { return call->name == kPrefetch ? Expr(0) : Expr(call); }
+};
+
+class SplitByVendor : public Pass {
+ public:
+  explicit SplitByVendor(std::string step) : step_(std::move(step)) {}
+
+ private:
+  using IRMutator::mutate;
+  using IRMutator::visit;
+
+  // Asks once, outside every loop.
+  Stmt mutate(const Stmt& statement) override {
+    if (std::exchange(has_asked_, true)) return IRMutator::mutate(statement);
+    const Expr answer = Call::make(Int(32), "sylvite_halide_is_amd", {}, Call::Extern);
+    return LetStmt::make(kAnswer, answer, IRMutator::mutate(statement));
+  }
+
+  Stmt visit(const For* loop) override {
+    if (!ends_with(loop->name, "." + step_)) return IRMutator::visit(loop);
+    const Stmt plain = DropPrefetches().mutate(Stmt(loop));
+    if (plain.same_as(loop)) return plain;
+    has_matched = true;
+    return IfThenElse::make(Variable::make(Int(32), kAnswer) != 0, plain, loop);
+  }
+
+  static constexpr const char* kAnswer = "is_amd";
+  std::string step_;
+  bool has_asked_ = false;
+};
+
+}  // namespace
+
+void omit_prefetches_on_amd(const Lowering& lowering, const VarOrRVar& step) {
+  if (lowering.target().has_feature(Target::AVX2))
+    lowering.add<SplitByVendor>(__func__, step.name());
+}
+
+void prefetch_stores(const Lowering& lowering, const VarOrRVar& step, const Func& output,
+                     const Expr& bytes) {
+  if (is_const_zero(simplify(bytes))) return;
+  lowering.add<PrefetchAhead>(__func__, step.name(), std::set{output.name()}, bytes);
+}
+
+void prefetch_indirect(const Lowering& lowering, const IndirectPrefetch& wanted) {
+  lowering.add<PrefetchIndirect>(__func__, wanted);
+}
+
+void prefetch_ahead(const Lowering& lowering, const VarOrRVar& step,
+                    const std::vector<ImageParam>& inputs, const Expr& bytes) {
+  if (is_const_zero(simplify(bytes))) return;
+  std::set<std::string> names;
+  for (const ImageParam& input : inputs) names.insert(input.name());
+  lowering.add<PrefetchAhead>(__func__, step.name(), names, bytes);
+}
+
+}  // namespace sylvite::gen

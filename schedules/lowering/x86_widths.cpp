@@ -1,0 +1,184 @@
+#include "schedules/lowering/x86_widths.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::Internal;
+
+// One of the elements that share each `word` of an unsigned vector, widened to it.
+Expr field_of(Type word, const Expr& narrow, int index) {
+  const int bits = narrow.type().bits();
+  const Type words = UInt(word.bits(), narrow.type().lanes() * bits / word.bits());
+  const Expr field = (Reinterpret::make(words, narrow) >> index * bits) &
+                     make_const(words, (uint64_t{1} << bits) - 1);
+  return cast(word.with_lanes(words.lanes()), field);
+}
+
+Expr sum_of_pairs(const Expr& terms) {
+  return VectorReduce::make(VectorReduce::Add, terms, terms.type().lanes() / 2);
+}
+
+Expr widened_to(Type element, const Expr& vector) {
+  return cast(element.with_lanes(vector.type().lanes()), vector);
+}
+
+// Of the terms of a sum that widens them, or undefined where Halide's own way is as good.
+Expr added_in_place(Type sum, const Expr& terms) {
+  const int group = terms.type().lanes() / sum.lanes();
+  const int bits = terms.type().bits();
+  if (!terms.type().is_uint()) return {};
+  if (group == 2 && bits >= 16 && sum.bits() == 2 * bits)
+    return field_of(sum, terms, 0) + field_of(sum, terms, 1);
+  if (group != 4 || sum.bits() != 32) return {};
+  if (bits == 8) return sum_of_pairs(widened_to(Int(32), sum_of_pairs(widened_to(Int(16), terms))));
+  const Call* square = Call::as_intrinsic(terms, {Call::widening_mul});
+  if (square == nullptr || !equal(square->args[0], square->args[1])) return {};
+  const Expr even = field_of(Int(16), square->args[0], 0),
+             odd = field_of(Int(16), square->args[0], 1);
+  return sum_of_pairs(widening_mul(even, even)) + sum_of_pairs(widening_mul(odd, odd));
+}
+
+class AddNeighboursInPlace : public Pass {
+  using IRMutator::visit;
+
+  Expr visit(const VectorReduce* sum) override {
+    const Cast* widened = sum->value.as<Cast>();
+    if (sum->op != VectorReduce::Add || widened == nullptr) return IRMutator::visit(sum);
+    const Expr added = added_in_place(sum->type, widened->value);
+    has_matched = has_matched || added.defined();
+    return added.defined() ? common_subexpression_elimination(cast(sum->type, added)) : sum;
+  }
+};
+
+bool is_saturating_pack(const Call* call) {
+  if (!call->is_intrinsic(Call::saturating_cast) || call->type.is_scalar()) return false;
+  const Type from = call->args[0].type();
+  return from.is_int() && !call->type.is_float() && from.bits() > call->type.bits();
+}
+
+class ClampBeforeNarrowing : public Pass {
+  using IRMutator::visit;
+
+  Expr visit(const Call* call) override {
+    if (!is_saturating_pack(call)) return IRMutator::visit(call);
+    has_matched = true;
+    const Type to = call->type;
+    const auto bound = [&](const Expr& end) {
+      return make_const(call->args[0].type(), *as_const_int(simplify(cast(Int(64), end))));
+    };
+    const Expr raised = Max::make(mutate(call->args[0]), bound(to.element_of().min()));
+    return Cast::make(to, Min::make(raised, bound(to.element_of().max())));
+  }
+};
+
+// Whether a formula is plain 32-bit arithmetic on constants and on vectors of type `narrow`.
+bool is_elementwise(const Expr& formula, Type narrow) {
+  const auto holds = [&](const Expr& part) { return is_elementwise(part, narrow); };
+  if (formula.type().bits() != 32) return false;
+  if (const auto* op = formula.as<Cast>()) return op->value.type() == narrow || holds(op->value);
+  if (const auto* op = formula.as<Reinterpret>()) return holds(op->value);
+  if (const auto* op = formula.as<Add>()) return holds(op->a) && holds(op->b);
+  if (const auto* op = formula.as<Sub>()) return holds(op->a) && holds(op->b);
+  if (const auto* op = formula.as<Mul>()) return holds(op->a) && holds(op->b);
+  const auto* same = formula.as<Broadcast>();
+  return same != nullptr && same->value.type().is_scalar();
+}
+
+// Redoes an elementwise formula of narrow vectors for one of the elements in each 32-bit word.
+class OfOneField : public IRMutator {
+ public:
+  OfOneField(int count, int index) : count_(count), index_(index) {}
+
+ private:
+  using IRMutator::visit;
+  Type fewer(Type type) const { return type.with_lanes(type.lanes() / count_); }
+
+  Expr visit(const Broadcast* same) override {
+    return Broadcast::make(same->value, same->lanes / count_);
+  }
+  Expr visit(const Reinterpret* bits) override {
+    return Reinterpret::make(fewer(bits->type), mutate(bits->value));
+  }
+  Expr visit(const Cast* cast) override {
+    if (cast->value.type().bits() < 32) return field_of(cast->type, cast->value, index_);
+    return Cast::make(fewer(cast->type), mutate(cast->value));
+  }
+
+  int count_, index_;
+};
+
+class MapWithinWords : public Pass {
+  using IRMutator::visit;
+
+  Expr visit(const Call* call) override {
+    if (!is_saturating_pack(call) || !call->type.is_uint()) return IRMutator::visit(call);
+    if (!is_elementwise(call->args[0], call->type)) return IRMutator::visit(call);
+    has_matched = true;
+    const int bits = call->type.bits();
+    const int count = 32 / bits;
+    Expr words = make_zero(Int(32, call->type.lanes() / count));
+    for (int i = 0; i < count; ++i) {
+      const Expr field = OfOneField(count, i).mutate(call->args[0]);
+      words = words | max(min(field, (1 << bits) - 1), 0) << i * bits;
+    }
+    return Reinterpret::make(call->type, words);
+  }
+};
+
+class WidenAlternateInPlace : public Pass {
+  using IRMutator::visit;
+
+  Expr visit(const Cast* cast) override {
+    const Shuffle* slice = cast->value.as<Shuffle>();
+    if (slice == nullptr || !slice->is_slice() || slice->slice_stride() != 2)
+      return IRMutator::visit(cast);
+    const Type pairs = UInt(cast->type.bits() / 2, 2 * cast->type.lanes());
+    if (slice->vectors.size() != 1 || slice->vectors[0].type() != pairs)
+      return IRMutator::visit(cast);
+    has_matched = true;
+    return field_of(cast->type, slice->vectors[0], slice->slice_begin());
+  }
+};
+
+class MultiplyUnchecked : public Pass {
+  using IRMutator::visit;
+
+  Expr visit(const Call* call) override {
+    if (!call->is_intrinsic(Call::rounding_mul_shift_right)) return IRMutator::visit(call);
+    has_matched = true;
+    const Expr product = widening_mul(mutate(call->args[0]), mutate(call->args[1]));
+    return Cast::make(call->type, rounding_shift_right(product, call->args[2]));
+  }
+};
+
+}  // namespace
+
+void add_neighbours_in_place(const Lowering& lowering) {
+  if (lowering.target().arch == Target::X86) lowering.add<AddNeighboursInPlace>(__func__);
+}
+
+void pack_whole_vectors(const Lowering& lowering) {
+  if (lowering.target().has_feature(Target::AVX512_Skylake))
+    lowering.add<ClampBeforeNarrowing>(__func__);
+}
+
+void clamp_before_narrowing(const Lowering& lowering) {
+  if (lowering.target().arch == Target::X86) lowering.add<ClampBeforeNarrowing>(__func__);
+}
+
+void map_within_words(const Lowering& lowering) {
+  if (lowering.target().has_feature(Target::AVX2) &&
+      !lowering.target().has_feature(Target::AVX512_Skylake))
+    lowering.add<MapWithinWords>(__func__);
+}
+
+void multiply_fractions_unchecked(const Lowering& lowering) {
+  if (lowering.target().has_feature(Target::AVX2)) lowering.add<MultiplyUnchecked>(__func__);
+}
+
+void widen_alternate_elements_in_place(const Lowering& lowering) {
+  if (lowering.target().arch == Target::X86) lowering.add<WidenAlternateInPlace>(__func__);
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,32 @@
+// Lowering passes that widen and narrow integers in fewer of x86's instructions than Halide takes.
+// On other targets they do nothing.
+#pragma once
+
+#include <Halide.h>
+
+#include "schedules/lowering/lowering.h"
+
+namespace sylvite::gen {
+
+// Adds unsigned neighbours, or the squares of bytes, as it widens them where they lie: by masks,
+// shifts and multiply-adds, with no shuffle.
+void add_neighbours_in_place(const Lowering& lowering);
+
+// Halide narrows with AVX2's packs even under AVX-512, which takes three times the instructions.
+void pack_whole_vectors(const Lowering& lowering);
+
+// For 16-bit values that are only narrowed to be widened again: clamps them instead of packing.
+void clamp_before_narrowing(const Lowering& lowering);
+
+// For unsigned elements that are widened to 32 bits, mapped one by one, and saturated to their
+// first type: takes them out of their words and puts them back by shifts. AVX2's shuffles take
+// longer.
+void map_within_words(const Lowering& lowering);
+
+// Widens the even or the odd elements of an unsigned vector by a mask or a shift.
+void widen_alternate_elements_in_place(const Lowering& lowering);
+
+// For rounded products of 16-bit fractions that are never both -1, and so need no saturation.
+void multiply_fractions_unchecked(const Lowering& lowering);
+
+}  // namespace sylvite::gen

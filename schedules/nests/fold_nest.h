@@ -1,0 +1,86 @@
+// The loops that fold a whole image to a few numbers, or each of its rows to a pixel.
+#pragma once
+
+#include <Halide.h>
+
+#include <vector>
+
+#include "generators/pipeline/fold.h"
+#include "schedules/nests/fold_tiling.h"
+#include "schedules/nests/tile_nest.h"
+
+namespace sylvite::gen {
+
+// How a kernel treats interleaved channels.
+enum class Channels {
+  one,     // The image has one, or has no mask and is folded as if it had.
+  merged,  // One result over all of them.
+  apart,   // One result for each.
+};
+
+struct FoldProblem {
+  explicit FoldProblem(const Statistic& whole);
+  // Each row is folded apart, to `row_parts` pixels.
+  FoldProblem(const LineStatistic& line, const Expr& row_parts);
+
+  const Fold& fold() const { return *statistic.fold; }
+  Type element() const { return sources.front().type(); }
+  State narrow_state() const { return fold().start(cast(statistic.terms.type(), 0)); }
+
+  Statistic statistic;
+  Channels mode = Channels::one;
+  Expr row_length, height;
+  Expr channels;  // 1 under Channels::one.
+  // Whether the terms are computed a tile at a time. They are then the only source.
+  bool needs_tiles = false;
+  std::vector<Image> sources;  // What a step loads.
+  Expr parts;
+  std::function<Expr(const Expr&)> finish_row;
+};
+
+// A stage that merges its input's first or second dimension down to `extent`.
+struct MergeLevel {
+  Halide::Func func;
+  int extent = 1;
+};
+
+// What a step reads, by element of the unit.
+struct UnitLoads {
+  std::vector<Halide::Func> images;  // For each source.
+  Halide::Func mask;
+};
+
+struct FoldStages {
+  Halide::Var element{"element"}, lane{"lane"}, channel{"channel"}, slot{"slot"};
+  Halide::Var block{"block"}, task{"task"}, index{"index"};
+
+  ChainStages chain;  // If the problem needs tiles. Its last variable is `block`.
+  UnitLoads whole;    // (element, column, row, slot, block)
+  UnitLoads ragged;   // (element, row, slot, block): the row's last elements, new or not.
+  Halide::Expr row_fills_unit;
+
+  // (lane, slot, block). Update 0 steps through whole units, and update 1 through ragged ones.
+  Halide::Func runs;
+  Halide::RDom whole_steps;   // Member of the group, column, row.
+  Halide::RDom ragged_steps;  // Member of the group, row.
+
+  std::vector<MergeLevel> lane_merges;  // (lane, slot, block), down to a lane for each channel.
+  Halide::Func slot_totals;             // (channel, slot, task)
+  Halide::RDom task_blocks;
+  std::vector<MergeLevel> slot_merges;    // (channel, slot, task), down to one slot.
+  Halide::Func task_totals;               // (channel, task): the only stage that needs scratch.
+  Halide::Func gathered;                  // (channel, slot)
+  std::vector<MergeLevel> gather_merges;  // (channel, slot), down to one slot.
+  Halide::Func results;                   // (channel)
+  Halide::Func output;                    // (index): each result, for each channel.
+
+  // Where rows are folded apart, there is nothing to gather. The output is (element, y), and its
+  // update takes each task's totals: channel, task of a job, job.
+  Halide::RDom place;
+
+  int channel_extent = 1;  // 4 where channels stay apart, whatever their number.
+};
+
+FoldStages fold_by_blocks(const FoldProblem& problem, const FoldBlocking& blocking);
+
+}  // namespace sylvite::gen

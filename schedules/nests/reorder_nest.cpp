@@ -1,0 +1,56 @@
+#include "schedules/nests/reorder_nest.h"
+
+#include "generators/pipeline/divisor.h"
+#include "generators/pipeline/expressions.h"
+#include "generators/pipeline/values.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+// Its element and its row in memory.
+std::pair<Expr, Expr> stored_at(TensorOrder order, const Tensor& shape, const TensorPlace& at) {
+  const auto row = [&](const Expr& volumes, const Expr& volume) {
+    return (at.sample * volumes + volume) * shape.rows + at.row;
+  };
+  if (order == TensorOrder::channels_last) return {at.x * shape.channels + at.channel, row(1, 0)};
+  if (order == TensorOrder::channels_first) return {at.x, row(shape.channels, at.channel)};
+  return {4 * at.x + at.channel % 4, row(deferred(divided_up(shape.channels, 4)), at.channel / 4)};
+}
+
+}  // namespace
+
+Tensor loaded_in(TensorOrder order, const Image& rows, const Tensor& shape) {
+  Tensor tensor = shape;
+  tensor.at = [=](const TensorPlace& place) {
+    const auto [element, row] = stored_at(order, shape, place);
+    return value_at(rows, element, row);
+  };
+  return tensor;
+}
+
+ReorderStages store_in(TensorOrder order, const Tensor& tensor, const ReorderBlocking& blocking) {
+  const Expr blocks = deferred(divided_up(tensor.channels, 4));
+  const Expr pieces = deferred(divided_up(tensor.width, blocking.item_pixels));
+  const Expr items = deferred(blocks * pieces * tensor.rows * tensor.samples);
+  RDom at(0, 4, 0, blocking.item_pixels, 0, blocking.task_items, 0,
+          deferred(divided_up(items, blocking.task_items)), "place");
+  Expr sample = cast<uint32_t>(at.w * blocking.task_items + at.z);
+  const Expr block = Divisor(blocks).take_from(sample);
+  const Expr first = deferred(Divisor(pieces).take_from(sample) * blocking.item_pixels);
+  const Expr row = Divisor(tensor.rows).take_from(sample);
+  at.where(at.z < deferred(items - at.w * blocking.task_items));
+  at.where(likely(at.y < deferred(tensor.width - first)));
+  if (order != TensorOrder::nc4hw4) at.where(likely(at.x < deferred(tensor.channels - 4 * block)));
+
+  const TensorPlace place{first + at.y, 4 * block + at.x, row, cast<int>(sample)};
+  const auto [stored_element, stored_row] = stored_at(order, tensor, place);
+  const Expr value = tensor.at(place);
+  Func output("output");
+  output(Var("element"), Var("row")) = undef(value.type());
+  output(unchecked(stored_element), unchecked(stored_row)) = value;
+  return {output, at.x, at.y, at.z, at.w};
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,50 @@
+// The loops of a chain with stencils in it, a tile at a time. The input of each stencil is staged
+// with a halo that covers the stencils after it too, so no image between them is ever whole. The
+// last stencils are summed a block of rows at a time, and those rows share their loads.
+#pragma once
+
+#include <vector>
+
+#include "generators/tiling/bordered.h"
+
+namespace sylvite::gen {
+
+struct StagedInput {
+  Bordered bordered;
+  Expr width, height;                   // In this call,
+  int most_width = 0, most_height = 0;  // and in any.
+  std::vector<Halide::ImageParam> streams;
+};
+
+struct StencilSums {
+  struct Update {
+    Halide::RDom taps;  // Row, column.
+    bool has_constant_height = false, has_constant_width = false;
+  };
+
+  Halide::Func sums;  // (element, row, group, tile)
+  std::vector<Update> updates;
+  // (element, row, group, column, tile). If it is defined, the last update adds these up.
+  Halide::Func column_sums;
+};
+
+// Coordinates count from a tile's corner.
+struct ChainStages {
+  Halide::Var element{"element"}, y{"y"}, row{"row"}, group{"group"}, column{"column"};
+  Halide::Var tile{"tile"};
+
+  std::vector<StagedInput> staged;  // (element, y, tile)
+  std::vector<StencilSums> last_stencils;
+  Halide::Func output;  // Written by its update.
+  struct {
+    Halide::RVar row, lane, vector, group, tile;
+  } place;
+};
+
+// The output is the whole image, (element, y).
+ChainStages store_by_tiles(const Image& image, const TileBlocking& blocking);
+// The output is (element, y, tile), for the tiles that `bounds` gives in terms of `tile`.
+ChainStages compute_tiles(const Image& image, const TileBlocking& blocking, const Halide::Var& tile,
+                          const Tile& bounds);
+
+}  // namespace sylvite::gen

@@ -1,0 +1,43 @@
+set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+set(objects "")
+set(declarations "")
+set(kernels "")
+
+# chain(<name> <generator> <schedule> <parameter>...) adds the kernel k<Name>.
+macro(chain name generator schedule)
+  sylvite_generator(${generator} SHELL chains SCHEDULE ${schedule})
+  set(isas ${SYLVITE_BUILT_ISAS})
+  list(REMOVE_ITEM isas avx512_vnni neon_dot)
+  foreach(isa IN LISTS isas)
+    _sylvite_generate("${folder}" ${generator} chain_${name} ${isa} ${ARGN})
+    list(APPEND objects "${folder}/sylvite_chain_${name}_${isa}.o")
+  endforeach()
+  _sylvite_table_entry(entry chain_${name} "" ${isas})
+  _sylvite_camel_case(stem ${name})
+  string(APPEND kernels "constexpr sylvite::detail::Kernel k${stem}${entry};\n")
+endmacro()
+
+chain(contrast_of_grey contrast fold type=uint8)
+chain(contrast_of_rgb contrast fold type=uint8 channels=3)
+chain(contrast_of_floats contrast fold type=float32 channels=4 wide_taps=true)
+chain(sharpest sharpest fold type=uint16)
+chain(band_pass band_pass stencil type=uint8 channels=3 result=uint8)
+chain(warp warp store type=uint8 result=uint8)
+chain(scan scan scan type=uint8)
+chain(row_sums row_sums fold type=uint8)
+chain(column_sums column_sums columns type=uint8)
+chain(halve halve windows type=uint8 result=uint8)
+file(CONFIGURE OUTPUT chain_kernels.h @ONLY CONTENT
+     "#pragma once\n#include \"core/kernel.h\"\nextern \"C\" {\n@declarations@}\n@kernels@")
+
+add_library(sylvite_chain_kernels STATIC ${objects})
+set_target_properties(sylvite_chain_kernels PROPERTIES LINKER_LANGUAGE CXX)
+_sylvite_check_stack(sylvite_chain_kernels)  # So no kernel holds a whole image on the stack or the heap.
+
+sylvite_test_program(sylvite_chain_tests chains_test.cpp)
+target_include_directories(sylvite_chain_tests PRIVATE "${folder}")
+target_link_libraries(sylvite_chain_tests PRIVATE sylvite_chain_kernels GTest::gtest_main)
+add_test(NAME chains COMMAND sylvite_chain_tests --gtest_brief=1)
+if(TARGET sylvite_ptx_emulator)
+  sylvite_test_on_emulator(chains sylvite_chain_tests --gtest_filter=*cuda*)
+endif()
