@@ -23,10 +23,18 @@ inline Image exact_operand(const std::vector<Expr>& numbers, const Image& a) {
   return uniform(converted, a);
 }
 
+inline Image abs_diff(const Image& a, const Image& b) {
+  const auto formula = [type = a.type()](const std::vector<Expr>& v) {
+    if (type.is_float()) return reinterpret(type, magnitude_bits(v[0] - v[1]));
+    return saturating_cast(type, absd(cast(v[1].type(), v[0]), v[1]));
+  };
+  return pointwise({a, b}, {formula});
+}
+
 // `b` is an image of the type of `a`, or an exact_operand().
 using BinaryOp = Image (*)(const Image& a, const Image& b);
 
 // By the names in generators/variants.cmake.
-inline const std::map<std::string, BinaryOp> kBinaryOps = {};
+inline const std::map<std::string, BinaryOp> kBinaryOps = {{"abs_diff", abs_diff}};
 
 }  // namespace sylvite::gen

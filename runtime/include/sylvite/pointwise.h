@@ -14,4 +14,12 @@
 #include "sylvite/status.h"
 #include "sylvite/view.h"
 
-namespace sylvite {}
+namespace sylvite {
+
+// |a - b|
+Status abs_diff(const ImageView& a, const ImageView& b, const MutableImageView& dst,
+                const Context& context = {});
+Status abs_diff(const ImageView& a, const Numbers& b, const MutableImageView& dst,
+                const Context& context = {});
+
+}  // namespace sylvite

@@ -10,7 +10,7 @@ from ._call import Call
 from ._libraries import Array
 from ._options import Stream, one_or_many
 
-__all__: list[str] = []
+__all__ = ["abs_diff"]
 
 # An array like `a`, a number, or a tuple or list with a number for each channel.
 Operand: TypeAlias = Array | float | Sequence[float]
@@ -24,3 +24,10 @@ def _binary(op: str, a: Array, b: Operand, out: Array, stream: Stream, threads: 
     second = [float(n) for n in one_or_many(b)] if is_numbers else call.read(b, "b")
     call.run(_native.binary, op, call.src, second, call.output(out, call.src.shape))
     return call.out
+
+
+def abs_diff(
+    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """|a - b| of u8, u16, s16 or f32. Integer results saturate, and `out` may be `a` or `b`."""
+    return _binary("abs_diff", a, b, out, stream, threads)
