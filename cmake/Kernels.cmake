@@ -45,18 +45,6 @@ function(_sylvite_add_objects family kernel)
   set(isas ${isas} PARENT_SCOPE)
 endfunction()
 
-# Whether SYLVITE_KERNELS matches the kernel's name, or one that it had in an earlier release.
-function(_sylvite_is_wanted out kernel)
-  get_property(former GLOBAL PROPERTY SYLVITE_FORMER_NAMES_${kernel})
-  foreach(name IN LISTS kernel former)
-    _sylvite_matches(${out} ${name} ${SYLVITE_KERNELS})
-    if(${out})
-      break()
-    endif()
-  endforeach()
-  return(PROPAGATE ${out})
-endfunction()
-
 # Reads the caller's `families` and `types`.
 function(_sylvite_add_row row)
   get_property(family GLOBAL PROPERTY SYLVITE_FAMILY_${row})

@@ -36,6 +36,18 @@ function(sylvite_retire old)
   endforeach()
 endfunction()
 
+# Whether SYLVITE_KERNELS matches the kernel's name, or one that it had in an earlier release.
+function(_sylvite_is_wanted out kernel)
+  get_property(former GLOBAL PROPERTY SYLVITE_FORMER_NAMES_${kernel})
+  foreach(name IN LISTS kernel former)
+    _sylvite_matches(${out} ${name} ${SYLVITE_KERNELS})
+    if(${out})
+      break()
+    endif()
+  endforeach()
+  return(PROPAGATE ${out})
+endfunction()
+
 block()
   include("${CMAKE_CURRENT_LIST_DIR}/../schedules/tuning/retired.cmake")
 endblock()

@@ -43,7 +43,7 @@ sylvite_kernel(reduce_down FAMILY reduce GENERATOR reduce_down TYPES ${seven} PA
                VARY extreme scalar BASELINE_ONLY *_scalar)
 sylvite_kernel(reduce_along FAMILY reduce GENERATOR reduce_along TYPES ${seven} PARTIALS f64 VARY extreme)
 sylvite_kernel(reduce_along_c1 FAMILY reduce GENERATOR reduce_along PARAMS one_channel=true
-               TYPES u8 u16 s16 f32 CUDA_ONLY *)
+               TYPES u8 u16 s16 f32 CUDA_ONLY ?16 f32)
 set(short_rows FAMILY reduce GENERATOR short_rows CPU_ONLY *)
 sylvite_kernel(reduce_short_rows_c1 ${short_rows} TYPES u8 u16 s16 f32)
 sylvite_kernel(reduce_short_rows_c4 ${short_rows} PARAMS channels=4 TYPES u8)

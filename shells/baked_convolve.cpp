@@ -97,7 +97,10 @@ void bake_into_code(const BakedConvolve& baked, ConvolveArguments& in) {
 Filter constant_filter(const BakedConvolve& baked, Type source, Type result,
                        const BorderRule& border) {
   const PreparedTaps taps = prepare(baked, source, result);
-  Filter filter{{}, taps_in(table_of(taps, Form::full)), border, {}, result};
+  Filter filter;
+  filter.tap = taps_in(table_of(taps, Form::full));
+  filter.border = border;
+  filter.result = result;
   fix_filter(taps, Form::full, filter);
   return filter;
 }

@@ -20,7 +20,7 @@ assemble() {
     fi
   done
   case ${1##*/sylvite_} in
-    remap* | convolve* | custom* | integral* | reorder* | *_scalar_*) return 0 ;;
+    remap* | convolve* | custom* | chain* | integral* | reorder* | *_scalar_*) return 0 ;;
     pool_f32_*_small_windows*) ;;
     pool* | rescale_[su]8_f32* | rescale_[su]16_f32*) return 0 ;; # These load four elements.
   esac

@@ -18,12 +18,12 @@ namespace {
 using Names = std::set<std::string>;
 
 Names paths_of(const Backend& backend) {
-  const Names only_on_cuda = {"reduce/one_channel", "pool/unaligned_stride1",
-                              "pool/unaligned_stride2"};
+  const Names only_on_cuda = {"pool/unaligned_stride1", "pool/unaligned_stride2"};
   Names names = only_on_cuda;
   if (backend.device.is_cuda()) {
-    names.insert({"statistics/one_channel", "remap/fixed_channels", "convolve/separable",
-                  "pool/wide_windows", "pool/small_windows_stride1", "pool/small_windows_stride2"});
+    names.insert({"statistics/one_channel", "reduce/one_channel", "remap/fixed_channels",
+                  "convolve/separable", "pool/wide_windows", "pool/small_windows_stride1",
+                  "pool/small_windows_stride2"});
     return names;
   }
   const auto add = [&](const auto& table) {
@@ -79,7 +79,7 @@ TEST_P(FastPaths, EachAgreesWithItsDefinition) {
   };
   try_if_new(large_extremes(Statistic::min_max));
   try_if_new(large_extremes(Statistic::min_max_loc));
-  for (const auto& [family, make] : {std::pair{"statistics/", statistic_trial},
+  for (const auto& [family, make] : {std::pair{"statistics/", &statistic_trial},
                                      {"reduce/", reduce_trial},
                                      {"remap/", remap_trial},
                                      {"convolve/", convolve_trial},

@@ -50,6 +50,7 @@ Bordered define_bordered(const BorderedSource& in, const Tile& tile, int tile_wi
 
   RDom copy(0, copy_lanes, 0, longest / copy_lanes + 1, "copy");
   copy.where(copy.y < deferred(divided_up(end - begin, copy_lanes)));
+  if (in.rows.defined()) copy.where(vars[1] < in.rows);
   const Expr copied = min(begin + copy.y * copy_lanes, row_end - copy_lanes) + copy.x;
   at[0] = unsafe_promise_clamped(copied, -copy_lanes, longest + copy_lanes);
   stage.func(at) = branch(in.border.constant && row.outside, border_at(copied),
@@ -57,6 +58,7 @@ Bordered define_bordered(const BorderedSource& in, const Tile& tile, int tile_wi
 
   RDom edge(0, in.most_halo() + copy_lanes, "edge");
   edge.where(edge < deferred(begin + needed - end));
+  if (in.rows.defined()) edge.where(vars[1] < in.rows);
   const Expr filled = select(edge < begin, edge, edge - begin + end);
   at[0] = unsafe_promise_clamped(filled, 0, longest);
   stage.func(at) = any_element(filled);

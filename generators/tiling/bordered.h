@@ -22,6 +22,7 @@ struct BorderedSource {
   Extent extent;
   Window window;
   BorderRule border;
+  Expr rows = {};  // If defined, rows are copied only up to this one.
 
   Expr halo() const { return (window.width - 1) * extent.channels; }
   int most_halo() const { return (window.most_side - 1) * 4; }

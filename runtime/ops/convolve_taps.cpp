@@ -56,7 +56,7 @@ bool factor(PreparedTaps& prepared) {
   const auto pivot_x = static_cast<int>(pivot - table.begin()) / kTapsStride;
   const auto pivot_y = static_cast<int>(pivot - table.begin()) % kTapsStride - 1;
 
-  int divisor = 0;
+  int divisor = *pivot;
   for (int x = 0; x < prepared.width; ++x) divisor = std::gcd(divisor, tap(x, pivot_y));
   auto& factors = prepared.tables.factors;
   factors = {};

@@ -22,11 +22,12 @@ constexpr OpDescriptor statistic_op(const char* name, int value_count, int most_
 using FoldKernel = KernelFor<FoldArguments>;
 using FoldFinder = FoldKernel (*)(Type, Masked);
 
-// All but the first are for runtime/paths/statistics_paths.h.
+// runtime/paths/statistics_paths.h says when the second and third are used.
 struct FoldKernels {
   FoldFinder definition;
   FoldFinder one_channel = nullptr;
   FoldFinder values_only = nullptr;  // For extremes with their places: the same without.
+  int step_shift = 2;                // A step takes up to this power of two of vectors.
 };
 
 enum class FoldChannels { merged, apart };

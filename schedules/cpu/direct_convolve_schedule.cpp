@@ -85,8 +85,12 @@ Func DirectConvolveSchedule::realize(const ConvolveArguments& in, const Lowering
                 Internal::is_const(window.width) &&
                     (s.phases == 1 || Internal::is_const(in.src.extent().channels)));
   schedule_bordered(s, blocking, taps_height);
-  if (in.sum_type() != in.filter.result && in.filter.division.may_saturate)
-    (s.phases == 2 ? clamp_before_narrowing : pack_whole_vectors)(lowering);
+  // Baked constants may leave nothing to saturate, or may saturate it in another way.
+  const bool is_baked = Internal::is_const(in.filter.division.scale);
+  if (in.sum_type() != in.filter.result) {
+    (s.phases == 2 ? clamp_before_narrowing
+                   : pack_whole_vectors)(is_baked ? lowering.where_it_applies() : lowering);
+  }
 
   const auto band_bytes = [&](const OutputImageParam& image) {
     return cast<int64_t>(image.dim(1).stride()) * image.type().bytes() * blocking.rows;

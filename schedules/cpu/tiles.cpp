@@ -80,6 +80,8 @@ void place_chain(ChainStages& s, const LoopLevel& tile, const TileBlocking& bloc
   s.output.update().unroll(s.place.row).vectorize(s.place.lane);
   for (StencilSums& stencil : s.last_stencils)
     place_sums(stencil, {s.output, s.place.vector}, s, blocking.group_rows);
+  if (s.results.defined())
+    in_registers(s.results, {s.output, s.place.vector}, s, blocking.group_rows);
   for (StagedInput& input : s.staged)
     place_bordered(input.bordered, tile, input.most_width + 1, input.most_height);
   if (!s.staged.empty()) keep_large_stages_on_stack(lowering);

@@ -12,7 +12,7 @@ constexpr int kGroupRows = 4;
 // `vectors` of `sum` go side by side, or with 0 as many as suit the registers.
 TileBlocking tile_blocking(int width, int height, Type sum, int vectors,
                            const Halide::Target& target);
-// The same, for the widest sums and the widest staged elements of a chain.
+// The same, for a chain. One whose staged values are costly works out fewer at a time.
 TileBlocking tile_blocking(int width, int height, const Image& chain, int vectors,
                            const Halide::Target& target);
 

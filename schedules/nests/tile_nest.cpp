@@ -52,12 +52,8 @@ class Builder {
     place.where(y < deferred(here(bounds_.height)));
     place.where(likely(element < deferred(here(bounds_.width))));
 
-    const auto from_sums = [&](const Image& stage, const Place&) -> Expr {
-      if (stage.as<Stencil>() == nullptr) return {};
-      return sums_of(stage)(element, s_.place.row, s_.place.group, tile);
-    };
     const Place at(here(bounds_.x) + element, here(bounds_.y) + y, extent_.channels);
-    const Expr value = value_at(image_, at, {from_sums});
+    const Expr value = value_of({element, s_.place.row, s_.place.group, tile}, at);
     s_.output = Func(tiles.defined() ? "output" : "tile_values");
     if (tiles.defined()) {
       s_.output(s_.element, s_.y) = undef(image_.type());
@@ -70,6 +66,23 @@ class Builder {
   }
 
  private:
+  // `in_tile` is where `place` lies, as (element, row, group, tile).
+  Expr value_of(const std::vector<Expr>& in_tile, const Place& place) {
+    const auto from_sums_at = [&](const std::vector<Expr>& at) {
+      const auto stand_in = [&](const Image& stage, const Place&) {
+        return stage.as<Stencil>() != nullptr ? Expr(sums_of(stage)(at)) : Expr();
+      };
+      return value_at(image_, place, {stand_in});
+    };
+    const std::vector<Image> sources = sources_of(image_);
+    const auto is_stencil = [](const Image& source) { return source.as<Stencil>() != nullptr; };
+    if (!std::all_of(sources.begin(), sources.end(), is_stencil)) return from_sums_at(in_tile);
+    s_.results = Func("results");
+    s_.results(s_.element, s_.row, s_.group, s_.tile) =
+        from_sums_at({s_.element, s_.row, s_.group, s_.tile});
+    return s_.results(in_tile);
+  }
+
   void find_margins(const Image& image, const Margin& after) {
     for (const Image& source : sources_of(image)) {
       const auto* stencil = source.as<Stencil>();
@@ -99,7 +112,8 @@ class Builder {
         [&](const Expr& value) { return cast(input.type(), value); },
         extent_,
         {simplify(2 * margin.x + 1), simplify(2 * margin.y + 1), 2 * margin.most + 1},
-        stage.as<Stencil>()->border};
+        stage.as<Stencil>()->border,
+        deferred(bounds_.height + 2 * margin.y)};
     const int width = (blocking_.width + blocking_.store_lanes - 1) / blocking_.store_lanes *
                       blocking_.store_lanes;
     s_.staged.push_back({define_bordered(source, bounds_, blocking_.width,

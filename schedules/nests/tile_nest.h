@@ -35,6 +35,9 @@ struct ChainStages {
 
   std::vector<StagedInput> staged;  // (element, y, tile)
   std::vector<StencilSums> last_stencils;
+  // (element, row, group, tile), if they come from sums alone. Then they are safe to work out past
+  // the end of a row, and so by whole vectors.
+  Halide::Func results;
   Halide::Func output;  // Written by its update.
   struct {
     Halide::RVar row, lane, vector, group, tile;

@@ -25,4 +25,9 @@ check=(sh "$checkout/cmake/check_stack.sh" "$objdump" big.a)
 "${check[@]}" 301 || { echo "FAIL a frame within the limit" && failed=1; }
 said=$("${check[@]}" 299) && said=passed
 [[ $said == *"big_sse2 takes 30"?" KiB"* ]] || { echo "FAIL a frame past the limit: $said" && failed=1; }
+
+echo 'extern "C" void* sylvite_halide_host_copy_malloc(); void* grow() { return sylvite_halide_host_copy_malloc(); }' |
+  "$compiler" -O1 -c -x c++ - -o sylvite_heap_sse2.o && ar rc big.a sylvite_heap_sse2.o
+said=$("${check[@]}" 301) && said=passed
+[[ $said == *"heap_sse2 would use the heap"* ]] || { echo "FAIL a kernel that allocates: $said" && failed=1; }
 exit $failed
