@@ -97,7 +97,7 @@ bool is_supported(Isa isa) {
 }  // namespace sylvite
 
 #ifndef __aarch64__
-// For omit_prefetches_on_amd() in schedules/cpu/prefetch.h. usable_level() has run by now.
+// For omit_prefetches_on_amd() in schedules/lowering/prefetch.h. usable_level() has run by now.
 extern "C" int sylvite_halide_is_amd() {
   return __builtin_cpu_is("amd");
 }

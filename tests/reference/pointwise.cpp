@@ -6,9 +6,9 @@
 namespace sylvite::test::reference {
 
 const std::vector<BinaryOp>& binary_ops() {
-  static const std::vector<BinaryOp> kOps = {
-      {&detail::ops::abs_diff, [](double a, double b) { return std::fabs(a - b); },
-       14328476152801358574U}};
+  static const std::vector<BinaryOp> kOps = {{&detail::ops::abs_diff,
+                                              [](double a, double b) { return std::fabs(a - b); },
+                                              14328476152801358574U}};
   return kOps;
 }
 
