@@ -12,7 +12,8 @@ block()
   set(SYLVITE_SYMBOL_RENAMES "${CMAKE_CURRENT_LIST_DIR}/halide_symbols.txt" CACHE INTERNAL "")
 endblock()
 
-# Makes <folder>/sylvite_<kernel>_<isa>.o. The parameters that follow are the generator's.
+# Makes <folder>/sylvite_<kernel>_<isa>.o. The parameters that follow are the generator's. For a
+# pipeline, the caller has set `programs` and `generate_after`.
 function(_sylvite_generate folder generator kernel isa)
   set(symbol sylvite_${kernel}_${isa})
   set(emit object)
@@ -23,18 +24,22 @@ function(_sylvite_generate folder generator kernel isa)
     set_property(GLOBAL APPEND PROPERTY SYLVITE_DEVICE_CODE "${byproducts}")
   endif()
   _sylvite_schedule_and_tool(${generator} ${isa})
-  if(SYLVITE_GENERATOR_DIR)
-    set(tool "${SYLVITE_GENERATOR_DIR}/${tool}")
+  set(after "")
+  if(generator STREQUAL "pipeline")
+    string(REPLACE sylvite_pipeline "${programs}" tool ${tool})
+    set(after "${generate_after}")
+  elseif(NOT TARGET ${tool})
+    set(tool "${SYLVITE_TOOL_DIR}/${tool}")
   endif()
   _sylvite_halide_target(target ${SYLVITE_ARCHITECTURE} ${isa})
   _sylvite_knob_arguments(knobs ${kernel}.${isa} ${schedule})
   add_custom_command(
     OUTPUT "${folder}/${symbol}.o"
     BYPRODUCTS ${byproducts}
-    COMMAND ${tool} -g ${generator} -f ${symbol} -e ${emit} -o "${folder}" target=${target} ${ARGN} ${knobs}
+    COMMAND ${SYLVITE_TOOL_LAUNCHER} ${tool} -g ${generator} -f ${symbol} -e ${emit} -o "${folder}" target=${target} ${ARGN} ${knobs}
     COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${SYLVITE_SYMBOL_RENAMES}" --keep-global-symbol=${symbol}_argv
             "${folder}/${symbol}.o"
-    DEPENDS ${tool} "${SYLVITE_SYMBOL_RENAMES}"
+    DEPENDS ${tool} ${after} "${SYLVITE_SYMBOL_RENAMES}"
     COMMENT "Generating ${kernel}.${isa}"
     VERBATIM)
 endfunction()

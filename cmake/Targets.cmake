@@ -4,6 +4,7 @@ include_guard(GLOBAL)
 # Each architecture's, in the order of runtime/core/isa.cpp. The first is its baseline.
 set(SYLVITE_ISAS_OF_x86 sse2 avx2 avx512 avx512_vnni CACHE INTERNAL "")
 set(SYLVITE_ISAS_OF_arm neon neon_dot CACHE INTERNAL "")
+set(SYLVITE_PIPELINE_ISAS sse2 avx2 avx512 neon cuda CACHE INTERNAL "")
 
 function(_sylvite_architecture out processor)
   if(processor MATCHES "^(x86_64|AMD64)$")

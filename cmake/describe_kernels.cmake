@@ -1,5 +1,6 @@
 # cmake -DPATTERNS=GLOBS -DPROCESSOR=NAME -DOUT=FILE [-DSYLVITE_TUNING=FILE] -P describe_kernels.cmake
-# writes what the tuner needs to know of each matching kernel, as JSON.
+# writes what the tuner needs to know of each matching kernel, as JSON. With -DPIPELINE=KERNEL and
+# -DPARAMETERS=TEXT, that pipeline is the only kernel.
 cmake_minimum_required(VERSION 3.28)
 include("${CMAKE_CURRENT_LIST_DIR}/Tuning.cmake")
 
@@ -39,6 +40,14 @@ endfunction()
 _sylvite_architecture(architecture "${PROCESSOR}")
 _sylvite_apply_shipped_tuning()
 _sylvite_apply_user_tuning()
+if(PIPELINE)
+  _sylvite_declare_pipeline(${PIPELINE})
+  _sylvite_apply_pipeline_lines(${PIPELINE})
+  set_property(GLOBAL PROPERTY SYLVITE_PARAMS_${PIPELINE} "parameters=${PARAMETERS},")
+  set(isas ${SYLVITE_PIPELINE_ISAS})
+  list(TRANSFORM isas PREPEND ${PIPELINE}.)
+  set_property(GLOBAL PROPERTY SYLVITE_IDS ${isas})
+endif()
 string(TOLOWER "${PATTERNS}" globs)
 set(ids "")
 foreach(glob IN LISTS globs)

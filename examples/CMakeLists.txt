@@ -30,8 +30,9 @@ endif()
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(stb QUIET IMPORTED_TARGET stb)
 endif()
-if(COMMAND sylvite_add_kernel)  # An installed Sylvite has no generators.
+if(COMMAND sylvite_add_kernel)  # An installed Sylvite has these only given Halide.
   include(baked_kernels.cmake)
+  include(pipelines.cmake)
 endif()
 
 example(demo demo.cpp picture.cpp report.cpp LINK PkgConfig::stb)

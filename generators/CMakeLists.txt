@@ -1,13 +1,15 @@
 include(../cmake/Halide.cmake)
 
-# The runtime needs HalideRuntime.h, also in a build that borrows these generators.
-get_target_property(headers Halide::Runtime INTERFACE_INCLUDE_DIRECTORIES)
-set(SYLVITE_HALIDE_HEADERS "${headers}" PARENT_SCOPE)
-file(CONFIGURE OUTPUT halide_headers.cmake CONTENT "set(SYLVITE_HALIDE_HEADERS \"${headers}\")\n")
+# The runtime needs HalideRuntime.h, and a pipeline all of Halide, also in a build that borrows these
+# generators.
+file(CONFIGURE OUTPUT halide_headers.cmake CONTENT
+     "set(SYLVITE_HALIDE_HEADERS \"${SYLVITE_HALIDE_HEADERS}\" CACHE INTERNAL \"\")
+set(SYLVITE_HALIDE_LIBRARY \"${SYLVITE_HALIDE_LIBRARY}\" CACHE INTERNAL \"\")\n")
 
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
 file(GLOB base CONFIGURE_DEPENDS pipeline/*.cpp ../schedules/lowering/*.cpp)
+list(FILTER base EXCLUDE REGEX "/(products|written_nests).cpp$")  # Only fused passes use these.
 add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL ${base} ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC .. ../runtime ../runtime/include "${SYLVITE_KERNEL_DIR}")
@@ -37,7 +39,7 @@ add_custom_target(sylvite_generators)
 # A shell is linked with each device's schedules into an executable of its own, and with nothing that
 # it does not use. So editing an op or a schedule regenerates only the kernels that depend on it.
 function(sylvite_shell path)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "" "USES;SCHEDULES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "" "USES;SCHEDULES;ON_CPU;ON_CUDA")
   cmake_path(GET path FILENAME name)
   foreach(device IN ITEMS cpu cuda)
     if(arg_CPU_ONLY AND device STREQUAL "cuda")
@@ -47,7 +49,9 @@ function(sylvite_shell path)
     add_executable(${target} EXCLUDE_FROM_ALL ../${path}.cpp)
     _sylvite_uses_halide(${target})
     target_include_directories(${target} PRIVATE ../schedules/${device})
-    list(TRANSFORM arg_SCHEDULES PREPEND schedules/${device}/ OUTPUT_VARIABLE schedules)
+    string(TOUPPER ${device} own)
+    set(schedules ${arg_SCHEDULES} ${arg_ON_${own}})
+    list(TRANSFORM schedules PREPEND schedules/${device}/)
     _sylvite_link_sources(${target} ${arg_USES} ${schedules})
     target_link_libraries(${target} PRIVATE Halide::Generator)
     add_dependencies(sylvite_generators ${target})
@@ -58,19 +62,23 @@ set(ops generators/ops)
 set(fast generators/fast_paths)
 set(nests schedules/nests)
 set(tiles generators/tiling/bordered ${nests}/tile_nest)
-set(fold ${tiles} ${nests}/fold_nest ${nests}/fold_tiling)
+set(fold ${nests}/fold_nest ${nests}/fold_tiling)
 set(statistics ${ops}/statistics ${ops}/terms ${ops}/exact_moments ${ops}/pivoted_moments)
 set(remap ${ops}/remap ${ops}/locate ${ops}/blend)
 set(pool ${ops}/pool ${ops}/averages generators/tiling/window_walk ${nests}/cells_nest ${fast}/pool/pairs
          generators/tiling/row_tiles ${fast}/pool/small_planes ${fast}/pool/small_windows ${fast}/pool/wide_windows)
+set(pointwise ${ops}/arithmetic ${ops}/averages ${ops}/channels ${ops}/comparisons ${ops}/linear ${ops}/reals)
+set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusion schedules/fused/lanes
+          schedules/fused/scalars schedules/fused/step schedules/lowering/products schedules/lowering/written_nests)
+set(fused_on_cpu fused_gather fused_line fused_ring fused_rows x86_channels)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 
-sylvite_shell(shells/statistics USES ${statistics} ${fold} SCHEDULES fold_schedule tiles)
-sylvite_shell(shells/reduce_along USES ${ops}/reduce ${fold} SCHEDULES fold_schedule tiles)
+sylvite_shell(shells/statistics USES ${statistics} ${fold} SCHEDULES fold_schedule)
+sylvite_shell(shells/reduce_along USES ${ops}/reduce ${fold} SCHEDULES fold_schedule)
 sylvite_shell(shells/reduce_down USES ${ops}/reduce ${nests}/columns_nest SCHEDULES columns_schedule)
 sylvite_shell(shells/short_rows CPU_ONLY USES ${ops}/reduce ${fast}/reduce/short_rows SCHEDULES short_rows_schedule)
 sylvite_shell(shells/normalize USES ${ops}/mapping ${nests}/store_nest SCHEDULES store_schedule)
-sylvite_shell(shells/pointwise USES ${nests}/store_nest SCHEDULES store_schedule)
+sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
 sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest SCHEDULES scan_schedule)
 sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest
               SCHEDULES store_schedule remap_schedule)
@@ -81,8 +89,22 @@ sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tili
 sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
 sylvite_shell(shells/reorder USES ${nests}/reorder_nest SCHEDULES reorder_schedule)
 
-# It is here so that a cross build of the tests finds it among the others.
-sylvite_shell(tests/chains/chains
-              USES ${statistics} ${remap} ${baked_taps} ${pool} ${fold} ${ops}/reduce ${nests}/columns_nest
-                   ${nests}/scan_nest ${nests}/store_nest
-              SCHEDULES columns_schedule fold_schedule scan_schedule stencil_schedule store_schedule windows_schedule tiles)
+# What a pipeline's definition is linked with: one archive for every device, and one for each.
+file(GLOB compiler CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ../compiler/*.cpp)
+list(TRANSFORM compiler REPLACE "\\.cpp$" "")
+list(REMOVE_ITEM compiler compiler/shell)
+add_library(sylvite_compiler STATIC EXCLUDE_FROM_ALL)
+_sylvite_uses_halide(sylvite_compiler)
+_sylvite_link_sources(sylvite_compiler ${compiler} ${pointwise} ${statistics} ${remap} ${baked_taps} ${ops}/mapping ${fused}
+                      runtime/core/checks runtime/core/cores runtime/ops/descriptor runtime/ops/pointwise_rules)
+foreach(device IN ITEMS cpu cuda)
+  add_library(sylvite_compiler_${device} STATIC EXCLUDE_FROM_ALL ../compiler/shell.cpp)
+  _sylvite_uses_halide(sylvite_compiler_${device})
+  target_include_directories(sylvite_compiler_${device} PRIVATE ../schedules/${device})
+endforeach()
+list(TRANSFORM fused_on_cpu PREPEND schedules/cpu/)
+_sylvite_link_sources(sylvite_compiler_cpu schedules/cpu/fused_schedule ${fused_on_cpu})
+_sylvite_link_sources(sylvite_compiler_cuda schedules/cuda/fused_schedule schedules/cuda/fused_blocks)
+set(archives sylvite_compiler sylvite_compiler_cpu sylvite_compiler_cuda)
+set_target_properties(${archives} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}>" DEBUG_POSTFIX "")
+add_dependencies(sylvite_generators ${archives})

@@ -63,11 +63,7 @@ sylvite_arguments(reorder
   "int rows"  # Of one channel of one sample.
   "Buffer<void,2> dst")
 
-sylvite_arguments(binary
-  "Buffer<void,2> a" "Buffer<void,2> b" "double[4] numbers" "int channels 1 4" "bool aligned"
-  "Buffer<void,2> dst")
-
-# For tests/chains/.
-sylvite_arguments(chain "Buffer<void,2> frame" "Buffer<float,2> map_x" "Buffer<float,2> map_y")
-sylvite_arguments(chain_to_values "chain chain" "Buffer<void,1> dst")
-sylvite_arguments(chain_to_image "chain chain" "Buffer<double,2> written" "Buffer<void,2> dst")
+# `operand` may stand for `b`. `numbers` are those of three options, for four channels each.
+sylvite_arguments(pointwise
+  "Buffer<void,2> a" "Buffer<void,2> b" "Buffer<uint8_t,2> mask" "double[4] operand" "double[12] numbers"
+  "int[4] choices" "int channels 1 4" "bool aligned" "Buffer<void,2> dst")

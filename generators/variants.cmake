@@ -106,10 +106,32 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
 sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32 VARY to_blocks channels_last
                ALIAS s8=reorder_u8 s16=reorder_u16 f16=reorder_u16 s32=reorder_u32 f32=reorder_u32)
 
-# With `number`, the second operand is a number for each channel.
-sylvite_generator(binary SHELL pointwise SCHEDULE store ARGUMENTS binary)
-function(sylvite_binary_op op)
+# With `number`, the second operand is a number for each channel. Ops that only move bits share the
+# kernels of one width.
+sylvite_axis(result PUBLIC Type ${SYLVITE_ALL_TYPES})
+sylvite_axis(order PUBLIC ChannelOrder rgb bgr rgba bgra)
+sylvite_generator(pipeline SCHEDULE fused)  # For sylvite_add_pipeline().
+sylvite_generator(pointwise SCHEDULE fused ARGUMENTS pointwise)
+function(sylvite_pointwise_op op)
   sylvite_ops(pointwise ${op})
-  sylvite_kernel(${op} FAMILY pointwise GENERATOR binary PARAMS op=${op} TYPES ${ARGN} VARY number)
+  sylvite_kernel(${op} FAMILY pointwise GENERATOR pointwise PARAMS op=${op} ${ARGN})
 endfunction()
-sylvite_binary_op(abs_diff u8 u16 s16 f32)
+set(four u8 u16 s16 f32)
+set(pixels pixel=c1,c2,c3,c4)
+foreach(op IN ITEMS add subtract abs_diff minimum maximum multiply divide add_weighted)
+  sylvite_pointwise_op(${op} TYPES ${four} VARY number)
+endforeach()
+foreach(op IN ITEMS bitwise_and bitwise_or bitwise_xor)
+  sylvite_pointwise_op(${op} TYPES u8 u16 u32 ALIAS s8=${op}_u8 s16=${op}_u16 s32=${op}_u32 VARY number)
+endforeach()
+sylvite_pointwise_op(bitwise_not TYPES u8 u16 u32 ALIAS s8=bitwise_not_u8 s16=bitwise_not_u16 s32=bitwise_not_u32)
+sylvite_pointwise_op(compare TYPES ${four} VARY number)
+sylvite_pointwise_op(in_range TYPES ${four} VARY ${pixels})
+sylvite_pointwise_op(select TYPES u8 u16 f32 ALIAS s16=select_u16 VARY ${pixels})
+sylvite_kernel(select_number FAMILY pointwise GENERATOR pointwise PARAMS op=select number=true TYPES ${four} VARY ${pixels})
+sylvite_pointwise_op(threshold TYPES ${four})
+sylvite_pointwise_op(convert TYPES ${seven} f16 VARY result=u8,s8,u16,s16,s32,f16,f32,f64)
+sylvite_pointwise_op(lookup TYPES u8 u16 VARY result=u8,u16,f32)
+sylvite_pointwise_op(magnitude TYPES s16 f32 VARY result=u8,u16,s16,f32)
+sylvite_pointwise_op(mix_channels TYPES u8 u16 f32 ALIAS s16=mix_channels_u16 VARY ${pixels} mixed=1,2,3,4)
+sylvite_pointwise_op(to_gray TYPES u8 u16 f32 VARY order)

@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_library(sylvite_cases OBJECT
-  case.cpp convolve_cases.cpp inputs.cpp measure.cpp peers/peers.cpp pool_cases.cpp
+  case.cpp convolve_cases.cpp inputs.cpp measure.cpp peers/peers.cpp pointwise_cases.cpp pool_cases.cpp
   reduction_cases.cpp remap_cases.cpp statistics_cases.cpp sweep.cpp)
 target_include_directories(sylvite_cases PUBLIC .)
 target_link_libraries(sylvite_cases PUBLIC sylvite_test_support)
@@ -19,9 +19,13 @@ target_include_directories(sylvite_perf_common SYSTEM PRIVATE "${SYLVITE_BENCHMA
 target_link_libraries(sylvite_perf_common PUBLIC sylvite_cases "${SYLVITE_BENCHMARK_LIBRARY}"
                                           PRIVATE CLI11::CLI11)
 
+include(../examples/pipelines.cmake)
+add_library(sylvite_pipeline_cases OBJECT pipeline_cases.cpp)
+target_link_libraries(sylvite_pipeline_cases PUBLIC sylvite_cases motion flat_field focus undistort demosaic)
+
 function(sylvite_perf_program name kernels)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE sylvite_perf_common sylvite_cases ${kernels})
+  target_link_libraries(${name} PRIVATE sylvite_perf_common sylvite_pipeline_cases sylvite_cases sylvite_test_support ${kernels})
   set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN")  # For a bundle's libraries.
 endfunction()
 

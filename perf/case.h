@@ -78,9 +78,11 @@ std::vector<Case> normalize_cases(test::Shape size, Breadth breadth);
 std::vector<Case> integral_cases(test::Shape size, Breadth breadth);
 std::vector<Case> remap_cases(test::Shape size, Breadth breadth);
 std::vector<Case> convolve_cases(test::Shape size, Breadth breadth);
+std::vector<Case> pointwise_cases(test::Shape size, Breadth breadth);
 // Those of all the families above.
 std::vector<Case> image_cases(test::Shape size, Breadth breadth);
 std::vector<Case> baked_cases(test::Shape size);
+std::vector<Case> pipeline_cases(test::Shape size);
 std::vector<Case> tall_and_wide_reduce_cases();
 // At batch 1; if `full`, at 4 and 8 too.
 std::vector<Case> pool_cases(bool full);

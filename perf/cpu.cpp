@@ -60,7 +60,9 @@ std::vector<test::Shape> sizes_to_run(bool full) {
 
 std::vector<Case> cases_of_size(test::Shape size) {
   std::vector<Case> cases = image_cases(size, Breadth::benchmarks);
-  for (Case& one : baked_cases(size)) cases.push_back(std::move(one));
+  for (const auto family : {baked_cases, pipeline_cases}) {
+    for (Case& one : family(size)) cases.push_back(std::move(one));
+  }
   return cases;
 }
 

@@ -74,7 +74,9 @@ std::vector<test::Shape> sizes_to_run(bool full) {
 }
 
 std::vector<Case> cases_of_size(test::Shape size) {
-  return image_cases(size, Breadth::benchmarks);
+  std::vector<Case> cases = image_cases(size, Breadth::benchmarks);
+  for (Case& one : pipeline_cases(size)) cases.push_back(std::move(one));
+  return cases;
 }
 
 std::vector<Row> measure(const Case& benchmark, const Context& base) {

@@ -37,4 +37,7 @@ std::string name_of(test::Shape size);
 // A mask that selects the largest centred disc.
 const test::Pixels& centred_disc(test::Shape size);
 
+// One axis of a lens's distortion, whose corners look past those of a source of the same size.
+const test::Pixels& lens_map(test::Shape size, int axis);
+
 }  // namespace sylvite::perf

@@ -72,6 +72,10 @@ Case remap_case(const Input& input, const RemapOptions& options, const Warp& war
 
 }  // namespace
 
+const test::Pixels& lens_map(test::Shape size, int axis) {
+  return map_of({true, {size.width, size.height}}, axis, {size.width, size.height});
+}
+
 std::vector<Case> remap_cases(test::Shape size, Breadth breadth) {
   std::vector<std::pair<Type, int>> pixels = {
       {Type::u8, 1}, {Type::u8, 3}, {Type::u8, 4}, {Type::f32, 1}};

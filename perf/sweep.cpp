@@ -62,7 +62,8 @@ Case drawn_case(uint32_t seed, int index) {
                                                {13, draw_remap},
                                                {20, draw_convolve},
                                                {8, draw_image_pool},
-                                               {9, draw_layer_pool}})(dice);
+                                               {9, draw_layer_pool},
+                                               {20, draw_pointwise}})(dice);
   drawn.repeat = "--sweep --seed " + std::to_string(seed) + " --call " + std::to_string(index);
   // Two draws may be alike, but each has a row of its own.
   drawn.name.insert(drawn.name.rfind('/'), "/call" + std::to_string(index));

@@ -17,6 +17,7 @@ Case draw_normalize(test::Dice& dice);
 Case draw_integral(test::Dice& dice);
 Case draw_remap(test::Dice& dice);
 Case draw_convolve(test::Dice& dice);
+Case draw_pointwise(test::Dice& dice);
 Case draw_image_pool(test::Dice& dice);
 Case draw_layer_pool(test::Dice& dice);
 

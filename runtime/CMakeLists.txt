@@ -1,5 +1,6 @@
 include(../cmake/Kernels.cmake)
 include(../cmake/CustomKernel.cmake)
+include(../cmake/Pipeline.cmake)
 sylvite_add_catalog(stats reduce normalize integral remap convolve pool pointwise)
 
 find_package(Threads REQUIRED)
@@ -25,7 +26,8 @@ endfunction()
 sylvite_library(core
   core/checks.cpp core/cores.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
   core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/capture.cpp cuda/device_scope.cpp cuda/driver.cpp
-  cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp ops/descriptor.cpp)
+  cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp
+  ops/descriptor.cpp ops/pipeline_call.cpp ops/pipeline_slots.cpp ops/pointwise_rules.cpp)
 target_link_libraries(sylvite_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(sylvite INTERFACE)
@@ -50,7 +52,7 @@ sylvite_family(integral ops/scan.cpp)
 sylvite_family(remap)
 sylvite_family(convolve ops/convolve_call.cpp ops/convolve_taps.cpp)
 sylvite_family(pool ops/pool_geometry.cpp paths/pool_paths.cpp)
-sylvite_family(pointwise ops/binary.cpp)
+sylvite_family(pointwise ops/pointwise_call.cpp)
 
 if(SYLVITE_BUILD_PYTHON)
   add_subdirectory(python)

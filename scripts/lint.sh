@@ -5,7 +5,7 @@ run_lint() {
   need_wheels lint-tools
   cd "$root"
   local sources units unit
-  mapfile -t sources < <(find examples generators perf runtime schedules shells tests \
+  mapfile -t sources < <(find compiler examples generators perf runtime schedules shells tests \
     -name '*.cpp' -o -name '*.h' -o -name '*.cu')
   if [[ $* == --fix ]]; then
     clang-format -i "${sources[@]}"

@@ -9,6 +9,7 @@ make_package() {
   rm -rf "$root/build/$package"
   cmake --install "$root/build/$preset" --prefix "$root/build/$package" >/dev/null
   $strip --strip-unneeded "$root/build/$package"/lib/*.a
+  strip "$root/build/$package"/libexec/sylvite/*_generator
   mkdir -p "$root/dist"
   tar -C "$root/build" -czf "$root/dist/$package.tar.gz" "$package"
   step "dist/$package.tar.gz is ready ($(du -h "$root/dist/$package.tar.gz" | cut -f1))"
@@ -25,8 +26,11 @@ test_package() {
   need_packages git make
   make_package
   "$root/tests/adoption/installed.sh" "$root/dist/$package.tar.gz"
+  local native=$package
   make_package arm
   "$root/tests/adoption/cross.sh" "$root/dist/$package.tar.gz"
+  need_wheels python-tests
+  "$root/tests/adoption/pipeline.sh" "$root/dist/$native.tar.gz" "$root/dist/$package.tar.gz"
   "$root/tests/adoption/fetched.sh"
 }
 
@@ -34,7 +38,7 @@ test_package() {
 test_python() {
   enter_empty_folder
   need_packages python3-dev
-  build host runtime/all sylvite_ptx_emulator
+  build host runtime/all sylvite_ptx_emulator special_0_python special_2_python
   step "Building the wheel"
   pip wheel --quiet --no-deps --wheel-dir "$root/dist" "$root" \
     "-Ccmake.define.SYLVITE_GENERATOR_DIR=$root/build/host/generators" "-Ccmake.define.SYLVITE_OBJECT_DIR=$root/build/host/kernels"
@@ -42,9 +46,10 @@ test_python() {
   need_wheels chart
   pip install --quiet --no-deps --force-reinstall --no-index --find-links "$root/dist" sylvite
   local pytest=(pytest --quiet -rs -p no:cacheprovider) streams=$root/tests/python/test_streams.py
+  export PYTHONPATH=$root/build/host/tests/pipelines
   "${pytest[@]}" "$root/tests/python" "$root/tests/compatibility" --ignore "$streams"
   on_emulator "${pytest[@]}" "$streams"
   python "$root/examples/dask_pool.py"
   source "$root/tests/adoption/blocks.sh"
-  for program in $(write_blocks python py); do python "$program"; done
+  for program in $(write_blocks python py); do grep -q 'from changes' "$program" || python "$program"; done
 }

@@ -42,13 +42,40 @@ run_tests() {
     gpu)
       need_wheels ptxas
       configure host "-DSYLVITE_PTXAS=$(echo "$root"/.venv/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas)"
-      build host sylvite_tests sylvite_custom_tests sylvite_chain_tests sylvite_ptx_emulator_tests
+      build host sylvite_tests sylvite_custom_tests sylvite_pipeline_tests sylvite_ptx_emulator_tests
       ctest_in host --label-regex cuda
       step "Testing on this machine's GPU; with none, these show as skipped"
       "$root/build/host/tests/sylvite_tests" --gtest_brief=1 --only-cuda
       ;;
     *) fail "there are no tests called '$1'; see ./dev help" ;;
   esac
+}
+
+# stress_pipelines FIRST-LAST: on x86, CUDA and NEON. The builds then go back to their usual few.
+stress_pipelines() {
+  [[ $1 =~ ^[0-9]+-[0-9]+$ ]] || fail "--pipelines takes the first and last seeds, such as 1-200"
+  local preset runner status=0
+  for preset in host arm; do
+    runner=(with_cuda)
+    [[ $preset == host ]] || runner=("${qemu[@]}")
+    [[ $preset == arm ]] || build host sylvite_ptx_emulator
+    configure $preset "-DSYLVITE_RANDOM_PIPELINES=$1"
+    locked cmake --build "$root/build/$preset" --parallel "$(nproc)" --target sylvite_pipeline_tests &&
+      "${runner[@]}" "$root/build/$preset/tests/pipelines/sylvite_pipeline_tests" '--gtest_filter=*Random*' || status=1
+    configure $preset -USYLVITE_RANDOM_PIPELINES
+  done
+  return $status
+}
+
+run_stress() {
+  if [[ ${1:-} == --pipelines ]]; then
+    no_arguments "${@:3}"
+    stress_pipelines "${2:-}"
+    return
+  fi
+  build host sylvite_stress sylvite_ptx_emulator
+  with_cuda "$root/build/host/tests/sylvite_stress" "$@"
+  (($# > 0)) || stress_pipelines 1-200
 }
 
 # Each build's runner tries every case, so a case that fails in any of them has failed.

@@ -2,21 +2,17 @@
 
 #include <algorithm>
 
+#include "generators/fast_paths/convolve/constant_taps.h"
 #include "paths/convolve_paths.h"
+#include "shells/types.h"
 
 namespace sylvite::gen {
 namespace {
 
 using detail::PreparedTaps;
 
-sylvite::Type public_type(Type type) {
-  using Public = sylvite::Type;
-  if (type.is_float()) return Public::f32;
-  return type.bits() == 8 ? Public::u8 : type.is_int() ? Public::s16 : Public::u16;
-}
-
 template <class T>
-PreparedTaps prepare_as(const BakedConvolve& baked, Type source, Type result) {
+Status prepare_as(const BakedConvolve& baked, Type source, Type result, PreparedTaps& prepared) {
   std::vector<T> values;
   const std::vector<std::string> rows = Halide::Internal::split_string(baked.taps, "/");
   for (const std::string& row : rows) {
@@ -25,28 +21,37 @@ PreparedTaps prepare_as(const BakedConvolve& baked, Type source, Type result) {
   }
   const ConvolveOptions options{baked.scale,
                                 baked.nearest ? Rounding::nearest_even : Rounding::toward_zero};
+  return detail::prepare_taps(baked.op,
+                              image(values.data(), {values.size() / rows.size(), rows.size()}),
+                              public_type(source), public_type(result), options, prepared);
+}
+
+Status prepare(const BakedConvolve& baked, Type source, Type result, PreparedTaps& prepared) {
+  return (source.is_float() ? prepare_as<float> : prepare_as<int16_t>)(baked, source, result,
+                                                                       prepared);
+}
+
+PreparedTaps prepare(const BakedConvolve& baked, Type source, Type result) {
   PreparedTaps prepared;
-  const Status status = detail::prepare_taps(
-      "sylvite_add_kernel", image(values.data(), {values.size() / rows.size(), rows.size()}),
-      public_type(source), public_type(result), options, prepared);
+  const Status status = prepare(baked, source, result, prepared);
   _halide_user_assert(status.ok()) << status.message() << "\n";
   return prepared;
 }
 
-PreparedTaps prepare(const BakedConvolve& baked, Type source, Type result) {
-  return (source.is_float() ? prepare_as<float> : prepare_as<int16_t>)(baked, source, result);
-}
-
-// Once a schedule has unrolled the loops over taps, each is a constant.
-Halide::Func table_of(const PreparedTaps& taps, Form form) {
+std::vector<Expr> values_of(const PreparedTaps& taps, Form form) {
   const bool is_float = taps.source == sylvite::Type::f32;
   const int16_t* integers = static_cast<const int16_t*>(taps.table_for(form).data);
   std::vector<Expr> values;
   for (size_t i = 0; i < taps.table_for(form).bytes / (is_float ? 4 : 2); ++i)
     values.push_back(is_float ? Expr(taps.tables.whole.floats[i]) : Expr(integers[i]));
+  return values;
+}
+
+// Once a schedule has unrolled the loops over taps, each is a constant.
+Halide::Func table_of(const PreparedTaps& taps, Form form) {
   const Halide::Var row, column;
   Halide::Func table("baked_taps");
-  table(row, column) = mux(column * detail::kTapsStride + row, values);
+  table(row, column) = mux(column * detail::kTapsStride + row, values_of(taps, form));
   return table;
 }
 
@@ -94,15 +99,35 @@ void bake_into_code(const BakedConvolve& baked, ConvolveArguments& in) {
                    Halide::Internal::is_const_one(in.src.extent().channels);
 }
 
-Filter constant_filter(const BakedConvolve& baked, Type source, Type result,
-                       const BorderRule& border) {
-  const PreparedTaps taps = prepare(baked, source, result);
-  Filter filter;
-  filter.tap = taps_in(table_of(taps, Form::full));
-  filter.border = border;
-  filter.result = result;
-  fix_filter(taps, Form::full, filter);
-  return filter;
+Status convolve_in_pass(const Image& src, const BakedConvolve& baked, Type result,
+                        const BorderRule& border, Image& convolved) {
+  PreparedTaps taps;
+  if (const Status status = prepare(baked, src.type(), result, taps); !status) return status;
+  const auto tap = [values = values_of(taps, Form::full), height = taps.height](const Expr& column,
+                                                                                const Expr& row) {
+    const auto first = values.begin() +
+                       Halide::Internal::as_const_int(column).value_or(0) * detail::kTapsStride + 1;
+    return Halide::Internal::simplify(mux(row, std::vector<Expr>(first, first + height)));
+  };
+  Filter filter{{}, tap, border, {}, result};
+  fix_filter(taps, taps.fits_16_bits ? Form::full16 : Form::full, filter);
+  ConstantTaps constants{{}, {}, {}, src.type(), ValueRange::of(result)};
+  if (!src.type().is_float()) {
+    constants.sum = Halide::Int(taps.fits_16_bits ? 16 : 32);
+    const bool is_narrow = taps.down.least >= INT16_MIN && taps.down.most <= INT16_MAX;
+    constants.down_sum = is_narrow ? Halide::Int(16) : constants.sum;
+    ValueRange& range = constants.results;
+    range = {std::max(range.least, std::floor(static_cast<double>(taps.sums.least) / taps.scale)),
+             std::min(range.most,
+                      std::max(std::ceil(static_cast<double>(taps.sums.most) / taps.scale), 1.0))};
+  }
+  if (taps.is_separable) {
+    const int16_t *down = &taps.tables.factors[1], *along = down + detail::kTapsStride;
+    for (int i = 0; i < taps.height; ++i) constants.down.emplace_back(int{down[i]});
+    for (int i = 0; i < taps.width; ++i) constants.along.emplace_back(int{along[i]});
+  }
+  convolved = convolve_by_constants(src, filter, constants);
+  return {};
 }
 
 }  // namespace sylvite::gen

@@ -25,7 +25,12 @@ class NormalizeShell : public Shell<NormalizeShell, RescaleInputs> {
     in.statistics.dim(0).set_min(0);
     const Store store =
         normalize(image_in(in.src, in.channels), masked ? image_in(in.mask) : Image(),
-                  {type, in.dst.type(), in.statistics, in.by_range, in.alpha, in.beta});
+                  {type,
+                   in.dst.type(),
+                   {in.statistics(0), in.statistics(1)},
+                   in.by_range,
+                   in.alpha,
+                   in.beta});
     return schedule_for_device.realize(store, in.aligned, lowering);
   }
 };

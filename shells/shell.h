@@ -39,11 +39,13 @@ class Shell : public Halide::Generator<Derived> {
   // For a user's own constants or knobs, which may leave a pass nothing to do.
   Parameter<bool> is_customised{"customised", false};
   Inputs in;
+  // See schedules/fused/code.h. Such a nest has 64-bit indexes of its own.
+  static constexpr bool kWritesItsNest = false;
 
   void generate() {
     const Lowering lowering(this->get_target(),
                             is_customised ? Lowering::Miss::warning : Lowering::Miss::error);
-    widen_strided_indexes(lowering);
+    if (!Derived::kWritesItsNest) widen_strided_indexes(lowering);
     const Halide::Func output = static_cast<Derived*>(this)->define(lowering);
     in.dst = output;
     for (int i = 0; i < output.dimensions(); ++i) output.output_buffers()[0].dim(i).set_min(0);

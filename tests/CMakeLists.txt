@@ -35,7 +35,8 @@ endfunction()
 
 sylvite_test_program(sylvite_tests
   main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp fast_paths_test.cpp float_mode_test.cpp
-  image_test.cpp integral_test.cpp large_test.cpp normalize_test.cpp pool_arguments_test.cpp pool_test.cpp property_test.cpp
+  image_test.cpp integral_test.cpp large_test.cpp normalize_test.cpp pointwise_test.cpp pool_arguments_test.cpp
+  pool_test.cpp property_test.cpp
   reduce_test.cpp refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp
   threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
@@ -93,7 +94,7 @@ if(NOT SYLVITE_OBJECT_DIR)
   add_subdirectory(custom)
 endif()
 if(SYLVITE_CPU AND NOT SYLVITE_OBJECT_DIR)
-  add_subdirectory(chains)
+  add_subdirectory(pipelines)
 endif()
 
 # After those two folders, so that their kernels are assembled too.

@@ -6,6 +6,11 @@
 
 #include "support/every_op.h"
 
+#ifdef SYLVITE_HAS_PIPELINES
+#include <sylvite/custom/focus.h>
+#include <sylvite/custom/undistort.h>
+#endif
+
 namespace {
 
 std::atomic<int> allocations{0};
@@ -74,6 +79,20 @@ TEST(Allocations, NoneInAnyWarmCall) {
   const Pixels mask(Type::u8, {800, 600});
   EXPECT_EQ(allocations_when_warm([&] { return mean_std_dev(src.view(), {mask.view()}); }), 0);
 }
+
+#ifdef SYLVITE_HAS_PIPELINES
+TEST(Allocations, NoneInAWarmPipeline) {
+  const Pixels frame(Type::u8, {800, 600, 3}), map(Type::f32, {800, 600});
+  Pixels gray(Type::u8, {800, 600}), moments(Type::f64, {2, 1});
+  EXPECT_EQ(allocations_when_warm([&] {
+              return custom::undistort(frame.view(), map.view(), map.view(), gray.view(), {2});
+            }),
+            0);
+  EXPECT_EQ(allocations_when_warm(
+                [&] { return custom::focus(frame.view(), gray.view(), moments.view(), {2}); }),
+            0);
+}
+#endif
 
 // Fails each of the call's allocations in turn, and returns how many it makes.
 template <class Call>

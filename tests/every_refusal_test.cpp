@@ -7,6 +7,7 @@
 #include "descriptors.h"
 #include "support/backend.h"
 #include "support/pixels.h"
+#include "support/pointwise_job.h"
 #include "support/refusal.h"
 #include "support/statistics.h"
 
@@ -75,8 +76,14 @@ std::map<std::string, Caller> callers() {
 }
 
 Caller caller_of(const OpDescriptor& op) {
-  if (op.binary.of_images != nullptr)
-    return [&op](Views& v) { return op.binary.of_images(v["a"], v["b"], v["dst"], {}); };
+  if (op.pointwise.call != nullptr) {
+    return [&op](Views& v) {
+      const auto view = [&](size_t i) {
+        return op.inputs[i].name != nullptr ? v[op.inputs[i].name] : MutableImageView();
+      };
+      return PointwiseJob(op, view(0).type(), 1).run({view(0), view(1), view(2)}, v["dst"], {});
+    };
+  }
   for (const Statistic statistic : all_statistics()) {
     if (name(statistic) != std::string(op.name) + (op.choices[0].name != nullptr ? "_l2" : ""))
       continue;
@@ -87,7 +94,11 @@ Caller caller_of(const OpDescriptor& op) {
   return callers().at(op.name);
 }
 
-Parameter input_for(const Input& input, Type source) {
+Parameter input_for(const OpDescriptor& op, const Input& input, Type source) {
+  if (op.name == std::string("to_gray"))
+    return {input.name, source, {kSize.width, kSize.height, 3}};
+  if (input.role == Input::table)
+    return {input.name, Type::u8, {source == Type::u16 ? 65536 : 256, 1}};
   if (input.role == Input::mask) return {input.name, Type::u8, kSize};
   if (input.role == Input::map) return {input.name, Type::f32, kSize};
   if (input.role == Input::taps)
@@ -97,7 +108,9 @@ Parameter input_for(const Input& input, Type source) {
 
 Parameter output_for(const OpDescriptor& op, Type source) {
   const Output& output = op.output;
-  const Type type = output.has_source_type ? source : Type::f64;
+  const Type type = output.has_source_type       ? source
+                    : output.types.has(Type::u8) ? Type::u8
+                                                 : Type::f64;
   if (output.shape == Output::values) return {"out", type, {output.value_count, 1}};
   if (output.shape == Output::line) return {"dst", type, {kSize.width, 1}};
   if (output.shape == Output::one_larger) return {"dst", type, {kSize.width + 1, kSize.height + 1}};
@@ -107,7 +120,7 @@ Parameter output_for(const OpDescriptor& op, Type source) {
 Op op_for(const OpDescriptor& described, Type source) {
   Op op{described.name, {}, caller_of(described), &described};
   for (const Input& input : described.inputs) {
-    if (input.name != nullptr) op.parameters.push_back(input_for(input, source));
+    if (input.name != nullptr) op.parameters.push_back(input_for(described, input, source));
   }
   op.parameters.push_back(output_for(described, source));
   return op;
@@ -117,19 +130,22 @@ std::vector<Op> every_op() {
   std::vector<Op> ops;
   ops.reserve(detail::ops::kAll.size());
   for (const OpDescriptor* described : detail::ops::kAll)
-    ops.push_back(op_for(*described, Type::u16));
+    ops.push_back(op_for(*described, described->types.has(Type::u16) ? Type::u16 : Type::s16));
   for (const char* plan : {"Remap::run", "Convolve::run", "Pool::run"})
     ops.push_back(
         {plan, {{"src", Type::u16, kSize}, {"dst", Type::u16, kSize}}, callers().at(plan)});
   return ops;
 }
 
-// Each view has 1 KiB of `memory` to itself.
+constexpr size_t kMemory = 34000;  // Doubles.
+
+// Each view has 1 KiB of `memory` to itself, and a table all that follows them.
 Views views_in(std::vector<double>& memory, const Op& op) {
   Views views;
   double* next = memory.data();
   for (const auto& [name, type, shape] : op.parameters)
-    views[name] = image(next += 128, type, {shape.width, shape.height});
+    views[name] = image(name == "table" ? &memory[1024] : next += 128, type,
+                        {shape.width, shape.height, shape.channels});
   return views;
 }
 
@@ -144,13 +160,13 @@ class EveryRefusal : public testing::Test {
       const Op& op, const Parameter& spoilt, StatusCode code, const std::string& cause,
       const std::function<MutableImageView(const MutableImageView&, Views&)>& spoil) {
     SCOPED_TRACE(op.name + ", " + spoilt.name);
-    std::vector<double> memory(1024, 1.5);
+    std::vector<double> memory(kMemory, 1.5);
     Views views = views_in(memory, op);
     views[spoilt.name] = spoil(views[spoilt.name], views);
     const Status status = op.call(views);
     EXPECT_TRUE(refused(status, code, cause.c_str()));
     EXPECT_TRUE(refused(status, code, spoilt.name.c_str()));
-    EXPECT_EQ(memory, std::vector<double>(1024, 1.5));
+    EXPECT_EQ(memory, std::vector<double>(kMemory, 1.5));
   }
 
   void expect_layout_refused(const Op& op, const Parameter& spoilt, StatusCode code,
@@ -182,7 +198,7 @@ TEST_F(EveryRefusal, OfAPointerAPitchOrASize) {
                             [](ImageLayout& l) { l.row_bytes = int64_t{1} << 31; });
       for (const int64_t side : {int64_t{-4}, int64_t{1} << 16, int64_t{1} << 32, INT64_MAX}) {
         expect_layout_refused(op, parameter, kInvalid, " is ",
-                              [&](ImageLayout& l) { l = {side, side}; });
+                              [&](ImageLayout& l) { l = {side, side, l.channels}; });
       }
       if (parameter.type == Type::u8) continue;
       expect_layout_refused(op, parameter, kUnsupported, "not a whole number",
@@ -206,10 +222,11 @@ TEST_F(EveryRefusal, OfAViewThatDoesNotMatchTheSource) {
       const Output output = op.described != nullptr ? op.described->output : Output();
       const bool chooses_type =
           parameter.name == "dst" && (!output.types.empty() || !output.types_for_u8.empty());
-      expect_refused(op, parameter, chooses_type ? kUnsupported : kInvalid, "s8",
-                     [](const MutableImageView& view, Views&) {
-                       return MutableImageView(view.data(), Type::s8,
-                                               {view.width(), view.height()});
+      const Type wrong = output.types.has(Type::s8) ? Type::u32 : Type::s8;
+      expect_refused(op, parameter,
+                     chooses_type || parameter.name == "table" ? kUnsupported : kInvalid,
+                     name(wrong), [=](const MutableImageView& view, Views&) {
+                       return MutableImageView(view.data(), wrong, {view.width(), view.height()});
                      });
       if (parameter.name != "taps")
         expect_layout_refused(op, parameter, kInvalid, "",
@@ -223,7 +240,7 @@ TEST_F(EveryRefusal, OfJustTheTypesThatTheDescriptorLeavesOut) {
     for (const Type source : detail::kAllTypes) {
       SCOPED_TRACE(std::string(described->name) + " of " + name(source));
       const Op op = op_for(*described, source);
-      std::vector<double> memory(1024);
+      std::vector<double> memory(kMemory);
       Views views = views_in(memory, op);
       const std::string cause = op.parameters.front().name + " is " + name(source) + "; it must be";
       if (!described->types.has(source)) {
@@ -234,6 +251,8 @@ TEST_F(EveryRefusal, OfJustTheTypesThatTheDescriptorLeavesOut) {
       for (const Type result : detail::kAllTypes) {
         views[op.parameters.back().name] =
             image(output.data(), result, {output.width(), output.height()});
+        if (views.count("table") > 0 && described->output.types.has(result))
+          views["table"] = image(memory.data() + 1024, result, {views["table"].width(), 1});
         EXPECT_EQ(op.call(views).ok(), described->output.types_for(source).has(result))
             << name(result);
       }
@@ -244,12 +263,17 @@ TEST_F(EveryRefusal, OfJustTheTypesThatTheDescriptorLeavesOut) {
 TEST_F(EveryRefusal, OfNumbersThatDoNotSuitTheImage) {
   Pixels rgb = Pixels::filled(Type::u8, {2, 2, 3}, 9);
   const Pixels before = rgb;
-  for (const OpDescriptor* op : detail::ops::kAll) {
-    const auto call = op->binary.of_numbers;
-    if (call == nullptr) continue;
-    EXPECT_TRUE(
-        invalid(call(rgb.view(), {1, 2}, rgb.view(), {}), "b has 2 numbers, but a has 3 channels"));
-    EXPECT_TRUE(invalid(call(rgb.view(), {1, 2, NAN}, rgb.view(), {}), "b is NaN, but a is u8"));
+  const Pixels mask(Type::u8, {2, 2});
+  for (const OpDescriptor* op : pointwise_ops()) {
+    PointwiseJob job(*op, Type::u8, 3);
+    if (!job.may_take_numbers()) continue;
+    job.takes_numbers = true;
+    const auto call = [&](const Numbers& b) {
+      job.options.operands[1] = b;
+      return job.run({rgb.view(), {}, mask.view()}, rgb.view(), {});
+    };
+    EXPECT_TRUE(invalid(call({1, 2}), "b has 2 numbers, but a has 3 channels"));
+    EXPECT_TRUE(invalid(call({1, 2, NAN}), "b is NaN, but a is u8"));
   }
   EXPECT_EQ(rgb.bytes(), before.bytes());
 }

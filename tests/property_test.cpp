@@ -9,7 +9,7 @@
 namespace sylvite::test {
 namespace {
 
-constexpr int kRoundsForWeight = 110;  // About 2000 calls in all.
+constexpr int kRoundsForWeight = 110;  // About 4000 calls in all.
 
 class RandomCalls : public testing::TestWithParam<Backend> {};
 
@@ -22,7 +22,7 @@ TEST_P(RandomCalls, AreRightAndExactOnesHaveTheSameBitsEverywhere) {
   }
   EXPECT_EQ(tally.failed, 0);
   std::map<std::string, uint64_t> pinned(std::begin(f0aec2b::kHashes), std::end(f0aec2b::kHashes));
-  for (const reference::BinaryOp& op : reference::binary_ops())
+  for (const reference::PointwiseOp& op : reference::pointwise_references())
     pinned[op.descriptor->name] = op.hash;
   for (const auto& [op, hash] : tally.hashes) pinned.try_emplace(op);  // An op with none fails.
   for (const auto& [op, hash] : pinned)

@@ -81,8 +81,8 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
 
 std::vector<Expr> coefficients(const MappingArguments& in) {
   using Internal::Call;
-  const Expr least = select(in.by_range, finite(in.statistics(0)), f64(0));
-  const Expr greatest = select(in.by_range, finite(in.statistics(1)), in.statistics(0));
+  const Expr least = select(in.by_range, finite(in.statistics[0]), f64(0));
+  const Expr greatest = select(in.by_range, finite(in.statistics[1]), in.statistics[0]);
   // An exact factor that keeps the range, and so the scale, from overflowing.
   const Expr exponent = max(exponent_of(least), exponent_of(greatest));
   const Expr prescale = in.source != Float(64) ? f64(1)

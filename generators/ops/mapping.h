@@ -1,4 +1,4 @@
-// The straight line that normalize maps values along, from statistics that lie in a buffer.
+// The straight line that normalize maps values along.
 #pragma once
 
 #include <Halide.h>
@@ -9,7 +9,7 @@ namespace sylvite::gen {
 
 struct MappingArguments {
   Halide::Type source, result;
-  Halide::Func statistics;  // f64: the least and greatest values, or the norm.
+  std::vector<Halide::Expr> statistics;  // f64: the least and greatest values, or the norm twice.
   Halide::Expr by_range;
   Halide::Expr alpha, beta;  // f64, of at most 1e150. By range, alpha is the lesser.
 };

@@ -1,40 +1,50 @@
-// The ops whose every element is a formula of the same element of their operands.
+// The ops whose every pixel comes from the same pixel of their operands. Arithmetic on floats is
+// strict, so that an integer that comes of it is the same on every machine.
 #pragma once
 
-#include <map>
-#include <string>
-
-#include "generators/pipeline/expressions.h"
 #include "generators/pipeline/image.h"
+#include "sylvite/pointwise.h"
 
 namespace sylvite::gen {
 
-// Four f64, none of them NaN for an integer image, as the other operand of an exact op on `a`. For
-// integers they are rounded to whole ones of a wider type, and so may lie outside the range of `a`.
-inline Image exact_operand(const std::vector<Expr>& numbers, const Image& a) {
-  const Type wide = Halide::Int(2 * a.type().bits());
-  const Expr far(std::ldexp(2.0, a.type().bits()));  // Any result saturates before this.
-  std::vector<Expr> converted;
-  for (const Expr& number : numbers) {
-    converted.push_back(a.type().is_float()
-                            ? cast(a.type(), number)
-                            : cast(wide, nearest_integer(clamp(number, -far, far))));
-  }
-  return uniform(converted, a);
-}
+// An f64 for each of four channels.
+using Reals = std::vector<Expr>;
 
-inline Image abs_diff(const Image& a, const Image& b) {
-  const auto formula = [type = a.type()](const std::vector<Expr>& v) {
-    if (type.is_float()) return reinterpret(type, magnitude_bits(v[0] - v[1]));
-    return saturating_cast(type, absd(cast(v[1].type(), v[0]), v[1]));
-  };
-  return pointwise({a, b}, {formula});
-}
+// An image of the first operand's type, or else numbers.
+struct Second {
+  Image image;
+  Reals numbers = {};
+};
 
-// `b` is an image of the type of `a`, or an exact_operand().
-using BinaryOp = Image (*)(const Image& a, const Image& b);
+// In arithmetic.cpp.
+Image add(const Image& a, const Second& b);
+Image subtract(const Image& a, const Second& b);
+Image abs_diff(const Image& a, const Second& b);
+Image minimum(const Image& a, const Second& b);
+Image maximum(const Image& a, const Second& b);
+Image multiply(const Image& a, const Second& b, const Reals& scale);
+Image divide(const Image& a, const Second& b, const Reals& scale);
+Image bitwise_and(const Image& a, const Second& b);
+Image bitwise_or(const Image& a, const Second& b);
+Image bitwise_xor(const Image& a, const Second& b);
+Image bitwise_not(const Image& a);
+// `norm` is the i32 of a Norm; `op` and `kind` below are likewise those of their enums.
+Image magnitude(const Image& x, const Image& y, const Expr& norm, Type result);
 
-// By the names in generators/variants.cmake.
-inline const std::map<std::string, BinaryOp> kBinaryOps = {{"abs_diff", abs_diff}};
+// In linear.cpp.
+Image convert(const Image& src, Type result, const Reals& scale, const Reals& offset);
+Image add_weighted(const Image& a, const Reals& alpha, const Second& b, const Reals& beta,
+                   const Reals& gamma);
+
+// In comparisons.cpp.
+Image compare(const Image& a, const Second& b, const Expr& op);
+Image in_range(const Image& src, const Reals& low, const Reals& high);
+Image threshold(const Image& src, const Expr& level, const Expr& kind, const Reals& value);
+Image select_by(const Image& mask, const Image& a, const Second& b);
+
+// In channels.cpp.
+Image lookup(const Image& src, const Halide::ImageParam& table);
+Image mix_channels(const Image& src, const std::vector<Expr>& channels, const Reals& fill);
+Image to_gray(const Image& src, ChannelOrder order);
 
 }  // namespace sylvite::gen

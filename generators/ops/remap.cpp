@@ -6,33 +6,41 @@
 namespace sylvite::gen {
 namespace {
 
-Sampling sampling_of(const Image& src, const Resampling& how) {
+using Values = Gather::Values;
+
+Sampling sampling_of(const Image& src, const Resampling& how, bool huge) {
   const Extent& size = src.extent();
-  return {src.type(), how.bilinear, true, size.width, size.height, how.replicate, how.rounds_down};
+  return {src.type(), how.bilinear, huge, size.width, size.height, how.replicate, how.rounds_down};
 }
 
-Expr sampled(const Image& src, const Resampling& how, const Located& at, const Sampler& sampler) {
-  const Expr border = cast(src.type(), mux(sampler.channel, how.border_value));
-  if (!how.bilinear) return select(at.is_outside, border, sampler.source(at.x, at.y));
-
-  // Along an extent of 1, both taps are the same pixel.
-  const Expr right = clamp(src.extent().width - 1, 0, 1);
-  const Expr below = clamp(src.extent().height - 1, 0, 1);
+Gather sampling_at(const Image& src, const Resampling& how,
+                   const std::function<Located(const Sampling&, const Values& guides)>& find) {
   const Blend blend(src.type(), src.arithmetic().register_bits);
-  return blend.sample(
-      {sampler.source(at.x, at.y), sampler.source(at.x + right, at.y),
-       sampler.source(at.x, at.y + below), sampler.source(at.x + right, at.y + below)},
-      border, blend.weights(at.across, at.down, right, below));
+  Gather kind;
+  kind.side = how.bilinear ? 2 : 1;
+  kind.locate = [=](const Values& guides, bool huge) -> Values {
+    const Located at = find(sampling_of(src, how, huge), guides);
+    if (!how.bilinear) return {at.x, at.y, cast(Halide::UInt(src.type().bits()), at.is_outside)};
+    const auto has_second = [&](const Expr& extent) { return huge ? clamp(extent - 1, 0, 1) : 1; };
+    const BlendWeights weights = blend.weights(at.across, at.down, has_second(src.extent().width),
+                                               has_second(src.extent().height));
+    return {at.x, at.y, weights.across, weights.down, weights.coverage};
+  };
+  kind.blend = [=](const Values& at, const Values& block, const Expr& border) {
+    if (!how.bilinear) return select(at[0] != 0, border, block[0]);
+    return blend.sample({block[0], block[1], block[2], block[3]}, border, {at[0], at[1], at[2]});
+  };
+  for (const Expr& value : how.border_value) kind.border.push_back(cast(src.type(), value));
+  return kind;
 }
 
 }  // namespace
 
 Image remap(const Image& src, const Image& map_x, const Image& map_y, const Resampling& how) {
-  return gather(src, {map_x, map_y}, {[=](const Sampler& sampler) {
-                  const Located at =
-                      locate(sampling_of(src, how), sampler.guides[0], sampler.guides[1]);
-                  return sampled(src, how, at, sampler);
-                }});
+  const auto find = [](const Sampling& sampling, const Values& maps) {
+    return locate(sampling, maps[0], maps[1]);
+  };
+  return gather(src, {map_x, map_y}, sampling_at(src, how, find));
 }
 
 Image remap_or_follow_plan(const Image& src, const Image& map_x, const Image& map_y,
@@ -40,17 +48,16 @@ Image remap_or_follow_plan(const Image& src, const Image& map_x, const Image& ma
                            const Resampling& how) {
   std::vector<Image> guides = {map_x, map_y};
   guides.insert(guides.end(), plan.begin(), plan.end());
-  const auto formula = [=](const Sampler& sampler) {
-    const Sampling sampling = sampling_of(src, how);
-    const Located stored = unpacked(sampling, {sampler.guides.begin() + 2, sampler.guides.end()});
-    Located at = locate(sampling, sampler.guides[0], sampler.guides[1]);
+  const auto find = [=](const Sampling& sampling, const Values& values) {
+    const Located stored = unpacked(sampling, {values.begin() + 2, values.end()});
+    Located at = locate(sampling, values[0], values[1]);
     for (const auto field :
          {&Located::x, &Located::y, &Located::is_outside, &Located::across, &Located::down}) {
       if ((at.*field).defined()) at.*field = branch(planned, stored.*field, at.*field);
     }
-    return sampled(src, how, at, sampler);
+    return at;
   };
-  return gather(src, guides, {formula});
+  return gather(src, guides, sampling_at(src, how, find));
 }
 
 }  // namespace sylvite::gen

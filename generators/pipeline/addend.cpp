@@ -16,7 +16,7 @@ Addend::Addend(const FoldInput& input, bool squares)
     narrow_ = Float(64);  // f32 terms could overflow an f32 sum, however short the run.
   } else if (squares) {
     // Signed if it can be, because the multiply-add instructions are.
-    narrow_ = terms_held(Int(32)) >= kMaxRun ? Int(32) : UInt(64);
+    narrow_ = terms_held(Int(32)) >= kShortestRun ? Int(32) : UInt(64);
   } else if (terms_held(narrow_) < kShortestRun) {
     narrow_ = narrow_.widen();
   }

@@ -12,6 +12,10 @@ Expr any_value(Type type) {
   return Halide::Internal::Variable::make(type, "any_value");
 }
 
+Extent with_channels(const Extent& size, const Expr& channels) {
+  return {size.width, size.height, channels, size.width * channels};
+}
+
 }  // namespace
 
 ValueRange ValueRange::of(Type type) {
@@ -34,6 +38,10 @@ const Extent& Image::extent() const {
   return stage_->extent;
 }
 
+int Image::fixed_channels() const {
+  return static_cast<int>(Halide::Internal::as_const_int(extent().channels).value_or(1));
+}
+
 const Arithmetic& Image::arithmetic() const {
   return stage_->arithmetic;
 }
@@ -54,6 +62,10 @@ Image loaded(Halide::ImageParam buffer, const Extent& extent, const Arithmetic& 
   return Image({Loaded{buffer}, {}, type, ValueRange::of(type), extent, arithmetic});
 }
 
+Expr dense_element(const Halide::ImageParam& buffer, const Expr& index) {
+  return Halide::Internal::Call::make(buffer.parameter(), {index, 0});
+}
+
 Image uniform(const std::vector<Expr>& numbers, const Image& like) {
   const Type type = numbers.front().type();
   return Image(
@@ -71,6 +83,31 @@ Image pointwise(const std::vector<Image>& inputs, const Pointwise& kind,
                 inputs.front().arithmetic()});
 }
 
+Image pixelwise(const std::vector<Image>& inputs, const Pixelwise& kind) {
+  std::vector<Pixelwise::Pixel> pixels;
+  for (const Image& input : inputs)
+    pixels.emplace_back(input.fixed_channels(), any_value(input.type()));
+  const Pixelwise::Pixel result = kind.formula(pixels);
+  const Type type = result.front().type();
+  return Image({kind, inputs, type, ValueRange::of(type),
+                with_channels(inputs.front().extent(), static_cast<int>(result.size())),
+                inputs.front().arithmetic()});
+}
+
+Image coordinate(const Coordinate& kind, const Image& like) {
+  return Image({kind,
+                {},
+                Halide::Int(32),
+                {0, INT32_MAX},
+                with_channels(like.extent(), 1),
+                like.arithmetic()});
+}
+
+Image shift(const Image& src, const Shift& kind) {
+  return Image(
+      {kind, {src}, src.type(), ValueRange::of(src.type()), src.extent(), src.arithmetic()});
+}
+
 Image stencil(const Image& src, const Stencil& kind) {
   const Type type = kind.term(any_value(src.type()), 0, 0).type();
   return Image({kind, {src}, type, ValueRange::of(type), src.extent(), src.arithmetic()});
@@ -79,14 +116,8 @@ Image stencil(const Image& src, const Stencil& kind) {
 Image gather(const Image& src, const std::vector<Image>& guides, const Gather& kind) {
   std::vector<Image> inputs = {src};
   inputs.insert(inputs.end(), guides.begin(), guides.end());
-  const Extent& size = guides.front().extent();
-  const Expr& channels = src.extent().channels;
-  return Image({kind,
-                inputs,
-                src.type(),
-                ValueRange::of(src.type()),
-                {size.width, size.height, channels, size.width * channels},
-                src.arithmetic()});
+  return Image({kind, inputs, src.type(), ValueRange::of(src.type()),
+                with_channels(guides.front().extent(), src.extent().channels), src.arithmetic()});
 }
 
 }  // namespace sylvite::gen

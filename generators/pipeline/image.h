@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -45,6 +46,8 @@ class Image {
   Type type() const;
   const ValueRange& range() const;
   const Extent& extent() const;
+  // Their number if it is a constant. Otherwise 1, and each element counts as a pixel.
+  int fixed_channels() const;
   const Arithmetic& arithmetic() const;
   const std::vector<Image>& inputs() const;
   // The stage's own data if it is of this kind, or else null.
@@ -78,6 +81,18 @@ struct Pointwise {
   std::vector<Expr> coefficients = {};
 };
 
+// Each pixel is a formula of the same pixel of each input, whose channel counts are constants.
+struct Pixelwise {
+  using Pixel = std::vector<Expr>;
+
+  std::function<Pixel(const std::vector<Pixel>& inputs)> formula;
+};
+
+// Each pixel's own column or row, as one channel of i32.
+struct Coordinate {
+  bool is_row = false;
+};
+
 // It is anchored at (width / 2, height / 2).
 struct Window {
   Expr width, height;
@@ -94,21 +109,28 @@ struct Stencil {
   Term term;
 };
 
-// What the formula of a gather can see.
-struct Sampler {
-  std::vector<Expr> guides;  // This pixel of each input after the first; those have one channel.
-  Expr channel;
-  // The first input's value in this channel, at a pixel inside it, or at (0, 0) if it is empty.
-  std::function<Expr(const Expr& x, const Expr& y)> source;
+// Each pixel is the input's that lies this far to the right and below.
+struct Shift {
+  int x = 0, y = 0;
+  BorderRule border;
 };
 
-// Each element is made of the first input's, from wherever the other inputs say.
+// Each pixel is made of a square block of the first input's, from wherever the other inputs say.
+// Along an extent of 1, the block repeats its first column or row.
 struct Gather {
-  std::function<Expr(const Sampler&)> formula;
+  using Values = std::vector<Expr>;
+
+  int side = 1;
+  // From this pixel of each other input: the block's x and y, which are inside the source or else
+  // 0, and then whatever blend() needs. Without `huge`, each extent is 2 to 2^21.
+  std::function<Values(const Values& guides, bool huge)> locate;
+  // One channel, from those further values and the block's own in row-major order.
+  std::function<Expr(const Values& located, const Values& block, const Expr& border)> blend;
+  Values border;  // For each of four channels.
 };
 
 struct ImageStage {
-  std::variant<Loaded, Uniform, Pointwise, Stencil, Gather> kind;
+  std::variant<Loaded, Uniform, Coordinate, Pointwise, Pixelwise, Stencil, Shift, Gather> kind;
   std::vector<Image> inputs;
   Type type;
   ValueRange range;
@@ -125,11 +147,17 @@ const Kind* Image::as() const {
 Image loaded(Halide::ImageParam buffer, const Expr& channels, const Arithmetic& arithmetic);
 // The same, where the buffer's own extent says nothing.
 Image loaded(Halide::ImageParam buffer, const Extent& extent, const Arithmetic& arithmetic);
+// An element of a buffer that is one dense row, such as a table or a statistic's values.
+Expr dense_element(const Halide::ImageParam& buffer, const Expr& index);
 Image uniform(const std::vector<Expr>& numbers, const Image& like);
 // The inputs have one extent. The result has the formula's type, and by default all of its range.
 Image pointwise(const std::vector<Image>& inputs, const Pointwise& kind,
                 const std::optional<ValueRange>& range = {});
+// The result has a channel for each value of the formula.
+Image pixelwise(const std::vector<Image>& inputs, const Pixelwise& kind);
+Image coordinate(const Coordinate& kind, const Image& like);
 Image stencil(const Image& src, const Stencil& kind);
+Image shift(const Image& src, const Shift& kind);
 // The result has the type and channels of `src`, and the size of the guides.
 Image gather(const Image& src, const std::vector<Image>& guides, const Gather& kind);
 
@@ -137,7 +165,7 @@ Image gather(const Image& src, const std::vector<Image>& guides, const Gather& k
 struct Store {
   Image image;
   Image mask = {};  // Where this is zero, the output keeps its value.
-  // Inputs that may be the output itself. Only pointwise stages may read them.
+  // Inputs that may be the output itself. No gather may read them.
   std::vector<Image> in_place = {};
 };
 

@@ -1,6 +1,6 @@
-// The meaning of a chain: the value of any element of any stage. Every sink reads its image through
-// value_at(), and so takes any chain. A schedule makes that fast by standing in for some stages
-// with values that it has already loaded or computed.
+// The value of any element of a chain of pointwise stages and gathers, for the nests that are made
+// of Funcs. A schedule stands in for a stencil, and for values that it has already loaded or
+// computed.
 #pragma once
 
 #include <Halide.h>
@@ -22,7 +22,7 @@ struct Place {
 };
 
 // Either may be empty, or return nothing, to leave a stage as it is defined. Neither is asked about
-// what a gather or a stencil reads, which lies at other places.
+// what a gather reads, which lies at other places.
 struct StandIns {
   std::function<Expr(const Image&, const Place&)> value = {};
   std::function<std::vector<Expr>(const Pointwise&)> coefficients = {};
@@ -30,11 +30,6 @@ struct StandIns {
 
 Expr value_at(const Image& image, const Place& place, const StandIns& stand_ins = {});
 Expr value_at(const Image& image, const Expr& element, const Expr& y);
-
-// The sum of a term over a window, as one expression. It is formed by columns, so that no f32 term
-// passes through more than two windows' sides of additions.
-Expr sum_over(const Window& window,
-              const std::function<Expr(const Expr& column, const Expr& row)>& term);
 
 // The stages that `image` is a pointwise formula of, each once. An absent image has none.
 std::vector<Image> sources_of(const Image& image);

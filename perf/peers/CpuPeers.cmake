@@ -2,9 +2,13 @@
 
 find_package(OpenCV 5 QUIET COMPONENTS core imgproc HINTS "${SYLVITE_PEERS_DIR}")
 if(OpenCV_FOUND)
-  target_sources(sylvite_perf PRIVATE peers/opencv.cpp peers/opencv_filters.cpp peers/opencv_pooling.cpp
-                                      peers/opencv_reductions.cpp peers/opencv_statistics.cpp)
+  target_sources(sylvite_perf PRIVATE peers/opencv.cpp peers/opencv_filters.cpp peers/opencv_pointwise.cpp
+                                      peers/opencv_pooling.cpp peers/opencv_reductions.cpp peers/opencv_statistics.cpp)
   target_link_libraries(sylvite_perf PRIVATE opencv_core opencv_imgproc)
+endif()
+if(TARGET opencv_gapi)
+  target_sources(sylvite_perf PRIVATE peers/opencv_pipelines.cpp)
+  target_link_libraries(sylvite_perf PRIVATE opencv_gapi)
 endif()
 
 find_path(SYLVITE_IPP_DIR lib/libippi.a HINTS "${SYLVITE_PEERS_DIR}")

@@ -3,6 +3,8 @@
 namespace sylvite::perf {
 namespace {
 
+Context configured;
+
 std::vector<PeerLibrary>& libraries() {
   static std::vector<PeerLibrary> all;
   return all;
@@ -23,7 +25,12 @@ std::string describe_peers() {
   return text.empty() ? "none" : text;
 }
 
+const Context& peers_context() {
+  return configured;
+}
+
 void configure_peers(const Context& context) {
+  configured = context;
   for (const PeerLibrary& library : libraries()) library.configure(context);
 }
 

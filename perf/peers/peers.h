@@ -2,6 +2,7 @@
 #pragma once
 
 #include "case.h"
+#include "support/pointwise_job.h"
 #include "support/statistics.h"
 
 namespace sylvite::perf {
@@ -63,6 +64,20 @@ struct PoolCall {
   TensorView ours;
 };
 
+struct PointwiseCall {
+  test::PointwiseJob job;
+  std::array<ImageView, 3> images;
+  ImageView ours;
+};
+
+// One of examples/pipelines/.
+struct PipelineCall {
+  std::string name;
+  std::vector<ImageView> inputs;
+  ImageView ours;
+  double number = 0;
+};
+
 inline bool is_dense(const ImageView& view) {
   return view.row_bytes() == view.width() * view.channels() * size_of(view.type());
 }
@@ -94,5 +109,6 @@ struct PeerLibrary {
 std::string describe_peers();
 // The thread count or stream that peers are to use from now on.
 void configure_peers(const Context& context);
+const Context& peers_context();
 
 }  // namespace sylvite::perf

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 add_executable(sylvite_tune
-  candidates.cpp course.cpp examiner.cpp main.cpp search.cpp subject.cpp substitution.cpp tuning_file.cpp)
+  candidates.cpp course.cpp examiner.cpp main.cpp pipeline_case.cpp search.cpp subject.cpp substitution.cpp tuning_file.cpp)
 set_source_files_properties(main.cpp subject.cpp tuning_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(sylvite_tune PRIVATE ../../runtime)
 target_include_directories(sylvite_tune SYSTEM PRIVATE ${SYLVITE_HALIDE_HEADERS})

@@ -7,6 +7,7 @@
 #include "graph_timer.h"
 #include "measure.h"
 #include "peers/agreement.h"
+#include "tuner/pipeline_case.h"
 
 namespace sylvite::tuner {
 namespace {
@@ -49,6 +50,13 @@ bool reaches(const Case& one, const std::string& id, Device device) {
   return entry->second.count(id) > 0;
 }
 
+void require_alike(const test::Pixels& held, const test::Pixels& challenged, double integer_error) {
+  if (held.bytes() == challenged.bytes()) return;
+  const bool is_real = test::is_float(held.type());
+  for (int64_t i = 0; i < held.size(); ++i)
+    perf::require_close(held[i], challenged[i], is_real ? 1e-3 : 0, is_real ? 0.01 : integer_error);
+}
+
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return values[values.size() / 2];
@@ -72,6 +80,8 @@ Course::Course(const Subject& subject, const test::Backend& backend,
   if (threads == 0 && !stream_) contexts_.emplace_back(context).threads = 1;
 
   std::vector<Case> cases;
+  if (subject.is_pipeline())
+    cases = {pipeline_case(subject.plan, subject.name, size.value_or(test::Shape{1920, 1080}))};
   for (const Breadth breadth : {Breadth::benchmarks, Breadth::all_types}) {
     for (const Case& one :
          cases.empty() ? cases_of(subject.family, size, breadth) : std::vector<Case>()) {
@@ -89,21 +99,18 @@ Course::Course(const Subject& subject, const test::Backend& backend,
 
 void Course::compare(EntryPoint holder, EntryPoint challenger) const {
   for (const Workload& workload : workloads_) {
-    const auto result_of = [&](EntryPoint entry) {
+    const auto results_of = [&](EntryPoint entry) {
       substitute(subject_.name, entry);
       workload.call(contexts_[0]);
       if (stream_) stream_->wait();
-      return perf::download(workload.outputs.empty() ? workload.values : workload.outputs[0]);
+      std::vector<test::Pixels> results;
+      for (const ImageView& output : workload.outputs) results.push_back(perf::download(output));
+      if (results.empty()) results.push_back(perf::download(workload.values));
+      return results;
     };
-    const test::Pixels held = result_of(holder), challenged = result_of(challenger);
-    if (held.bytes() == challenged.bytes()) continue;
-    const bool is_real = test::is_float(held.type());
-    for (int64_t i = 0; i < held.size(); ++i) {
-      perf::require_close(held[i], challenged[i], is_real ? 1e-3 : 0,
-                          is_real                          ? 0.01
-                          : subject_.family == "normalize" ? 1
-                                                           : 0);
-    }
+    const std::vector<test::Pixels> held = results_of(holder), challenged = results_of(challenger);
+    for (size_t i = 0; i < held.size(); ++i)
+      require_alike(held[i], challenged[i], subject_.family == "normalize" ? 1 : 0);
   }
 }
 

@@ -11,7 +11,8 @@ class Examiner {
  public:
   Examiner(const Subject& subject, const test::Backend& backend);
 
-  bool has_cases() const { return !seeds_.empty(); }
+  // A pipeline has no reference, so only the course compares its candidates, with its incumbent.
+  bool has_cases() const { return !seeds_.empty() || subject_.is_pipeline(); }
   // Throws if an answer is wrong.
   void check(EntryPoint candidate) const;
 

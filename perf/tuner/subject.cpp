@@ -33,7 +33,10 @@ std::string Subject::describe(const Settings& settings) const {
 std::vector<Subject> read_subjects(const std::filesystem::path& path) {
   std::ifstream file(path);
   if (!file) throw std::runtime_error("cannot read " + path.string());
-  return nlohmann::json::parse(file);
+  std::vector<Subject> subjects = nlohmann::json::parse(file);
+  for (Subject& subject : subjects)
+    subject.plan = std::filesystem::absolute(path).replace_filename("plan.so");
+  return subjects;
 }
 
 }  // namespace sylvite::tuner

@@ -22,8 +22,10 @@ struct Subject {
   std::string name, isa, family;
   std::string tool, arguments;  // The generator's.
   std::vector<Knob> knobs;
+  std::filesystem::path plan = {};  // A pipeline's, beside the list of kernels.
 
   std::string id() const { return name + "." + isa; }
+  bool is_pipeline() const { return family == "pipeline"; }
   Settings settings(int Knob::* field) const;
   bool allows(const Settings& settings) const;
   // Such as "rows = 2, task_kib = 64": those that differ from the preset or from the incumbent.

@@ -178,9 +178,21 @@ Status check_pixels(const Argument& argument, Type type, int channels) {
                  name(view.type()), view.channels(), name(type), channels);
 }
 
+Status check_values(const Argument& argument, int count) {
+  const ImageView& view = argument.view;
+  const int64_t elements = row_elements(view) * view.height();
+  if (view.type() != Type::f64 || elements != count) {
+    return refusal(kInvalid, argument, "has %" PRId64 " %s elements; it must have %d of f64",
+                   elements, name(view.type()), count);
+  }
+  if (is_dense(view)) return {};
+  return refusal(StatusCode::unsupported, argument, "has padded rows; it must be dense");
+}
+
 Status check_disjoint_or_in_place(const Argument& output, const Argument& input) {
   const ImageView &to = output.view, &from = input.view;
   const bool in_place = to.data() == from.data() && size_of(to.type()) == size_of(from.type()) &&
+                        to.channels() == from.channels() &&
                         (to.row_bytes() == from.row_bytes() || from.height() == 1);
   return in_place ? Status() : check_disjoint(output, input);
 }

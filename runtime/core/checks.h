@@ -73,6 +73,8 @@ Status check_same_size(const Argument& argument, const Argument& model);
 Status check_size(const Argument& argument, int64_t width, int64_t height);
 Status check_same_pixels(const Argument& argument, const Argument& model);  // Type and channels.
 Status check_pixels(const Argument& argument, Type type, int channels);
+// Where a statistic writes this many values.
+Status check_values(const Argument& argument, int count);
 
 inline Status check_same_device(const Argument& argument, const Argument& model) {
   return argument.view.device() == model.view.device() ? Status()
@@ -85,7 +87,7 @@ inline Status check_disjoint(const Argument& output, const Argument& input) {
   return apart ? Status() : examine_overlap(output, input);
 }
 
-// The output may also be the input itself, if their elements are as large.
+// The output may also be the input itself, if their elements and pixels are as large.
 Status check_disjoint_or_in_place(const Argument& output, const Argument& input);
 // An argument that is one number, or one for each channel of `src`.
 Status check_number_count(const char* name, int count, const Argument& src);

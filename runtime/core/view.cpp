@@ -1,15 +1,15 @@
 #include "sylvite/view.h"
 
-#include <array>
 #include <cstddef>
+
+#include "core/words.h"
 
 namespace sylvite {
 
 const char* name(Type type) {
-  static constexpr std::array kNames = {"u8",  "s8",  "u16", "s16", "u32",
-                                        "s32", "f16", "f32", "f64"};
+  const auto& names = detail::kWords<Type>;
   const auto index = static_cast<size_t>(type);
-  return index < kNames.size() ? kNames[index] : "unknown";
+  return index < names.size() ? names[index] : "unknown";
 }
 
 ImageView ImageView::region(const Rect& rect) const {

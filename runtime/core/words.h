@@ -7,6 +7,7 @@
 
 #include "sylvite/convolve.h"
 #include "sylvite/normalize.h"
+#include "sylvite/pointwise.h"
 #include "sylvite/pool.h"
 #include "sylvite/reduce.h"
 #include "sylvite/remap.h"
@@ -20,6 +21,11 @@ inline constexpr std::nullptr_t kWords = nullptr;
 template <>
 inline constexpr auto kWords<Border> =
     std::array{"constant", "replicate", "reflect101", "undefined"};
+template <>
+inline constexpr auto kWords<ChannelOrder> = std::array{"rgb", "bgr", "rgba", "bgra"};
+template <>
+inline constexpr auto kWords<Comparison> =
+    std::array{"equal", "not_equal", "less", "less_equal", "greater", "greater_equal"};
 template <>
 inline constexpr auto kWords<Interpolation> = std::array{"nearest", "floor", "bilinear"};
 template <>
@@ -38,6 +44,12 @@ template <>
 inline constexpr auto kWords<Rounding> = std::array{"toward_zero", "nearest_even"};
 template <>
 inline constexpr auto kWords<TensorOrder> = std::array{"channels_first", "channels_last", "nc4hw4"};
+template <>
+inline constexpr auto kWords<ThresholdKind> =
+    std::array{"binary", "binary_inverted", "truncate", "to_zero", "to_zero_inverted"};
+template <>
+inline constexpr auto kWords<Type> =
+    std::array{"u8", "s8", "u16", "s16", "u32", "s32", "f16", "f32", "f64"};
 
 template <class Enum>
 constexpr const char* word_for(Enum value) {

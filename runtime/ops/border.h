@@ -19,20 +19,21 @@ inline Status check_border(const char* op, Border border, const BorderValue& val
   return check_number_count("options.border_value", value.size(), {op, "src", src});
 }
 
-// Each channel's value as `type` stores it. An f32 holds any of those exactly.
-inline std::array<float, 4> stored_as(Type type, const BorderValue& value) {
+// A number as `type`, which is not f16, stores it.
+inline double stored_as(Type type, double number) {
+  if (type == Type::f32) return static_cast<float>(number);
+  if (type == Type::f64 || number == 0) return number;
+  if (std::isnan(number)) return 0;
+  const auto [least, most] = range_of(type);
+  number = std::clamp(number, static_cast<double>(least), static_cast<double>(most));
+  return number - std::remainder(number, 1.0);
+}
+
+// The same for each channel. An f32 holds any value of the four types exactly.
+inline std::array<float, 4> stored_as(Type type, const Numbers& value) {
   std::array<float, 4> stored = {};
-  for (int channel = 0; channel < 4; ++channel) {
-    double number = value[channel];
-    if (type != Type::f32 && number != 0) {
-      const auto [least, most] = range_of(type);
-      number = std::isnan(number)
-                   ? 0
-                   : std::clamp(number, static_cast<double>(least), static_cast<double>(most));
-      number -= std::remainder(number, 1.0);
-    }
-    stored[channel] = static_cast<float>(number);
-  }
+  for (int channel = 0; channel < 4; ++channel)
+    stored[channel] = static_cast<float>(stored_as(type, value[channel]));
   return stored;
 }
 

@@ -32,13 +32,17 @@ Text listed(TypeSet types) {
 
 }  // namespace
 
+Status refuse_type(const char* op, const char* argument, Type type, TypeSet offered) {
+  return failure(StatusCode::unsupported, "%s: %s is %s; it must be %s", op, argument, name(type),
+                 listed(offered).data());
+}
+
 Status refuse_source(const OpDescriptor& op, const Argument& src) {
   if (op.types.has(src.view.type())) {
     return failure(StatusCode::unsupported, "%s: %s has %" PRId64 " channels; it must have 1",
                    src.op, src.name, src.view.channels());
   }
-  return failure(StatusCode::unsupported, "%s: %s is %s; it must be %s", src.op, src.name,
-                 name(src.view.type()), listed(op.types).data());
+  return refuse_type(src.op, src.name, src.view.type(), op.types);
 }
 
 Status refuse_choice(const char* op, const Choice& choice) {

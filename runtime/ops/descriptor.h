@@ -8,7 +8,7 @@
 
 #include "core/checks.h"
 #include "core/words.h"
-#include "sylvite/numbers.h"
+#include "sylvite/pointwise.h"
 
 namespace sylvite::detail {
 
@@ -33,12 +33,14 @@ class TypeSet {
 inline constexpr std::array<Type, 9> kAllTypes = {Type::u8,  Type::s8,  Type::u16,
                                                   Type::s16, Type::u32, Type::s32,
                                                   Type::f16, Type::f32, Type::f64};
-constexpr TypeSet kFourTypes = {Type::u8, Type::u16, Type::s16, Type::f32};
+constexpr TypeSet kU8U16F32 = {Type::u8, Type::u16, Type::f32};
+constexpr TypeSet kFourTypes = kU8U16F32 | TypeSet{Type::s16};
 constexpr TypeSet kSevenTypes = kFourTypes | TypeSet{Type::s8, Type::s32, Type::f64};
 
 // A view that an op reads.
 struct Input {
-  enum Role { source, like_source, mask, map, taps };
+  // An `operand` is like the source, or is numbers. So is `bits`, whose numbers are whole.
+  enum Role { source, like_source, operand, bits, mask, map, taps, table };
 
   const char* name = nullptr;
   Role role = source;
@@ -47,7 +49,16 @@ struct Input {
 // The view that it writes.
 struct Output {
   // `values` are a statistic's, and `line` is one row or one column.
-  enum Shape { like_source, values, line, one_larger, pooled, blocks };
+  enum Shape {
+    like_source,
+    one_channel,
+    listed_channels,
+    values,
+    line,
+    one_larger,
+    pooled,
+    blocks
+  };
 
   Shape shape = like_source;
   bool has_source_type = true;
@@ -73,12 +84,25 @@ constexpr Choice choice_of(const char* name) {
   return {name, kWords<Enum>.data(), kWords<Enum>.size()};
 }
 
-// The two forms of a pointwise op of two operands.
-struct BinaryCalls {
-  Status (*of_images)(const ImageView&, const ImageView&, const MutableImageView&,
-                      const Context&) = nullptr;
-  Status (*of_numbers)(const ImageView&, const Numbers&, const MutableImageView&,
-                       const Context&) = nullptr;
+// The arguments of any pointwise op, each kind in the order of its descriptor.
+struct PointwiseCall {
+  std::array<Operand, 3> operands;
+  std::array<Numbers, 3> numbers = {};
+  int choice = 0;
+  ChannelList channels = {};
+
+  const ImageView& image(size_t index) const { return operands[index].image(); }
+};
+
+struct NumberOption {
+  const char* name = nullptr;
+  double preset = 0;
+};
+
+// How to call a pointwise op's public function. Other ops have none.
+struct PointwiseForm {
+  Status (*call)(const PointwiseCall&, const MutableImageView& dst, const Context&) = nullptr;
+  std::array<NumberOption, 3> numbers = {};
 };
 
 constexpr int kAnyChannels = 0;
@@ -91,9 +115,10 @@ struct OpDescriptor {
   std::array<Input, 3> inputs;
   Output output;
   std::array<Choice, 3> choices = {};
-  BinaryCalls binary = {};
+  PointwiseForm pointwise = {};
 };
 
+Status refuse_type(const char* op, const char* argument, Type type, TypeSet offered);
 Status refuse_source(const OpDescriptor& op, const Argument& src);
 Status refuse_choice(const char* op, const Choice& choice);
 

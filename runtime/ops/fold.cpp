@@ -1,7 +1,5 @@
 #include "ops/fold.h"
 
-#include <cinttypes>
-
 #include "core/checks.h"
 #include "core/failure.h"
 #include "cuda/capture.h"
@@ -36,15 +34,7 @@ Status check_output(const Fold& fold, const MutableImageView& view) {
   const Argument out{fold.op, "out", view};
   const Argument src{fold.op, "src", fold.src};
   SYLVITE_TRY(check_view(out));
-  const int64_t elements = row_elements(view) * view.height();
-  if (view.type() != Type::f64 || elements != value_count(fold)) {
-    return failure(StatusCode::invalid_argument,
-                   "%s: out has %" PRId64 " %s elements; it must have %d of f64", fold.op, elements,
-                   name(view.type()), value_count(fold));
-  }
-  if (!is_dense(view)) {
-    return failure(StatusCode::unsupported, "%s: out has padded rows; it must be dense", fold.op);
-  }
+  SYLVITE_TRY(check_values(out, value_count(fold)));
   SYLVITE_TRY(check_same_device(out, src));
   if (fold.other != nullptr) SYLVITE_TRY(check_disjoint(out, {fold.op, "other", *fold.other}));
   if (fold.mask) SYLVITE_TRY(check_disjoint(out, {fold.op, "mask", *fold.mask}));

@@ -1,6 +1,7 @@
 // Views of one size, as a kernel takes them. Dense ones are one long row, with one ragged end.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 
 #include "core/checks.h"
@@ -10,19 +11,23 @@ namespace sylvite::detail {
 
 class JoinedRows {
  public:
-  // The first view has the longest rows.
-  explicit JoinedRows(std::initializer_list<const ImageView*> views) {
-    const ImageView& first = **views.begin();
-    joins_ = row_elements(first) * first.height() <= kMaxExtent;
-    for (const ImageView* view : views) joins_ = joins_ && is_dense(*view);
+  explicit JoinedRows(std::initializer_list<const ImageView*> views)
+      : JoinedRows(views.begin(), views.end(), true) {}
+  // Unless `may_join`, the rows stay as they are.
+  JoinedRows(const ImageView* const* first, const ImageView* const* last, bool may_join)
+      : joins_(may_join && std::all_of(first, last, [](const ImageView* view) {
+                 return is_dense(*view) && row_elements(*view) * view->height() <= kMaxExtent;
+               })) {
     uintptr_t starts = 0;
-    for (const ImageView* view : views)
-      starts |= address_of(*view) | static_cast<uintptr_t>(pitch_of(*view));
+    for (; first != last; ++first)
+      starts |= address_of(**first) | static_cast<uintptr_t>(pitch_of(**first));
     aligned_ = starts % 16 == 0;
   }
 
   // Whether every row starts on a 16-byte boundary.
   bool aligned() const { return aligned_; }
+
+  bool joins() const { return joins_; }
 
   int64_t length_of(const ImageView& view) const {
     return row_elements(view) * (joins_ ? view.height() : 1);

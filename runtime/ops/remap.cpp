@@ -13,7 +13,7 @@
 namespace sylvite {
 
 const detail::OpDescriptor detail::ops::remap = {
-    "remap", {Type::u8, Type::u16, Type::f32},
+    "remap", kU8U16F32,
     4,       {{{"src"}, {"map_x", Input::map}, {"map_y", Input::map}}},
     {},      {choice_of<Interpolation>("interpolation"), choice_of<Border>("border")}};
 

@@ -1,8 +1,5 @@
 #include "arrays.h"
 
-#include "core/checks.h"
-#include "core/tensor_checks.h"
-
 namespace sylvite::python {
 namespace {
 
@@ -41,40 +38,10 @@ std::optional<View> View::of(nb::handle exported, const char* argument, int axes
                               static_cast<int>(array.ndim()),
                               array.shape_ptr(),
                               array.stride_ptr()};
-  const bool is_aligned =
-      reinterpret_cast<uintptr_t>(fields.data) % std::max<size_t>(array.itemsize(), 1) == 0;
-  view.is_direct_ = is_aligned && view.describe(fields, axes);
-  if (view.is_direct_) return view;
-
-  // What is wrong with the copy too is said before the copy is made.
-  constexpr std::string_view kPrefix = "view_of";
-  fields.strides = nullptr;
-  if (const Status status = view.describe(fields, axes); !status)
-    raise(status.code(), argument + std::string(status.message()).substr(kPrefix.size()));
-  const Status size = axes >= 0 ? detail::check_tensor_layout("", argument, view.tensor_)
-                                : detail::check_layout({"", argument, view.image_});
-  if (!size) raise(size.code(), std::string(size.message()).substr(sizeof ": " - 1));
+  const Result<ArrayView> found = view_array(fields, argument, axes);
+  require(found.status());
+  view.view_ = found.value();
   return view;
-}
-
-Status View::describe(const detail::DlpackFields& fields, int axes) {
-  if (axes >= 0) {
-    const auto found = detail::dlpack_tensor(fields, static_cast<TensorOrder>(axes));
-    if (found) tensor_ = found.value();
-    return found.status();
-  }
-  if (axes == kAsValues && fields.rank == 1) {
-    const std::array<int64_t, 2> shape = {1, fields.shape[0]};
-    const std::array<int64_t, 2> strides = {0, fields.axis(0).elements};
-    detail::DlpackFields row = fields;
-    row.rank = 2;
-    row.shape = shape.data();
-    row.strides = strides.data();
-    return describe(row, kAsImage);
-  }
-  const auto found = detail::dlpack_image(fields);
-  if (found) image_ = found.value();
-  return found.status();
 }
 
 nb::tuple View::shape() const {

@@ -3,10 +3,11 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <sylvite/adaptors/dlpack_fields.h>
 
 #include <optional>
 #include <string>
+
+#include "array_view.h"
 
 namespace sylvite::python {
 
@@ -15,9 +16,6 @@ namespace nb = nanobind;
 // Raises the exception that stands for an error.
 void require(const Status& status);
 
-// How an array's axes are read: as a TensorOrder, or as one of these. Values may have one axis.
-constexpr int kAsImage = -1, kAsValues = -2;
-
 // Keeps an array alive.
 class View {
  public:
@@ -25,23 +23,18 @@ class View {
   // type, shape or size that no copy would mend.
   static std::optional<View> of(nb::handle exported, const char* argument, int axes, bool to_write);
 
-  // False if only a dense copy can be viewed. The views are then of no use.
-  bool is_direct() const { return is_direct_; }
+  bool is_direct() const { return view_.is_direct; }
   // Known only for a view that was asked for to write.
   bool is_read_only() const { return is_read_only_; }
-  const MutableImageView& image() const { return image_; }
-  const MutableTensorView& tensor() const { return tensor_; }
+  const MutableImageView& image() const { return view_.image; }
+  const MutableTensorView& tensor() const { return view_.tensor; }
   nb::tuple shape() const;
   // As NumPy names it.
   std::string dtype() const;
 
  private:
-  Status describe(const detail::DlpackFields& fields, int axes);
-
   nb::ndarray<nb::ro> array_;
-  MutableImageView image_;
-  MutableTensorView tensor_;
-  bool is_direct_ = false;
+  ArrayView view_;
   bool is_read_only_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 #include <sylvite/sylvite.h>
 
@@ -266,10 +267,23 @@ void bind_tensors(nb::module_& module) {
   });
 }
 
-const detail::BinaryCalls& binary_calls(const std::string& name) {
+using AnyOperand = std::variant<const View*, std::vector<double>>;
+
+void run_pointwise(const std::string& name, const std::vector<AnyOperand>& operands,
+                   const std::vector<std::vector<double>>& numbers, int choice,
+                   const std::vector<int>& channels, const View& out, const Run& run) {
   const auto& all = detail::ops::kAll;
-  return (*std::find_if(all.begin(), all.end(), [&](auto* op) { return op->name == name; }))
-      ->binary;
+  const auto* op =
+      *std::find_if(all.begin(), all.end(), [&](auto* one) { return one->name == name; });
+  detail::PointwiseCall call{{}, {}, choice, {channels.data(), channels.size()}};
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const auto* view = std::get_if<0>(&operands[i]);
+    call.operands.at(i) = view != nullptr ? Operand((*view)->image())
+                                          : numbers_in<Numbers>(std::get<1>(operands[i]), "b");
+  }
+  for (size_t i = 0; i < numbers.size(); ++i)
+    call.numbers.at(i) = numbers_in<Numbers>(numbers[i], op->pointwise.numbers[i].name);
+  write(run, [&](auto context) { return op->pointwise.call(call, out.image(), context); });
 }
 
 // What needs nothing but the ops' descriptors.
@@ -284,19 +298,7 @@ void bind_described(nb::module_& module) {
     }
     return words;
   });
-  module.def("binary", [](const std::string& op, const View& a, const View& b, const View& out,
-                          const Run& run) {
-    write(run, [&](auto context) {
-      return binary_calls(op).of_images(a.image(), b.image(), out.image(), context);
-    });
-  });
-  module.def("binary", [](const std::string& op, const View& a, const std::vector<double>& b,
-                          const View& out, const Run& run) {
-    const auto numbers = numbers_in<Numbers>(b, "b");
-    write(run, [&](auto context) {
-      return binary_calls(op).of_numbers(a.image(), numbers, out.image(), context);
-    });
-  });
+  module.def("pointwise", run_pointwise);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "schedules/cpu/fold_schedule.h"
 
 #include "generators/pipeline/values.h"
-#include "schedules/cpu/tiles.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/x86_widths.h"
@@ -126,14 +125,6 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem, const Target& ta
   const int unit_bytes = blocking.unit() * problem.element().bytes();
   blocking.task_steps = power_of_two_within(2 * task_kib_ * 1024 / unit_bytes - 1);
   blocking.max_tasks = kMaxTasks;
-  if (problem.needs_tiles) {
-    // A tile is one run, and is about 512 elements wide where that leaves it 32 rows.
-    constexpr int kTileWidth = 512, kTileHeight = 32;
-    const int most_units = problem.fold().max_run() / blocking.group / kTileHeight;
-    const int units = power_of_two_within(std::min(kTileWidth / blocking.unit(), most_units));
-    blocking.tile =
-        tile_blocking(units * blocking.unit(), kTileHeight, problem.statistic.terms, 0, target);
-  }
   return blocking;
 }
 
@@ -167,11 +158,7 @@ Func FoldSchedule::realize(const FoldProblem& problem, const Expr&,
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
   schedule_loads(s, blocking.unit(), problem);
-  if (problem.needs_tiles) {
-    store_for_tile(s.chain.output.compute_at(block), blocking.tile.width + kTileUnit,
-                   blocking.tile.height);
-    place_chain(s.chain, {s.chain.output, s.block}, blocking.tile, lowering);
-  } else if (has_source<Loaded>(problem.statistic.terms) && prefetch_bytes_ > 0) {
+  if (prefetch_bytes_ > 0) {
     const std::vector<ImageParam> streams =
         streams_of({problem.statistic.terms, problem.statistic.mask});
     prefetch_ahead(lowering, whole.y, streams, prefetch_bytes_);

@@ -17,8 +17,7 @@ int StencilSchedule::tiles_in_task() const {
 }
 
 Func StencilSchedule::realize(const Image& image, const Lowering& lowering) const {
-  const TileBlocking tiles = tile_blocking(tile_units_ * kTileUnit, tile_groups_ * kGroupRows,
-                                           image, vectors_, lowering.target());
+  const TileBlocking tiles = blocking(Int(32), lowering.target());
   ChainStages s = store_by_tiles(image, tiles);
   const RVar task("task"), tile("tile");
   place_chain(s, {s.output, tile}, tiles, lowering);

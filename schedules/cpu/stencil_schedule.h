@@ -1,4 +1,4 @@
-// Chains with stencils in them, on x86 and NEON. Each stencil's input is staged on the stack a tile
+// A stencil whose window is an argument, on x86 and NEON. Its input is staged on the stack a tile
 // at a time, and then summed in a block of registers four rows tall.
 #pragma once
 

@@ -24,9 +24,9 @@ std::vector<StoreRoute> StoreSchedule::routes(const Store& store, const Target& 
     return {route(channels == 1, 1, lanes), route(channels == 3, 3, 12),
             route(channels == 4, 4, 16), route(always, 0, 1)};
   }
-  // A gather's indexes fill the registers. With three vectors, each lane keeps to one channel.
+  // A gather's indexes fill the registers.
   if (has_source<Gather>(image)) return {route(always, 0, target.natural_vector_size(Int(32)))};
-  return {route(always, 0, lanes * (has_source<Uniform>(image) ? 3 : vectors_.value()))};
+  return {route(always, 0, lanes * vectors_.value())};
 }
 
 Func StoreSchedule::realize(const Store& store, const Expr&, const Lowering& lowering) const {

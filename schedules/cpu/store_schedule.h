@@ -16,7 +16,7 @@ class StoreSchedule {
  private:
   std::vector<StoreRoute> routes(const Store& store, const Halide::Target& target) const;
 
-  // Vectors in a step, where there is no mask, gather or number for each channel.
+  // Vectors in a step, where there is no mask or gather.
   Knob vectors_{"vectors", 4, 1, 4};
   // Elements, in thousands, below which a task is not split.
   Knob task_kiloelements_{"task_kiloelements", 64, 1, 16384};

@@ -1,6 +1,5 @@
 #include "schedules/cpu/tiles.h"
 
-#include "generators/pipeline/values.h"
 #include "schedules/cpu/machine.h"
 #include "schedules/knob.h"
 #include "schedules/lowering/prefetch.h"
@@ -11,15 +10,6 @@ namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
-
-// Whether staging an input of the chain takes more than a copy or a formula.
-bool stages_costly_values(const Image& chain) {
-  const std::vector<Image> sources = sources_of(chain);
-  return std::any_of(sources.begin(), sources.end(), [](const Image& source) {
-    return source.as<Stencil>() != nullptr &&
-           (has_source<Stencil>(source.inputs()[0]) || has_source<Gather>(source.inputs()[0]));
-  });
-}
 
 void in_registers(Func& func, const LoopLevel& level, const ChainStages& s, int rows) {
   func.compute_at(level).bound(s.row, 0, rows).bound_extent(s.tile, 1);
@@ -49,13 +39,6 @@ TileBlocking tile_blocking(int width, int height, Type sum, int vectors, const T
           std::min(kTileUnit, power_of_two_within(vectors) * target.natural_vector_size(sum))};
 }
 
-TileBlocking tile_blocking(int width, int height, const Image& chain, int vectors,
-                           const Target& target) {
-  TileBlocking blocking = tile_blocking(width, height, Int(32), vectors, target);
-  if (stages_costly_values(chain)) blocking.copy_lanes = target.natural_vector_size(Int(16));
-  return blocking;
-}
-
 // Sizes are constant, so that the stage is on the stack. Rows are an odd number of cache lines
 // apart, so that they do not crowd a few of the L1's sets.
 void store_for_tile(Func& func, int width, int height) {
@@ -78,19 +61,15 @@ void place_chain(ChainStages& s, const LoopLevel& tile, const TileBlocking& bloc
                  const Lowering& lowering) {
   s.output.update().allow_race_conditions().never_partition_all();
   s.output.update().unroll(s.place.row).vectorize(s.place.lane);
-  for (StencilSums& stencil : s.last_stencils)
-    place_sums(stencil, {s.output, s.place.vector}, s, blocking.group_rows);
-  if (s.results.defined())
-    in_registers(s.results, {s.output, s.place.vector}, s, blocking.group_rows);
-  for (StagedInput& input : s.staged)
-    place_bordered(input.bordered, tile, input.most_width + 1, input.most_height);
-  if (!s.staged.empty()) keep_large_stages_on_stack(lowering);
+  place_sums(s.stencil, {s.output, s.place.vector}, s, blocking.group_rows);
+  in_registers(s.results, {s.output, s.place.vector}, s, blocking.group_rows);
+  StagedInput& input = s.staged;
+  place_bordered(input.bordered, tile, input.most_width + 1, input.most_height);
+  keep_large_stages_on_stack(lowering);
   pack_whole_vectors(lowering.where_it_applies());
-  for (const StagedInput& input : s.staged) {
-    for (const ImageParam& stream : input.streams) {
-      const int next_tile = blocking.width * stream.type().bytes();
-      prefetch_ahead(lowering, input.bordered.copy.y, {stream}, next_tile);
-    }
+  for (const ImageParam& stream : input.streams) {
+    const int next_tile = blocking.width * stream.type().bytes();
+    prefetch_ahead(lowering, input.bordered.copy.y, {stream}, next_tile);
   }
 }
 

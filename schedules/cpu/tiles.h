@@ -12,9 +12,6 @@ constexpr int kGroupRows = 4;
 // `vectors` of `sum` go side by side, or with 0 as many as suit the registers.
 TileBlocking tile_blocking(int width, int height, Type sum, int vectors,
                            const Halide::Target& target);
-// The same, for a chain. One whose staged values are costly works out fewer at a time.
-TileBlocking tile_blocking(int width, int height, const Image& chain, int vectors,
-                           const Halide::Target& target);
 
 // Keeps `func`, which is (element, y, tile...), on the stack with room for this much of one tile.
 void store_for_tile(Halide::Func& func, int width, int height);

@@ -2,7 +2,6 @@
 
 #include "generators/pipeline/values.h"
 #include "schedules/cuda/machine.h"
-#include "schedules/cuda/tiles.h"
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/placement.h"
@@ -37,21 +36,16 @@ void schedule_whole_loads(FoldStages& s, int unit, const FoldProblem& problem, c
   std::set<std::string> buffers;
   for (size_t i = 0; i < loads.size(); ++i) {
     keep_in_registers(loads[i], LoopLevel(s.runs, s.whole_steps.y), s.element, unit);
-    if (const auto* input = sources[i].as<Loaded>()) {
-      buffers.insert(input->buffer.name());
-      const bool is_spread = i == s.whole.images.size() && problem.mode != Channels::one;
-      Stage wide = loads[i].specialize(aligned);
-      load_wide(is_spread ? wide.specialize(problem.channels == 1) : wide, s.element, unit,
-                sources[i].type());
-      if (is_spread) wide.unroll(s.element);
-    }
+    buffers.insert(sources[i].as<Loaded>()->buffer.name());
+    const bool is_spread = i == s.whole.images.size() && problem.mode != Channels::one;
+    Stage wide = loads[i].specialize(aligned);
+    load_wide(is_spread ? wide.specialize(problem.channels == 1) : wide, s.element, unit,
+              sources[i].type());
+    if (is_spread) wide.unroll(s.element);
     loads[i].unroll(s.element);
   }
-  if (buffers.empty()) return;
   s.runs.update(0).specialize(aligned);
-  // Beside sources that are not buffers, a mask of several channels may be all that is left.
-  declare_vectors_aligned(
-      sources[0].as<Loaded>() != nullptr ? lowering : lowering.where_it_applies(), buffers);
+  declare_vectors_aligned(lowering, buffers);
 }
 
 void schedule_runs(FoldStages& s, const FoldBlocking& blocking, const LoopLevel& block) {
@@ -95,20 +89,6 @@ LoopLevel walk_alone(FoldStages& s, const FoldBlocking& blocking, const LoopLeve
   return {s.slot_totals, s.task_blocks.x};
 }
 
-// The threads compute each tile together, and then each folds its share of it.
-LoopLevel walk_tiles(FoldStages& s, const FoldBlocking& blocking, const LoopLevel& task) {
-  share_in_block(s.slot_totals, task, s, blocking.slots);
-  s.slot_totals.bound_extent(s.task, 1).unroll(s.channel).gpu_threads(s.slot);
-  s.slot_totals.update()
-      .reorder(s.channel, s.slot, s.task_blocks)
-      .unroll(s.channel)
-      .gpu_threads(s.slot);
-  const LoopLevel tile(s.slot_totals, s.task_blocks.x);
-  s.chain.output.compute_at(tile).store_in(MemoryType::GPUShared).bound_extent(s.block, 1);
-  place_chain(s.chain, tile, blocking.tile);
-  return {s.slot_totals, s.slot};
-}
-
 void schedule_gathering(FoldStages& s, const FoldBlocking& blocking) {
   s.task_totals.compute_root()
       .bound(s.channel, 0, s.channel_extent)
@@ -147,12 +127,6 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
   blocking.min_row_slots = kWarp;
   blocking.task_steps = power_of_two_within(thread_steps_);
   blocking.max_tasks = max_blocks_;
-  if (problem.needs_tiles) {
-    // With a unit for each slot, a tile and the largest window's halo fit in shared memory.
-    blocking.group = 12 / blocking.lanes;
-    blocking.slots = 64;
-    blocking.tile = {48, 16, 4, 0, 48};
-  }
   return blocking;
 }
 
@@ -172,7 +146,7 @@ Func FoldSchedule::realize(const FoldProblem& problem, const Expr& aligned,
   const LoopLevel task =
       s.place.defined() ? LoopLevel(s.output, s.place.z) : LoopLevel(s.task_totals, s.task);
   merge_in_block(s.slot_merges, task, s);
-  schedule_runs(s, blocking, (problem.needs_tiles ? walk_tiles : walk_alone)(s, blocking, task));
+  schedule_runs(s, blocking, walk_alone(s, blocking, task));
   schedule_whole_loads(s, blocking.unit(), problem, aligned, lowering);
   sink_into_branches(lowering.where_it_applies());
   return s.output;

@@ -1,5 +1,5 @@
-// Chains with stencils in them, on CUDA: one launch. A block stages its tile in shared memory, and
-// each thread sums a column of rows, which share their loads.
+// A stencil whose window is an argument, on CUDA: one launch. A block stages its tile in shared
+// memory, and each thread sums a column of rows, which share their loads.
 #pragma once
 
 #include "schedules/cuda/tiles.h"

@@ -12,7 +12,7 @@ using namespace Halide;
 std::vector<StoreRoute> StoreSchedule::routes(const Store& store, const Expr& aligned) const {
   const Image& image = store.image;
   const StoreRoute by_elements{Internal::const_true(), 0, 1, kWarp * warps_, 4 * steps_, 1};
-  if (has_source<Gather>(image) || has_source<Stencil>(image)) return {by_elements};
+  if (has_source<Gather>(image)) return {by_elements};
   int bytes = image.type().bytes();
   for (const ImageParam& stream : streams_of({image, store.mask}))
     bytes = std::max(bytes, stream.type().bytes());

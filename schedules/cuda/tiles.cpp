@@ -58,10 +58,8 @@ void place_chain(ChainStages& s, const LoopLevel& block, const TileBlocking& blo
       .fuse(across, s.place.group, thread)
       .gpu_threads(thread)
       .never_partition_all();
-  for (StencilSums& stencil : s.last_stencils)
-    place_sums(stencil, {s.output, thread}, s, blocking.group_rows);
-  for (StagedInput& input : s.staged)
-    share_in_block(input.bordered.func, block, input.width, input.height, blocking);
+  place_sums(s.stencil, {s.output, thread}, s, blocking.group_rows);
+  share_in_block(s.staged.bordered.func, block, s.staged.width, s.staged.height, blocking);
 }
 
 }  // namespace sylvite::gen

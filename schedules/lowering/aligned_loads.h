@@ -16,4 +16,8 @@ constexpr int kLoadBytes = 16;
 // much: Halide does not carry what a specialization says of a stride through to an index.
 void declare_vectors_aligned(const Lowering& lowering, const std::set<std::string>& buffers);
 
+// For vector loads and stores whose own indexes are known to be aligned, in buffers that start on a
+// 16-byte boundary wherever they are: makes each piece of up to 16 bytes one instruction.
+void split_aligned_vectors(const Lowering& lowering, const std::set<std::string>& buffers);
+
 }  // namespace sylvite::gen

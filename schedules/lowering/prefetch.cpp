@@ -13,16 +13,6 @@ using namespace Halide::Internal;
 constexpr int kCacheLine = 64;
 constexpr const char* kPrefetch = "llvm.prefetch.p0";
 
-Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index,
-                 const Expr& bytes_ahead) {
-  constexpr int kRead = 0, kEveryCacheLevel = 3, kData = 1;
-  const Expr address = reinterpret(UInt(64), Variable::make(Handle(), buffer)) +
-                       cast(UInt(64), index) * element.bytes() + cast(UInt(64), bytes_ahead);
-  return Evaluate::make(Call::make(Int(32), kPrefetch,
-                                   {reinterpret(Handle(), address), kRead, kEveryCacheLevel, kData},
-                                   Call::Extern));
-}
-
 class PrefetchAhead : public Pass {
  public:
   PrefetchAhead(std::string step, std::set<std::string> inputs, Expr bytes)
@@ -159,6 +149,16 @@ class SplitByVendor : public Pass {
 };
 
 }  // namespace
+
+Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index,
+                 const Expr& bytes_ahead) {
+  constexpr int kRead = 0, kEveryCacheLevel = 3, kData = 1;
+  const Expr address = reinterpret(UInt(64), Variable::make(Handle(), buffer)) +
+                       cast(UInt(64), index) * element.bytes() + cast(UInt(64), bytes_ahead);
+  return Evaluate::make(Call::make(Int(32), kPrefetch,
+                                   {reinterpret(Handle(), address), kRead, kEveryCacheLevel, kData},
+                                   Call::Extern));
+}
 
 void omit_prefetches_on_amd(const Lowering& lowering, const VarOrRVar& step) {
   if (lowering.target().has_feature(Target::AVX2))

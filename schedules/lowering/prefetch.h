@@ -9,6 +9,10 @@
 
 namespace sylvite::gen {
 
+// A prefetch into every level of cache, for a loop nest that is written out as statements.
+Halide::Internal::Stmt prefetch_of(const std::string& buffer, Halide::Type element,
+                                   const Halide::Expr& index, const Halide::Expr& bytes_ahead);
+
 // Has each vector load from `inputs`, within the loop over `step`, prefetch `bytes` past itself.
 // This stands in for Func::prefetch, whose non-temporal hint bypasses the L2 on Intel's servers
 // and cuts streaming to a third of its speed.

@@ -43,12 +43,10 @@ class Builder {
         unit_(blocking.unit()),
         period_(problem.mode == Channels::apart ? kChannelPeriod : 1),
         tiling_(tiling_for(problem, blocking, fold_.max_run() / blocking.group)),
-        share_(tiling_.share(s_.slot, s_.block)),
-        tile_{0, 0, problem.row_length, problem.height} {}
+        share_(tiling_.share(s_.slot, s_.block)) {}
 
   FoldStages build() {
     s_.channel_extent = period_ == 1 ? 1 : 4;
-    if (in_.needs_tiles) define_tile();
     define_loads();
     define_runs();
     if (in_.parts.defined()) {
@@ -64,23 +62,6 @@ class Builder {
  private:
   Expr width() const { return in_.statistic.terms.extent().width; }
   Expr kept_channels() const { return select(in_.statistic.merges_channels, 1, in_.channels); }
-
-  // A tile that holds only a ragged unit starts further left, where that unit is read from.
-  void define_tile() {
-    const Tiling::Share first = tiling_.share(0, s_.block);
-    const TileBlocking& shape = blocking_.tile;
-    const Expr x = deferred(max(min(first.first_unit * unit_, in_.row_length - unit_), 0));
-    tile_ = {x, first.first_y, deferred(min(in_.row_length - x, shape.width)),
-             deferred(min(in_.height - first.first_y, shape.height))};
-    s_.chain = compute_tiles(in_.statistic.terms, shape, s_.block, tile_);
-  }
-
-  Expr read(const Image& source, const Expr& element, const Expr& y) const {
-    if (!in_.needs_tiles) return value_at(source, element, y);
-    return s_.chain.output(unsafe_promise_clamped(element - tile_.x, 0, blocking_.tile.width - 1),
-                           unsafe_promise_clamped(y - tile_.y, 0, blocking_.tile.height - 1),
-                           s_.block);
-  }
 
   // The term, given the value of each source by its index.
   Expr term_of(const std::function<Expr(size_t)>& value_of) const {
@@ -114,8 +95,8 @@ class Builder {
 
     for (const Image& source : in_.sources) {
       Func whole("whole_unit"), ragged("ragged_unit");
-      whole(whole_vars) = read(source, unit * unit_ + e, y);
-      ragged(ragged_vars) = read(source, within_row(in_.row_length - unit_ + e), y);
+      whole(whole_vars) = value_at(source, unit * unit_ + e, y);
+      ragged(ragged_vars) = value_at(source, within_row(in_.row_length - unit_ + e), y);
       s_.whole.images.push_back(whole);
       s_.ragged.images.push_back(ragged);
     }
@@ -141,9 +122,9 @@ class Builder {
   Expr first_element() const {
     const Expr start = select(share_.first_unit < in_.row_length / unit_, share_.first_unit * unit_,
                               in_.row_length - unit_);
-    const Expr x = clamp(start + element_in_unit(0), tile_.x, tile_.x + tile_.width - 1);
-    const Expr y = clamp(share_.first_y, tile_.y, tile_.y + tile_.height - 1);
-    return term_of([&](size_t source) { return read(in_.sources[source], x, y); });
+    const Expr x = clamp(start + element_in_unit(0), 0, in_.row_length - 1);
+    const Expr y = clamp(share_.first_y, 0, in_.height - 1);
+    return term_of([&](size_t source) { return value_at(in_.sources[source], x, y); });
   }
 
   Sample sample(const UnitLoads& loads, const std::vector<Expr>& at, const Expr& member,
@@ -363,7 +344,6 @@ class Builder {
   int period_;
   Tiling tiling_;
   Tiling::Share share_;
-  Tile tile_;  // What a block may read.
 };
 
 }  // namespace
@@ -373,8 +353,7 @@ FoldProblem::FoldProblem(const Statistic& whole)
       row_length(whole.terms.extent().row_length),
       height(whole.terms.extent().height),
       channels(whole.terms.extent().channels),
-      needs_tiles(has_source<Stencil>(whole.terms)),
-      sources(needs_tiles ? std::vector{whole.terms} : sources_of(whole.terms)) {
+      sources(sources_of(whole.terms)) {
   // Only a mask or separate results tell channels apart.
   const bool merges = Internal::is_const_one(whole.merges_channels);
   if (Internal::is_const_one(channels) || (merges && !whole.mask.defined())) {
@@ -386,8 +365,6 @@ FoldProblem::FoldProblem(const Statistic& whole)
 
 FoldProblem::FoldProblem(const LineStatistic& line, const Expr& row_parts)
     : FoldProblem(line.of_line) {
-  needs_tiles = false;
-  sources = sources_of(statistic.terms);
   parts = row_parts;
   finish_row = line.finish;
 }

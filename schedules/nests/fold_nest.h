@@ -7,7 +7,6 @@
 
 #include "generators/pipeline/fold.h"
 #include "schedules/nests/fold_tiling.h"
-#include "schedules/nests/tile_nest.h"
 
 namespace sylvite::gen {
 
@@ -30,9 +29,7 @@ struct FoldProblem {
   Statistic statistic;
   Channels mode = Channels::one;
   Expr row_length, height;
-  Expr channels;  // 1 under Channels::one.
-  // Whether the terms are computed a tile at a time. They are then the only source.
-  bool needs_tiles = false;
+  Expr channels;               // 1 under Channels::one.
   std::vector<Image> sources;  // What a step loads.
   Expr parts;
   std::function<Expr(const Expr&)> finish_row;
@@ -54,9 +51,8 @@ struct FoldStages {
   Halide::Var element{"element"}, lane{"lane"}, channel{"channel"}, slot{"slot"};
   Halide::Var block{"block"}, task{"task"}, index{"index"};
 
-  ChainStages chain;  // If the problem needs tiles. Its last variable is `block`.
-  UnitLoads whole;    // (element, column, row, slot, block)
-  UnitLoads ragged;   // (element, row, slot, block): the row's last elements, new or not.
+  UnitLoads whole;   // (element, column, row, slot, block)
+  UnitLoads ragged;  // (element, row, slot, block): the row's last elements, new or not.
   Halide::Expr row_fills_unit;
 
   // (lane, slot, block). Update 0 steps through whole units, and update 1 through ragged ones.

@@ -38,16 +38,6 @@ Tiling::Tiling(const Expr& row_length, const Expr& height, const FoldBlocking& b
       height_(height),
       whole_units_(row_length / blocking.unit()) {
   const Expr units = divided_up(row_length, blocking.unit());
-  if (blocking.has_tiles()) {
-    const int tile_units = blocking.tile.width / blocking.unit();
-    const int across = std::min(blocking.slots, tile_units), down = blocking.slots / across;
-    across_shift_ = u32(log2_of(across));
-    down_shift_ = u32(log2_of(down));
-    column_shift = u32(log2_of(tile_units / across));
-    row_shift = u32(log2_of(blocking.tile.height / down));
-    count_blocks(units, blocking, tile_units * blocking.tile.height / blocking.slots);
-    return;
-  }
   const Expr slot_shift = u32(log2_of(blocking.slots));
   const int task_shift = log2_of(blocking.task_steps);
   Expr step_shift = u32(std::min(task_shift, log2_of(max_steps)));
@@ -64,17 +54,13 @@ Tiling::Tiling(const Expr& row_length, const Expr& height, const FoldBlocking& b
   down_shift_ = slot_shift - across_shift_;
   column_shift = deferred(min(excess(log2_up(units), across_shift_), step_shift));
   row_shift = deferred(step_shift - column_shift);
-  count_blocks(units, blocking, max_steps);
-}
-
-void Tiling::count_blocks(const Expr& units, const FoldBlocking& blocking, int block_steps) {
   max_columns = deferred(1 << column_shift);
   max_rows = deferred(1 << row_shift);
 
   segments_ = deferred(shifted_up(units, column_shift + across_shift_));
   blocks = deferred(segments_ * shifted_up(height_, row_shift + down_shift_));
   blocks_per_task = deferred(
-      max(divided_up(blocks, blocking.max_tasks), std::max(blocking.task_steps / block_steps, 1)));
+      max(divided_up(blocks, blocking.max_tasks), std::max(blocking.task_steps / max_steps, 1)));
   // A small call would notice the wait for a division.
   tasks = deferred(branch(blocks_per_task == 1, blocks, divided_up(blocks, blocks_per_task)));
 }

@@ -9,8 +9,6 @@
 
 #include <Halide.h>
 
-#include "generators/tiling/bordered.h"
-
 namespace sylvite::gen {
 
 // A schedule's proposal. The algorithm caps its runs at the fold's bound.
@@ -22,10 +20,7 @@ struct FoldBlocking {
   int min_row_slots = 1;  // How many slots should read side by side along a row.
   int task_steps = 1;     // The fewest steps that make a task worth starting; a power of two.
   int max_tasks = 256;
-  // For a chain with stencils, each block is this tile. Its rows and its units are powers of two.
-  TileBlocking tile = {};
 
-  bool has_tiles() const { return tile.width > 0; }
   int unit() const { return lanes * group * batch; }
 };
 
@@ -58,8 +53,6 @@ class Tiling {
   Halide::Expr blocks, blocks_per_task, tasks;
 
  private:
-  void count_blocks(const Halide::Expr& units, const FoldBlocking& blocking, int block_steps);
-
   Halide::Expr height_, whole_units_;
   Halide::Expr across_shift_, down_shift_;  // The slots form a grid with these powers of two.
   Halide::Expr segments_;

@@ -17,8 +17,6 @@ Place place_of(const StoreRoute& route, const Expr& channels, const Expr& first,
   if (route.channels > 0) {
     place.x = deferred((first + start) / route.channels) + at.lane / route.channels;
     place.channel = at.lane % route.channels;
-  } else if (route.lanes % 12 == 0) {
-    place.channel = Place(at.lane, y, channels).channel;  // The same in every step.
   }
   return place;
 }

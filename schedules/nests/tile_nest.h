@@ -1,6 +1,6 @@
-// The loops of a chain with stencils in it, a tile at a time. The input of each stencil is staged
-// with a halo that covers the stencils after it too, so no image between them is ever whole. The
-// last stencils are summed a block of rows at a time, and those rows share their loads.
+// The loops of a stencil whose window is an argument, and of the pointwise stages on either side of
+// it, a tile at a time. Its input is staged with a halo, and summed a block of rows at a time,
+// which share their loads.
 #pragma once
 
 #include <vector>
@@ -33,10 +33,10 @@ struct ChainStages {
   Halide::Var element{"element"}, y{"y"}, row{"row"}, group{"group"}, column{"column"};
   Halide::Var tile{"tile"};
 
-  std::vector<StagedInput> staged;  // (element, y, tile)
-  std::vector<StencilSums> last_stencils;
-  // (element, row, group, tile), if they come from sums alone. Then they are safe to work out past
-  // the end of a row, and so by whole vectors.
+  StagedInput staged;  // (element, y, tile)
+  StencilSums stencil;
+  // (element, row, group, tile). They are safe to work out past the end of a row, and so by whole
+  // vectors.
   Halide::Func results;
   Halide::Func output;  // Written by its update.
   struct {
@@ -46,8 +46,5 @@ struct ChainStages {
 
 // The output is the whole image, (element, y).
 ChainStages store_by_tiles(const Image& image, const TileBlocking& blocking);
-// The output is (element, y, tile), for the tiles that `bounds` gives in terms of `tile`.
-ChainStages compute_tiles(const Image& image, const TileBlocking& blocking, const Halide::Var& tile,
-                          const Tile& bounds);
 
 }  // namespace sylvite::gen

@@ -4,11 +4,14 @@ set -euo pipefail
 source "$(dirname "$0")/blocks.sh"
 mkdir fetched && cd fetched
 
-echo "==> FetchContent, a tuning file and a custom kernel"
+echo "==> FetchContent, a tuning file, a custom kernel and a pipeline"
 block_with cmake cmake FetchContent_Declare >CMakeLists.txt
 block_with cmake cmake sylvite_add_kernel >>CMakeLists.txt
 block_with cpp cpp mean_std_dev >main.cpp
-block_with cpp cpp sylvite/custom/ >sharpen.cpp
+block_with cpp cpp custom/sharpen.h >sharpen.cpp
+block_with cpp cpp 'void define(' >changes.cpp
+block_with cpp cpp custom/changes.h >inspect.cpp
+block_with cmake cmake 'COMPONENTS pipelines' | sed -n '/^sylvite_add_pipeline/,$s/ PYTHON)/)/;/^sylvite_add_pipeline/,$p' >>CMakeLists.txt
 block_with text txt 'format 1' >tuning.txt
 cat >>CMakeLists.txt <<END
 add_executable(left_out EXCLUDE_FROM_ALL "$checkout/tests/adoption/left_out.cpp")
@@ -22,6 +25,7 @@ cmake -B build -G Ninja -DSYLVITE_URL="file://$PWD/origin.git" -DSYLVITE_FAMILIE
 cmake --build build >/dev/null
 build/app
 build/sharpen_demo
+build/inspect
 built=$(find build -name 'libsylvite_*.a' -printf '%f\n' | sort | xargs)
 echo "built $built"
 [[ $built == "libsylvite_convolve.a libsylvite_core.a libsylvite_stats.a" ]]

@@ -14,7 +14,7 @@ examples/build/sylvite_pyramid | grep '^1x1x1: '
 
 echo "==> The manual's CMake project"
 mkdir app
-block_with cmake cmake 'find_package(sylvite' >app/CMakeLists.txt
+block_with cmake cmake 'find_package(sylvite REQUIRED)' >app/CMakeLists.txt
 block_with cpp cpp 'mean_std_dev' >app/main.cpp
 cmake -S app -B app/build "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
 cmake --build app/build >/dev/null
@@ -24,7 +24,7 @@ echo "==> The manual's C++, through pkg-config"
 mv "$prefix" plain
 read -ra flags < <(PKG_CONFIG_PATH=plain/lib/pkgconfig pkg-config --cflags --libs sylvite)
 for program in $(write_blocks cpp cpp); do
-  grep -q sylvite/custom/ "$program" && continue # fetched.sh builds it.
+  grep -qE 'sylvite/(custom/|pipeline.h)' "$program" && continue # pipeline.sh builds these.
   g++ -std=c++20 -Wall -Wextra -Werror -Wno-missing-field-initializers "$program" "${flags[@]}" -o program
   ./program
 done

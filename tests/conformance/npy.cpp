@@ -16,13 +16,15 @@ Array read_npy(const std::filesystem::path& path) {
   if (!stream) throw std::runtime_error("cannot open " + path.string());
   auto file = xt::detail::load_npy_file(stream);
   const auto& extents = file.m_shape;
-  if (!stream || file.m_fortran_order || extents.size() < 2 || extents.size() > 5 ||
+  if (!stream || file.m_fortran_order || extents.empty() || extents.size() > 5 ||
       kTypes.count(file.m_typestring) == 0) {
     throw std::runtime_error(path.string() +
                              " is not a whole little-endian image or tensor in C order");
   }
   const auto extent = [&](size_t axis) { return static_cast<int64_t>(extents[axis]); };
-  Shape shape{extent(1), extent(0), extents.size() == 3 ? static_cast<int>(extent(2)) : 1};
+  Shape shape{extent(0), 1};
+  if (extents.size() > 1)
+    shape = {extent(1), extent(0), extents.size() == 3 ? static_cast<int>(extent(2)) : 1};
   for (size_t axis = 2; extents.size() > 3 && axis < extents.size(); ++axis) {
     shape = {extent(axis), shape.height * shape.width};
   }

@@ -17,7 +17,9 @@ Trial remap_trial(Dice& dice);
 Trial convolve_trial(Dice& dice);
 Trial pool_trial(Dice& dice);
 Trial reorder_trial(Dice& dice);
-Trial binary_trial(const reference::BinaryOp& op, Dice& dice);
+Trial pointwise_trial(const detail::OpDescriptor& op, Dice& dice);
+// With the types and channels of `job`, and any options.
+Trial pointwise_trial(PointwiseJob job, Shape size, Dice& dice);
 
 inline std::string describe(const std::string& op, const Pixels& src) {
   std::ostringstream text;

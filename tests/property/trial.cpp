@@ -37,13 +37,12 @@ Verdict compare(const Pixels& alone, const Pixels& shared,
 
 }  // namespace
 
-PlacedImage Stage::place(const Pixels& pixels) {
+Spacing Stage::spacing_for(const Pixels& pixels) {
   const int64_t row = pixels.shape().width * pixels.shape().channels;
   const auto any = static_cast<int64_t>(random_() % 70);
   const int64_t gap = is_dense_ ? 0 : any % 3 == 0 ? (64 - row % 64) % 64 : any;
   // On the CPU, ending at a page is what misaligns a buffer.
-  return {pixels, device_,
-          Spacing{gap, device_.is_cuda() && any % 4 == 1 ? any : 0, starts_at_page_}};
+  return {gap, device_.is_cuda() && any % 4 == 1 ? any : 0, starts_at_page_};
 }
 
 // New kinds go at the end. A new option of an old op is a new kind too, so that no hash changes.
@@ -52,8 +51,8 @@ const std::vector<TrialKind>& trial_kinds() {
     std::vector<TrialKind> kinds = {{4, statistic_trial}, {2, reduce_trial}, {2, normalize_trial},
                                     {1, integral_trial},  {2, remap_trial},  {2, convolve_trial},
                                     {4, pool_trial},      {1, reorder_trial}};
-    for (const reference::BinaryOp& op : reference::binary_ops())
-      kinds.emplace_back(1, [&op](Dice& dice) { return binary_trial(op, dice); });
+    for (const reference::PointwiseOp& op : reference::pointwise_references())
+      kinds.emplace_back(1, [&op](Dice& dice) { return pointwise_trial(*op.descriptor, dice); });
     return kinds;
   }();
   return kKinds;

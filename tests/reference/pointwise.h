@@ -1,23 +1,26 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <vector>
 
-#include "ops/descriptor.h"
 #include "reference/expected.h"
-#include "support/pixels.h"
+#include "support/pointwise_job.h"
 
 namespace sylvite::test::reference {
 
-struct BinaryOp {
+class Element;
+
+struct PointwiseOp {
   const detail::OpDescriptor* descriptor;
-  double (*real_value)(double a, double b);
-  uint64_t hash;  // Of its random calls' exact results; see tests/property_test.cpp.
+  Expected (*value)(const Element&);
+  uint64_t hash;  // Of its random calls' integer results; see tests/property_test.cpp.
 };
 
 // New ops go at the end, so that no other's seeds change.
-const std::vector<BinaryOp>& binary_ops();
+const std::vector<PointwiseOp>& pointwise_references();
 
-std::vector<Expected> binary(const BinaryOp& op, const Pixels& a, const Pixels& b);
-std::vector<Expected> binary(const BinaryOp& op, const Pixels& a, const Numbers& b);
+// `images` count as the job's inputs do.
+std::vector<Expected> pointwise(const PointwiseJob& job, const std::array<Pixels, 3>& images);
 
 }  // namespace sylvite::test::reference

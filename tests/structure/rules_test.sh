@@ -13,25 +13,26 @@ faults() {
   local include='#include ["<](\.\./)*'
   forbid "generators/ may not include a schedule" "$include(schedules/|shells/|[a-z_]*(schedule|machine)\.h)" generators
   forbid "schedules/ may not include a shell" "${include}shells/" schedules
+  forbid "neither may include the pipeline compiler" "${include}compiler/" generators schedules
   forbid "a definition may not include a loop" "${include}generators/(tiling|fast_paths)/" generators/{ops,pipeline}
   forbid "a stage kind may not include an op" "${include}generators/ops/" generators/pipeline
   forbid "generators/ may not read the target" '\bTarget\b|target\(|target_[a-z_]+\(|natural_vector_size' generators
   forbid "generators/ may not schedule" '\.(vectorize|parallel|unroll|compute_at|compute_root|gpu_[a-z]+)\(' generators
   forbid "a definition may not know of loops" '\b(lanes?|tiles?|pitch|stride\(\))\b' generators/ops
   forbid "passes belong in schedules/lowering/" 'add_custom_lowering_pass|public Pass\b' \
-    generators shells schedules/{cpu,cuda,nests}
+    compiler generators shells schedules/{cpu,cuda,fused,nests}
 }
 
 cd "$(mktemp -d)" || exit
 trap 'rm -rf "$planted"' EXIT
 planted=$PWD
-mkdir -p generators/{ops,pipeline,fast_paths} shells schedules/{cpu,cuda,nests}
+mkdir -p compiler generators/{ops,pipeline,fast_paths} shells schedules/{cpu,cuda,fused,nests}
 printf '#include "schedules/knob.h"\nint n = target.natural_vector_size(t);\nf.vectorize(x);\n' >generators/fast_paths/a.cpp
 printf '#include "generators/tiling/bordered.h"\nint lanes;\n// A Target in a comment is fine.\n' >generators/ops/a.h
 printf '#include "generators/ops/a.h"\n' >generators/pipeline/a.h
-printf '#include "shells/shell.h"\nclass A : public Pass {};\n' >schedules/cpu/a.cpp
+printf '#include "shells/shell.h"\n#include "compiler/graph.h"\nclass A : public Pass {};\n' >schedules/cpu/a.cpp
 found=$(faults | wc -l)
-((found == 8)) || { echo "FAIL $found of the 8 planted faults were found" && exit 1; }
+((found == 9)) || { echo "FAIL $found of the 9 planted faults were found" && exit 1; }
 
 cd "$checkout" || exit
 found=$(faults)

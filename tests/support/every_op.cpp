@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "descriptors.h"
+#include "support/pointwise_job.h"
 #include "support/statistics.h"
 #include "support/tensor.h"
 
@@ -100,14 +100,22 @@ void EveryOp::add_tensor_ops(const ImageView& src) {
 }
 
 void EveryOp::add_pointwise_ops(const ImageView& src) {
-  const ImageView other = place(Pixels::filled(Type::u8, kSize, 99)).view();
-  for (const detail::OpDescriptor* op : detail::ops::kAll) {
-    const detail::BinaryCalls calls = op->binary;
-    if (calls.of_images == nullptr) continue;
-    add(op->name, 1, Type::u8, kSize,
-        [=](auto dst, auto context) { return calls.of_images(src, other, dst, context); });
-    add(op->name + std::string(" of a number"), 1, Type::u8, kSize,
-        [=](auto dst, auto context) { return calls.of_numbers(src, 70.5, dst, context); });
+  for (const detail::OpDescriptor* op : pointwise_ops()) {
+    PointwiseJob job(*op, op->types.has(Type::u8) ? Type::u8 : Type::s16,
+                     op->name == std::string("to_gray") ? 3 : 1);
+    std::array<ImageView, 3> images;
+    for (size_t i = 0; i < images.size() && job.has_image(i); ++i) {
+      const auto value = [&](int64_t element) {
+        return (element * 7 + static_cast<int64_t>(i) * 99) % 251;
+      };
+      const bool is_like_src = i == 0 && job.type == Type::u8 && job.channels == 1;
+      images[i] = is_like_src
+                      ? src
+                      : place(Pixels::from(job.type_of(i), job.shape_of(i, kSize), value)).view();
+    }
+    job.takes_numbers = job.is("add") || job.is("compare");
+    add(op->name, 1, job.result, job.result_shape(kSize),
+        [=](auto dst, auto context) { return job.run(images, dst, context); });
   }
 }
 

@@ -7,9 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import _native
-from ._libraries import NUMPY, Array, Library, library_of
+from ._libraries import NUMPY, Array, Library, Stream, handle_of, library_of
 from ._native import View
-from ._options import Stream, handle_of
 
 Result = TypeVar("Result")
 

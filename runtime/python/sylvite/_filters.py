@@ -7,8 +7,8 @@ import numpy as np
 
 from . import _native
 from ._call import AS_IMAGE, Call
-from ._libraries import NUMPY, Array
-from ._options import Stream, choice, one_or_many
+from ._libraries import NUMPY, Array, Stream
+from ._options import choice, one_or_many
 
 Interpolation = Literal["nearest", "floor", "bilinear"]
 Border = Literal["constant", "replicate", "reflect101", "undefined"]

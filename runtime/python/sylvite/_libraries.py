@@ -9,9 +9,17 @@ from typing import Any, TypeAlias
 import numpy as np
 
 Array: TypeAlias = Any  # A NumPy array, or any DLPack tensor.
+Stream: TypeAlias = Any  # An integer handle, or a stream of PyTorch's or CuPy's.
 
 _LEGACY_STREAM = 1  # DLPack's name for the stream that CUDA also calls 0.
 _CUDA_MEMORY = (2, 13)  # DLPack's device types for device and managed memory.
+
+
+def handle_of(stream: Stream) -> int:
+    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
+    if not isinstance(handle, int):
+        raise TypeError("stream must be a PyTorch or CuPy stream, or an integer handle")
+    return handle
 
 
 class Library:

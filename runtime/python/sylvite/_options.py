@@ -1,20 +1,11 @@
 """Python's spellings of the library's options."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from . import _native
 
 _WORDS = _native.option_words()
-
-Stream: TypeAlias = Any  # An integer handle, or a stream of PyTorch's or CuPy's.
-
-
-def handle_of(stream: Stream) -> int:
-    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
-    if not isinstance(handle, int):
-        raise TypeError("stream must be a PyTorch or CuPy stream, or an integer handle")
-    return handle
 
 
 def choice(op: str, argument: str, given: str, first: int = 0) -> int:

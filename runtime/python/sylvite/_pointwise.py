@@ -1,33 +1,327 @@
-"""The ops whose every element comes from the same element of their operands."""
+"""The ops whose every pixel comes from the same pixel of their operands.
+
+They take uint8, uint16, int16 and float32, unless they say otherwise. Integer results are rounded
+half to even and saturated. `out` may be a source of the same type and shape.
+"""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from . import _native
-from ._call import Call
-from ._libraries import Array
-from ._options import Stream, one_or_many
+from ._call import AS_VALUES, Call
+from ._libraries import Array, Stream
+from ._native import View
+from ._options import choice, one_or_many
 
-__all__ = ["abs_diff"]
+__all__ = [
+    "abs_diff",
+    "add",
+    "add_weighted",
+    "bitwise_and",
+    "bitwise_not",
+    "bitwise_or",
+    "bitwise_xor",
+    "compare",
+    "convert",
+    "divide",
+    "in_range",
+    "lookup",
+    "magnitude",
+    "maximum",
+    "minimum",
+    "mix_channels",
+    "multiply",
+    "select",
+    "subtract",
+    "threshold",
+    "to_gray",
+]
 
-# An array like `a`, a number, or a tuple or list with a number for each channel.
-Operand: TypeAlias = Array | float | Sequence[float]
+# One number, or one for each channel.
+Numbers: TypeAlias = float | Sequence[float]
+# An array like `a`, or numbers.
+Operand: TypeAlias = Array | Numbers
+
+_REAL = int | float | np.integer | np.floating | np.bool_
 
 
-def _binary(op: str, a: Array, b: Operand, out: Array, stream: Stream, threads: int) -> Array:
-    call = Call(a, stream, threads, argument="a")
-    is_numbers = isinstance(b, int | float | np.generic | tuple | list)
-    if is_numbers and not all(isinstance(n, int | float | np.number) for n in one_or_many(b)):
-        raise TypeError(f"{op}: b must be an array, a number, or a number for each channel")
-    second = [float(n) for n in one_or_many(b)] if is_numbers else call.read(b, "b")
-    call.run(_native.binary, op, call.src, second, call.output(out, call.src.shape))
+def _numbers(op: str, argument: str, given: Any, kinds: str = "a number") -> list[float]:
+    values = given.tolist() if isinstance(given, np.ndarray) else given
+    if isinstance(values, str) or not all(isinstance(n, _REAL) for n in one_or_many(values)):
+        raise TypeError(f"{op}: {argument} must be {kinds}, or a number for each channel")
+    if not 1 <= len(one_or_many(values)) <= 4:
+        raise ValueError(f"{op}: {argument} must be one number, or one for each channel")
+    return [float(n) for n in one_or_many(values)]
+
+
+def _operand(op: str, call: Call, b: Operand) -> View | list[float]:
+    # Fewer than two axes is no image, as NumPy's mean of each channel is not.
+    if isinstance(b, _REAL | tuple | list) or (isinstance(b, np.ndarray) and b.ndim < 2):
+        return _numbers(op, "b", b, "an array, a number")
+    return call.read(b, "b")
+
+
+def _run(
+    op: str,
+    call: Call,
+    out: Array,
+    others: Sequence[View | list[float]] = (),
+    *,
+    dtype: Any = None,
+    shape: tuple[int, ...] | None = None,
+    word: int = 0,
+    channels: Sequence[int] = (),
+    **numbers: Numbers,
+) -> Array:
+    options = [_numbers(op, name, value) for name, value in numbers.items()]
+    written = call.output(out, shape or call.src.shape, dtype)
+    call.run(_native.pointwise, op, [call.src, *others], options, word, channels, written)
     return call.out
+
+
+def _binary(
+    op: str, a: Array, b: Operand, out: Array, stream: Stream, threads: int, **options: Any
+) -> Array:
+    call = Call(a, stream, threads, argument="a")
+    return _run(op, call, out, [_operand(op, call, b)], **options)
+
+
+def _or_that_of(out: Array, dtype: Any) -> Any:
+    """For an op whose type is fixed, so that the library's message names a wrong `out`."""
+    return dtype if out is None else None
+
+
+def add(
+    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """a + b. For integers a number is rounded but not saturated, so adding -70 subtracts."""
+    return _binary("add", a, b, out, stream, threads)
+
+
+def subtract(
+    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """a - b."""
+    return _binary("subtract", a, b, out, stream, threads)
 
 
 def abs_diff(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """|a - b| of u8, u16, s16 or f32. Integer results saturate, and `out` may be `a` or `b`."""
+    """|a - b|."""
     return _binary("abs_diff", a, b, out, stream, threads)
+
+
+def minimum(
+    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """The lesser of a and b, where a NaN wins."""
+    return _binary("minimum", a, b, out, stream, threads)
+
+
+def maximum(
+    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """The greater of a and b, where a NaN wins."""
+    return _binary("maximum", a, b, out, stream, threads)
+
+
+def multiply(
+    a: Array,
+    b: Operand,
+    scale: Numbers = 1,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """a * b * scale."""
+    return _binary("multiply", a, b, out, stream, threads, scale=scale)
+
+
+def divide(
+    a: Array,
+    b: Operand,
+    scale: Numbers = 1,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """a * scale / b. An integer divided by 0 gives 0."""
+    return _binary("divide", a, b, out, stream, threads, scale=scale)
+
+
+def add_weighted(
+    a: Array,
+    alpha: Numbers,
+    b: Operand,
+    beta: Numbers,
+    gamma: Numbers = 0,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """a * alpha + b * beta + gamma."""
+    return _binary("add_weighted", a, b, out, stream, threads, alpha=alpha, beta=beta, gamma=gamma)
+
+
+def bitwise_and(
+    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """a & b, of integers of up to 32 bits."""
+    return _binary("bitwise_and", a, b, out, stream, threads)
+
+
+def bitwise_or(
+    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """a | b, of integers of up to 32 bits."""
+    return _binary("bitwise_or", a, b, out, stream, threads)
+
+
+def bitwise_xor(
+    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """a ^ b, of integers of up to 32 bits."""
+    return _binary("bitwise_xor", a, b, out, stream, threads)
+
+
+def bitwise_not(a: Array, *, out: Array = None, stream: Stream = None, threads: int = 0) -> Array:
+    """~a, of integers of up to 32 bits."""
+    return _run("bitwise_not", Call(a, stream, threads, argument="a"), out)
+
+
+def compare(
+    a: Array,
+    b: Operand,
+    op: Literal["equal", "not_equal", "less", "less_equal", "greater", "greater_equal"],
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """uint8: 255 where `a op b`, and 0 elsewhere. Only not_equal holds for a NaN."""
+    word, dtype = choice("compare", "op", op), _or_that_of(out, "uint8")
+    return _binary("compare", a, b, out, stream, threads, word=word, dtype=dtype)
+
+
+def in_range(
+    src: Array,
+    low: Numbers,
+    high: Numbers,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """One channel of uint8: 255 where every channel lies from `low` to `high`, both included."""
+    call, dtype = Call(src, stream, threads), _or_that_of(out, "uint8")
+    return _run("in_range", call, out, dtype=dtype, shape=call.src.shape[:2], low=low, high=high)
+
+
+def select(
+    mask: Array, a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """a where the mask, one channel of uint8 or bool, is not zero, and b elsewhere."""
+    call = Call(a, stream, threads, argument="a")
+    others = [_operand("select", call, b), call.read(mask, "mask", selects=True)]
+    return _run("select", call, out, others)
+
+
+def threshold(
+    src: Array,
+    level: float,
+    kind: Literal[
+        "binary", "binary_inverted", "truncate", "to_zero", "to_zero_inverted"
+    ] = "binary",
+    value: Numbers = 255,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """Above the level and elsewhere, the kinds give: value, 0; 0, value; level, src; src, 0; 0, src."""
+    if not isinstance(level.item() if isinstance(level, np.ndarray) else level, _REAL):
+        raise TypeError("threshold: level must be one number")
+    word = choice("threshold", "kind", kind)
+    return _run("threshold", Call(src, stream, threads), out, word=word, level=level, value=value)
+
+
+def convert(
+    src: Array,
+    dtype: Any,
+    scale: Numbers = 1,
+    offset: Numbers = 0,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """src * scale + offset, from and to (u)int8, (u)int16, int32, float16, float32 and float64."""
+    return _run("convert", Call(src, stream, threads), out, dtype=dtype, scale=scale, offset=offset)
+
+
+def lookup(
+    src: Array, table: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
+) -> Array:
+    """table[src], of uint8 or uint16, by 256 or 65,536 entries of uint8, uint16 or float32."""
+    call = Call(src, stream, threads)
+    entries = call.read(table, "table", AS_VALUES)
+    return _run("lookup", call, out, [entries], dtype=_or_that_of(out, entries.dtype))
+
+
+def magnitude(
+    x: Array,
+    y: Array,
+    norm: Literal["inf", "l1", "l2"] = "l2",
+    dtype: Any = None,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """The norm of (x, y), both int16 or both float32. By default it is float32, or as `out` is."""
+    call = Call(x, stream, threads, argument="x")
+    word = choice("magnitude", "norm", norm)
+    dtype = _or_that_of(out, "float32") if dtype is None else dtype
+    return _run("magnitude", call, out, [call.read(y, "y")], word=word, dtype=dtype)
+
+
+def mix_channels(
+    src: Array,
+    channels: int | Sequence[int],
+    fill: Numbers = 255,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """Channel i of the result is channel `channels[i]` of src, or `fill` for -1.
+
+    A result of one channel has the shape (height, width).
+    """
+    listed = list(one_or_many(channels))
+    if not all(isinstance(n, int | np.integer) and abs(n) < 2**31 for n in listed):
+        raise TypeError("mix_channels: channels must be a list of channels' indexes")
+    if not 1 <= len(listed) <= 4:
+        raise ValueError(f"mix_channels: channels lists {len(listed)}; it must list 1 to 4")
+    call = Call(src, stream, threads)
+    shape = call.src.shape[:2] + ((len(listed),) if len(listed) > 1 else ())
+    return _run("mix_channels", call, out, shape=shape, channels=[*map(int, listed)], fill=fill)
+
+
+def to_gray(
+    src: Array,
+    order: Literal["rgb", "bgr", "rgba", "bgra"] = "rgb",
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """0.299 R + 0.587 G + 0.114 B, of uint8, uint16 or float32. Integers give OpenCV's bits."""
+    call, word = Call(src, stream, threads), choice("to_gray", "order", order)
+    return _run("to_gray", call, out, shape=call.src.shape[:2], word=word)

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from . import _native
 from ._call import Call
-from ._libraries import Array
-from ._options import Stream, choice
+from ._libraries import Array, Stream
+from ._options import choice
 from ._statistics import Norm
 
 

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from . import _native
 from ._call import AS_VALUES, Call
-from ._libraries import Array
-from ._options import Stream, choice
+from ._libraries import Array, Stream
+from ._options import choice
 
 Norm = Literal["inf", "l1", "l2"]
 

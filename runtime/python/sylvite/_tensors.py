@@ -5,8 +5,8 @@ from typing import Literal
 
 from . import _native
 from ._call import Call
-from ._libraries import Array
-from ._options import Stream, choice, one_or_many
+from ._libraries import Array, Stream
+from ._options import choice, one_or_many
 
 Order = Literal["channels_first", "channels_last", "nc4hw4"]
 PerAxis = int | Sequence[int]

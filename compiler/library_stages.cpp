@@ -1,0 +1,79 @@
+// The ops that a pipeline leaves to the library's own kernels.
+#include "compiler/op_call.h"
+#include "shells/types.h"
+
+namespace sylvite::pipeline {
+namespace {
+
+template <class Enum>
+std::string spelled(const char* type, Enum value) {
+  return type + std::string("::") + detail::word_for(value);
+}
+
+std::string spelled(const PerAxis& axes) {
+  std::string text;
+  for (int i = 0; i < axes.size(); ++i) text += (i > 0 ? ", " : "") + std::to_string(axes[i]);
+  return "{" + text + "}";
+}
+
+// `measure` and `call` are C++; see runtime/ops/pipeline_steps.h.
+Image by_library(const OpCall& op, const Image& src, gen::Type type, const std::string& measure,
+                 const std::string& call) {
+  Graph& graph = op.graph();
+  const int slot = graph.add_slot(
+      {"", detail::PipelineSlot::cut, gen::public_type(type), src.channels(), op.sized_like()},
+      "the result of " + op.origin().op, op.origin());
+  graph.slots[slot].measure = measure;
+  graph.library_calls.push_back({src, graph.load(slot), slot, call});
+  return graph.library_calls.back().result;
+}
+
+Image scanned(const char* op, const Image& src, Type type, const Where& where) {
+  const OpCall call(op, where, "src", src, detail::kU8U16F32);
+  call.require_one_channel();
+  const detail::TypeSet offered =
+      src.type() == Type::u8 ? detail::TypeSet{Type::u32, Type::s32} : detail::TypeSet();
+  return by_library(call, src, call.type_among(type, offered | detail::TypeSet{Type::f64}),
+                    "integral_size(src)", op + std::string("(src, dst, context)"));
+}
+
+}  // namespace
+
+Image reduce(const Image& src, Type type, const ReduceOptions& options, Where where) {
+  const OpCall call("reduce", where, "src", src, detail::kSevenTypes);
+  call.choice("op", options.op);
+  call.choice("to", options.to);
+  const std::string text =
+      "{" + spelled("ReduceOp", options.op) + ", " + spelled("ReduceTo", options.to) + "}";
+  return by_library(call, src, call.type_among(type, {src.type(), Type::s32, Type::f32, Type::f64}),
+                    "reduced_size(src, " + text + ")", "reduce(src, dst, " + text + ", context)");
+}
+
+Image integral(const Image& src, Type type, Where where) {
+  return scanned("integral", src, type, where);
+}
+
+Image sqr_integral(const Image& src, Where where) {
+  return scanned("sqr_integral", src, Type::f64, where);
+}
+
+Image pool(const Image& src, const PoolOptions& options, Where where) {
+  const detail::TypeSet reals = {Type::f16, Type::f32};
+  const OpCall call("pool", where, "src", src,
+                    options.kind == PoolKind::l2
+                        ? reals
+                        : reals | detail::kFourTypes | detail::TypeSet{Type::s8});
+  call.choice("kind", options.kind);
+  call.choice("padding", options.padding);
+  if (options.window.size() == 0) call.refuse("options.window is not set");
+  const std::string text =
+      "{" + spelled("PoolKind", options.kind) + ", " + spelled(options.window) + ", " +
+      spelled(options.stride) + ", " + spelled(options.dilation) + ", " +
+      spelled("Padding", options.padding) + ", " + spelled(options.pad_before) + ", " +
+      spelled(options.pad_after) + (options.ceil ? ", true, " : ", false, ") +
+      spelled(options.count_padding) + ", " + std::to_string(options.zero_point) + "}";
+  return by_library(call, src, call.stage().type(), "pooled_size(src, " + text + ")",
+                    "pool_image(src, dst, " + text + ", context)");
+}
+
+}  // namespace sylvite::pipeline

@@ -1,0 +1,176 @@
+#include "generators/ops/reals.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f32;
+using ConciseCasts::f64;
+using ConciseCasts::i32;
+using Binary = std::function<Expr(const Expr& a, const Expr& b)>;
+
+// The low 32 bits of the nearest integer to a number that has been kept within `far`.
+Expr whole(const Expr& number, double far) {
+  const Expr known = select(is_nan_bits(number), f64(0), number);
+  return strict_float(nearest_integer(clamp(known, Expr(-far), Expr(far))));
+}
+
+// For integers, numbers are rounded to whole ones of a wider type, and so may lie outside the range
+// of `a`. `of_integers` then takes both operands in that type.
+Image exact(const Image& a, const Second& b, const Binary& of_integers, const Binary& of_floats) {
+  const Type type = a.type();
+  const auto convert = [&](Operands n) {
+    const double far = std::ldexp(2.0, type.bits());  // Any result saturates before this.
+    return type.is_float() ? f32(n[0]) : cast(Int(2 * type.bits()), whole(n[0], far));
+  };
+  const auto formula = [=](Operands v) {
+    if (type.is_float()) return strict_float(of_floats(v[0], v[1]));
+    return saturating_cast(type, of_integers(cast(v[1].type(), v[0]), v[1]));
+  };
+  const Image second =
+      b.image.defined() ? b.image : uniform(for_each_channel({b.numbers}, convert), a);
+  return pointwise({a, second}, {formula});
+}
+
+// A NaN wins, and -0 is less than 0.
+Expr extreme(const Expr& a, const Expr& b, bool least) {
+  const auto key = [](const Expr& bits) { return bits ^ ((bits >> 31) & INT32_MAX); };
+  const Expr wins = key(bits_of(least ? a : b)) < key(bits_of(least ? b : a));
+  return reinterpret<float>(
+      select(is_nan_bits(a) || (wins && !is_nan_bits(b)), bits_of(a), bits_of(b)));
+}
+
+Image bitwise(const Image& a, const Second& b, const Binary& formula) {
+  const auto convert = [&](Operands n) { return cast(a.type(), whole(n[0], 0x1p33)); };
+  const Image second =
+      b.image.defined() ? b.image : uniform(for_each_channel({b.numbers}, convert), a);
+  return pointwise({a, second}, {[=](Operands v) { return formula(v[0], v[1]); }});
+}
+
+// In f32 for integers, where a factor beyond `far` saturates whatever is not 0.
+Image factor_for(const Image& a, const Reals& scale, double far) {
+  const auto convert = [&](Operands n) {
+    if (a.type().is_float()) return n[0];
+    return f32(select(is_nan_bits(n[0]), f64(0), strict_float(clamp(n[0], Expr(-far), Expr(far)))));
+  };
+  return uniform(for_each_channel({scale}, convert), a);
+}
+
+Expr is_one(const Reals& scale) {
+  return in_every_channel({scale}, [](Operands n) { return bits_of(n[0]) == bits_of(f64(1)); });
+}
+
+// Of an f32 that is not NaN.
+Expr saturated(Type type, const Expr& value) {
+  return cast(type, strict_float(nearest_integer(clamp(value, f32(type.min()), f32(type.max())))));
+}
+
+// Scaled by a power of two, so that no square overflows or vanishes.
+Expr length_of(const Expr& x, const Expr& y) {
+  const Expr longer = reinterpret<float>(max(magnitude_bits(x), magnitude_bits(y)));
+  const Expr is_huge = !is_within(longer, 0x1p60), is_tiny = is_within(longer, 0x1p-60);
+  const Expr in = select(is_huge, 0x1p-70F, is_tiny, 0x1p90F, 1.0F);
+  const Expr out = select(is_huge, 0x1p70F, is_tiny, 0x1p-90F, 1.0F);
+  return strict_float(sqrt((x * in) * (x * in) + (y * in) * (y * in)) * out);
+}
+
+}  // namespace
+
+Image add(const Image& a, const Second& b) {
+  return exact(a, b, [](auto x, auto y) { return saturating_add(x, y); }, std::plus<>());
+}
+
+Image subtract(const Image& a, const Second& b) {
+  return exact(a, b, [](auto x, auto y) { return saturating_sub(x, y); }, std::minus<>());
+}
+
+Image abs_diff(const Image& a, const Second& b) {
+  return exact(
+      a, b, [](auto x, auto y) { return absd(x, y); },
+      [](auto x, auto y) { return absolute(x - y); });
+}
+
+Image minimum(const Image& a, const Second& b) {
+  return exact(
+      a, b, [](auto x, auto y) { return min(x, y); },
+      [](auto x, auto y) { return extreme(x, y, true); });
+}
+
+Image maximum(const Image& a, const Second& b) {
+  return exact(
+      a, b, [](auto x, auto y) { return max(x, y); },
+      [](auto x, auto y) { return extreme(x, y, false); });
+}
+
+// A scaled product of floats is formed in f64, where it cannot overflow on the way.
+Image multiply(const Image& a, const Second& b, const Reals& scale) {
+  const Type type = a.type();
+  if (!b.image.defined()) {
+    const auto product = [](Operands n) { return strict_float(n[0] * n[1]); };
+    return convert(a, type, for_each_channel({b.numbers, scale}, product), Reals(4, Expr(-0.0)));
+  }
+  const auto formula = [=](Operands v) {
+    if (type.is_float())
+      return strict_float(branch(v[3] != 0, v[0] * v[1], f32(f64(v[0]) * f64(v[1]) * v[2])));
+    return branch(v[3] != 0, saturating_cast(type, widening_mul(v[0], v[1])),
+                  saturated(type, strict_float(f32(v[0]) * f32(v[1]) * v[2])));
+  };
+  return pointwise({a, b.image, factor_for(a, scale, 0x1p17)}, {formula, {is_one(scale)}});
+}
+
+Image divide(const Image& a, const Second& b, const Reals& scale) {
+  const Type type = a.type();
+  if (!b.image.defined()) {
+    const auto quotient = [&](Operands n) {
+      const Expr factor = strict_float(n[1] / n[0]);
+      return type.is_float() ? factor : select(is_within(n[0], 0), f64(0), factor);
+    };
+    return convert(a, type, for_each_channel({b.numbers, scale}, quotient), Reals(4, Expr(-0.0)));
+  }
+  const auto formula = [=](Operands v) {
+    if (type.is_float())
+      return strict_float(branch(v[3] != 0, v[0] / v[1], f32(f64(v[0]) * v[2] / f64(v[1]))));
+    const Expr by_zero = v[1] == 0;
+    const Expr dividend = f32(select(by_zero, 0, v[0])), divisor = f32(select(by_zero, 1, v[1]));
+    return saturated(type, strict_float(dividend * v[2] / divisor));
+  };
+  return pointwise({a, b.image, factor_for(a, scale, 0x1p34)}, {formula, {is_one(scale)}});
+}
+
+Image bitwise_and(const Image& a, const Second& b) {
+  return bitwise(a, b, std::bit_and<>());
+}
+
+Image bitwise_or(const Image& a, const Second& b) {
+  return bitwise(a, b, std::bit_or<>());
+}
+
+Image bitwise_xor(const Image& a, const Second& b) {
+  return bitwise(a, b, std::bit_xor<>());
+}
+
+Image bitwise_not(const Image& a) {
+  return pointwise({a}, {[](Operands v) { return ~v[0]; }});
+}
+
+Image magnitude(const Image& x, const Image& y, const Expr& norm, Type result) {
+  const auto of_integers = [=](Operands v) {
+    const Expr across = abs(v[0]), down = abs(v[1]);
+    const Expr l1 = result.is_float() ? widening_add(across, down) : saturating_add(across, down);
+    const Expr l2 = strict_float(sqrt(f32(v[0]) * f32(v[0]) + f32(v[1]) * f32(v[1])));
+    return branch(
+        is(v[2], Norm::l2), result.is_float() ? l2 : stored_small(result, l2),
+        stored(result, branch(is(v[2], Norm::l1), l1, cast(l1.type(), max(across, down)))));
+  };
+  const auto of_floats = [=](Operands v) {
+    const Type sum = result.is_float() ? Float(32) : Float(64);  // So that it is rounded only once.
+    const Expr l1 = strict_float(cast(sum, absolute(v[0])) + cast(sum, absolute(v[1])));
+    const Expr inf = reinterpret<float>(max(magnitude_bits(v[0]), magnitude_bits(v[1])));
+    return branch(is(v[2], Norm::l1), stored(result, l1),
+                  stored(result, branch(is(v[2], Norm::l2), length_of(v[0], v[1]), inf)));
+  };
+  return pointwise(
+      {x, y}, x.type().is_float() ? Pointwise{of_floats, {norm}} : Pointwise{of_integers, {norm}});
+}
+
+}  // namespace sylvite::gen

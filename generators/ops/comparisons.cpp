@@ -1,0 +1,133 @@
+#include "generators/ops/reals.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f64;
+using ConciseCasts::i32;
+using ConciseCasts::u8;
+
+constexpr int kInfinityKey = 0x7f800000;
+
+// The keys of some values of a type, from the least to the greatest. Any comparison with a number
+// is a test for such a span.
+struct Span {
+  Expr least, most;
+};
+
+// From i32 keys. With no value in it, or unless it `exists`, its ends are crossed.
+Span span_of(Type type, const Expr& least, const Expr& most, const Expr& exists) {
+  const Expr low = max(least, type.is_float() ? Expr(-kInfinityKey) : i32(type.min()));
+  const Expr high = min(most, type.is_float() ? Expr(kInfinityKey) : i32(type.max()));
+  const Type key = type.is_float() ? Int(32) : type;
+  const Expr is_empty = !exists || high < low;
+  return {cast(key, select(is_empty, 1, low)), cast(key, select(is_empty, 0, high))};
+}
+
+Expr is_in(const Expr& value, const Span& span) {
+  return span.least <= key_of(value) && key_of(value) <= span.most;
+}
+
+Expr as_mask(const Expr& holds) {
+  return select(holds, u8(255), u8(0));
+}
+
+// not_equal has the span of equal.
+Span span_for(Type type, const Expr& op, const Expr& number) {
+  const auto [below, above] = bracket(type, number);
+  const Expr is_under = is(op, Comparison::less) || is(op, Comparison::less_equal);
+  const Expr is_over = is(op, Comparison::greater) || is(op, Comparison::greater_equal);
+  return span_of(type,
+                 select(is_under, -kInfinityKey, is(op, Comparison::greater), below + 1, above),
+                 select(is_over, kInfinityKey, is(op, Comparison::less), above - 1, below),
+                 !is_nan_bits(number));
+}
+
+// 255 where an element is in its channel's span, or with `is_negated` where it is not.
+Image in_spans(const Image& src, const std::vector<Reals>& numbers,
+               const std::function<Span(Operands)>& span, const Expr& is_negated) {
+  const Image least =
+      uniform(for_each_channel(numbers, [&](Operands n) { return span(n).least; }), src);
+  const Image most =
+      uniform(for_each_channel(numbers, [&](Operands n) { return span(n).most; }), src);
+  const auto formula = [](Operands v) { return as_mask(is_in(v[0], {v[1], v[2]})) ^ v[3]; };
+  return pointwise({src, least, most}, {formula, {as_mask(is_negated)}});
+}
+
+Image stored_numbers(const Reals& numbers, const Image& like) {
+  const auto convert = [&](Operands n) { return stored(like.type(), n[0]); };
+  return uniform(for_each_channel({numbers}, convert), like);
+}
+
+}  // namespace
+
+Image compare(const Image& a, const Second& b, const Expr& op) {
+  const Expr is_negated = is(op, Comparison::not_equal);
+  if (!b.image.defined())
+    return in_spans(
+        a, {b.numbers}, [&](Operands n) { return span_for(a.type(), op, n[0]); }, is_negated);
+  const auto formula = [](Operands v) {
+    const Expr x = key_of(v[0]), y = key_of(v[1]), &chosen = v[2];
+    const auto mask_of = [&](const Expr& holds) {
+      return as_mask(v[0].type().is_float() ? holds && !is_nan_bits(v[0]) && !is_nan_bits(v[1])
+                                            : holds);
+    };
+    const Expr less = branch(is(chosen, Comparison::less), mask_of(x < y), mask_of(x <= y));
+    const Expr more = branch(is(chosen, Comparison::greater), mask_of(x > y), mask_of(x >= y));
+    return branch(
+        chosen >= static_cast<int>(Comparison::greater), more,
+        branch(chosen >= static_cast<int>(Comparison::less), less, mask_of(x == y) ^ v[3]));
+  };
+  return pointwise({a, b.image}, {formula, {op, as_mask(is_negated)}});
+}
+
+Image in_range(const Image& src, const Reals& low, const Reals& high) {
+  const auto span = [&](Operands n) {
+    return span_of(src.type(), bracket(src.type(), n[0]).above, bracket(src.type(), n[1]).below,
+                   !is_nan_bits(n[0]) && !is_nan_bits(n[1]));
+  };
+  const auto in_all = [](const std::vector<Pixelwise::Pixel>& masks) {
+    return Pixelwise::Pixel{
+        std::accumulate(masks[0].begin(), masks[0].end(), u8(255), std::bit_and<>())};
+  };
+  return pixelwise({in_spans(src, {low, high}, span, Internal::const_false())}, {in_all});
+}
+
+// Above the level an element becomes the bits of itself that it keeps, with those of a number; and
+// so it does elsewhere.
+Image threshold(const Image& src, const Expr& level, const Expr& kind, const Reals& value) {
+  using Kind = ThresholdKind;
+  const Type type = src.type(), bits = UInt(type.bits());
+  const Span above = span_for(type, static_cast<int>(Comparison::greater), level);
+  const Expr cut = stored(type, type.is_float() ? level : f64(bracket(type, level).below));
+  const auto number = [&](Operands n) {
+    return select(is(kind, Kind::truncate), cut, stored(type, n[0]));
+  };
+  const auto all_if = [&](const Expr& holds) { return select(holds, bits.max(), bits.min()); };
+  const auto formula = [=](Operands v) {
+    const Expr own = reinterpret(bits, v[0]), given = reinterpret(bits, v[1]);
+    return reinterpret(type, select(is_in(v[0], {v[2], v[3]}), (own & v[4]) | (given & v[5]),
+                                    (own & v[6]) | (given & v[7])));
+  };
+  return pointwise({src, uniform(for_each_channel({value}, number), src)},
+                   {formula,
+                    {above.least, above.most, all_if(is(kind, Kind::to_zero)),
+                     all_if(is(kind, Kind::binary) || is(kind, Kind::truncate)),
+                     all_if(is(kind, Kind::truncate) || is(kind, Kind::to_zero_inverted)),
+                     all_if(is(kind, Kind::binary_inverted))}});
+}
+
+Image select_by(const Image& mask, const Image& a, const Second& b) {
+  const auto spread = [channels = a.fixed_channels()](const std::vector<Pixelwise::Pixel>& masks) {
+    return Pixelwise::Pixel(channels, masks[0][0]);
+  };
+  const auto formula = [](Operands v) {
+    return reinterpret(v[0].type(), select(v[2] != 0, bits_of(v[0]), bits_of(v[1])));
+  };
+  return pointwise(
+      {a, b.image.defined() ? b.image : stored_numbers(b.numbers, a), pixelwise({mask}, {spread})},
+      {formula});
+}
+
+}  // namespace sylvite::gen

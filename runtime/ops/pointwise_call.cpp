@@ -1,0 +1,98 @@
+#include "ops/pointwise_call.h"
+
+#include "core/launch.h"
+#include "ops/joined_rows.h"
+
+namespace sylvite::detail {
+namespace {
+
+Status check_operand(const OpDescriptor& op, const Input& input, const Operand& operand,
+                     const Argument& src) {
+  const Argument argument{op.name, input.name, operand.image()};
+  if (input.role == Input::mask) return check_mask(argument, src);
+  if (input.role == Input::table) {
+    SYLVITE_TRY(check_table(argument, src.view.type()));
+    return check_same_device(argument, src);
+  }
+  if (operand.is_image()) return check_alike(argument, src);
+  SYLVITE_TRY(check_number_count(input.name, operand.numbers().size(), src));
+  for (int i = 0; i < operand.numbers().size(); ++i) {
+    SYLVITE_TRY(check_operand_number(op.name, input.name, operand.numbers()[i], src.name,
+                                     src.view.type(), input.role == Input::bits));
+  }
+  return {};
+}
+
+}  // namespace
+
+Status check_operands(const OpDescriptor& op, const PointwiseCall& call, const Context& context) {
+  const Argument src{op.name, op.inputs[0].name, call.image(0)};
+  SYLVITE_TRY(check_context(op.name, context));
+  SYLVITE_TRY(check_view(src));
+  SYLVITE_TRY(check_source(op, src));
+  for (size_t i = 1; i < op.inputs.size() && op.inputs[i].name != nullptr; ++i)
+    SYLVITE_TRY(check_operand(op, op.inputs[i], call.operands[i], src));
+  const Choice& choice = op.choices[0];
+  const bool is_known = choice.name == nullptr || (call.choice >= 0 && call.choice < choice.count);
+  return is_known ? Status() : refuse_choice(op.name, choice);
+}
+
+Status check_result(const OpDescriptor& op, const PointwiseCall& call, const MutableImageView& dst,
+                    int64_t channels) {
+  const Argument src{op.name, op.inputs[0].name, call.image(0)}, to{op.name, "dst", dst};
+  SYLVITE_TRY(check_view(to));
+  SYLVITE_TRY(check_same_size(to, src));
+  if (!op.output.has_source_type)
+    SYLVITE_TRY(check_output_type(op, op.name, src.view.type(), dst.type()));
+  const Type type = op.inputs[1].role == Input::table ? call.image(1).type()
+                    : op.output.has_source_type       ? src.view.type()
+                                                      : dst.type();
+  SYLVITE_TRY(check_pixels(to, type, static_cast<int>(channels)));
+  SYLVITE_TRY(check_same_device(to, src));
+  for (size_t i = 0; i < op.inputs.size(); ++i) {
+    if (!call.operands[i].is_image()) continue;
+    const Argument input{op.name, op.inputs[i].name, call.image(i)};
+    SYLVITE_TRY(op.inputs[i].role == Input::table ? check_disjoint(to, input)
+                                                  : check_disjoint_or_in_place(to, input));
+  }
+  for (size_t i = 0; i < call.numbers.size() && op.pointwise.numbers[i].name != nullptr; ++i) {
+    SYLVITE_TRY(check_number_count(op.pointwise.numbers[i].name, call.numbers[i].size(),
+                                   op.output.shape == Output::listed_channels ? to : src));
+  }
+  return {};
+}
+
+// The source stands in for an image that the op does not have.
+Status launch_pointwise(const OpDescriptor& op, PointwiseKernel kernel, const PointwiseCall& call,
+                        const MutableImageView& dst, const Context& context) {
+  SYLVITE_TRY(check_built(op.name, kernel.kernel, dst.device()));
+  if (dst.empty()) return {};
+  const auto image = [&](size_t i) -> const ImageView& {
+    return call.image(call.operands[i].is_image() ? i : 0);
+  };
+  const bool has_table = op.inputs[1].role == Input::table;
+  const JoinedRows rows({&image(0), &image(has_table ? 0 : 1), &image(2), &dst});
+  const auto channels = static_cast<int>(image(0).channels());
+  // A channel that the image lacks repeats the first, so that it changes no choice of formula.
+  const auto of_channel = [](const Numbers& numbers, int channel) {
+    return numbers[channel < numbers.size() ? channel : 0];
+  };
+  std::array<double, 4> operand = {};
+  std::array<double, 12> numbers = {};
+  std::array<int, 4> choices = {call.choice};
+  for (int i = 0; i < 4; ++i) operand[i] = of_channel(call.operands[1].numbers(), i);
+  for (int i = 0; i < 12; ++i) numbers[i] = of_channel(call.numbers[i / 4], i % 4);
+  for (size_t i = 0; i < call.channels.size(); ++i) choices[i] = call.channels[i];
+  return launch(kernel, {op.name, context, dst.device()},
+                {.a = rows.buffer_of(image(0)),
+                 .b = rows.buffer_of(image(1)),
+                 .mask = rows.buffer_of(image(2)),
+                 .operand = operand,
+                 .numbers = numbers,
+                 .choices = choices,
+                 .channels = channels,
+                 .aligned = rows.aligned(),
+                 .dst = rows.buffer_of(dst)});
+}
+
+}  // namespace sylvite::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "schedules/fused/step.h"
+
+namespace sylvite::gen {
+
+// A gather over a step's pixels, in three loops: vectors locate the blocks, scalar loads fetch
+// their rows whole, and vectors blend them.
+Step::Pixels gather_step(Code& code, const Fusion& fusion, const Constants& constants,
+                         const Image& stage, const Exprs& guides, const Halide::Target& target);
+
+}  // namespace sylvite::gen

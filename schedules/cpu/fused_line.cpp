@@ -1,0 +1,199 @@
+#include "schedules/cpu/fused_line.h"
+
+#include "schedules/cpu/fused_gather.h"
+#include "schedules/cpu/x86_channels.h"
+#include "schedules/lowering/prefetch.h"
+
+namespace sylvite::gen {
+
+using namespace Halide;
+using Internal::Call;
+
+class Line::Reader : public Step {
+ public:
+  // `inputs` has each one's elements from the step's first.
+  Reader(const Line& line, const Expr& x, std::map<Image, Array> inputs)
+      : Step(line.code_, line.space_.fusion, line.space_.constants, line.pixels_, x, line.y_),
+        line_(line),
+        x_(x),
+        inputs_(std::move(inputs)) {}
+
+ private:
+  Expr load(const Array& row, const Image& stage, const Expr& x) const {
+    return row.load(x * stage.fixed_channels(), pixels() * stage.fixed_channels());
+  }
+
+  Expr recalled(const Image& stage) override {
+    if (line_.is_kept(stage)) return load(line_.kept_rows_.at(stage), stage, x_);
+    return inputs_.count(stage) > 0 ? load(inputs_.at(stage), stage, 0) : Expr();
+  }
+
+  Expr neighbours(const Image& reader, int right, const Expr& down) override {
+    return load(line_.windows_.at(reader)(down).from(right * reader.fixed_channels()), reader, x_);
+  }
+
+  Pixels gathered(const Image& stage, const Exprs& guides) override {
+    return gather_step(code_, fusion_, constants_, stage, guides, line_.space_.blocking.target);
+  }
+
+  Expr plane_of(const Pixels& from, int channel) override {
+    const Expr by_words = is_x86() ? plane_by_words(from.elements, from.stride, channel) : Expr();
+    return by_words.defined() ? by_words : Step::plane_of(from, channel);
+  }
+
+  Expr interleaved(const Exprs& planes) override {
+    const Expr by_lanes = is_x86() ? interleaved_by_lanes(planes) : Expr();
+    return by_lanes.defined() ? by_lanes : Step::interleaved(planes);
+  }
+
+  // Scalar loads between two arrays take a third of the time of moving each lane out and in.
+  Expr looked_up(const Expr& indexes, const std::function<Expr(const Expr&)>& entry) override {
+    const int lanes = indexes.type().lanes(), unrolled = std::gcd(lanes, 16);
+    const Array from = code_.allocate(indexes.type().element_of(), lanes);
+    const Array found = code_.allocate(entry(from.load(0)).type(), lanes);
+    code_.add(from.store(0, indexes));
+    code_.loop("entry", lanes / unrolled, [&](const Expr& piece) {
+      for (int i = 0; i < unrolled; ++i)
+        code_.add(found.store(piece * unrolled + i, entry(from.load(piece * unrolled + i))));
+    });
+    return found.load(0, lanes);
+  }
+
+  bool is_x86() const { return line_.space_.blocking.target.arch == Target::X86; }
+
+  const Line& line_;
+  Expr x_;
+  std::map<Image, Array> inputs_;
+};
+
+Line::Line(Workspace& workspace, Image kept, Expr y, Expr begin, const Expr& end)
+    : space_(workspace),
+      code_(workspace.code),
+      pixels_(workspace.blocking.pixels),
+      kept_(std::move(kept)),
+      y_(std::move(y)),
+      begin_(std::move(begin)),
+      whole_steps_(code_.let((end - begin_ - 1) / pixels_)),
+      last_x_(code_.let(max(end - pixels_, 0))),
+      is_narrow_(workspace.fusion.width < pixels_) {}
+
+bool Line::is_kept(const Image& stage) const {
+  return !(stage == kept_) && space_.rings.count(stage) > 0;
+}
+
+Expr Line::is_new(const Expr& pixel) const {
+  const Expr first = begin_ + whole_steps_ * pixels_ - last_x_;
+  const auto narrow = [&](const Expr& value) {
+    return cast(UInt(pixels_ < 256 ? 8 : 16, value.type().lanes()), value);
+  };
+  return narrow(pixel) >= narrow(first) &&
+         narrow(pixel) < narrow(min(space_.fusion.width, pixels_));
+}
+
+Line::Stream Line::stream_of(const Image& image, const std::string& buffer) {
+  return {image, code_.point_to(image.type(), row_of(buffer, image.type(), y_).address()),
+          code_.allocate(image.type(), pixels_ * image.fixed_channels())};
+}
+
+void Line::find_sources(const Image& stage, std::set<Image>& seen) {
+  if (!seen.insert(stage).second) return;
+  const std::string buffer = space_.fusion.buffer_of(stage);
+  if (is_kept(stage)) {
+    kept_rows_[stage] = space_.rings.at(stage).front().row(y_);
+  } else if (!buffer.empty()) {
+    inputs_.push_back(stream_of(stage, buffer));
+  } else if (border_of(stage) != nullptr) {
+    const Image& input = stage.inputs().front();
+    const Kept& kept = *std::find_if(space_.kept.begin(), space_.kept.end(),
+                                     [&](const Kept& one) { return one.stage == input; });
+    windows_[stage] =
+        space_.rings.at(input)[kept.copy_for(stage)].rows_around(y_, reach_of(stage).y);
+  } else {
+    for (const Image& operand : space_.fusion.operands_of(stage)) find_sources(operand, seen);
+  }
+}
+
+void Line::add_outputs(const std::vector<Fusion::Stored>& outputs) {
+  for (const Fusion::Stored& output : outputs)
+    outputs_.push_back(stream_of(output.image, output.buffer));
+}
+
+Array Line::last_step_in(const Stream& stream) {
+  const Array in_row = stream.row.from(last_x_ * stream.image.fixed_channels());
+  return code_.point_to(stream.image.type(),
+                        select(is_narrow_, stream.spare.address(), in_row.address()));
+}
+
+void Line::copy(const Array& from, const Array& to, const Image& image, const Expr& pixels) {
+  const Expr bytes = cast(UInt(64), pixels * image.fixed_channels() * image.type().bytes());
+  code_.add(Internal::Evaluate::make(Call::make(
+      Handle(), "memcpy",
+      {reinterpret(Handle(), to.address()), reinterpret(Handle(), from.address()), bytes},
+      Call::Extern)));
+}
+
+// A pass that keeps stages leaves each stream for a while after every row, so it fetches the next.
+void Line::prefetch(const Stream& stream, const Expr& x) {
+  constexpr int kCacheLine = 64;
+  const Type type = stream.image.type();
+  const int channels = stream.image.fixed_channels();
+  if (space_.blocking.prefetch_elements == 0) return;
+  const int ahead = space_.blocking.prefetch_elements * type.bytes();
+  for (int byte = 0; byte < pixels_ * channels * type.bytes(); byte += kCacheLine)
+    code_.add(prefetch_of(stream.row.name, type, x * channels, ahead + byte));
+}
+
+void Line::write_whole_steps(const Sink& sink) {
+  code_.loop(space_.kept.empty() ? kStreamLoop : "step", whole_steps_, [&](const Expr& index) {
+    const Expr x = begin_ + index * pixels_;
+    std::map<Image, Array> inputs;
+    for (const Stream& input : inputs_) {
+      prefetch(input, x);
+      inputs[input.image] = input.row.from(x * input.image.fixed_channels());
+    }
+    Reader step(*this, x, inputs);
+    for (const Stream& output : outputs_) {
+      prefetch(output, x);
+      code_.add(output.row.store(x * output.image.fixed_channels(), step.elements(output.image)));
+    }
+    sink(step, {x, index, {}});
+  });
+}
+
+void Line::write_last_step(const Sink& sink) {
+  const Expr& width = space_.fusion.width;
+  code_.when(is_narrow_, [&] {
+    for (const Stream& input : inputs_) {
+      const int lanes = pixels_ * input.image.fixed_channels();
+      code_.add(input.spare.store(0, Internal::make_zero(input.image.type().with_lanes(lanes))));
+      copy(input.row, input.spare, input.image, width);
+    }
+  });
+  std::map<Image, Array> inputs;
+  for (const Stream& input : inputs_) inputs[input.image] = last_step_in(input);
+  Reader step(*this, last_x_, inputs);
+  for (const Stream& output : outputs_) {
+    const Array to = space_.fusion.may_be_in_place ? output.spare : last_step_in(output);
+    code_.add(to.store(0, step.elements(output.image)));
+  }
+  sink(step, {last_x_, whole_steps_, cast(UInt(8, pixels_), is_new(counting_from(0, pixels_)))});
+}
+
+// In place, the last step is worked out first, while the pixels that it overlaps are still inputs.
+void Line::write(const Sink& sink) {
+  std::set<Image> seen;
+  for (const Image& result : kept_.defined() ? std::vector{kept_} : space_.fusion.results())
+    find_sources(result, seen);
+  const bool in_place = space_.fusion.may_be_in_place;
+  if (in_place) write_last_step(sink);
+  write_whole_steps(sink);
+  if (!in_place) write_last_step(sink);
+  code_.when(is_narrow_ || Internal::make_bool(in_place), [&] {
+    for (const Stream& output : outputs_) {
+      copy(output.spare, output.row.from(last_x_ * output.image.fixed_channels()), output.image,
+           min(space_.fusion.width, pixels_));
+    }
+  });
+}
+
+}  // namespace sylvite::gen

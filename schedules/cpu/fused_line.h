@@ -1,0 +1,75 @@
+// One loop along one row of a strip on a CPU: of a kept stage, or of the sinks.
+#pragma once
+
+#include <map>
+
+#include "schedules/cpu/fused_ring.h"
+#include "schedules/cpu/fused_rows.h"
+#include "schedules/fused/step.h"
+
+namespace sylvite::gen {
+
+// What every loop of a task shares.
+struct Workspace {
+  Code& code;
+  const Fusion& fusion;
+  const RowBlocking& blocking;
+  const Constants& constants;
+  std::vector<Kept> kept;
+  std::map<Image, std::vector<Ring>> rings = {};  // One for each copy.
+};
+
+// Every step is a whole one. The last ends with the row, and so overlaps the one before it. In an
+// image narrower than a step, it works on copies.
+class Line {
+ public:
+  // Where a step lies.
+  struct Place {
+    Expr x;
+    Expr index;
+    Expr counts;  // For the last: 1 for each pixel that no other step has, and otherwise 0.
+  };
+  using Sink = std::function<void(Step& step, const Place& place)>;
+
+  // `kept` is the stage that the loop works out, or is not defined.
+  Line(Workspace& workspace, Image kept, Expr y, Expr begin, const Expr& end);
+
+  // Must come before write(): has the loop store these stages to the kernel's buffers.
+  void add_outputs(const std::vector<Fusion::Stored>& outputs);
+  void write(const Sink& sink);
+
+  // The number of steps before the last, and where that starts.
+  const Expr& whole_steps() const { return whole_steps_; }
+  const Expr& last_x() const { return last_x_; }
+  // Whether this pixel of the last step is in no other, and in the image.
+  Expr is_new(const Expr& pixel) const;
+
+ private:
+  class Reader;
+  // A row of one of the kernel's buffers.
+  struct Stream {
+    Image image;
+    Array row;
+    Array spare;  // A step's worth.
+  };
+
+  bool is_kept(const Image& stage) const;
+  void find_sources(const Image& stage, std::set<Image>& seen);
+  Stream stream_of(const Image& image, const std::string& buffer);
+  Array last_step_in(const Stream& stream);
+  void copy(const Array& from, const Array& to, const Image& image, const Expr& pixels);
+  void prefetch(const Stream& stream, const Expr& x);
+  void write_whole_steps(const Sink& sink);
+  void write_last_step(const Sink& sink);
+
+  Workspace& space_;
+  Code& code_;
+  int pixels_;
+  Image kept_;
+  Expr y_, begin_, whole_steps_, last_x_, is_narrow_;
+  std::vector<Stream> inputs_, outputs_;
+  std::map<Image, Array> kept_rows_;
+  std::map<Image, Ring::Rows> windows_;  // By the stage that reads through them.
+};
+
+}  // namespace sylvite::gen

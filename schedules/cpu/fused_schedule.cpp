@@ -1,0 +1,62 @@
+#include "schedules/cpu/fused_schedule.h"
+
+#include "schedules/fused/accumulator.h"
+#include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/x86_widths.h"
+
+namespace sylvite::gen {
+
+using namespace Halide;
+
+RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) const {
+  int narrowest = 8, widest = 1, channels = 1;
+  bool gathers = false;
+  for (const Image& stage : fusion.stages()) {
+    if (stage.as<Coordinate>() != nullptr || stage.as<Uniform>() != nullptr) continue;
+    narrowest = std::min(narrowest, stage.type().bytes());
+    widest = std::max(widest, stage.type().bytes());
+    channels = std::max(channels, stage.fixed_channels());
+    gathers = gathers || stage.as<Gather>() != nullptr;
+  }
+  RowBlocking blocking;
+  blocking.target = target;
+  const int vector_bytes = target.natural_vector_size(UInt(8));
+  const int most_bytes = power_of_two_within(vectors_.or_if_zero(4)) * vector_bytes;
+  blocking.pixels = std::max(std::min(vector_bytes / narrowest, most_bytes / widest), 4);
+  // A gather's fetches are stored one by one, and must have landed before a vector reads them.
+  if (gathers) blocking.pixels = std::max(blocking.pixels, 64);
+  if (cycles_through_channels(fusion)) blocking.pixels *= 3;
+  blocking.task_pixels = std::max(task_kiloelements_ * 1024 / channels, blocking.pixels);
+  blocking.prefetch_elements = prefetch_elements_;
+
+  int column_bytes = 0;
+  for (const Kept& kept : kept_stages(fusion)) {
+    column_bytes += (kept.rows + 1) * static_cast<int>(kept.copies.size()) *
+                    kept.stage.fixed_channels() * kept.stage.type().bytes();
+  }
+  const int strip = column_bytes == 0 ? blocking.task_pixels : ring_kib_ * 1024 / column_bytes;
+  blocking.strip_steps = std::max(strip / blocking.pixels, 1);
+  // A strip has one step more where its width is no multiple of them, and a row must fit a run.
+  for (const Fusion::Folded& folded : fusion.folded) {
+    blocking.strip_steps =
+        std::min(blocking.strip_steps, Accumulator::max_run(folded.statistic, true) - 1);
+  }
+  return blocking;
+}
+
+void FusedSchedule::write(Code& code, const Fusion& fusion, const Target& target) const {
+  write_by_rows(code, fusion, blocking(fusion, target));
+}
+
+void FusedSchedule::finish(Code& code, const std::vector<Fusion>&,
+                           const std::vector<std::string>& buffers,
+                           const Lowering& lowering) const {
+  make_body(code, buffers, lowering);
+  const Lowering optional = lowering.where_it_applies();
+  pack_whole_vectors(optional);
+  map_within_words(optional);
+  add_neighbours_in_place(optional);
+  omit_prefetches_on_amd(optional, Var(kStreamLoop));
+}
+
+}  // namespace sylvite::gen

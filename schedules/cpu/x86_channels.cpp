@@ -1,0 +1,52 @@
+#include "schedules/cpu/x86_channels.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+
+Expr as_elements(int bits, const Expr& vector) {
+  return reinterpret(UInt(bits, vector.type().bits() * vector.type().lanes() / bits), vector);
+}
+
+// Each four pixels move to 16 bytes of their own as words, and then spread out within them.
+Expr padded_to_four(const Expr& bytes) {
+  const int pixels = bytes.type().lanes() / 3;
+  const Expr spread = rearranged(as_elements(32, bytes), pixels,
+                                 [](int i) { return i / 4 * 3 + std::min(i % 4, 2); });
+  return rearranged(as_elements(8, spread), 4 * pixels,
+                    [](int i) { return i / 16 * 16 + i % 16 / 4 * 3 + std::min(i % 4, 2); });
+}
+
+}  // namespace
+
+Expr plane_by_words(const Expr& elements, int stride, int channel) {
+  const Type type = elements.type().element_of();
+  if (type.bits() * stride > 32) return {};
+  const Expr words = stride == 3 ? as_elements(32, padded_to_four(elements))
+                                 : as_elements(type.bits() * stride, elements);
+  const int pixels = words.type().lanes();
+  return reinterpret(type.with_lanes(pixels),
+                     cast(UInt(type.bits(), pixels), words >> channel * type.bits()));
+}
+
+Expr interleaved_by_lanes(const Exprs& planes) {
+  const Type type = planes.front().type();
+  const int within = 16 / type.bytes(), pieces = type.lanes() / within;
+  if (planes.size() != 3 || type.bytes() > 2 || pieces < 2) return {};
+  Exprs thirds;
+  for (int third = 0; third < 3; ++third) {
+    std::vector<int> picks(type.lanes());
+    for (int i = 0; i < type.lanes(); ++i) {
+      const int element = third * within + i % within;
+      picks[i] = element % 3 * type.lanes() + i / within * within + element / 3;
+    }
+    thirds.push_back(as_elements(64, Internal::Shuffle::make(planes, picks)));
+  }
+  const Expr ordered = rearranged(Internal::Shuffle::make_concat(thirds), 6 * pieces, [&](int i) {
+    return i / 2 % 3 * 2 * pieces + i / 6 * 2 + i % 2;
+  });
+  return reinterpret(type.with_lanes(3 * type.lanes()), ordered);
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,15 @@
+// Takes channels apart and puts them together on x86, where bytes move cheaply only within 16 of
+// them. Each returns nothing where it has no better way than a plain shuffle.
+#pragma once
+
+#include "schedules/fused/lanes.h"
+
+namespace sylvite::gen {
+
+// With each pixel in a word of its own, a channel is a shift away, and is then already widened.
+Expr plane_by_words(const Expr& elements, int stride, int channel);
+
+// Three planes are mixed within each 16 bytes, and then those pieces are put in their order.
+Expr interleaved_by_lanes(const Exprs& planes);
+
+}  // namespace sylvite::gen

@@ -1,0 +1,29 @@
+// Fused passes on CUDA: one launch, and a second of one block if there are statistics to merge.
+// With no windows, each thread takes 16 bytes at a time where the rows are aligned. With windows, a
+// block keeps a tile of each stage that they read in shared memory.
+#pragma once
+
+#include "schedules/cuda/fused_blocks.h"
+#include "schedules/fused/kernel.h"
+#include "schedules/knob.h"
+#include "schedules/lowering/lowering.h"
+
+namespace sylvite::gen {
+
+class FusedSchedule {
+ public:
+  void write(Code& code, const Fusion& fusion, const Halide::Target& target) const;
+  // Once every pass has been written.
+  void finish(Code& code, const std::vector<Fusion>& fusions,
+              const std::vector<std::string>& buffers, const Lowering& lowering) const;
+
+ private:
+  // Warps in a block, rounded down to a power of two.
+  Knob warps_{"warps", 8, 1, 8};
+  // The fewest steps for each thread, where there are no windows.
+  Knob steps_{"steps", 2, 1, 16};
+  // A tile's height. It is 64 pixels wide, and both are less if shared memory is short.
+  Knob tile_rows_{"tile_rows", 16, 8, 64};
+};
+
+}  // namespace sylvite::gen

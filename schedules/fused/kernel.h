@@ -1,0 +1,26 @@
+#pragma once
+
+#include "schedules/fused/code.h"
+#include "schedules/lowering/branches.h"
+#include "schedules/lowering/written_nests.h"
+
+namespace sylvite::gen {
+
+// The Func that a generator must have as its output. Only the name of its buffer matters.
+inline Halide::Func stand_in_output() {
+  // Halide honours strict operations only in a kernel in whose Funcs it finds one.
+  const Halide::Var x("x"), y("y");
+  Halide::Func output("output");
+  output(x, y) = Halide::cast<uint8_t>(Halide::strict_float(Halide::cast<float>(x) * 2));
+  return output;
+}
+
+// Makes what `code` holds the kernel's body, ahead of the passes that its schedule asks for next.
+// `buffers` names all of the kernel's own, each of two dimensions.
+inline void make_body(Code& code, const std::vector<std::string>& buffers,
+                      const Lowering& lowering) {
+  replace_body(lowering, code.finish(buffers));
+  sink_into_branches(lowering.where_it_applies());
+}
+
+}  // namespace sylvite::gen

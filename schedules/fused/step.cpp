@@ -1,0 +1,275 @@
+#include "schedules/fused/step.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::Internal;
+
+// Beyond this many cells, a window's rows are a loop, or it would take too long to compile.
+constexpr int kMostSpelledOut = 49;
+
+class FindReads : public IRGraphVisitor {
+ public:
+  bool found = false;
+
+ private:
+  using IRGraphVisitor::visit;
+  void visit(const Call* call) override {
+    found = found || call->call_type == Call::Image;
+    IRGraphVisitor::visit(call);
+  }
+};
+
+Exprs numbers_of(const Image& stage) {
+  if (const auto* formula = stage.as<Pointwise>()) return formula->coefficients;
+  if (const auto* gather = stage.as<Gather>()) return gather->border;
+  return stage.as<Uniform>() != nullptr ? stage.as<Uniform>()->numbers : Exprs();
+}
+
+bool are_all_equal(const Exprs& numbers) {
+  return std::all_of(numbers.begin(), numbers.end(),
+                     [&](const Expr& number) { return graph_equal(number, numbers.front()); });
+}
+
+bool cycles(const Image& stage) {
+  return stage.as<Uniform>() != nullptr && !is_const(stage.extent().channels) &&
+         !are_all_equal(numbers_of(stage));
+}
+
+Expr number_at(const Expr& element, const Image& stage, const Exprs& numbers) {
+  const Expr& channels = stage.extent().channels;
+  return mux(element - pixel_of(element, channels) * channels, numbers);
+}
+
+Expr plus(const Expr& total, const Expr& term) {
+  if (!total.defined()) return term;
+  return term.type().is_float() ? strict(total, Call::strict_add, term) : total + term;
+}
+
+bool is_a_load(const Expr& value) {
+  return value.as<Call>() != nullptr && value.as<Call>()->call_type == Call::Image;
+}
+
+int constant_in(const Expr& number) {
+  return static_cast<int>(as_const_int(number).value_or(0));
+}
+
+}  // namespace
+
+void Constants::work_out(Code& code, const Fusion& fusion, bool from_memory) {
+  for (const Image& stage : fusion.stages()) {
+    if (!fusion.buffer_of(stage).empty()) continue;
+    for (const Expr& number : numbers_of(stage)) {
+      FindReads reads;
+      number.accept(&reads);
+      if (reads.found == from_memory && names_.count(number) == 0)
+        names_[number] = code.let(number);
+    }
+  }
+}
+
+void Constants::lay_out_cycles(Code& code, const Fusion& fusion, int lanes) {
+  for (const Image& stage : fusion.stages()) {
+    if (!cycles(stage)) continue;
+    Exprs numbers;
+    for (const Expr& number : numbers_of(stage)) numbers.push_back(names_.at(number));
+    const Array all = code.allocate(stage.type(), lanes, MemoryType::Stack);
+    code.loop("cycle", kChannelCycle, [&](const Expr& element) {
+      code.add(all.store(element, number_at(element, stage, numbers)));
+    });
+    const Expr cycle = code.let(all.load(0, kChannelCycle));
+    code.add(all.store(0, rearranged(cycle, lanes, [](int i) { return i % kChannelCycle; })));
+    cycles_[stage] = all.load(0, lanes);
+  }
+}
+
+Expr Constants::cycle_of(const Image& stage) const {
+  return cycles_.count(stage) > 0 ? cycles_.at(stage) : Expr();
+}
+
+bool cycles_through_channels(const Fusion& fusion) {
+  const std::vector<Image> stages = fusion.stages();
+  return std::any_of(stages.begin(), stages.end(), cycles);
+}
+
+Expr Step::elements(const Image& stage) {
+  const Value& value = value_of(stage);
+  const int channels = stage.fixed_channels();
+  if (value.is_planar) return interleaved(value.planes);
+  return rearranged(value.interleaved.elements, pixels_ * channels,
+                    [&](int i) { return i / channels * value.interleaved.stride + i % channels; });
+}
+
+Expr Step::plane(const Image& stage, int channel) {
+  const Value& value = value_of(stage);
+  if (!value.planes.empty()) return value.planes[channel];
+  return value.interleaved.stride == 1 ? value.interleaved.elements
+                                       : plane_of(value.interleaved, channel);
+}
+
+Expr Step::plane_of(const Pixels& pixels, int channel) {
+  return rearranged(pixels.elements, pixels_, [&](int i) { return i * pixels.stride + channel; });
+}
+
+// Left without a name, so that NEON's interleaving stores can be matched.
+Expr Step::interleaved(const Exprs& planes) {
+  return Shuffle::make_interleave(planes);
+}
+
+Expr Step::looked_up(const Expr& indexes, const std::function<Expr(const Expr&)>& entry) {
+  return in_each_lane(indexes.type().lanes(), {indexes},
+                      [&](const Exprs& index) { return Exprs{entry(index[0])}; })[0];
+}
+
+Step::Value& Step::value_of(const Image& stage) {
+  if (const auto known = values_.find(stage); known != values_.end()) return known->second;
+  const Expr ready = recalled(stage);
+  return values_[stage] =
+             ready.defined() ? Value{{code_.let(ready), stage.fixed_channels()}} : computed(stage);
+}
+
+Step::Value Step::computed(const Image& stage) {
+  const auto as_it_lies = [&](const Expr& all) {
+    return Value{{code_.let(all), stage.fixed_channels()}};
+  };
+  if (stage.as<Uniform>() != nullptr) return of_uniform(stage);
+  if (stage.as<Pointwise>() != nullptr) return of_pointwise(stage);
+  if (stage.as<Pixelwise>() != nullptr) return of_pixelwise(stage);
+  if (stage.as<Stencil>() != nullptr) return as_it_lies(sum_of_window(stage));
+  if (const auto* moved = stage.as<Shift>())
+    return as_it_lies(neighbours(stage, moved->x, moved->y));
+  if (const auto* along = stage.as<Coordinate>())
+    return {{}, {along->is_row ? y_ : counting_from(x_, pixels_)}, true};
+  Exprs guides;
+  for (const Image& guide : fusion_.operands_of(stage)) guides.push_back(plane(guide, 0));
+  return {gathered(stage, guides)};
+}
+
+// Its planes are scalars.
+Step::Value Step::of_uniform(const Image& stage) {
+  Exprs numbers;
+  for (const Expr& number : numbers_of(stage)) numbers.push_back(constants_(number));
+  const Expr& channels = stage.extent().channels;
+  const int count = stage.fixed_channels();
+  if (is_const(channels)) numbers.resize(count);
+  if (are_all_equal(numbers)) return {{each_repeated(numbers[0], pixels_ * count), count}, numbers};
+  if (const Expr laid_out = constants_.cycle_of(stage); laid_out.defined())
+    return {{laid_out, count}, numbers};
+  Exprs cycle = numbers;
+  if (!is_const(channels)) {
+    cycle.clear();
+    for (int i = 0; i < std::min(pixels_, kChannelCycle); ++i)
+      cycle.push_back(number_at(pixels_ == 1 ? x_ : i, stage, numbers));
+  }
+  const Expr all = rearranged(code_.let(Shuffle::make_concat(cycle)), pixels_ * count,
+                              [&](int i) { return i % static_cast<int>(cycle.size()); });
+  return {{code_.let(all), count}, numbers};
+}
+
+// Channels stay as the inputs have them, so that none is moved twice.
+Step::Value Step::of_pointwise(const Image& stage) {
+  const Pointwise& kind = *stage.as<Pointwise>();
+  const auto apply = [&](int lanes, const std::function<Expr(const Image&)>& operand_of) {
+    Exprs operands;
+    for (const Image& input : stage.inputs()) operands.push_back(operand_of(input));
+    for (const Expr& coefficient : kind.coefficients) operands.push_back(constants_(coefficient));
+    if (operands.size() == 1 && is_a_load(kind.formula({make_zero(stage.inputs()[0].type())})))
+      return code_.let(
+          looked_up(operands[0], [&](const Expr& index) { return kind.formula({index}); }));
+    const auto formula = [&](const Exprs& values) { return Exprs{kind.formula(values)}; };
+    return code_.let(in_each_lane(lanes, operands, formula)[0]);
+  };
+  const int channels = stage.fixed_channels();
+  const bool is_planar =
+      std::all_of(stage.inputs().begin(), stage.inputs().end(), [&](const Image& input) {
+        return input.as<Uniform>() != nullptr || value_of(input).is_planar;
+      });
+  if (!is_planar)
+    return {{apply(pixels_ * channels, [&](const Image& in) { return elements(in); }), channels}};
+  Value value{{}, {}, true};
+  for (int channel = 0; channel < channels; ++channel)
+    value.planes.push_back(apply(pixels_, [&](const Image& in) { return plane(in, channel); }));
+  return value;
+}
+
+Step::Value Step::of_pixelwise(const Image& stage) {
+  Exprs operands;
+  for (const Image& input : stage.inputs()) {
+    for (int channel = 0; channel < input.fixed_channels(); ++channel)
+      operands.push_back(plane(input, channel));
+  }
+  const auto formula = [&](const Exprs& values) {
+    std::vector<Pixelwise::Pixel> pixels;
+    auto next = values.begin();
+    for (const Image& input : stage.inputs()) {
+      pixels.emplace_back(next, next + input.fixed_channels());
+      next += input.fixed_channels();
+    }
+    return stage.as<Pixelwise>()->formula(pixels);
+  };
+  Value value{{}, {}, true};
+  for (const Expr& one : in_each_lane(pixels_, operands, formula))
+    value.planes.push_back(code_.let(one));
+  return value;
+}
+
+// Each row has a sum of its own, so that no f32 term passes through more than two sides of
+// additions.
+Expr Step::sum_of_window(const Image& stage) {
+  const Stencil& kind = *stage.as<Stencil>();
+  const int width = constant_in(kind.window.width), height = constant_in(kind.window.height);
+  const int lanes = pixels_ * stage.fixed_channels();
+  const auto sum_of_row = [&](const Expr& row) {
+    Exprs cells;
+    for (int column = 0; column < width; ++column)
+      cells.push_back(neighbours(stage, column - width / 2, row - height / 2));
+    return in_each_lane(lanes, cells, [&](const Exprs& values) {
+      Expr total;
+      for (int column = 0; column < width; ++column)
+        total = plus(total, kind.term(values[column], column, row));
+      return Exprs{total};
+    })[0];
+  };
+  Expr total;
+  if (width * height <= kMostSpelledOut) {
+    for (int row = 0; row < height; ++row) total = plus(total, sum_of_row(row));
+    return total;
+  }
+  const Array sums = code_.allocate(stage.type(), lanes);
+  code_.add(sums.store(0, make_zero(stage.type().with_lanes(lanes))));
+  code_.loop("window_row", height, [&](const Expr& row) {
+    code_.add(sums.store(0, plus(sums.load(0, lanes), sum_of_row(row))));
+  });
+  return sums.load(0, lanes);
+}
+
+GatheredPixel gather_one(Code& code, const Fusion& fusion, const Image& stage,
+                         const Exprs& located) {
+  const Image& src = stage.inputs().front();
+  const Extent& size = src.extent();
+  const int side = stage.as<Gather>()->side, channels = src.fixed_channels();
+  const Expr left = code.let(located[0]), top = code.let(located[1]);
+  GatheredPixel found;
+  for (size_t i = 2; i < located.size(); ++i) found.located.push_back(code.let(located[i]));
+  for (int cell = 0; cell < side * side; ++cell) {
+    const Array row =
+        row_of(fusion.buffer_of(src), src.type(), top + clamp(size.height - 1, 0, cell / side));
+    const Expr x = left + clamp(size.width - 1, 0, cell % side);
+    Exprs& pixel = found.block.emplace_back();
+    for (int channel = 0; channel < channels; ++channel) {
+      pixel.push_back(code.let(
+          branch(size.width == 0, make_zero(src.type()), row.load(x * channels + channel))));
+    }
+  }
+  return found;
+}
+
+Expr has_usual_size(const Fusion& fusion, const Image& src) {
+  constexpr int kExactInFloat = 1 << 21;
+  const Extent& size = src.extent();
+  return min(size.width, size.height) >= 2 && max(size.width, size.height) <= kExactInFloat &&
+         row_of(fusion.buffer_of(src), src.type(), size.height).first <= INT32_MAX;
+}
+
+}  // namespace sylvite::gen

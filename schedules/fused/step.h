@@ -1,0 +1,106 @@
+// The values of a fused pass's stages at a few neighbouring pixels of one row, as vectors. Each is
+// worked out once, when it is first asked for. A device's nest says where the sources lie.
+#pragma once
+
+#include <map>
+
+#include "schedules/fused/code.h"
+#include "schedules/fused/fusion.h"
+#include "schedules/fused/lanes.h"
+
+namespace sylvite::gen {
+
+// The numbers of a pass's stages, which are worked out once for all of its pixels.
+class Constants {
+ public:
+  // Those that read no memory, and with `from_memory` those that do.
+  void work_out(Code& code, const Fusion& fusion, bool from_memory);
+  Expr operator()(const Expr& number) const { return names_.at(number); }
+
+  // Puts a step's worth of each stage that cycles through channels in memory. LLVM would otherwise
+  // choose each lane's number again at every step.
+  void lay_out_cycles(Code& code, const Fusion& fusion, int lanes);
+  // Not defined unless it has been laid out.
+  Expr cycle_of(const Image& stage) const;
+
+ private:
+  std::map<Expr, Expr, Halide::Internal::IRGraphDeepCompare> names_;
+  std::map<Image, Expr> cycles_;
+};
+
+// Lanes this far apart hold the same channel, whether there are 1, 2, 3 or 4.
+constexpr int kChannelCycle = 12;
+
+// Whether some number differs between channels, of which the count is not a constant. A vector must
+// then be a multiple of that cycle, or a single element.
+bool cycles_through_channels(const Fusion& fusion);
+
+class Step {
+ public:
+  // Interleaved, and `stride` elements apart, which may leave a spare one after each pixel.
+  struct Pixels {
+    Expr elements;
+    int stride;
+  };
+
+  // `x` is the first pixel.
+  Step(Code& code, const Fusion& fusion, const Constants& constants, int pixels, Expr x, Expr y)
+      : code_(code),
+        fusion_(fusion),
+        constants_(constants),
+        pixels_(pixels),
+        x_(std::move(x)),
+        y_(std::move(y)) {}
+  virtual ~Step() = default;
+
+  int pixels() const { return pixels_; }
+  Expr elements(const Image& stage);
+  Expr plane(const Image& stage, int channel);
+
+ protected:
+  // The elements of a stage that need not be computed, since it is in memory or has been kept.
+  virtual Expr recalled(const Image& stage) = 0;
+  // The elements of the input of `reader`, a stencil or a shift, from this far away.
+  virtual Expr neighbours(const Image& reader, int right, const Expr& down) = 0;
+  virtual Pixels gathered(const Image& stage, const Exprs& guides) = 0;
+  virtual Expr plane_of(const Pixels& pixels, int channel);
+  virtual Expr interleaved(const Exprs& planes);
+  virtual Expr looked_up(const Expr& indexes, const std::function<Expr(const Expr&)>& entry);
+
+  Code& code_;
+  const Fusion& fusion_;
+  const Constants& constants_;
+
+ private:
+  // A stage has one of these two at first, and the other once it is asked for.
+  struct Value {
+    Pixels interleaved = {};
+    Exprs planes = {};
+    bool is_planar = false;
+  };
+
+  Value& value_of(const Image& stage);
+  Value computed(const Image& stage);
+  Value of_uniform(const Image& stage);
+  Value of_pointwise(const Image& stage);
+  Value of_pixelwise(const Image& stage);
+  Expr sum_of_window(const Image& stage);
+
+  int pixels_;
+  Expr x_, y_;
+  std::map<Image, Value> values_;
+};
+
+// What a gather finds for one pixel of guides, at any size of source.
+struct GatheredPixel {
+  Exprs located;             // What its blend takes.
+  std::vector<Exprs> block;  // Each channel of each pixel.
+};
+
+GatheredPixel gather_one(Code& code, const Fusion& fusion, const Image& stage,
+                         const Exprs& located);
+// Whether the source's extents are such that a gather may locate without `huge`, and its offsets
+// fit an i32.
+Expr has_usual_size(const Fusion& fusion, const Image& src);
+
+}  // namespace sylvite::gen

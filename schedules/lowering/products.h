@@ -1,0 +1,14 @@
+#pragma once
+
+#include <Halide.h>
+
+#include "schedules/lowering/lowering.h"
+
+namespace sylvite::gen {
+
+// Has each strict product rounded before it is added to anything, as it is on a CPU. LLVM's PTX
+// back end and the driver's assembler both fuse even strict ones. `zero` is an i32 expression of
+// the kernel's arguments, which neither can know to be 0.
+void keep_products_apart(const Lowering& lowering, const Halide::Expr& zero);
+
+}  // namespace sylvite::gen

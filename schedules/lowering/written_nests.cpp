@@ -1,0 +1,50 @@
+#include "schedules/lowering/written_nests.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::Internal;
+
+// Halide takes any memory that is not one of its parameters to start on a vector's boundary, which
+// a pointer into a row does not.
+class ForgetAlignment : public IRMutator {
+  using IRMutator::visit;
+
+  Expr visit(const Load* load) override {
+    return Load::make(load->type, load->name, mutate(load->index), {}, {}, load->predicate, {});
+  }
+  Stmt visit(const Store* store) override {
+    return Store::make(store->name, mutate(store->value), mutate(store->index), {},
+                       store->predicate, {});
+  }
+};
+
+class ReplaceBody : public Pass {
+ public:
+  ReplaceBody(Stmt nest, const Target& target) : nest_(std::move(nest)), target_(target) {}
+
+ private:
+  using IRMutator::mutate;
+
+  Stmt mutate(const Stmt&) override {
+    has_matched = true;
+    const Stmt simple =
+        simplify(simplify(flatten_nested_ramps(lower_unsafe_promises(nest_, target_))));
+    // Hoisting moves work off a GPU. On a CPU, LLVM does it, and Halide's would lose a pointer's
+    // name.
+    if (target_.has_gpu_feature()) return find_intrinsics(hoist_loop_invariant_values(simple));
+    return ForgetAlignment().mutate(find_intrinsics(simple));
+  }
+
+  Stmt nest_;
+  Target target_;
+};
+
+}  // namespace
+
+void replace_body(const Lowering& lowering, const Stmt& nest) {
+  lowering.add<ReplaceBody>(__func__, nest, lowering.target());
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,42 @@
+// The passes that finish a nest that is written out as statements.
+#include "generators/pipeline/expressions.h"
+#include "schedules/lowering/aligned_loads.h"
+#include "schedules/lowering/products.h"
+#include "schedules/lowering/written_nests.h"
+#include "tests/lowering/ir.h"
+
+namespace sylvite::gen {
+namespace {
+
+const Expr kX = variable("x");
+
+TEST(Pass, ReplacesTheBodyAndClaimsNoAlignment) {
+  const Expr bytes = load(UInt(8), "row", dense(kX * 64, 64));
+  const Lowering lowering{Target(kAvx2)};
+  replace_body(lowering, store(cast(UInt(16, 64), bytes) + cast(UInt(16, 64), bytes), kX * 64));
+  const Stmt after = lowering.run(store(1));
+  EXPECT_EQ(count_in(after, "widening_"), 1);
+  EXPECT_EQ(count_in(after, "aligned"), 0);
+}
+
+TEST(Pass, KeepsAStrictProductFromItsSum) {
+  const Expr a = load(Float(32), "a", kX), product = strict(a, Call::strict_mul, a);
+  const Request request = [](const Lowering& lowering) { keep_products_apart(lowering, kX >> 31); };
+  const Stmt after = lowered("keep_products_apart", request, store(product + 1), store(a * a + 1));
+  EXPECT_EQ(text_of(after), text_of(store(reinterpret<float>(bits_of(product) ^ (kX >> 31)) + 1)));
+}
+
+TEST(Pass, SplitsOnlyVectorsThatAreKnownToBeAligned) {
+  const auto pixels = [](int alignment) {
+    return store(
+        Load::make(UInt(16, 24), "src", dense(kX, 24), {}, {}, const_true(24), {alignment, 0}));
+  };
+  const Request request = [](const Lowering& lowering) {
+    split_aligned_vectors(lowering, {"src"});
+  };
+  EXPECT_EQ(count_in(lowered("split_aligned_vectors", request, pixels(8), pixels(3)), "src["), 3);
+  EXPECT_EQ(count_in(lowered("split_aligned_vectors", request, pixels(4), pixels(1)), "src["), 6);
+}
+
+}  // namespace
+}  // namespace sylvite::gen

@@ -1,0 +1,142 @@
+// Every kernel of the pointwise ops, and the values at which a shortcut would go wrong. The random
+// calls of tests/property/ do the rest.
+#include <gtest/gtest.h>
+
+#include "property/op_trials.h"
+#include "support/backend_test.h"
+#include "support/refusal.h"
+
+namespace sylvite::test {
+namespace {
+
+class Pointwise : public BackendTest {
+ protected:
+  // Of one row.
+  static std::vector<double> result_of(
+      Type result, const Pixels& src,
+      const std::function<Status(const ImageView&, const MutableImageView&, const Context&)>&
+          call) {
+    const PlacedImage from(src, device(), Placement::dense),
+        to(Pixels(result, src.shape()), device(), Placement::dense);
+    require(call(from.view(), to.view(), backend().context()));
+    const Pixels got = to.read_back();
+    std::vector<double> values(got.size());
+    for (int64_t i = 0; i < got.size(); ++i) values[i] = got[i];
+    return values;
+  }
+
+  static std::vector<double> converted(Type from, const std::vector<double>& values, Type to,
+                                       const ConvertOptions& options = {}) {
+    return result_of(to, Pixels::row_of(from, values), [&](auto src, auto dst, auto context) {
+      return convert(src, dst, options, context);
+    });
+  }
+
+  static std::vector<double> compared(Type type, const std::vector<double>& values, Comparison op,
+                                      double number) {
+    return result_of(Type::u8, Pixels::row_of(type, values), [&](auto src, auto dst, auto context) {
+      return compare(src, number, dst, {op}, context);
+    });
+  }
+};
+
+using Values = std::vector<double>;
+
+void expect_every_form(const PointwiseJob& job, const Backend& backend) {
+  // Enough draws for both kinds of operand, each order and each length of a list of channels.
+  const int draws = job.is("mix_channels")                        ? 24
+                    : job.may_take_numbers() || job.is("to_gray") ? 10
+                                                                  : 2;
+  for (int seed = 0; seed < draws; ++seed) {
+    Dice dice(seed + 100 * job.channels);
+    const Trial trial = pointwise_trial(job, {dice.pick({5, 213}), 2}, dice);
+    EXPECT_EQ(judge(trial, seed, backend.device, backend.context()).fault, "");
+  }
+}
+
+TEST_P(Pointwise, EveryOpOfEveryTypeAndChannelCount) {
+  for (const detail::OpDescriptor* op : pointwise_ops()) {
+    for (const Type type : detail::kAllTypes) {
+      for (const Type result : detail::kAllTypes) {
+        if (!op->types.has(type) || !op->output.types_for(type).has(result)) continue;
+        const bool is_by_pixels =
+            op->output.shape != detail::Output::like_source || op->inputs[2].name != nullptr;
+        for (int channels = op->name == std::string("to_gray") || !is_by_pixels ? 3 : 1;
+             channels <= (is_by_pixels ? 4 : 3); ++channels) {
+          PointwiseJob job(*op, type, channels);
+          job.result = result;
+          expect_every_form(job, backend());
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Pointwise, ConvertRoundsOnceAndSaturates) {
+  EXPECT_EQ(converted(Type::f32, {0.5, 1.5, 254.5, 255.5, -3, NAN, HUGE_VAL}, Type::u8),
+            (Values{0, 2, 254, 255, 0, 0, 255}));
+  EXPECT_EQ(converted(Type::f32, {3e9, -3e9, 16777216, NAN}, Type::s32),
+            (Values{INT32_MAX, INT32_MIN, 16777216, 0}));
+  // Through an f32, the first would land on a tie and go down, and the second up to infinity.
+  EXPECT_EQ(converted(Type::f64, {1 + 0x1p-11 + 0x1p-40, 65520 - 1e-9, 65520, 0x1p-25 + 1e-20},
+                      Type::f16),
+            (Values{1 + 0x1p-10, 65504, HUGE_VAL, 0x1p-24}));
+  EXPECT_EQ(converted(Type::u16, {60000, 60001}, Type::u8, {1000, -6e7 + 7}), (Values{7, 255}));
+  EXPECT_EQ(converted(Type::f32, {0x1p127}, Type::f32, {2, -0x1p127}), Values{0x1p127});
+}
+
+TEST_P(Pointwise, ANumberIsComparedAsTheRealValueThatItIs) {
+  const double tenth = 0.1F;  // A little over 0.1.
+  EXPECT_EQ(compared(Type::f32, {tenth}, Comparison::equal, 0.1), Values{0});
+  EXPECT_EQ(compared(Type::f32, {tenth}, Comparison::greater, 0.1), Values{255});
+  EXPECT_EQ(compared(Type::f32, {0, -0.0, 1e-45, NAN}, Comparison::greater_equal, 1e-300),
+            (Values{0, 0, 255, 0}));
+  EXPECT_EQ(compared(Type::f32, {3e38, HUGE_VAL, NAN}, Comparison::less, 1e300),
+            (Values{255, 0, 0}));
+  EXPECT_EQ(compared(Type::f32, {1, NAN}, Comparison::not_equal, NAN), (Values{255, 255}));
+  EXPECT_EQ(compared(Type::u8, {0, 255}, Comparison::less, 255.5), (Values{255, 255}));
+  EXPECT_EQ(compared(Type::u8, {0, 255}, Comparison::equal, 256), (Values{0, 0}));
+}
+
+TEST_P(Pointwise, NothingOverflowsOnTheWay) {
+  const Pixels huge = Pixels::row_of(Type::f32, {0x1p100, 0x1p-100});
+  EXPECT_EQ(result_of(Type::f32, huge,
+                      [](auto src, auto dst, auto context) {
+                        return multiply(src, src, dst, {0x1p-90}, context);
+                      }),
+            (Values{0x1p110, 0}));
+  const Values lengths = result_of(Type::f32, huge, [](auto src, auto dst, auto context) {
+    return magnitude(src, src, dst, {}, context);
+  });
+  EXPECT_NEAR(lengths[0] / 0x1p100, std::sqrt(2), 1e-6);
+  EXPECT_NEAR(lengths[1] / 0x1p-100, std::sqrt(2), 1e-6);
+}
+
+SYLVITE_ON_EACH_BACKEND(Pointwise);
+
+TEST(PointwiseRefusals, NameTheOptionAndWhatItMayBe) {
+  Pixels rgb = Pixels::filled(Type::u8, {2, 2, 3}, 9), gray = Pixels::filled(Type::u8, {2, 2}, 9);
+  const Pixels table(Type::u8, {255, 1}), before = gray;
+  const ImageView src = rgb.view();
+  EXPECT_TRUE(invalid(bitwise_and(gray.view(), 256, gray.view()),
+                      "b is 256; for u8 it must be a whole number from -128 to 255"));
+  EXPECT_TRUE(invalid(bitwise_or(gray.view(), 0.5, gray.view()), "b is 0.5; for u8"));
+  EXPECT_TRUE(invalid(convert(gray.view(), gray.view(), {{1, 2}}),
+                      "scale has 2 numbers, but src has 1 channels"));
+  EXPECT_TRUE(invalid(lookup(gray.view(), table.view(), gray.view()),
+                      "table has 255 entries; for u8 it must have 256"));
+  EXPECT_TRUE(
+      invalid(mix_channels(src, gray.view(), {{3}}), "channels has 3; each must be 0 to 2, or -1"));
+  EXPECT_TRUE(invalid(mix_channels(src, gray.view(), {}), "channels lists 0; it must list 1 to 4"));
+  EXPECT_TRUE(invalid(mix_channels(src, gray.view(), {{0, 1, 2, 0, 1}}), "channels lists 5"));
+  EXPECT_TRUE(invalid(mix_channels(src, gray.view(), {{0, 1}}),
+                      "dst is u8 with 1 channels; it must be u8 with 2"));
+  EXPECT_TRUE(invalid(to_gray(src, gray.view(), {ChannelOrder::bgra}),
+                      "src has 3 channels, but the order bgra has 4"));
+  const MutableImageView over_src = image(rgb.view().data(), Type::u8, {2, 2, 1, 6});
+  EXPECT_TRUE(invalid(to_gray(src, over_src), "dst overlaps src"));
+  EXPECT_EQ(gray.bytes(), before.bytes());
+}
+
+}  // namespace
+}  // namespace sylvite::test
