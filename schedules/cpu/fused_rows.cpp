@@ -13,7 +13,7 @@ using ConciseCasts::u32;
 
 constexpr int kMaxTasks = 256;  // See kMaxRun.
 // A band is at least this many times as high as the rows that it shares with its neighbours.
-constexpr int kRowsForOverlap = 16;
+constexpr int kRowsForOverlap = 32;
 
 class Builder {
  public:

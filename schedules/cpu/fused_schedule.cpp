@@ -25,7 +25,6 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
   blocking.pixels = std::max(std::min(vector_bytes / narrowest, most_bytes / widest), 4);
   // A gather's fetches are stored one by one, and must have landed before a vector reads them.
   if (gathers) blocking.pixels = std::max(blocking.pixels, 64);
-  if (cycles_through_channels(fusion)) blocking.pixels *= 3;
   blocking.task_pixels = std::max(task_kiloelements_ * 1024 / channels, blocking.pixels);
   blocking.prefetch_elements = prefetch_elements_;
 

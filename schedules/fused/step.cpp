@@ -74,18 +74,20 @@ void Constants::lay_out_cycles(Code& code, const Fusion& fusion, int lanes) {
     if (!cycles(stage)) continue;
     Exprs numbers;
     for (const Expr& number : numbers_of(stage)) numbers.push_back(names_.at(number));
-    const Array all = code.allocate(stage.type(), lanes, MemoryType::Stack);
-    code.loop("cycle", kChannelCycle, [&](const Expr& element) {
-      code.add(all.store(element, number_at(element, stage, numbers)));
+    const int repeats = lanes / kChannelCycle + 2;
+    const Array all = code.allocate(stage.type(), repeats * kChannelCycle, MemoryType::Stack);
+    code.loop("element", kChannelCycle, [&](const Expr& element) {
+      const Expr number = code.let(number_at(element, stage, numbers));
+      for (int i = 0; i < repeats; ++i) code.add(all.store(i * kChannelCycle + element, number));
     });
-    const Expr cycle = code.let(all.load(0, kChannelCycle));
-    code.add(all.store(0, rearranged(cycle, lanes, [](int i) { return i % kChannelCycle; })));
-    cycles_[stage] = all.load(0, lanes);
+    cycles_[stage] = all;
   }
 }
 
-Expr Constants::cycle_of(const Image& stage) const {
-  return cycles_.count(stage) > 0 ? cycles_.at(stage) : Expr();
+Expr Constants::cycle_at(const Image& stage, const Expr& element, int lanes) const {
+  if (cycles_.count(stage) == 0) return {};
+  const Expr channel = cast<int>(cast<uint32_t>(element) % 3);
+  return cycles_.at(stage).load(channel * cast<int>(stage.extent().channels == 3), lanes);
 }
 
 bool cycles_through_channels(const Fusion& fusion) {
@@ -154,7 +156,7 @@ Step::Value Step::of_uniform(const Image& stage) {
   const int count = stage.fixed_channels();
   if (is_const(channels)) numbers.resize(count);
   if (are_all_equal(numbers)) return {{each_repeated(numbers[0], pixels_ * count), count}, numbers};
-  if (const Expr laid_out = constants_.cycle_of(stage); laid_out.defined())
+  if (const Expr laid_out = constants_.cycle_at(stage, x_, pixels_); laid_out.defined())
     return {{laid_out, count}, numbers};
   Exprs cycle = numbers;
   if (!is_const(channels)) {

@@ -17,22 +17,22 @@ class Constants {
   void work_out(Code& code, const Fusion& fusion, bool from_memory);
   Expr operator()(const Expr& number) const { return names_.at(number); }
 
-  // Puts a step's worth of each stage that cycles through channels in memory. LLVM would otherwise
-  // choose each lane's number again at every step.
+  // Puts each stage that cycles through channels in memory, so that a step may be a power of two
+  // wide. LLVM builds other vectors an element at a time.
   void lay_out_cycles(Code& code, const Fusion& fusion, int lanes);
-  // Not defined unless it has been laid out.
-  Expr cycle_of(const Image& stage) const;
+  // Its elements from one that starts a pixel or is a multiple of 4, if it has been laid out.
+  Expr cycle_at(const Image& stage, const Expr& element, int lanes) const;
 
  private:
   std::map<Expr, Expr, Halide::Internal::IRGraphDeepCompare> names_;
-  std::map<Image, Expr> cycles_;
+  std::map<Image, Array> cycles_;
 };
 
 // Lanes this far apart hold the same channel, whether there are 1, 2, 3 or 4.
 constexpr int kChannelCycle = 12;
 
-// Whether some number differs between channels, of which the count is not a constant. A vector must
-// then be a multiple of that cycle, or a single element.
+// Whether some number differs between channels, of which the count is not a constant. Unless they
+// are laid out, a vector must then be a multiple of that cycle, or a single element.
 bool cycles_through_channels(const Fusion& fusion);
 
 class Step {
