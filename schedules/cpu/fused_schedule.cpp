@@ -1,6 +1,8 @@
 #include "schedules/cpu/fused_schedule.h"
 
 #include "schedules/fused/accumulator.h"
+#include "schedules/fused/step.h"
+#include "schedules/lowering/byte_weights.h"
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/x86_widths.h"
 
@@ -10,21 +12,21 @@ using namespace Halide;
 
 RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) const {
   int narrowest = 8, widest = 1, channels = 1;
-  bool gathers = false;
+  // What is fetched is stored one by one, and must have landed before a vector reads it.
+  int least_pixels = 4;
   for (const Image& stage : fusion.stages()) {
     if (stage.as<Coordinate>() != nullptr || stage.as<Uniform>() != nullptr) continue;
     narrowest = std::min(narrowest, stage.type().bytes());
     widest = std::max(widest, stage.type().bytes());
     channels = std::max(channels, stage.fixed_channels());
-    gathers = gathers || stage.as<Gather>() != nullptr;
+    if (stage.as<Gather>() != nullptr) least_pixels = std::max(least_pixels, 64);
+    if (is_lookup(stage)) least_pixels = 128;
   }
   RowBlocking blocking;
   blocking.target = target;
   const int vector_bytes = target.natural_vector_size(UInt(8));
   const int most_bytes = power_of_two_within(vectors_.or_if_zero(4)) * vector_bytes;
-  blocking.pixels = std::max(std::min(vector_bytes / narrowest, most_bytes / widest), 4);
-  // A gather's fetches are stored one by one, and must have landed before a vector reads them.
-  if (gathers) blocking.pixels = std::max(blocking.pixels, 64);
+  blocking.pixels = std::max(std::min(vector_bytes / narrowest, most_bytes / widest), least_pixels);
   blocking.task_pixels = std::max(task_kiloelements_ * 1024 / channels, blocking.pixels);
   blocking.prefetch_elements = prefetch_elements_;
 
@@ -52,6 +54,7 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>&,
                            const Lowering& lowering) const {
   make_body(code, buffers, lowering);
   const Lowering optional = lowering.where_it_applies();
+  weigh_bytes_in_place(optional);
   pack_whole_vectors(optional);
   map_within_words(optional);
   add_neighbours_in_place(optional);

@@ -47,10 +47,6 @@ Expr plus(const Expr& total, const Expr& term) {
   return term.type().is_float() ? strict(total, Call::strict_add, term) : total + term;
 }
 
-bool is_a_load(const Expr& value) {
-  return value.as<Call>() != nullptr && value.as<Call>()->call_type == Call::Image;
-}
-
 int constant_in(const Expr& number) {
   return static_cast<int>(as_const_int(number).value_or(0));
 }
@@ -93,6 +89,13 @@ Expr Constants::cycle_at(const Image& stage, const Expr& element, int lanes) con
 bool cycles_through_channels(const Fusion& fusion) {
   const std::vector<Image> stages = fusion.stages();
   return std::any_of(stages.begin(), stages.end(), cycles);
+}
+
+bool is_lookup(const Image& stage) {
+  const auto* kind = stage.as<Pointwise>();
+  if (kind == nullptr || stage.inputs().size() != 1 || !kind->coefficients.empty()) return false;
+  const Expr value = kind->formula({make_zero(stage.inputs()[0].type())});
+  return value.as<Call>() != nullptr && value.as<Call>()->call_type == Call::Image;
 }
 
 Expr Step::elements(const Image& stage) {
@@ -176,7 +179,7 @@ Step::Value Step::of_pointwise(const Image& stage) {
     Exprs operands;
     for (const Image& input : stage.inputs()) operands.push_back(operand_of(input));
     for (const Expr& coefficient : kind.coefficients) operands.push_back(constants_(coefficient));
-    if (operands.size() == 1 && is_a_load(kind.formula({make_zero(stage.inputs()[0].type())})))
+    if (is_lookup(stage))
       return code_.let(
           looked_up(operands[0], [&](const Expr& index) { return kind.formula({index}); }));
     const auto formula = [&](const Exprs& values) { return Exprs{kind.formula(values)}; };
@@ -187,8 +190,16 @@ Step::Value Step::of_pointwise(const Image& stage) {
       std::all_of(stage.inputs().begin(), stage.inputs().end(), [&](const Image& input) {
         return input.as<Uniform>() != nullptr || value_of(input).is_planar;
       });
-  if (!is_planar)
-    return {{apply(pixels_ * channels, [&](const Image& in) { return elements(in); }), channels}};
+  if (!is_planar) {
+    const int lanes = channels == 3 && works_in_thirds() ? pixels_ : pixels_ * channels;
+    Exprs parts;
+    for (int first = 0; first < pixels_ * channels; first += lanes) {
+      parts.push_back(apply(lanes, [&](const Image& in) {
+        return rearranged(elements(in), lanes, [&](int i) { return first + i; });
+      }));
+    }
+    return {{code_.let(Shuffle::make_concat(parts)), channels}};
+  }
   Value value{{}, {}, true};
   for (int channel = 0; channel < channels; ++channel)
     value.planes.push_back(apply(pixels_, [&](const Image& in) { return plane(in, channel); }));

@@ -35,6 +35,9 @@ constexpr int kChannelCycle = 12;
 // are laid out, a vector must then be a multiple of that cycle, or a single element.
 bool cycles_through_channels(const Fusion& fusion);
 
+// Whether it is a table's entry for each element.
+bool is_lookup(const Image& stage);
+
 class Step {
  public:
   // Interleaved, and `stride` elements apart, which may leave a spare one after each pixel.
@@ -65,6 +68,8 @@ class Step {
   virtual Pixels gathered(const Image& stage, const Exprs& guides) = 0;
   virtual Expr plane_of(const Pixels& pixels, int channel);
   virtual Expr interleaved(const Exprs& planes);
+  // Whether a formula of three interleaved channels is applied to a third of them at a time.
+  virtual bool works_in_thirds() const { return false; }
   virtual Expr looked_up(const Expr& indexes, const std::function<Expr(const Expr&)>& entry);
 
   Code& code_;

@@ -1,6 +1,7 @@
 // The passes that finish a nest that is written out as statements.
 #include "generators/pipeline/expressions.h"
 #include "schedules/lowering/aligned_loads.h"
+#include "schedules/lowering/byte_weights.h"
 #include "schedules/lowering/products.h"
 #include "schedules/lowering/written_nests.h"
 #include "tests/lowering/ir.h"
@@ -24,6 +25,20 @@ TEST(Pass, KeepsAStrictProductFromItsSum) {
   const Request request = [](const Lowering& lowering) { keep_products_apart(lowering, kX >> 31); };
   const Stmt after = lowered("keep_products_apart", request, store(product + 1), store(a * a + 1));
   EXPECT_EQ(text_of(after), text_of(store(reinterpret<float>(bits_of(product) ^ (kX >> 31)) + 1)));
+}
+
+TEST(Pass, WeighsTheBytesOfWordsInTwoMultiplyAdds) {
+  const auto grey = [](int green) {
+    const Expr words = load(UInt(32), "pixels", dense(kX, 8));
+    const auto times = [](const Expr& moved, int weight) {
+      return widening_mul(cast(UInt(16, 8), cast(UInt(8, 8), moved)),
+                          make_const(UInt(16, 8), weight));
+    };
+    return store(rounding_shift_right(times(words, 77) + times(words >> 8, green), 8));
+  };
+  const Stmt after = lowered("weigh_bytes_in_place", weigh_bytes_in_place, grey(150), grey(40000));
+  EXPECT_EQ(count_in(after, "vector_reduce_add"), 2);
+  EXPECT_EQ(count_in(after, "rounding_shift_right"), 0);
 }
 
 TEST(Pass, SplitsOnlyVectorsThatAreKnownToBeAligned) {
