@@ -9,6 +9,7 @@ namespace {
 using namespace Halide;
 
 constexpr int kUnrolledFetches = 8;
+constexpr int kFetchedTogether = 4;  // Stores to one cache line in a row can share a cycle.
 constexpr int kPrefetchInterval = 8, kPrefetchRows = 10;
 
 // Consecutive elements of one row of a block, as fetched for every pixel of the step.
@@ -100,12 +101,14 @@ class Builder {
           src_.type(), row_of(buffer, src_.type(), run.row).from(run.start).address()));
     }
     code_.loop("fetched", pixels_ / kUnrolledFetches, [&](const Expr& piece) {
-      for (int i = 0; i < kUnrolledFetches; ++i) {
+      for (int i = 0; i < kUnrolledFetches; i += kFetchedTogether) {
         const Expr x = piece * kUnrolledFetches + i;
-        const Expr offset = code_.let(offsets.load(x));
+        Exprs at;
+        for (int j = 0; j < kFetchedTogether; ++j) at.push_back(code_.let(offsets.load(x + j)));
         for (size_t run = 0; run < runs_.size(); ++run) {
           const int length = runs_[run].length;
-          code_.add(runs_[run].values.store(x * length, rows[run].load(offset, length)));
+          for (int j = 0; j < kFetchedTogether; ++j)
+            code_.add(runs_[run].values.store((x + j) * length, rows[run].load(at[j], length)));
         }
       }
     });

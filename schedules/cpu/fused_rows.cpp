@@ -72,7 +72,9 @@ class Builder {
     strips_ = code_.let(max(divided_up(steps_, blocking_.strip_steps), 1));
     const Expr rows = max(divided_up(blocking_.task_pixels, max(width / strips_, 1)),
                           2 * lead_ * kRowsForOverlap);
-    bands_ = code_.let(select(width == 0, 0, divided_up(fusion_.height, rows)));
+    const Expr bands = code_.let(select(width == 0, 0, divided_up(fusion_.height, rows)));
+    // Such high bands are few, so two or four threads should each get as many.
+    bands_ = lead_ > 0 ? code_.let(select(bands > 2, divided_up(bands, 4) * 4, bands)) : bands;
     tiles_ = code_.let(strips_ * bands_);
     const Expr worthwhile = i64(width) * fusion_.height / blocking_.task_pixels;
     tasks_ = code_.let(min(tiles_, i32(clamp(worthwhile, 1, kMaxTasks))));

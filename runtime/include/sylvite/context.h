@@ -52,7 +52,8 @@ struct Context {
   // A cudaStream_t or CUstream. Null is the legacy default stream.
   void* stream = nullptr;
   // Device memory for a CUDA call to work in, on a 16-byte boundary, and busy until the stream has
-  // run the call. If null, Sylvite keeps its own, which a graph cannot capture.
+  // run the call. If null, Sylvite keeps its own, which a graph cannot capture. For a pipeline
+  // that is cut and runs on the CPU, it is host memory.
   void* scratch = nullptr;
   size_t scratch_bytes = 0;
   Observer observer = {};
@@ -62,7 +63,7 @@ struct Context {
   bool warm_up = false;
 };
 
-// The size of Context::scratch that is enough for any op on CUDA. CPU calls need none.
+// The size of Context::scratch that is enough for any op on CUDA. CPU ops need none.
 size_t cuda_scratch_bytes();
 
 }  // namespace sylvite
