@@ -19,12 +19,15 @@ assemble() {
       return 1
     fi
   done
+  local access=ld
   case ${1##*/sylvite_} in
-    remap* | convolve* | custom* | chain* | integral* | reorder* | *_scalar_*) return 0 ;;
+    pipeline_motion* | pipeline_flat_field*) ;; # The others have windows or warps, or may have.
+    remap* | convolve* | custom* | pipeline* | integral* | reorder* | *_scalar_*) return 0 ;;
+    convert* | lookup* | magnitude*) access='(ld|st)' ;; # A thread moves 16 bytes of the wider type.
     pool_f32_*_small_windows*) ;;
     pool* | rescale_[su]8_f32* | rescale_[su]16_f32*) return 0 ;; # These load four elements.
   esac
-  grep -aEq 'ld\.global(\.nc)?\.(v2\.[bfu]64|v4\.[bfu]32)' "$1" || { echo "$1 has no wide load" && return 1; }
+  grep -aEq "$access"'\.global(\.nc)?\.(v2\.[bfu]64|v4\.[bfu]32)' "$1" || { echo "$1 has no wide load" && return 1; }
 }
 export -f assemble
 

@@ -15,40 +15,49 @@
 
 namespace sylvite::detail {
 
+// Each is hidden, since a visible inline variable keeps its library from ever being unloaded.
 template <class Enum>
 inline constexpr std::nullptr_t kWords = nullptr;
 
 template <>
-inline constexpr auto kWords<Border> =
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<Border> =
     std::array{"constant", "replicate", "reflect101", "undefined"};
 template <>
-inline constexpr auto kWords<ChannelOrder> = std::array{"rgb", "bgr", "rgba", "bgra"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<ChannelOrder> =
+    std::array{"rgb", "bgr", "rgba", "bgra"};
 template <>
-inline constexpr auto kWords<Comparison> =
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<Comparison> =
     std::array{"equal", "not_equal", "less", "less_equal", "greater", "greater_equal"};
 template <>
-inline constexpr auto kWords<Interpolation> = std::array{"nearest", "floor", "bilinear"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<Interpolation> =
+    std::array{"nearest", "floor", "bilinear"};
 template <>
-inline constexpr auto kWords<Norm> = std::array{"inf", "l1", "l2"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<Norm> = std::array{"inf", "l1", "l2"};
 template <>
-inline constexpr auto kWords<NormalizeBy> = std::array{"inf", "l1", "l2", "min_max"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<NormalizeBy> =
+    std::array{"inf", "l1", "l2", "min_max"};
 template <>
-inline constexpr auto kWords<Padding> = std::array{"given", "same", "same_lower"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<Padding> =
+    std::array{"given", "same", "same_lower"};
 template <>
-inline constexpr auto kWords<PoolKind> = std::array{"max", "average", "l2"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<PoolKind> =
+    std::array{"max", "average", "l2"};
 template <>
-inline constexpr auto kWords<ReduceOp> = std::array{"sum", "avg", "min", "max"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<ReduceOp> =
+    std::array{"sum", "avg", "min", "max"};
 template <>
-inline constexpr auto kWords<ReduceTo> = std::array{"row", "column"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<ReduceTo> = std::array{"row", "column"};
 template <>
-inline constexpr auto kWords<Rounding> = std::array{"toward_zero", "nearest_even"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<Rounding> =
+    std::array{"toward_zero", "nearest_even"};
 template <>
-inline constexpr auto kWords<TensorOrder> = std::array{"channels_first", "channels_last", "nc4hw4"};
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<TensorOrder> =
+    std::array{"channels_first", "channels_last", "nc4hw4"};
 template <>
-inline constexpr auto kWords<ThresholdKind> =
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<ThresholdKind> =
     std::array{"binary", "binary_inverted", "truncate", "to_zero", "to_zero_inverted"};
 template <>
-inline constexpr auto kWords<Type> =
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<Type> =
     std::array{"u8", "s8", "u16", "s16", "u32", "s32", "f16", "f32", "f64"};
 
 template <class Enum>

@@ -1,5 +1,6 @@
 #include "ops/pointwise_call.h"
 
+#include "core/isa.h"
 #include "core/launch.h"
 #include "ops/joined_rows.h"
 
@@ -83,7 +84,11 @@ Status launch_pointwise(const OpDescriptor& op, PointwiseKernel kernel, const Po
   for (int i = 0; i < 4; ++i) operand[i] = of_channel(call.operands[1].numbers(), i);
   for (int i = 0; i < 12; ++i) numbers[i] = of_channel(call.numbers[i / 4], i % 4);
   for (size_t i = 0; i < call.channels.size(); ++i) choices[i] = call.channels[i];
-  return launch(kernel, {op.name, context, dst.device()},
+  // A row that is shorter than a step is copied in and out.
+  const int64_t narrowest = std::min(size_of(image(0).type()), size_of(dst.type()));
+  Context capped = context;
+  capped.max_isa = widest_within(context.max_isa, rows.length_of(dst) * narrowest);
+  return launch(kernel, {op.name, capped, dst.device()},
                 {.a = rows.buffer_of(image(0)),
                  .b = rows.buffer_of(image(1)),
                  .mask = rows.buffer_of(image(2)),

@@ -1,7 +1,6 @@
 #include "schedules/cpu/fused_gather.h"
 
 #include "schedules/lowering/prefetch.h"
-#include "schedules/lowering/x86_widths.h"
 
 namespace sylvite::gen {
 namespace {
@@ -52,10 +51,7 @@ class Builder {
     code_.when(
         has_usual_size(fusion_, src_), [&] { fetch_runs(locate(guides, vector_bytes / 2)); },
         [&] { fetch_carefully(guides); });
-    // The weights are never -1 beside a difference that is.
-    const Lowering lowering(target, Lowering::Miss::expected);
-    multiply_fractions_unchecked(lowering);
-    return blend(constants, vector_bytes, lowering);
+    return blend(constants, vector_bytes);
   }
 
  private:
@@ -128,7 +124,7 @@ class Builder {
     });
   }
 
-  Step::Pixels blend(const Constants& constants, int vector_bytes, const Lowering& lowering) {
+  Step::Pixels blend(const Constants& constants, int vector_bytes) {
     const int stride = is_padded_ ? 4 : channels_;
     const int count = std::max(vector_bytes / src_.type().bytes() / (stride == 3 ? 4 : stride), 1);
     const int lanes = count * stride;
@@ -143,7 +139,7 @@ class Builder {
                                {values.begin() + fields, values.end() - 1}, values.back())};
     };
     const Array blended = code_.allocate(src_.type(), pixels_ * stride);
-    code_.loop("blended", pixels_ / count, [&](const Expr& piece) {
+    code_.loop(kBlendLoop, pixels_ / count, [&](const Expr& piece) {
       Exprs operands;
       for (const Expr& field : loaded(located_, piece * count, count))
         operands.push_back(each_repeated(code_.let(field), stride));
@@ -157,8 +153,7 @@ class Builder {
             }));
       }
       operands.push_back(borders);
-      code_.add(
-          lowering.run(blended.store(piece * lanes, in_each_lane(lanes, operands, formula)[0])));
+      code_.add(blended.store(piece * lanes, in_each_lane(lanes, operands, formula)[0]));
     });
     return {code_.let(blended.load(0, pixels_ * stride)), stride};
   }

@@ -4,6 +4,8 @@
 
 namespace sylvite::gen {
 
+constexpr const char* kBlendLoop = "blended";
+
 // A gather over a step's pixels, in three loops: vectors locate the blocks, scalar loads fetch
 // their rows whole, and vectors blend them.
 Step::Pixels gather_step(Code& code, const Fusion& fusion, const Constants& constants,

@@ -191,12 +191,16 @@ void Line::write(const Sink& sink) {
   if (in_place) write_last_step(sink);
   write_whole_steps(sink);
   if (!in_place) write_last_step(sink);
-  code_.when(is_narrow_ || Internal::make_bool(in_place), [&] {
-    for (const Stream& output : outputs_) {
-      copy(output.spare, output.row.from(last_x_ * output.image.fixed_channels()), output.image,
-           min(space_.fusion.width, pixels_));
-    }
-  });
+  for (const Stream& output : outputs_) {
+    const int channels = output.image.fixed_channels();
+    const Stmt whole_step =
+        output.row.store(last_x_ * channels, output.spare.load(0, pixels_ * channels));
+    code_.when(
+        is_narrow_, [&] { copy(output.spare, output.row, output.image, space_.fusion.width); },
+        [&] {
+          if (in_place) code_.add(whole_step);
+        });
+  }
 }
 
 }  // namespace sylvite::gen

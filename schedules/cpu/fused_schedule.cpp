@@ -1,5 +1,6 @@
 #include "schedules/cpu/fused_schedule.h"
 
+#include "schedules/cpu/fused_gather.h"
 #include "schedules/fused/accumulator.h"
 #include "schedules/fused/step.h"
 #include "schedules/lowering/byte_weights.h"
@@ -54,6 +55,8 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>&,
                            const Lowering& lowering) const {
   make_body(code, buffers, lowering);
   const Lowering optional = lowering.where_it_applies();
+  // A blend's weights are never -1 beside a difference that is.
+  multiply_fractions_unchecked_in(optional, kBlendLoop);
   weigh_bytes_in_place(optional);
   pack_whole_vectors(optional);
   map_within_words(optional);

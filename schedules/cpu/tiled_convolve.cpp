@@ -83,7 +83,9 @@ Func realize_tiled_convolve(const ConvolveArguments& in, const StencilSchedule& 
   schedule_sums(s, block);
   schedule_rows(s, {s.output, tile}, blocking, target);
   keep_large_stages_on_stack(lowering);
-  if (in.sum_type() != in.filter.result) pack_whole_vectors(lowering);
+  const bool is_baked = Internal::is_const(in.filter.division.scale);  // Then it may not saturate.
+  if (in.sum_type() != in.filter.result)
+    pack_whole_vectors(is_baked ? lowering.where_it_applies() : lowering);
   prefetch_ahead(lowering, s.bordered.copy.y, streams_of({in.src}),
                  blocking.width * in.src.type().bytes());
   prefetch_stores(lowering, s.place.vector, s.output, blocking.width * s.output.type().bytes());

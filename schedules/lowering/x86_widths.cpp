@@ -142,14 +142,28 @@ class WidenAlternateInPlace : public Pass {
 };
 
 class MultiplyUnchecked : public Pass {
+ public:
+  explicit MultiplyUnchecked(std::string loop = "")
+      : loop_(std::move(loop)), applies_(loop_.empty()) {}
+
+ private:
   using IRMutator::visit;
 
+  Stmt visit(const For* loop) override {
+    const ScopedValue<bool> scope(applies_, applies_ || ends_with(loop->name, "." + loop_));
+    return IRMutator::visit(loop);
+  }
+
   Expr visit(const Call* call) override {
-    if (!call->is_intrinsic(Call::rounding_mul_shift_right)) return IRMutator::visit(call);
+    if (!applies_ || !call->is_intrinsic(Call::rounding_mul_shift_right))
+      return IRMutator::visit(call);
     has_matched = true;
     const Expr product = widening_mul(mutate(call->args[0]), mutate(call->args[1]));
     return Cast::make(call->type, rounding_shift_right(product, call->args[2]));
   }
+
+  std::string loop_;
+  bool applies_;
 };
 
 }  // namespace
@@ -175,6 +189,10 @@ void map_within_words(const Lowering& lowering) {
 
 void multiply_fractions_unchecked(const Lowering& lowering) {
   if (lowering.target().has_feature(Target::AVX2)) lowering.add<MultiplyUnchecked>(__func__);
+}
+
+void multiply_fractions_unchecked_in(const Lowering& lowering, const std::string& loop) {
+  if (lowering.target().has_feature(Target::AVX2)) lowering.add<MultiplyUnchecked>(__func__, loop);
 }
 
 void widen_alternate_elements_in_place(const Lowering& lowering) {

@@ -28,5 +28,7 @@ void widen_alternate_elements_in_place(const Lowering& lowering);
 
 // For rounded products of 16-bit fractions that are never both -1, and so need no saturation.
 void multiply_fractions_unchecked(const Lowering& lowering);
+// The same, only within the loops of this name.
+void multiply_fractions_unchecked_in(const Lowering& lowering, const std::string& loop);
 
 }  // namespace sylvite::gen

@@ -15,6 +15,10 @@ target_link_libraries(sylvite_guest_tests PRIVATE sylvite::stats sylvite_private
 add_dependencies(sylvite_guest_tests sylvite_plugin)
 add_test(NAME guest COMMAND sylvite_guest_tests --gtest_brief=1)
 
+get_target_property(families sylvite INTERFACE_LINK_LIBRARIES)
+list(TRANSFORM families REPLACE ".+" "$<TARGET_FILE:\\0>")
+add_test(NAME unloadable COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/unloadable_test.sh" $<TARGET_FILE:sylvite_core> ${families})
+
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 add_executable(sylvite_probe probe.cpp)
 target_link_libraries(sylvite_probe PRIVATE sylvite::stats sylvite_warnings OpenMP::OpenMP_CXX)

@@ -4,6 +4,7 @@
 #include "schedules/lowering/byte_weights.h"
 #include "schedules/lowering/products.h"
 #include "schedules/lowering/written_nests.h"
+#include "schedules/lowering/x86_widths.h"
 #include "tests/lowering/ir.h"
 
 namespace sylvite::gen {
@@ -39,6 +40,20 @@ TEST(Pass, WeighsTheBytesOfWordsInTwoMultiplyAdds) {
   const Stmt after = lowered("weigh_bytes_in_place", weigh_bytes_in_place, grey(150), grey(40000));
   EXPECT_EQ(count_in(after, "vector_reduce_add"), 2);
   EXPECT_EQ(count_in(after, "rounding_shift_right"), 0);
+}
+
+TEST(Pass, LeavesAUsersFractionsChecked) {
+  const auto squares_in = [](const std::string& loop) {
+    const Expr in = load(Int(16), "in", dense(kX, 16));
+    return For::make(loop, 0, 4, ForType::Serial, Partition::Never, DeviceAPI::None,
+                     store(rounding_mul_shift_right(in, in, 15)));
+  };
+  const Request request = [](const Lowering& lowering) {
+    multiply_fractions_unchecked_in(lowering, "blended");
+  };
+  const Stmt after = lowered("multiply_fractions_unchecked_in", request, squares_in("a.blended"),
+                             squares_in("a.step"));
+  EXPECT_EQ(count_in(after, "rounding_mul_shift_right"), 0);
 }
 
 TEST(Pass, SplitsOnlyVectorsThatAreKnownToBeAligned) {

@@ -26,6 +26,11 @@ std::string result_of(const Output& output) {
   return for_u8.empty() ? text : text + "; for u8 also " + for_u8;
 }
 
+const char* channels_of(const OpDescriptor& op) {
+  if (op.choices[0].words == kWords<ChannelOrder>.data()) return "3 or 4";
+  return op.most_channels == kAnyChannels ? "any" : op.most_channels == 1 ? "1" : "1 to 4";
+}
+
 }  // namespace
 
 int main() {
@@ -35,11 +40,8 @@ int main() {
     for (const Input& input : op->inputs) {
       if (input.role != Input::source) append(others, ", ", std::string("`") + input.name + "`");
     }
-    const char* channels = op->most_channels == kAnyChannels ? "any"
-                           : op->most_channels == 1          ? "1"
-                                                             : "1 to 4";
     std::cout << "| `" << op->name << "` | " << names_in(op->types) << " | "
-              << result_of(op->output) << " | " << channels << " | " << others
+              << result_of(op->output) << " | " << channels_of(*op) << " | " << others
               << (others.empty() ? "|\n" : " |\n");
   }
 }
