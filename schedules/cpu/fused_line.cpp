@@ -46,9 +46,6 @@ class Line::Reader : public Step {
     return by_lanes.defined() ? by_lanes : Step::interleaved(planes);
   }
 
-  // LLVM would fill a vector that is no power of two wide with a number one lane at a time.
-  bool works_in_thirds() const override { return true; }
-
   // Scalar loads between two arrays take a third of the time of moving each lane out and in.
   Expr looked_up(const Expr& indexes, const std::function<Expr(const Expr&)>& entry) override {
     const int lanes = indexes.type().lanes(), unrolled = std::gcd(lanes, 16);

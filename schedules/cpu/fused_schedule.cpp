@@ -5,6 +5,7 @@
 #include "schedules/fused/step.h"
 #include "schedules/lowering/byte_weights.h"
 #include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/thirds.h"
 #include "schedules/lowering/x86_widths.h"
 
 namespace sylvite::gen {
@@ -55,6 +56,7 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>&,
                            const Lowering& lowering) const {
   make_body(code, buffers, lowering);
   const Lowering optional = lowering.where_it_applies();
+  split_in_thirds(optional);
   // A blend's weights are never -1 beside a difference that is.
   multiply_fractions_unchecked_in(optional, kBlendLoop);
   weigh_bytes_in_place(optional);

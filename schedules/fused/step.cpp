@@ -190,16 +190,8 @@ Step::Value Step::of_pointwise(const Image& stage) {
       std::all_of(stage.inputs().begin(), stage.inputs().end(), [&](const Image& input) {
         return input.as<Uniform>() != nullptr || value_of(input).is_planar;
       });
-  if (!is_planar) {
-    const int lanes = channels == 3 && works_in_thirds() ? pixels_ : pixels_ * channels;
-    Exprs parts;
-    for (int first = 0; first < pixels_ * channels; first += lanes) {
-      parts.push_back(apply(lanes, [&](const Image& in) {
-        return rearranged(elements(in), lanes, [&](int i) { return first + i; });
-      }));
-    }
-    return {{code_.let(Shuffle::make_concat(parts)), channels}};
-  }
+  if (!is_planar)
+    return {{apply(pixels_ * channels, [&](const Image& in) { return elements(in); }), channels}};
   Value value{{}, {}, true};
   for (int channel = 0; channel < channels; ++channel)
     value.planes.push_back(apply(pixels_, [&](const Image& in) { return plane(in, channel); }));

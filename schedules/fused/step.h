@@ -18,7 +18,7 @@ class Constants {
   Expr operator()(const Expr& number) const { return names_.at(number); }
 
   // Puts each stage that cycles through channels in memory, so that a step may be a power of two
-  // wide. LLVM builds other vectors an element at a time.
+  // wide. LLVM takes other vectors apart.
   void lay_out_cycles(Code& code, const Fusion& fusion, int lanes);
   // Its elements from one that starts a pixel or is a multiple of 4, if it has been laid out.
   Expr cycle_at(const Image& stage, const Expr& element, int lanes) const;
@@ -68,8 +68,6 @@ class Step {
   virtual Pixels gathered(const Image& stage, const Exprs& guides) = 0;
   virtual Expr plane_of(const Pixels& pixels, int channel);
   virtual Expr interleaved(const Exprs& planes);
-  // Whether a formula of three interleaved channels is applied to a third of them at a time.
-  virtual bool works_in_thirds() const { return false; }
   virtual Expr looked_up(const Expr& indexes, const std::function<Expr(const Expr&)>& entry);
 
   Code& code_;

@@ -3,6 +3,7 @@
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/byte_weights.h"
 #include "schedules/lowering/products.h"
+#include "schedules/lowering/thirds.h"
 #include "schedules/lowering/written_nests.h"
 #include "schedules/lowering/x86_widths.h"
 #include "tests/lowering/ir.h"
@@ -54,6 +55,17 @@ TEST(Pass, LeavesAUsersFractionsChecked) {
   const Stmt after = lowered("multiply_fractions_unchecked_in", request, squares_in("a.blended"),
                              squares_in("a.step"));
   EXPECT_EQ(count_in(after, "rounding_mul_shift_right"), 0);
+}
+
+TEST(Pass, NamesNoVectorThatIsThreeTimesAPowerOfTwo) {
+  const auto scaled = [](int lanes) {
+    const Expr pixels = Variable::make(Int(32, lanes), "pixels");
+    return LetStmt::make("pixels", load(Int(32), "src", dense(kX, lanes)), store(pixels * kX));
+  };
+  const Stmt after = lowered("split_in_thirds", split_in_thirds, scaled(24), scaled(32));
+  EXPECT_EQ(count_in(after, "let pixels"), 3);
+  EXPECT_EQ(count_in(after, "x8(x)"), 3);
+  EXPECT_EQ(count_in(after, "x24(x)"), 0);
 }
 
 TEST(Pass, SplitsOnlyVectorsThatAreKnownToBeAligned) {
