@@ -49,7 +49,7 @@ void expect_every_form(const PointwiseJob& job, const Backend& backend) {
                                                                   : 2;
   for (int seed = 0; seed < draws; ++seed) {
     Dice dice(seed + 100 * job.channels);
-    const Trial trial = pointwise_trial(job, {dice.pick({5, 213}), 2}, dice);
+    const Trial trial = pointwise_trial(job, {seed == 1 ? 5 : 213, 2}, dice);
     EXPECT_EQ(judge(trial, seed, backend.device, backend.context()).fault, "");
   }
 }
