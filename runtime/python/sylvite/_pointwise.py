@@ -244,7 +244,11 @@ def threshold(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """Above the level and elsewhere, the kinds give: value, 0; 0, value; level, src; src, 0; 0, src."""
+    """Compares each element with `level`. Above it, and elsewhere, each kind gives:
+
+    binary: value, 0. binary_inverted: 0, value. truncate: level, src. to_zero: src, 0.
+    to_zero_inverted: 0, src.
+    """
     if not isinstance(level.item() if isinstance(level, np.ndarray) else level, _REAL):
         raise TypeError("threshold: level must be one number")
     word = choice("threshold", "kind", kind)
