@@ -309,7 +309,7 @@ def mix_channels(
     A result of one channel has the shape (height, width).
     """
     listed = list(one_or_many(channels))
-    if not all(isinstance(n, int | np.integer) and abs(n) < 2**31 for n in listed):
+    if not all(isinstance(n, int | np.integer) and abs(int(n)) < 2**31 for n in listed):
         raise TypeError("mix_channels: channels must be a list of channels' indexes")
     if not 1 <= len(listed) <= 4:
         raise ValueError(f"mix_channels: channels lists {len(listed)}; it must list 1 to 4")
