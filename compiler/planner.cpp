@@ -12,7 +12,6 @@ using Stage = gen::Image;
 // An image to store, a statistic to fold, or a library op to call.
 struct Sink {
   int level;  // It follows every sink of a lower one.
-  size_t order;
   const StoredImage* image = nullptr;
   const StatisticNode* statistic = nullptr;
   const LibraryCall* call = nullptr;
@@ -152,18 +151,21 @@ class Planner {
   std::vector<Sink> sinks() {
     levels_.clear();
     const auto order_of = [&](const Stage& stage) { return graph_.made.at(stage).order; };
-    std::vector<Sink> all;
+    std::multimap<std::pair<int, size_t>, Sink> by_turn;
+    const auto add = [&](size_t order, const Sink& sink) {
+      by_turn.emplace(std::pair(sink.level, order), sink);
+    };
     for (const StoredImage& image : stored_)
-      all.push_back({level_of(image.stage), order_of(image.stage), &image});
+      add(order_of(image.stage), {level_of(image.stage), &image});
     for (const int slot : used_slots_) {
       if (const StatisticNode* node = statistic_in(slot))
-        all.push_back({level_of(node->statistic), SIZE_MAX, nullptr, node});
+        add(SIZE_MAX, {level_of(node->statistic), nullptr, node});
       if (const LibraryCall* call = call_into(slot))
-        all.push_back({level_of_slot(slot) - 1, 0, nullptr, nullptr, call});
+        add(0, {level_of_slot(slot) - 1, nullptr, nullptr, call});
     }
-    std::stable_sort(all.begin(), all.end(), [](const Sink& a, const Sink& b) {
-      return std::tie(a.level, a.order) < std::tie(b.level, b.order);
-    });
+    std::vector<Sink> all;
+    all.reserve(by_turn.size());
+    for (const auto& entry : by_turn) all.push_back(entry.second);
     return all;
   }
 

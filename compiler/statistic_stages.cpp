@@ -78,7 +78,7 @@ Statistic count_non_zero(const Image& src, const StatisticsOptions& options, Whe
 }
 
 Image normalize(const Image& src, const NormalizeOptions& options, Where where) {
-  OpCall("normalize", where, "src", src);
+  const OpCall checked("normalize", where, "src", src);
   return normalize(src, src.type(), options, where);
 }
 

@@ -54,7 +54,7 @@ Image remapped(const OpCall& call, const Image& sized, const gen::Image& map_x,
 }  // namespace
 
 Image convolve(const Image& src, const Taps& taps, const ConvolveOptions& options, Where where) {
-  OpCall("convolve", where, "src", src);
+  const OpCall checked("convolve", where, "src", src);
   return convolve(src, taps, src.type(), options, where);
 }
 

@@ -4,7 +4,7 @@ run_lint() {
   [[ $* == "" || $* == --fix ]] || fail "lint takes only --fix"
   need_wheels lint-tools
   cd "$root"
-  local sources units unit
+  local sources headers units unit
   mapfile -t sources < <(find compiler examples generators perf runtime schedules shells tests \
     -name '*.cpp' -o -name '*.h' -o -name '*.cu')
   if [[ $* == --fix ]]; then
@@ -23,6 +23,10 @@ run_lint() {
 
   need_packages python3-dev
   configure lint "-Dnanobind_DIR=$(python -m nanobind --cmake_dir)"
+  # A pipeline's header is written by its definition, which only the host's build compiles.
+  mapfile -t headers < <(ninja -C build/lint -t targets all | grep -o '^[^/].*_pipeline/sylvite/custom/[^:]*')
+  build host "${headers[@]}"
+  (cd build/host && cp --parents "${headers[@]}" ../lint)
   for unit in "${sources[@]}"; do
     [[ $unit == *.cpp ]] || continue
     if grep -qF "/$unit\"" build/lint/compile_commands.json; then

@@ -106,6 +106,10 @@ pool_f32_max_unaligned_stride2,convert_u8_f32}.cuda | tr ' ' ';')" --check-extre
 
   step "Tuning a pipeline"
   printf 'format 1\npipeline_focus: ring_kib = 4, task_kiloelements = 1, vectors = 1\n' >"$folder/focus.txt"
-  "$root/dev" tune "$root/examples/pipelines/focus.cpp" '*.sse2' --size 1280x720 --seconds 10 --out "$folder/focus.txt"
-  grep '^pipeline_focus.sse2: ' "$folder/focus.txt"
+  "$root/dev" tune "$root/examples/pipelines/focus.cpp" '*.sse2' --size 1280x720 --seconds 10 --out "$folder/focus.txt" |
+    tee "$folder/focus.log"
+  # Whether a candidate wins is up to the clock.
+  grep -q '^\[1/1\] pipeline_focus.sse2$' "$folder/focus.log"
+  grep -Eq '^  [0-9.]+x .* = ' "$folder/focus.log"
+  grep -q '^pipeline_focus: ring_kib = 4,' "$folder/focus.txt"
 }

@@ -85,6 +85,15 @@ TEST_P(Pointwise, ConvertRoundsOnceAndSaturates) {
   EXPECT_EQ(converted(Type::f32, {0x1p127}, Type::f32, {2, -0x1p127}), Values{0x1p127});
 }
 
+TEST_P(Pointwise, OneChannelsNumberLeavesAnothersAlone) {
+  const PlacedImage none(Pixels::filled(Type::u8, {1, 1}, 0), device(), Placement::dense);
+  const auto numbers_alone = [&](auto src, auto dst, auto context) {
+    return select(none.view(), src, Numbers(3, -HUGE_VAL), dst, context);
+  };
+  EXPECT_EQ(result_of(Type::f32, Pixels::filled(Type::f32, {1, 1, 2}, 1), numbers_alone),
+            (Values{3, -HUGE_VAL}));
+}
+
 TEST_P(Pointwise, ANumberIsComparedAsTheRealValueThatItIs) {
   const double tenth = 0.1F;  // A little over 0.1.
   EXPECT_EQ(compared(Type::f32, {tenth}, Comparison::equal, 0.1), Values{0});

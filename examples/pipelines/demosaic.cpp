@@ -24,11 +24,13 @@ void define(sp::Pipeline& p) {
   const auto at = [&](int right, int down) {
     return sp::shift(raw, right, down, {sylvite::Border::reflect101});
   };
-  const auto formula = [](Expr own, Expr w, Expr e, Expr n, Expr s, Expr nw, Expr ne, Expr sw,
-                          Expr se) {
+  const auto formula = [](const Expr& own, const Expr& w, const Expr& e, const Expr& n,
+                          const Expr& s, const Expr& nw, const Expr& ne, const Expr& sw,
+                          const Expr& se) {
     const Expr across = mean(w, e), upright = mean(n, s);
     const Expr sides = mean(w, e, n, s), corners = mean(nw, ne, sw, se);
-    const auto by_place = [](Expr red, Expr green_by_red, Expr green_by_blue, Expr blue) {
+    const auto by_place = [](const Expr& red, const Expr& green_by_red, const Expr& green_by_blue,
+                             const Expr& blue) {
       const Expr is_even = sp::x() % 2 == 0;
       return select(sp::y() % 2 == 0, select(is_even, red, green_by_red),
                     select(is_even, green_by_blue, blue));

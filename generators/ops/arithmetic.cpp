@@ -6,7 +6,6 @@ namespace {
 using namespace Halide;
 using ConciseCasts::f32;
 using ConciseCasts::f64;
-using ConciseCasts::i32;
 using Binary = std::function<Expr(const Expr& a, const Expr& b)>;
 
 // The low 32 bits of the nearest integer to a number that has been kept within `far`.

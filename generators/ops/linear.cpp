@@ -5,7 +5,6 @@ namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
-using ConciseCasts::f32;
 using ConciseCasts::f64;
 
 struct Sum {

@@ -104,6 +104,7 @@ void Course::compare(EntryPoint holder, EntryPoint challenger) const {
       workload.call(contexts_[0]);
       if (stream_) stream_->wait();
       std::vector<test::Pixels> results;
+      results.reserve(workload.outputs.size());
       for (const ImageView& output : workload.outputs) results.push_back(perf::download(output));
       if (results.empty()) results.push_back(perf::download(workload.values));
       return results;

@@ -20,6 +20,20 @@ class ForgetAlignment : public IRMutator {
   }
 };
 
+// The simplifier takes any two scalars side by side for a ramp, a + (b - a) * lane. That is exact
+// only for unsigned integers, so others are put together as their bits.
+class JoinAsBits : public IRMutator {
+  using IRMutator::visit;
+
+  Expr visit(const Shuffle* shuffle) override {
+    std::vector<Expr> parts = mutate(shuffle->vectors);
+    if (shuffle->type.is_uint() || parts.front().type().is_vector())
+      return Shuffle::make(parts, shuffle->indices);
+    for (Expr& part : parts) part = reinterpret(part.type().with_code(Type::UInt), part);
+    return reinterpret(shuffle->type, Shuffle::make(parts, shuffle->indices));
+  }
+};
+
 class ReplaceBody : public Pass {
  public:
   ReplaceBody(Stmt nest, const Target& target) : nest_(std::move(nest)), target_(target) {}
@@ -29,8 +43,8 @@ class ReplaceBody : public Pass {
 
   Stmt mutate(const Stmt&) override {
     has_matched = true;
-    const Stmt simple =
-        simplify(simplify(flatten_nested_ramps(lower_unsafe_promises(nest_, target_))));
+    const Stmt exact = JoinAsBits().mutate(lower_unsafe_promises(nest_, target_));
+    const Stmt simple = simplify(simplify(flatten_nested_ramps(exact)));
     // Hoisting moves work off a GPU. On a CPU, LLVM does it, and Halide's would lose a pointer's
     // name.
     if (target_.has_gpu_feature()) return find_intrinsics(hoist_loop_invariant_values(simple));

@@ -22,6 +22,13 @@ TEST(Pass, ReplacesTheBodyAndClaimsNoAlignment) {
   EXPECT_EQ(count_in(after, "aligned"), 0);
 }
 
+TEST(Pass, DoesNoArithmeticToPutTwoFloatsSideBySide) {
+  const Lowering lowering{Target(kAvx2)};
+  const auto real = [](const char* name) { return Variable::make(Float(32), name); };
+  replace_body(lowering, store(Shuffle::make_concat({real("a"), real("b")})));
+  EXPECT_EQ(count_in(lowering.run(store(1)), "b - a"), 0);
+}
+
 TEST(Pass, KeepsAStrictProductFromItsSum) {
   const Expr a = load(Float(32), "a", kX), product = strict(a, Call::strict_mul, a);
   const Request request = [](const Lowering& lowering) { keep_products_apart(lowering, kX >> 31); };

@@ -80,8 +80,9 @@ struct Node {
 class Recipe {
  public:
   explicit Recipe(int seed) : random_(seed) {
-    add_input(pick({Type::u8, Type::u8, Type::u16, Type::s16, Type::f32}), pick({1, 1, 2, 3, 3, 4}),
-              0);
+    // No call has two draws among its arguments, whose order differs between x86 and Arm.
+    const int channels = pick({1, 1, 2, 3, 3, 4});
+    add_input(pick({Type::u8, Type::u8, Type::u16, Type::s16, Type::f32}), channels, 0);
     for (int stages = between(2, 8); stages > 0;) stages -= try_to_add() ? 1 : 0;
     std::vector<bool> is_read(nodes.size());
     for (const Node& node : nodes) {
@@ -117,7 +118,8 @@ class Recipe {
   int any_image() {
     for (;;) {
       const int last = static_cast<int>(nodes.size()) - 1;
-      const int index = std::max(between(0, last), one_in(3) ? 0 : between(0, last));
+      const int other = one_in(3) ? 0 : between(0, last);
+      const int index = std::max(between(0, last), other);
       if (may_be_read(index) && nodes[index].op != Op::map_input) return index;
     }
   }

@@ -16,7 +16,8 @@ Type draw_among(detail::TypeSet types, Dice& dice) {
 double draw_level(Dice& dice) {
   const int reach = dice.pick({8, 600, 280000});
   if (dice.one_in(20)) return dice.pick({HUGE_VAL, -HUGE_VAL, 1e30, 1e300, 1e-50, -1e-50});
-  return dice.between(-reach, reach) / dice.pick({1.0, 2.0, 2.0, 3.0});
+  const int whole = dice.between(-reach, reach);
+  return whole / dice.pick({1.0, 2.0, 2.0, 3.0});
 }
 
 double draw_factor(Dice& dice) {
@@ -36,7 +37,8 @@ void draw_options(PointwiseJob& job, Dice& dice) {
   const bool scales =
       job.is("multiply") || job.is("divide") || job.is("add_weighted") || job.is("convert");
   const auto draw_term = [](Dice& own) {
-    return own.between(-70000, 70000) / own.pick({2.0, 999.0});
+    const int whole = own.between(-70000, 70000);
+    return whole / own.pick({2.0, 999.0});
   };
   const auto draw_bits = [&](Dice& own) {
     const double count = std::ldexp(1, 8 * size_of(job.type));
