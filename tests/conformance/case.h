@@ -41,7 +41,7 @@ class CaseRun {
     return line_.contains("options") && line_.at("options").contains(name);
   }
   template <class T>
-  T option_or(const std::string& name, T fallback) {
+  T option_or(const std::string& name, const T& fallback) {
     return has_option(name) ? option(name).get<T>() : fallback;
   }
   template <class Enum>

@@ -97,7 +97,7 @@ TEST_P(Promises, ACutTakesTheCallersScratch) {
   require(threshold(unfused, unfused, {mean[0] + deviation[0] / 2}, context()));
 
   const size_t bytes = custom::special_1_scratch_bytes(frame, map).value();
-  EXPECT_GE(bytes, 40 * 30 + kSize.width * kSize.height);
+  EXPECT_GE(bytes, int64_t{40} * 30 + kSize.width * kSize.height);
   Image scratch = Image::allocate(Type::u8, {bytes, 1, 1, 0, device()}).value();
   Context own = context();
   own.scratch = scratch.view().data();

@@ -95,7 +95,7 @@ TEST_P(RandomPipelines, GiveWhatTheirCallsDo) {
       if (pools && size.width * size.height == 0) continue;  // pool refuses it.
       SCOPED_TRACE("seed " + std::to_string(seed) + " at " + std::to_string(size.width) + "x" +
                    std::to_string(size.height));
-      expect_same_as_unfused(recipe, *plan, {size, other}, backend(), 100 * seed + i);
+      expect_same_as_unfused(recipe, *plan, {size, other}, backend(), size_t{100} * seed + i);
     }
   }
 }

@@ -84,8 +84,9 @@ Expected comparison(const Element& e) {
 Expected range_test(const Element& e) {
   for (int channel = 0; channel < e.job.channels; ++channel) {
     const double value = e.source(channel);
-    if (!(value >= e.job.options.numbers[0][channel] && value <= e.job.options.numbers[1][channel]))
-      return {0};
+    const bool is_within =
+        value >= e.job.options.numbers[0][channel] && value <= e.job.options.numbers[1][channel];
+    if (!is_within) return {0};
   }
   return {255};
 }

@@ -23,7 +23,7 @@ bool PointwiseJob::may_take_numbers() const {
 }
 
 bool PointwiseJob::has_image(size_t input) const {
-  return op->inputs[input].name != nullptr && !(input == 1 && takes_numbers);
+  return op->inputs[input].name != nullptr && (input != 1 || !takes_numbers);
 }
 
 Type PointwiseJob::type_of(size_t input) const {
