@@ -14,7 +14,7 @@ if(NOT Halide_FOUND)
   file(GLOB packages "${venv}/lib/python3*/site-packages/halide/lib64/cmake")
   set(Halide_DIR "${packages}/Halide" CACHE PATH "" FORCE)
   set(HalideHelpers_DIR "${packages}/HalideHelpers" CACHE PATH "" FORCE)
-  find_package(Halide 21 REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  find_package(Halide 21 REQUIRED QUIET NO_CMAKE_FIND_ROOT_PATH)
 endif()
 
 block()

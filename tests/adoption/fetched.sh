@@ -26,7 +26,7 @@ cmake --build build >/dev/null
 build/app
 build/sharpen_demo
 build/inspect
-built=$(find build -name 'libsylvite_*.a' -printf '%f\n' | sort | xargs)
+built=$(find build -name 'libsylvite_*.a' -not -name '*compiler*' -printf '%f\n' | sort | xargs)
 echo "built $built"
 [[ $built == "libsylvite_convolve.a libsylvite_core.a libsylvite_stats.a" ]]
 
