@@ -126,7 +126,7 @@ void demosaic(Workload& workload, Shape size) {
 
 std::vector<Case> pipeline_cases(Shape size) {
   std::vector<Case> cases;
-  for (const auto& [name, prepare] : {std::pair{"motion", motion},
+  for (const auto& [name, prepare] : {std::pair{"motion", &motion},
                                       {"flat_field", flat_field},
                                       {"focus", focus},
                                       {"undistort", undistort},
