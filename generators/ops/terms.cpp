@@ -17,10 +17,13 @@ Image magnitude(const Image& src) {
   return pointwise({src}, {formula}, ValueRange{0, src.range().magnitude()});
 }
 
+// Strict, or in a pipeline an image less itself would be 0 even where it is NaN.
 Image difference(const Image& a, const Image& b) {
-  return pointwise({a, b}, {[](Operands v) {
-                     return v[0].type().is_float() ? f64(v[0]) - f64(v[1]) : absd(v[0], v[1]);
-                   }});
+  const auto formula = [](Operands v) {
+    return v[0].type().is_float() ? strict(f64(v[0]), Internal::Call::strict_sub, f64(v[1]))
+                                  : absd(v[0], v[1]);
+  };
+  return pointwise({a, b}, {formula});
 }
 
 Image square(const Image& src) {
