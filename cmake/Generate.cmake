@@ -37,8 +37,9 @@ function(_sylvite_generate folder generator kernel isa)
     OUTPUT "${folder}/${symbol}.o"
     BYPRODUCTS ${byproducts}
     COMMAND ${SYLVITE_TOOL_LAUNCHER} ${tool} -g ${generator} -f ${symbol} -e ${emit} -o "${folder}" target=${target} ${ARGN} ${knobs}
+    # Halide's description of the arguments, which nothing reads, is a fifth of the library.
     COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${SYLVITE_SYMBOL_RENAMES}" --keep-global-symbol=${symbol}_argv
-            "${folder}/${symbol}.o"
+            -R .text.${symbol}_metadata -R .data.rel.ro -R .comment "${folder}/${symbol}.o"
     DEPENDS ${tool} ${after} "${SYLVITE_SYMBOL_RENAMES}"
     COMMENT "Generating ${kernel}.${isa}"
     VERBATIM)

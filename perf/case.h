@@ -86,6 +86,7 @@ std::vector<Case> pipeline_cases(test::Shape size);
 std::vector<Case> tall_and_wide_reduce_cases();
 // At batch 1; if `full`, at 4 and 8 too.
 std::vector<Case> pool_cases(bool full);
+std::vector<Case> wide_pool_cases();
 // Every type and kind, on 64 planes that together are about as large as an image of this size.
 std::vector<Case> pool_cases_of_size(test::Shape size);
 

@@ -31,6 +31,10 @@ struct Options {
   int drawn = 300;
   std::optional<int> call;
   std::string command;  // What a user types to run this program as it is running now.
+
+  bool wants(const Case& one) const {
+    return families.empty() || std::count(families.begin(), families.end(), one.family) > 0;
+  }
 };
 
 struct Outcome {
@@ -53,9 +57,8 @@ std::vector<Case> listed_cases(const Options& options) {
 std::vector<Case> chosen_cases(const Options& options) {
   if (options.call) return {drawn_case(options.seed, *options.call)};
   std::vector<Case> cases;
-  const auto add_if_wanted = [&, &families = options.families](const Case& one) {
-    if (families.empty() || std::count(families.begin(), families.end(), one.family) > 0)
-      cases.push_back(one);
+  const auto add_if_wanted = [&](const Case& one) {
+    if (options.wants(one)) cases.push_back(one);
   };
   if (!options.sweeps) {
     for (const Case& one : listed_cases(options)) add_if_wanted(one);
@@ -85,6 +88,11 @@ int time_fast_paths(Options options) {
   options.seed = 1;
   options.drawn = options.families.empty() ? 1000 : 300;
   add();
+  // Neither of those has rows this short, or windows this wide.
+  for (const auto& more : {reduce_cases({12, 20000}, Breadth::benchmarks), wide_pool_cases()}) {
+    std::copy_if(more.begin(), more.end(), std::back_inserter(cases),
+                 [&](const Case& one) { return options.wants(one); });
+  }
   std::shuffle(cases.begin(), cases.end(), std::mt19937());
   print_fast_path_gains(cases, options.context, options.lists_calls);
   return 0;
@@ -172,7 +180,7 @@ int parse_and_run(int argc, char** argv) {
   auto* csv = app.add_option("--csv", options.csv, "Also write the rows to this file");
   auto* paths = app.add_flag("--fast-paths", options.times_paths,
                              "Each fast path's gain over its definition, on a CPU")
-                    ->excludes(sweep, size, csv);
+                    ->excludes(sweep, csv);
   app.add_flag("--each-call", options.lists_calls, "And each call's")->needs(paths);
   std::string isa;
   app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")

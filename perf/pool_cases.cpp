@@ -115,6 +115,18 @@ std::vector<Case> pool_cases(bool full) {
   return cases;
 }
 
+std::vector<Case> wide_pool_cases() {
+  std::vector<Case> cases;
+  for (const PoolKind kind : {PoolKind::max, PoolKind::average}) {
+    for (const int window : {32, 100}) {
+      const PoolOptions options = pytorch_pool(kind, {window});
+      for (const Type type : {Type::u8, Type::f32})
+        add_cases(cases, {windows_name(options), 1, 0, 1024, options}, type, 1);
+    }
+  }
+  return cases;
+}
+
 std::vector<Case> pool_cases_of_size(test::Shape size) {
   std::vector<Case> cases;
   const auto side = static_cast<int>(std::sqrt(size.width * size.height / 64)) + 7;

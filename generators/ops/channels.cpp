@@ -10,6 +10,8 @@ Image lookup(const Image& src, const ImageParam& table) {
 }
 
 Image mix_channels(const Image& src, const std::vector<Expr>& channels, const Reals& fill) {
+  Pixel fills;
+  for (size_t i = 0; i < channels.size(); ++i) fills.push_back(stored(src.type(), fill[i]));
   const auto formula = [=, type = src.type()](const std::vector<Pixel>& in) {
     Pixel mixed;
     for (const Expr& wanted : channels) {
@@ -17,14 +19,14 @@ Image mix_channels(const Image& src, const std::vector<Expr>& channels, const Re
       const auto all_if = [&](int channel) {
         return select(wanted == channel, bits.max(), bits.min());
       };
-      Expr value = reinterpret(bits, stored(type, fill[mixed.size()])) & all_if(-1);
+      Expr value = reinterpret(bits, fills[mixed.size()]) & all_if(-1);
       for (int channel = 0; channel < static_cast<int>(in[0].size()); ++channel)
         value = value | (reinterpret(bits, in[0][channel]) & all_if(channel));
       mixed.push_back(reinterpret(type, value));
     }
     return mixed;
   };
-  return pixelwise({src}, {formula});
+  return pixelwise({src}, {formula, channels, fills});
 }
 
 Image to_gray(const Image& src, ChannelOrder order) {

@@ -86,6 +86,9 @@ struct Pixelwise {
   using Pixel = std::vector<Expr>;
 
   std::function<Pixel(const std::vector<Pixel>& inputs)> formula;
+  // If all that it does is pick channels of one input: for each of its own, which, or else -1 for
+  // its fill.
+  Pixel picks = {}, fills = {};
 };
 
 // Each pixel's own column or row, as one channel of i32.

@@ -71,11 +71,6 @@ int usable_level(Isa cap) {
   return std::min(detected, level_of(cap));
 }
 
-Isa widest_within(Isa cap, int64_t bytes) {
-  if (bytes >= 64 || kLevels[1] != Isa::avx2) return cap;
-  return isa_at(std::min(usable_level(cap), bytes >= 32 ? 1 : 0));
-}
-
 }  // namespace detail
 
 const char* name(Isa isa) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "sylvite/context.h"
 
 namespace sylvite::detail {
@@ -10,7 +12,13 @@ constexpr int kIsaLevels = 4;
 Isa isa_at(int level);
 // The highest level that this processor can run, at or below `cap`.
 int usable_level(Isa cap);
-// `cap`, lowered until a vector is at most `bytes` wide, or to the baseline.
-Isa widest_within(Isa cap, int64_t bytes);
+
+// The highest level whose vectors are at most `bytes` wide, or the baseline.
+constexpr int level_within([[maybe_unused]] int64_t bytes) {
+#ifndef __aarch64__
+  if (bytes < 64) return bytes < 32 ? 0 : 1;
+#endif
+  return kIsaLevels - 1;
+}
 
 }  // namespace sylvite::detail

@@ -22,7 +22,7 @@ Status run(const Kernel& kernel, Call& call, void** arguments) {
   EntryPoint entry = kernel.cuda;
   if (!call.device.is_cuda()) {
     if (call.context.warm_up) return {};
-    int level = usable_level(call.context.max_isa);
+    int level = std::min(usable_level(call.context.max_isa), level_within(call.most_vector_bytes));
     while (kernel.cpu[level] == nullptr) --level;
     entry = kernel.cpu[level];
     info.isa = isa_at(level);

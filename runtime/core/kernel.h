@@ -63,6 +63,13 @@ struct Call {
   Device device;
   cuda::Session* session = nullptr;  // Needed on CUDA.
   TaskOrder order = TaskOrder::forwards;
+  int64_t most_vector_bytes = INT64_MAX;  // An ISA with wider ones would leave them part empty.
+
+  Call with_vectors_within(int64_t bytes) const {
+    Call capped = *this;
+    capped.most_vector_bytes = bytes;
+    return capped;
+  }
 };
 
 inline bool is_built(const Kernel& kernel, Device device) {

@@ -80,10 +80,7 @@ Status run_fold(const Fold& fold, FoldKernel found, Call& call, void* out) {
                           .dst = {out, call.device, {{{0, value_count(fold), 1}}}}};
   // A row that is shorter than a step is read element by element.
   const int64_t vector_bytes = rows.length_of(src) * size_of(src.type()) >> fold.kernels.step_shift;
-  if (vector_bytes >= 64) return run(found.kernel, call, addresses_of(arguments).data());
-  Context narrower = call.context;
-  narrower.max_isa = widest_within(narrower.max_isa, vector_bytes);
-  Call capped{call.op, narrower, call.device, call.session};
+  Call capped = call.with_vectors_within(vector_bytes);
   return run(found.kernel, capped, addresses_of(arguments).data());
 }
 

@@ -17,9 +17,7 @@ constexpr int64_t kTaskBytes = 128 << 10;
 template <class Struct>
 Status LineReducer::launch_within(int64_t vector_bytes, KernelFor<Struct> kernel,
                                   typename KernelFor<Struct>::Arguments&& arguments) const {
-  Context context = call_.context;
-  context.max_isa = widest_within(context.max_isa, vector_bytes);
-  return launch(kernel, {call_.op, context, call_.device, call_.session}, std::move(arguments));
+  return launch(kernel, call_.with_vectors_within(vector_bytes), std::move(arguments));
 }
 
 LineArguments LineReducer::line_of(const ImageView& dst, int divisor) const {

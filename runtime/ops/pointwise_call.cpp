@@ -1,6 +1,5 @@
 #include "ops/pointwise_call.h"
 
-#include "core/isa.h"
 #include "core/launch.h"
 #include "ops/joined_rows.h"
 
@@ -86,18 +85,18 @@ Status launch_pointwise(const OpDescriptor& op, PointwiseKernel kernel, const Po
   for (size_t i = 0; i < call.channels.size(); ++i) choices[i] = call.channels[i];
   // A row that is shorter than a step is copied in and out.
   const int64_t narrowest = std::min(size_of(image(0).type()), size_of(dst.type()));
-  Context capped = context;
-  capped.max_isa = widest_within(context.max_isa, rows.length_of(dst) * narrowest);
-  return launch(kernel, {op.name, capped, dst.device()},
-                {.a = rows.buffer_of(image(0)),
-                 .b = rows.buffer_of(image(1)),
-                 .mask = rows.buffer_of(image(2)),
-                 .operand = operand,
-                 .numbers = numbers,
-                 .choices = choices,
-                 .channels = channels,
-                 .aligned = rows.aligned(),
-                 .dst = rows.buffer_of(dst)});
+  return launch(
+      kernel,
+      Call{op.name, context, dst.device()}.with_vectors_within(rows.length_of(dst) * narrowest),
+      {.a = rows.buffer_of(image(0)),
+       .b = rows.buffer_of(image(1)),
+       .mask = rows.buffer_of(image(2)),
+       .operand = operand,
+       .numbers = numbers,
+       .choices = choices,
+       .channels = channels,
+       .aligned = rows.aligned(),
+       .dst = rows.buffer_of(dst)});
 }
 
 }  // namespace sylvite::detail

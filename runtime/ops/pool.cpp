@@ -76,19 +76,19 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
   const PoolCall call{geometry, size, src.device().is_cuda(), is_dense(from) && is_dense(to),
                       (starts & (4 * size - 1)) == 0};
   const Chosen chosen = choose(call, src, baked);
-  Context capped = context;
-  capped.max_isa = widest_within(context.max_isa, most_vector_bytes(chosen.loops, call));
-  return launch(chosen.kernel, {op, capped, src.device()},
-                {.src = buffer_with_rows(from, geometry.x.size * geometry.channels),
-                 .channels = geometry.channels,
-                 .volumes = geometry.volumes,
-                 .zero_point = geometry.zero_point,
-                 .src_is_dense = is_dense(from),
-                 .dst_is_dense = is_dense(to),
-                 .x = arguments_of(geometry.x),
-                 .y = arguments_of(geometry.y),
-                 .z = arguments_of(geometry.z),
-                 .dst = buffer_of(to)});
+  return launch(
+      chosen.kernel,
+      Call{op, context, src.device()}.with_vectors_within(most_vector_bytes(chosen.loops, call)),
+      {.src = buffer_with_rows(from, geometry.x.size * geometry.channels),
+       .channels = geometry.channels,
+       .volumes = geometry.volumes,
+       .zero_point = geometry.zero_point,
+       .src_is_dense = is_dense(from),
+       .dst_is_dense = is_dense(to),
+       .x = arguments_of(geometry.x),
+       .y = arguments_of(geometry.y),
+       .z = arguments_of(geometry.z),
+       .dst = buffer_of(to)});
 }
 
 }  // namespace

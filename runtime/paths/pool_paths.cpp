@@ -107,10 +107,11 @@ bool fills_lanes(const PoolCall& call) {
          std::min(x.window, x.size) >= (call.is_cuda ? kWarp : 16 / call.lane_bytes());
 }
 
-// Tiles are better where neighbouring windows share their columns.
+// Tiles are better where neighbouring windows share their columns, and for any maximum that they
+// hold.
 bool has_wide_windows(const PoolCall& call) {
-  return fills_lanes(call) &&
-         (call.in.x.outputs == 1 || call.in.x.stride >= 32 || !fits_tile(call));
+  const bool sums_apart = call.in.x.stride >= 32 && call.in.kind != PoolKind::max;
+  return fills_lanes(call) && (call.in.x.outputs == 1 || sums_apart || !fits_tile(call));
 }
 
 bool has_whole_planes(const PoolCall& call) {

@@ -1,6 +1,7 @@
 #include "schedules/cpu/fused_line.h"
 
 #include "schedules/cpu/fused_gather.h"
+#include "schedules/cpu/table_lookups.h"
 #include "schedules/cpu/x86_channels.h"
 #include "schedules/lowering/prefetch.h"
 
@@ -46,8 +47,19 @@ class Line::Reader : public Step {
     return by_lanes.defined() ? by_lanes : Step::interleaved(planes);
   }
 
+  Expr picked(const Image& stage) override {
+    const Image& src = stage.inputs()[0];
+    const Pixelwise& kind = *stage.as<Pixelwise>();
+    return picked_by_shuffles(code_, line_.space_.blocking.target, elements(src),
+                              src.fixed_channels(), kind.picks, kind.fills);
+  }
+
   // Scalar loads between two arrays take a third of the time of moving each lane out and in.
   Expr looked_up(const Expr& indexes, const std::function<Expr(const Expr&)>& entry) override {
+    const Expr shuffled = looked_up_in_registers(
+        code_, line_.space_.blocking.target, indexes,
+        [&](int first, int count) { return Step::looked_up(counting_from(first, count), entry); });
+    if (shuffled.defined()) return shuffled;
     const int lanes = indexes.type().lanes(), unrolled = std::gcd(lanes, 16);
     const Array from = code_.allocate(indexes.type().element_of(), lanes);
     const Array found = code_.allocate(entry(from.load(0)).type(), lanes);

@@ -4,8 +4,10 @@
 #include "schedules/fused/accumulator.h"
 #include "schedules/fused/step.h"
 #include "schedules/lowering/byte_weights.h"
+#include "schedules/lowering/instructions.h"
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/thirds.h"
+#include "schedules/lowering/x86_packs.h"
 #include "schedules/lowering/x86_widths.h"
 
 namespace sylvite::gen {
@@ -51,7 +53,7 @@ void FusedSchedule::write(Code& code, const Fusion& fusion, const Target& target
   write_by_rows(code, fusion, blocking(fusion, target));
 }
 
-void FusedSchedule::finish(Code& code, const std::vector<Fusion>&,
+void FusedSchedule::finish(Code& code, const std::vector<Fusion>& fusions,
                            const std::vector<std::string>& buffers,
                            const Lowering& lowering) const {
   make_body(code, buffers, lowering);
@@ -60,10 +62,15 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>&,
   // A blend's weights are never -1 beside a difference that is.
   multiply_fractions_unchecked_in(optional, kBlendLoop);
   weigh_bytes_in_place(optional);
+  narrow_by_packs(optional);
   pack_whole_vectors(optional);
   map_within_words(optional);
   add_neighbours_in_place(optional);
-  omit_prefetches_on_amd(optional, Var(kStreamLoop));
+  // Where a pass also stores, its arithmetic hides too few of the misses.
+  const auto only_reads = [](const Fusion& fusion) { return fusion.stored.empty(); };
+  if (std::all_of(fusions.begin(), fusions.end(), only_reads))
+    omit_prefetches_on_amd(optional, Var(kStreamLoop));
+  declare_instructions(optional);
 }
 
 }  // namespace sylvite::gen

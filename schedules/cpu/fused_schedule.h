@@ -25,7 +25,7 @@ class FusedSchedule {
   Knob ring_kib_{"ring_kib", 96, 4, 192};
   // Elements, in thousands, below which a task is not split.
   Knob task_kiloelements_{"task_kiloelements", 64, 1, 16384};
-  // How many elements ahead to prefetch the inputs and the outputs, except on AMD; 0 for never.
+  // How many elements ahead to prefetch the inputs and the outputs; 0 for never.
   Knob prefetch_elements_{"prefetch_elements", 1024, 0, 16384};
 };
 

@@ -5,10 +5,6 @@ namespace {
 
 using namespace Halide;
 
-Expr as_elements(int bits, const Expr& vector) {
-  return reinterpret(UInt(bits, vector.type().bits() * vector.type().lanes() / bits), vector);
-}
-
 // Each four pixels move to 16 bytes of their own as words, and then spread out within them.
 Expr padded_to_four(const Expr& bytes) {
   const int pixels = bytes.type().lanes() / 3;

@@ -93,6 +93,10 @@ Expr each_repeated(const Expr& vector, int times) {
   return rearranged(vector, vector.type().lanes() * times, [=](int i) { return i / times; });
 }
 
+Expr as_elements(int bits, const Expr& vector) {
+  return reinterpret(UInt(bits, vector.type().bits() * vector.type().lanes() / bits), vector);
+}
+
 Expr counting_from(const Expr& first, int lanes) {
   return lanes == 1 ? first : Ramp::make(first, make_one(first.type()), lanes);
 }

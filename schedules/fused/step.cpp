@@ -199,6 +199,10 @@ Step::Value Step::of_pointwise(const Image& stage) {
 }
 
 Step::Value Step::of_pixelwise(const Image& stage) {
+  if (!stage.as<Pixelwise>()->picks.empty() && !value_of(stage.inputs()[0]).is_planar) {
+    if (const Expr all = picked(stage); all.defined())
+      return {{code_.let(all), stage.fixed_channels()}};
+  }
   Exprs operands;
   for (const Image& input : stage.inputs()) {
     for (int channel = 0; channel < input.fixed_channels(); ++channel)

@@ -68,6 +68,8 @@ class Step {
   virtual Pixels gathered(const Image& stage, const Exprs& guides) = 0;
   virtual Expr plane_of(const Pixels& pixels, int channel);
   virtual Expr interleaved(const Exprs& planes);
+  // The elements of a stage that only picks channels, if there is a better way than its formula.
+  virtual Expr picked(const Image&) { return {}; }
   virtual Expr looked_up(const Expr& indexes, const std::function<Expr(const Expr&)>& entry);
 
   Code& code_;

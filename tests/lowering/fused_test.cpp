@@ -2,9 +2,11 @@
 #include "generators/pipeline/expressions.h"
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/byte_weights.h"
+#include "schedules/lowering/instructions.h"
 #include "schedules/lowering/products.h"
 #include "schedules/lowering/thirds.h"
 #include "schedules/lowering/written_nests.h"
+#include "schedules/lowering/x86_packs.h"
 #include "schedules/lowering/x86_widths.h"
 #include "tests/lowering/ir.h"
 
@@ -27,6 +29,25 @@ TEST(Pass, DoesNoArithmeticToPutTwoFloatsSideBySide) {
   const auto real = [](const char* name) { return Variable::make(Float(32), name); };
   replace_body(lowering, store(Shuffle::make_concat({real("a"), real("b")})));
   EXPECT_EQ(count_in(lowering.run(store(1)), "b - a"), 0);
+}
+
+TEST(Pass, DeclaresInstructionsInTheKernelAndInEachTask) {
+  const Expr bytes = load(UInt(8), "row", dense(kX, 32));
+  const Stmt shuffles = store(instruction("x86.avx2.pshuf.b", bytes.type(), {bytes, bytes}));
+  const Stmt after = lowered("declare_instructions", declare_instructions,
+                             loop("task", shuffles, ForType::Parallel), store(bytes));
+  const auto declared = [](const Stmt& body) { return Block::make(Evaluate::make(0), body); };
+  EXPECT_EQ(text_of(after), text_of(declared(loop("task", declared(shuffles), ForType::Parallel))));
+}
+
+TEST(Pass, NarrowsFourRegistersInThreePacks) {
+  const auto narrowed = [](int lanes) {
+    return store(saturating_cast(UInt(8, lanes), load(Int(32), "row", dense(kX, lanes))));
+  };
+  const Stmt after =
+      lowered("narrow_by_packs", narrow_by_packs, narrowed(64), narrowed(32), kAvx512);
+  EXPECT_EQ(count_in(after, "packssdw.512"), 2);
+  EXPECT_EQ(count_in(after, "packuswb.512"), 1);
 }
 
 TEST(Pass, KeepsAStrictProductFromItsSum) {
