@@ -85,6 +85,9 @@ function(sylvite_add_catalog)
   if("normalize" IN_LIST families)
     list(APPEND families stats)  # Its first pass.
   endif()
+  if("geometry" IN_LIST families)
+    list(APPEND families remap)  # Its definitions are warps.
+  endif()
   _sylvite_choose(types SYLVITE_TYPES "${SYLVITE_TYPES}" ${SYLVITE_ALL_TYPES})
   _sylvite_choose_isas()
   _sylvite_apply_shipped_tuning()

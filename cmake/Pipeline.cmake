@@ -130,7 +130,7 @@ function(sylvite_add_pipeline name)
   # The ops that it leaves to the library. From source, a family that is linked takes minutes to build, so
   # only those that the definition names are.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${arg_SOURCE}")
-  foreach(family IN ITEMS reduce integral pool)
+  foreach(family IN ITEMS reduce integral pool resize preprocess)
     file(STRINGS "${arg_SOURCE}" mentions REGEX ${family})
     get_target_property(is_built sylvite::${family} IMPORTED)
     if(is_built OR mentions)

@@ -70,6 +70,10 @@ Image Graph::load(int slot) {
                   slots[slot].origin);
 }
 
+gen::Extent Graph::extent_of(int slot) const {
+  return gen::loaded(slots[slot].buffer, slots[slot].plain.count, arithmetic).extent();
+}
+
 Image Graph::image_of(const gen::Image& stage, int sized_like, const Origin& origin) {
   const std::function<void(const gen::Image&)> record = [&](const gen::Image& one) {
     if (made.count(one) > 0) return;

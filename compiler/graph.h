@@ -83,6 +83,7 @@ class Graph {
   void add_argument(int slot, const std::string& name, const Where& where);
   // The image in a slot.
   Image load(int slot);
+  gen::Extent extent_of(int slot) const;
   // Records the origin of each stage that has none yet.
   Image image_of(const gen::Image& stage, int sized_like, const Origin& origin);
 

@@ -1,5 +1,7 @@
 // The ops that a pipeline leaves to the library's own kernels.
 #include "compiler/op_call.h"
+#include "ops/frame.h"
+#include "ops/preprocess_rules.h"
 #include "shells/types.h"
 
 namespace sylvite::pipeline {
@@ -16,13 +18,24 @@ std::string spelled(const PerAxis& axes) {
   return "{" + text + "}";
 }
 
+std::string spelled(const sylvite::Numbers& numbers) {
+  std::ostringstream text;
+  for (int i = 0; i < numbers.size(); ++i)
+    text << (i > 0 ? ", " : "") << std::hexfloat << numbers[i];
+  return "{" + text.str() + "}";
+}
+
+const char* spelled(bool flag) {
+  return flag ? "true" : "false";
+}
+
 // `measure` and `call` are C++; see runtime/ops/pipeline_steps.h.
 Image by_library(const OpCall& op, const Image& src, gen::Type type, const std::string& measure,
-                 const std::string& call) {
+                 const std::string& call, int channels = 0) {
   Graph& graph = op.graph();
-  const int slot = graph.add_slot(
-      {"", detail::PipelineSlot::cut, gen::public_type(type), src.channels(), op.sized_like()},
-      "the result of " + op.origin().op, op.origin());
+  const int slot = graph.add_slot({"", detail::PipelineSlot::cut, gen::public_type(type),
+                                   channels > 0 ? channels : src.channels(), op.sized_like()},
+                                  "the result of " + op.origin().op, op.origin());
   graph.slots[slot].measure = measure;
   graph.library_calls.push_back({src, graph.load(slot), slot, call});
   return graph.library_calls.back().result;
@@ -66,14 +79,46 @@ Image pool(const Image& src, const PoolOptions& options, Where where) {
   call.choice("kind", options.kind);
   call.choice("padding", options.padding);
   if (options.window.size() == 0) call.refuse("options.window is not set");
-  const std::string text =
-      "{" + spelled("PoolKind", options.kind) + ", " + spelled(options.window) + ", " +
-      spelled(options.stride) + ", " + spelled(options.dilation) + ", " +
-      spelled("Padding", options.padding) + ", " + spelled(options.pad_before) + ", " +
-      spelled(options.pad_after) + (options.ceil ? ", true, " : ", false, ") +
-      spelled(options.count_padding) + ", " + std::to_string(options.zero_point) + "}";
+  const std::string text = "{" + spelled("PoolKind", options.kind) + ", " +
+                           spelled(options.window) + ", " + spelled(options.stride) + ", " +
+                           spelled(options.dilation) + ", " + spelled("Padding", options.padding) +
+                           ", " + spelled(options.pad_before) + ", " + spelled(options.pad_after) +
+                           ", " + spelled(options.ceil) + ", " + spelled(options.count_padding) +
+                           ", " + std::to_string(options.zero_point) + "}";
   return by_library(call, src, call.stage().type(), "pooled_size(src, " + text + ")",
                     "pool_image(src, dst, " + text + ", context)");
+}
+
+Image resize(const Image& src, const Size& size, const ResizeOptions& options, Where where) {
+  const OpCall call("resize", where, "src", src, detail::kFourTypes);
+  call.choice("interpolation", options.interpolation);
+  return by_library(call, src, call.stage().type(), call.spelled(size),
+                    "resize(src, dst, {" + spelled("Interpolation", options.interpolation) + ", " +
+                        spelled(options.antialias) + "}, context)");
+}
+
+Image preprocess(const Image& src, Type type, const Size& size, TensorOrder layout,
+                 const PreprocessOptions& options, Where where) {
+  const OpCall call("preprocess", where, "src", src, {Type::u8});
+  call.require(detail::check_preprocess_options("preprocess", options));
+  call.require(detail::check_choice("preprocess", detail::kPreprocessLayouts, layout));
+  call.of_pixels("src", src, Type::u8, detail::layout_of(options.format).channels);
+  call.spelled(size);
+  const std::string text =
+      "{" + spelled("PixelFormat", options.format) + ", " +
+      spelled("PreprocessOrder", options.order) + ", " + spelled("Fit", options.fit) + ", " +
+      std::to_string(options.shorter_side) + ", " +
+      spelled("Interpolation", options.interpolation) + ", " + spelled(options.antialias) + ", " +
+      spelled(options.pad_value) + ", " + spelled(options.scale) + ", " + spelled(options.mean) +
+      ", " + spelled(options.std) + ", " + spelled("YuvMatrix", options.matrix) + ", " +
+      spelled(options.full_range) + "}";
+  const int channels = detail::channels_in(options.order),
+            planes = layout == TensorOrder::channels_first ? channels : 1;
+  return by_library(
+      call, src, call.type_among(type, detail::kPreprocessResults),
+      call.spelled({size.width, size.height * planes}),
+      "preprocess_image(src, dst, " + std::to_string(planes) + ", " + text + ", context)",
+      channels / planes);
 }
 
 }  // namespace sylvite::pipeline

@@ -85,8 +85,8 @@ std::vector<gen::Image> stages_of(const std::vector<Image>& inputs, const Pixel&
   std::vector<gen::Image> stages;
   for (const Image& input : inputs) stages.push_back(input.node()->stage);
   if (uses_place(values))
-    stages.insert(stages.end(),
-                  {gen::coordinate({false}, stages[0]), gen::coordinate({true}, stages[0])});
+    stages.insert(stages.end(), {gen::coordinate({false}, stages[0].extent(), stages[0]),
+                                 gen::coordinate({true}, stages[0].extent(), stages[0])});
   return stages;
 }
 

@@ -109,10 +109,24 @@ gen::Reals OpCall::numbers(const std::string& argument, const Numbers& numbers,
   return reals;
 }
 
+int OpCall::new_size(const std::string& measure, const std::string& name) const {
+  const int slot = graph().add_slot({"", detail::PipelineSlot::size, Type::u8, 1, sized_like()},
+                                    name.empty() ? "the result of " + origin_.op : name, origin_);
+  graph().slots[slot].measure = measure;
+  return slot;
+}
+
+std::string OpCall::spelled(const Size& size) const {
+  const ImageView like(nullptr, Type::u8, {size.width, size.height});
+  require(detail::check_layout({origin_.op.c_str(), "size", like}));
+  require(detail::check_not_empty({origin_.op.c_str(), "size", like}));
+  return "ImageLayout{" + std::to_string(size.width) + ", " + std::to_string(size.height) + "}";
+}
+
 // An undefined border may hold anything, and so is replicated.
 gen::BorderRule OpCall::border(Border border, const BorderValue& value) const {
   using Halide::Internal::make_bool;
-  choice("border", border);
+  require(detail::check_choice(origin_.op.c_str(), detail::kWindowBorders, border));
   check_count("options.border_value", value.size(), 0);
   gen::BorderRule rule{make_bool(border == Border::constant),
                        make_bool(border == Border::replicate || border == Border::undefined),

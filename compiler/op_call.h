@@ -47,6 +47,11 @@ class OpCall {
   // Has the runtime apply the rule to a number that is an argument as it stands.
   void restrict(const Number& number, detail::PipelineSlot::Rule rule) const;
 
+  // A slot for the size that this C++ gives, in terms of `src`; see runtime/ops/pipeline_steps.h.
+  int new_size(const std::string& measure, const std::string& name = "") const;
+  // As such C++, once it is checked.
+  std::string spelled(const Size& size) const;
+
   Image result(const gen::Image& stage) const {
     return graph().image_of(stage, sized_like(), origin_);
   }

@@ -76,11 +76,14 @@ class Planner {
         plan_.cuts.push_back({origin_of(stage), "it needs " + graph_.slots[slot].origin.op +
                                                     "'s statistic of a whole image first"});
     }
-    if (stage.as<gen::Gather>() == nullptr) return;
+    if (!stage.reads_from_memory()) return;
     for (const Stage& guide : gen::Fusion().operands_of(stage)) mark_guides(guide);
     if (stage.inputs()[0].as<gen::Loaded>() != nullptr) return;
     plan_.cuts.push_back(
-        {origin_of(stage), "it may read any pixel of its source, which must first be whole"});
+        {origin_of(stage),
+         stage.as<gen::Gather>() != nullptr
+             ? "it may read any pixel of its source, which must first be whole"
+             : "it reads its source at another size, so that must first be whole"});
     store(stage.inputs()[0]);
   }
 
@@ -140,7 +143,7 @@ class Planner {
     int level = stage.as<gen::Loaded>() != nullptr ? level_of_slot(slot_of(stage)) : 0;
     for (const int slot : slots_read_by(stage)) level = std::max(level, level_of_slot(slot));
     for (const Stage& input : stage.inputs()) {
-      const bool is_gathered = stage.as<gen::Gather>() != nullptr && input == stage.inputs()[0] &&
+      const bool is_gathered = stage.reads_from_memory() && input == stage.inputs()[0] &&
                                input.as<gen::Loaded>() == nullptr;
       level =
           std::max(level, level_of(input) + (is_gathered || set_apart_.count(input) > 0 ? 1 : 0));
@@ -271,7 +274,7 @@ class Planner {
     for (const Stage& stage : fusion.stages()) {
       if (!fusion.buffer_of(stage).empty()) {
         add_stream(fusion.buffer_of(stage));
-      } else if (gen::border_of(stage) != nullptr || stage.as<gen::Gather>() != nullptr ||
+      } else if (gen::border_of(stage) != nullptr || stage.reads_from_memory() ||
                  stage.as<gen::Coordinate>() != nullptr) {
         plain.may_join = false;
       }

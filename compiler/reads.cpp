@@ -28,6 +28,7 @@ class FindNames : public IRGraphVisitor {
 
 std::vector<Expr> formulas_of(const gen::Image& stage) {
   if (const auto* uniform = stage.as<gen::Uniform>()) return uniform->numbers;
+  if (const auto* gather = stage.as<gen::Gather>()) return gather->coefficients;
   std::vector<Expr> elements, formulas;
   std::vector<gen::Pixelwise::Pixel> pixels;
   for (const gen::Image& input : stage.inputs()) {
@@ -56,7 +57,9 @@ std::set<int> slots_read_by(const gen::Image& stage) {
   std::set<int> slots;
   for (const Expr& formula : formulas_of(stage)) {
     for (const std::string& name : names_read_by(formula)) {
-      if (const int slot = Graph::slot_named(name); slot >= 0) slots.insert(slot);
+      const bool is_only_its_size = name.find(".extent.") != std::string::npos;
+      if (const int slot = Graph::slot_named(name); slot >= 0 && !is_only_its_size)
+        slots.insert(slot);
     }
   }
   return slots;

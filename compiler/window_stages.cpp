@@ -1,6 +1,5 @@
-// The ops that read other pixels than their own.
+// The ops that read a window around each pixel.
 #include "compiler/op_call.h"
-#include "generators/ops/remap.h"
 #include "shells/baked_convolve.h"
 
 namespace sylvite::pipeline {
@@ -37,20 +36,6 @@ std::string checked_taps(const OpCall& call, const Taps& taps) {
   return text.str();
 }
 
-Image remapped(const OpCall& call, const Image& sized, const gen::Image& map_x,
-               const gen::Image& map_y, const RemapOptions& options) {
-  using Halide::Internal::make_bool;
-  call.choice("interpolation", options.interpolation);
-  if (options.border == Border::reflect101)
-    call.refuse("options.border is reflect101; it must be constant, replicate or undefined");
-  const gen::Resampling how{options.interpolation == Interpolation::bilinear,
-                            make_bool(options.interpolation == Interpolation::floor),
-                            make_bool(options.border == Border::replicate),
-                            call.border(options.border, options.border_value).value};
-  return call.graph().image_of(gen::remap(call.stage(), map_x, map_y, how),
-                               sized.node()->sized_like, call.origin());
-}
-
 }  // namespace
 
 Image convolve(const Image& src, const Taps& taps, const ConvolveOptions& options, Where where) {
@@ -72,24 +57,6 @@ Image convolve(const Image& src, const Taps& taps, Type type, const ConvolveOpti
   call.require(gen::convolve_in_pass(call.stage(), baked, result,
                                      call.border(options.border, options.border_value), sums));
   return call.result(sums);
-}
-
-Image remap(const Image& src, const Image& map_x, const Image& map_y, const RemapOptions& options,
-            Where where) {
-  const OpCall call("remap", where, "src", src, detail::kU8U16F32);
-  const gen::Image across = call.of_pixels("map_x", map_x, Type::f32, 1);
-  const gen::Image down = call.of_pixels("map_y", map_y, Type::f32, 1);
-  call.graph().require_same_size(map_y.node()->sized_like, map_x.node()->sized_like);
-  return remapped(call, map_x, across, down, options);
-}
-
-Image remap(const Image& src, const Image& map_xy, const RemapOptions& options, Where where) {
-  const OpCall call("remap", where, "src", src, detail::kU8U16F32);
-  const gen::Image both = call.of_pixels("map_xy", map_xy, Type::f32, 2);
-  const auto along = [&](int axis) {
-    return gen::mix_channels(both, {axis}, call.numbers("fill", 0));
-  };
-  return remapped(call, map_xy, along(0), along(1), options);
 }
 
 Image shift(const Image& src, int right, int down, const ShiftOptions& options, Where where) {

@@ -35,7 +35,7 @@ if(COMMAND sylvite_add_kernel)  # An installed Sylvite has these only given Hali
   include(pipelines.cmake)
 endif()
 
-example(demo demo.cpp picture.cpp report.cpp LINK PkgConfig::stb)
+example(demo camera_job.cpp demo.cpp picture.cpp report.cpp LINK camera PkgConfig::stb)
 example(cuda_camera cuda_camera.cpp LINK CUDA::cudart_static)
 example(edges edges.cpp LINK gaussian5 sobel_x)
 example(opencv_step opencv_step.cpp LINK opencv_core opencv_imgproc)

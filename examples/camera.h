@@ -1,4 +1,4 @@
-// The examples' made-up camera: its lens, and the filter that follows the correction.
+// The examples' made-up camera: its lens, and what follows the correction.
 #pragma once
 
 #include <sylvite/sylvite.h>
@@ -28,3 +28,8 @@ inline std::vector<float> undistortion_map(int64_t width, int64_t height) {
 constexpr std::array<int16_t, 9> kSharpenTaps = {-1, -2, -1, -2, 28, -2, -1, -2, -1};
 constexpr sylvite::ConvolveOptions kSharpenOptions{.scale = 16,
                                                    .rounding = sylvite::Rounding::nearest_even};
+
+// What a YOLO detector takes.
+constexpr int kDetectorSide = 640;
+constexpr sylvite::PreprocessOptions kLetterbox{
+    .fit = sylvite::Fit::letterbox, .pad_value = 114, .scale = 1 / 255.0};

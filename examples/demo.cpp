@@ -1,14 +1,14 @@
-// A camera job: undistort a picture, sharpen it, measure it before and after, stretch its contrast,
-// and find its local brightness.
+// A camera job. A picture becomes an NV12 frame, which is undistorted, measured for focus and
+// letterboxed to a tensor: by one pipeline, and again by the library's calls.
 #include <sylvite/sylvite.h>
 
 #include <cinttypes>
 #include <cstdio>
+#include <cstring>
 #include <filesystem>
 #include <string>
 
-#include "camera.h"
-#include "local_mean.h"
+#include "camera_job.h"
 #include "picture.h"
 #include "report.h"
 #include "test_chart.h"
@@ -17,83 +17,30 @@ namespace sv = sylvite;
 
 namespace {
 
-sv::Status save(const sv::ImageView& picture, const std::filesystem::path& path) {
-  const sv::Status status = write_picture(picture, path);
-  if (status) std::printf("  wrote %s\n", path.c_str());
-  return status;
+void save(const sv::ImageView& picture, const std::filesystem::path& path) {
+  require(write_picture(picture, path));
+  std::printf("  wrote %s\n", path.c_str());
 }
 
-using Stage = std::function<sv::Status(const sv::MutableImageView&, const sv::Context&)>;
-
-// Times a stage that writes a new image.
-sv::Result<sv::Image> produce(const char* name, sv::Type type, const sv::ImageLayout& layout,
-                              const Stage& stage) {
-  auto output = sv::Image::allocate(type, layout);
-  if (!output) return output;
-  const sv::Status status = timed(
-      name, [&](const sv::Context& context) { return stage(output.value().view(), context); });
-  if (!status) return status;
-  return output;
-}
-
-// Runs a plan into a new picture, and saves that as <name>.png.
-template <class Plan>
-sv::Result<sv::Image> run_plan(const std::string& name, const sv::Result<Plan>& plan,
-                               const sv::ImageView& src, const std::filesystem::path& folder) {
-  if (!plan) return plan.status();
-  auto output =
-      produce(name.c_str(), plan.value().output_type(), plan.value().output_layout(),
-              [&](auto dst, auto context) { return plan.value().run(src, dst, context); });
-  if (!output) return output;
-  if (auto status = save(output.value().view(), folder / (name + ".png")); !status) return status;
-  return output;
-}
-
-sv::Status save_normalized(const sv::ImageView& frame, const std::filesystem::path& folder) {
-  const auto stretched = produce(
-      "normalize", sv::Type::u8, {frame.width(), frame.height(), frame.channels()},
-      [&](auto dst, auto context) {
-        return sv::normalize(frame, dst,
-                             {.norm = sv::NormalizeBy::min_max, .alpha = 0, .beta = 255}, context);
-      });
-  return stretched ? save(stretched.value().view(), folder / "normalize.png") : stretched.status();
-}
-
-// An integral takes one channel. Seen as a row for each pixel, a dense frame reduces to grey.
-sv::Status save_local_mean(const sv::ImageView& frame, const std::filesystem::path& folder) {
-  const int64_t width = frame.width();
-  const int64_t height = frame.height();
-  const sv::ImageView pixels(frame.data(), frame.type(), {frame.channels(), width * height});
-  auto grey = produce("reduce", sv::Type::f32, {1, width * height}, [&](auto dst, auto context) {
-    return sv::reduce(pixels, dst, {sv::ReduceOp::avg, sv::ReduceTo::column}, context);
-  });
-  if (!grey) return grey.status();
-  const sv::MutableImageView plane(grey.value().view().data(), sv::Type::f32, {width, height});
-  const auto sums =
-      produce("integral", sv::Type::f64, {width + 1, height + 1},
-              [&](auto dst, auto context) { return sv::integral(plane, dst, context); });
-  if (!sums) return sums.status();
-  take_local_means(sums.value().view(), std::max(width, height) / 50, plane);
-  return save(plane, folder / "local_mean.png");
-}
-
-sv::Status run_camera_job(const sv::ImageView& frame, const std::filesystem::path& folder) {
+void run_camera_job(const sv::ImageView& picture, const std::filesystem::path& folder) {
   std::printf("\nThe input\n");
-  if (auto status = print_statistics(frame); !status) return status;
+  require(print_statistics(picture));
 
-  std::printf("\nThe camera job\n");
-  const std::vector<float> pairs = undistortion_map(frame.width(), frame.height());
-  const sv::ImageView map = sv::image(pairs.data(), {frame.width(), frame.height(), 2});
-  const auto flat = run_plan("undistort", sv::Remap::plan(frame, map), frame, folder);
-  if (!flat) return flat.status();
-
-  const sv::ImageView taps = sv::image(kSharpenTaps.data(), {3, 3});
-  const auto sharpen = sv::Convolve::plan(flat.value().view(), taps, frame.type(), kSharpenOptions);
-  const auto sharp = run_plan("sharpen", sharpen, flat.value().view(), folder);
-  if (!sharp) return sharp.status();
-  if (auto status = print_statistics(sharp.value().view()); !status) return status;
-  if (auto status = save_normalized(sharp.value().view(), folder); !status) return status;
-  return save_local_mean(sharp.value().view(), folder);
+  std::printf("\nFrom NV12: undistort, measure the focus, and letterbox to 3x640x640 f32\n");
+  CameraJob job(picture);
+  CameraJob::Results fused = job.new_results(), unfused = job.new_results();
+  require(
+      timed("fused", [&](const sv::Context& context) { return job.run_fused(fused, context); }));
+  std::printf("  focus %.3f\n", fused.moments[1]);
+  require(timed("unfused",
+                [&](const sv::Context& context) { return job.run_unfused(unfused, context); }));
+  std::printf("  focus %.3f\n", unfused.moments[1]);
+  const bool agree = std::memcmp(fused.planes.data(), unfused.planes.data(),
+                                 fused.planes.row_bytes() * fused.planes.height()) == 0;
+  std::printf("The two tensors %s.\n", agree ? "have the same bits" : "differ");
+  save(job.frame(), folder / "frame.png");
+  save(fused.flat, folder / "undistort.png");
+  save(job.picture_of(fused.planes), folder / "letterbox.png");
 }
 
 }  // namespace
@@ -114,9 +61,8 @@ int main(int argc, char** argv) try {
               frame.width(), frame.height(), frame.channels(), frame.channels() == 1 ? "" : "s",
               sv::name(frame.type()));
   std::filesystem::create_directories(argv[1]);
-  const sv::Status status = run_camera_job(frame, argv[1]);
-  if (!status) std::fprintf(stderr, "%s\n", status.message());
-  return status ? 0 : 1;
+  run_camera_job(frame, argv[1]);
+  return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -41,14 +41,6 @@ sv::Result<sv::Image> read_picture(const std::string& path) {
 }
 
 sv::Status write_picture(const sv::ImageView& picture, const std::string& path) {
-  if (picture.type() != sv::Type::u8) {
-    auto bytes =
-        sv::Image::allocate(sv::Type::u8, {picture.width(), picture.height(), picture.channels()});
-    if (!bytes) return bytes.status();
-    const sv::Status status =
-        sv::normalize(picture, bytes.value().view(), {sv::NormalizeBy::min_max, 0, 255});
-    return status ? write_picture(bytes.value().view(), path) : status;
-  }
   const int written = stbi_write_png(
       path.c_str(), static_cast<int>(picture.width()), static_cast<int>(picture.height()),
       static_cast<int>(picture.channels()), picture.data(), static_cast<int>(picture.row_bytes()));

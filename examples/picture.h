@@ -8,5 +8,5 @@
 // A PNG of 8 or 16 bits, or a JPEG, with the channels that it was saved with.
 sylvite::Result<sylvite::Image> read_picture(const std::string& path);
 
-// As a PNG of 8 bits. A picture of another type is stretched to fill them.
+// A u8 picture, as a PNG.
 sylvite::Status write_picture(const sylvite::ImageView& picture, const std::string& path);

@@ -69,10 +69,16 @@ set(pool ${ops}/pool ${ops}/averages generators/tiling/window_walk ${nests}/cell
          generators/tiling/row_tiles ${fast}/pool/small_planes ${fast}/pool/small_windows ${fast}/pool/wide_windows)
 set(pointwise ${ops}/arithmetic ${ops}/averages ${ops}/channels ${ops}/comparisons ${ops}/linear ${ops}/reals)
 set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusion schedules/fused/lanes
-          schedules/fused/scalars schedules/fused/step schedules/lowering/byte_weights
+          schedules/fused/memory_reads schedules/fused/shared_work schedules/fused/scalars schedules/fused/step schedules/lowering/byte_weights
           schedules/lowering/instructions schedules/lowering/products schedules/lowering/thirds schedules/lowering/written_nests
           schedules/lowering/x86_packs)
-set(fused_on_cpu fused_gather fused_line fused_ring fused_rows table_lookups x86_channels)
+set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled row_writes table_lookups transposes
+                 x86_channels)
+set(written schedules/fused/code schedules/fused/lanes schedules/fused/scalars schedules/lowering/written_nests)
+set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
+set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fused/resample_job
+           schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/x86_packs)
+set(resize_on_cpu line_sums preprocess_tiles resample_tiles resize_tiles row_writes transposes x86_channels)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 
 sylvite_shell(shells/statistics USES ${statistics} ${fold} SCHEDULES fold_schedule)
@@ -84,6 +90,13 @@ sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedu
 sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest SCHEDULES scan_schedule)
 sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest
               SCHEDULES store_schedule remap_schedule)
+sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
+sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
+sylvite_shell(shells/moves CPU_ONLY USES ${written} SCHEDULES moves_schedule row_writes transposes)
+sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${resize_on_cpu})
+sylvite_shell(shells/resize_weights CPU_ONLY USES ${resize} SCHEDULES line_sums transposes)
+sylvite_shell(shells/preprocess USES ${resize} ${ops}/averages ${ops}/channels ${ops}/reals ${ops}/yuv
+              SCHEDULES resample_schedule ON_CPU ${resize_on_cpu})
 sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled
               SCHEDULES stencil_schedule tiles tiled_convolve)
 sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tiling/bordered ${fast}/convolve/direct
@@ -97,8 +110,9 @@ list(TRANSFORM compiler REPLACE "\\.cpp$" "")
 list(REMOVE_ITEM compiler compiler/shell)
 add_library(sylvite_compiler STATIC EXCLUDE_FROM_ALL)
 _sylvite_uses_halide(sylvite_compiler)
-_sylvite_link_sources(sylvite_compiler ${compiler} ${pointwise} ${statistics} ${remap} ${baked_taps} ${ops}/mapping ${fused}
-                      runtime/core/checks runtime/core/cores runtime/ops/descriptor runtime/ops/pointwise_rules)
+_sylvite_link_sources(sylvite_compiler ${compiler} ${pointwise} ${statistics} ${remap} ${warp} ${baked_taps} ${ops}/mapping
+                      ${ops}/yuv ${fused} runtime/core/checks runtime/core/cores runtime/ops/descriptor runtime/ops/pointwise_rules
+                      runtime/ops/frame runtime/ops/preprocess_rules runtime/ops/warp_rules)
 foreach(device IN ITEMS cpu cuda)
   add_library(sylvite_compiler_${device} STATIC EXCLUDE_FROM_ALL ../compiler/shell.cpp)
   _sylvite_uses_halide(sylvite_compiler_${device})

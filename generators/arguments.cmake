@@ -67,3 +67,36 @@ sylvite_arguments(reorder
 sylvite_arguments(pointwise
   "Buffer<void,2> a" "Buffer<void,2> b" "Buffer<uint8_t,2> mask" "double[4] operand" "double[12] numbers"
   "int[4] choices" "int channels 1 4" "bool aligned" "Buffer<void,2> dst")
+
+# With a `map_step` of 0 the matrix gives the coordinates, and otherwise the maps do.
+sylvite_arguments(warp
+  "Buffer<void,2> src" "Buffer<float,2> map_x" "Buffer<float,2> map_y" "int map_step" "bool rounds_down"
+  "double[9] matrix" "bool is_inverse" "bool is_perspective" "int border" "uint64_t[4] border_bits"
+  "bool is_signed" "int width" "int height" "Buffer<uint8_t,2> dst")
+
+# Only pad has a border, and a `fill` for it.
+sylvite_arguments(moves
+  "Buffer<uint8_t,2> src" "int src_width" "int src_height" "int left" "int top" "int border"
+  "Buffer<uint8_t,2> fill" "int width" "int height" "Buffer<uint8_t,2> dst")
+
+sylvite_arguments(yuv_to_rgb
+  "Buffer<uint8_t,2> luma" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_bt709"
+  "bool is_full_range" "bool aligned" "Buffer<uint8_t,2> dst")
+# It writes the chroma too.
+sylvite_arguments(rgb_to_yuv
+  "Buffer<uint8_t,2> src" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_blue_first"
+  "bool is_v_first" "bool is_bt709" "bool is_full_range" "bool aligned" "Buffer<uint8_t,2> dst")
+
+# See runtime/ops/resize_axis.h. The addresses of a plan's weights are 0 if there is none.
+sylvite_arguments(resize_axis "int from" "int to" "int filter" "int taps" "int bits")
+sylvite_arguments(resize_weights "resize_axis axis" "Buffer<uint8_t,2> dst")
+sylvite_arguments(resize
+  "uint64_t address" "int pitch" "int channels 1 4" "resize_axis across" "resize_axis down"
+  "uint64_t across_weights" "uint64_t down_weights" "Buffer<uint8_t,2> dst")
+
+# See runtime/ops/preprocess_item.h, and for the frames' layout schedules/fused/resample_job.h.
+sylvite_arguments(preprocess
+  "Buffer<uint8_t,2> items" "int count" "int planes 1 3" "int source_channels 1 3" "int luma_step 1 4"
+  "int chroma_step 1 4" "int[3] offsets" "bool is_yuv" "bool is_bt709" "bool is_full_range"
+  "bool makes_blue_first" "float[3] gain" "float[3] bias" "float[3] pad_value" "int channels 1 3"
+  "bool is_planar" "int width" "int height" "Buffer<uint8_t,2> dst")

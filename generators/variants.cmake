@@ -61,7 +61,7 @@ set(scan FAMILY integral GENERATOR integral CPU_ONLY *_narrow BASELINE_ONLY *_na
 sylvite_kernel(integral ${scan} TYPES u8 u16 f32 VARY squares narrow)
 sylvite_kernel(integral_to_u32 ${scan} PARAMS to_u32=true TYPES u8 VARY narrow)
 
-sylvite_ops(remap remap)
+sylvite_ops(remap remap warp_affine warp_perspective)
 sylvite_generator(remap SCHEDULE store ARGUMENTS remap)
 sylvite_generator(remap_plan SHELL remap SCHEDULE remap ARGUMENTS remap_plan)
 sylvite_generator(fixed_remap SHELL remap SCHEDULE remap ARGUMENTS fixed_remap)
@@ -70,6 +70,27 @@ sylvite_kernel(remap_plan FAMILY remap GENERATOR remap_plan TYPES u8 u16 ALIAS f
                VARY method BASELINE_ONLY *)
 sylvite_kernel(fixed_remap NAME remap FAMILY remap GENERATOR fixed_remap TYPES u8 u16 f32
                VARY pixel=c1,c2,c3,c4 method)
+# These also serve the calls of remap that the kernels above do not, and define the ops that only move
+# pixels.
+sylvite_axis(interpolation PUBLIC Interpolation nearest bilinear bicubic)
+sylvite_generator(warp SCHEDULE fused ARGUMENTS warp)
+sylvite_kernel(warp FAMILY remap GENERATOR warp TYPES u8 u16 f32 f64 VARY pixel=c1,c2,c3,c4 interpolation
+               ALIAS s8=warp_u8 s16=warp_u16 f16=warp_u16 u32=warp_f32 s32=warp_f32
+               EXCEPT f64_*_bi* BASELINE_ONLY f64*)
+
+sylvite_ops(geometry flip transpose rotate pad)
+sylvite_axis(move padded reversed transposed)
+sylvite_generator(moves SCHEDULE moves ARGUMENTS moves)
+sylvite_kernel(move FAMILY geometry GENERATOR moves TYPES u8 VARY move bytes=1,2,3,4,6,8,12,16 CPU_ONLY *)
+
+# A CPU works by `tiles` unless a window is very long.
+sylvite_ops(resize resize)
+sylvite_generator(resize SCHEDULE resample ARGUMENTS resize)
+sylvite_generator(resize_weights SCHEDULE resample ARGUMENTS resize_weights)
+sylvite_kernel(resize FAMILY resize GENERATOR resize TYPES u8 u16 s16 f32 VARY tiles
+               CPU_ONLY *_tiles BASELINE_ONLY u8 ?16 f32)
+sylvite_kernel(resize_weights FAMILY resize GENERATOR resize_weights TYPES u8 f32
+               ALIAS u16=resize_weights_f32 s16=resize_weights_f32 CPU_ONLY * BASELINE_ONLY *)
 
 # A form is the arithmetic of a fast path. Separable ones go along the rows and then down the columns.
 # `16` sums in 16 bits, and `16_along` does so only along the rows. `bytes` takes s8 taps, four at a time.
@@ -103,6 +124,9 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_tiles*
                CUDA_ONLY *_unaligned*
                DOT f16_average*)
+sylvite_kernel(reorder_channels FAMILY pool GENERATOR reorder PARAMS has_blocks=false TYPES u8 u16 u32
+               VARY channels_last pixel=any,c3 CPU_ONLY *_c3 ALIAS s8=reorder_channels_u8 s16=reorder_channels_u16
+               f16=reorder_channels_u16 s32=reorder_channels_u32 f32=reorder_channels_u32)
 sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32 VARY to_blocks channels_last
                ALIAS s8=reorder_u8 s16=reorder_u16 f16=reorder_u16 s32=reorder_u32 f32=reorder_u32)
 
@@ -135,3 +159,15 @@ sylvite_pointwise_op(lookup TYPES u8 u16 VARY result=u8,u16,f32)
 sylvite_pointwise_op(magnitude TYPES s16 f32 VARY result=u8,u16,s16,f32)
 sylvite_pointwise_op(mix_channels TYPES u8 u16 f32 ALIAS s16=mix_channels_u16 VARY ${pixels} mixed=1,2,3,4)
 sylvite_pointwise_op(to_gray TYPES u8 u16 f32 VARY order)
+
+sylvite_ops(colour yuv_to_rgb rgb_to_yuv)
+sylvite_axis(format PUBLIC PixelFormat nv12 nv21 i420 yuyv uyvy)
+sylvite_generator(yuv_to_rgb SHELL yuv SCHEDULE fused ARGUMENTS yuv_to_rgb)
+sylvite_generator(rgb_to_yuv SHELL yuv SCHEDULE fused ARGUMENTS rgb_to_yuv)
+sylvite_kernel(yuv_to_rgb FAMILY colour GENERATOR yuv_to_rgb TYPES u8 VARY format order)
+sylvite_kernel(rgb_to_yuv FAMILY colour GENERATOR rgb_to_yuv TYPES u8 VARY pixel=c3,c4 pairs)
+
+sylvite_ops(preprocess preprocess)
+sylvite_generator(preprocess SCHEDULE resample ARGUMENTS preprocess)
+sylvite_kernel(preprocess FAMILY preprocess GENERATOR preprocess TYPES u8 VARY result=u8,s8,f16,f32 tiles
+               CPU_ONLY *_tiles BASELINE_ONLY u8_?8 u8_f??)

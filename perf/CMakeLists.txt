@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_library(sylvite_cases OBJECT
-  case.cpp convolve_cases.cpp inputs.cpp measure.cpp peers/peers.cpp pointwise_cases.cpp pool_cases.cpp
-  reduction_cases.cpp remap_cases.cpp statistics_cases.cpp sweep.cpp)
+  case.cpp convolve_cases.cpp frame_cases.cpp geometry_cases.cpp inputs.cpp measure.cpp peers/peers.cpp
+  pointwise_cases.cpp pool_cases.cpp reduction_cases.cpp remap_cases.cpp resize_cases.cpp statistics_cases.cpp sweep.cpp)
 target_include_directories(sylvite_cases PUBLIC .)
 target_link_libraries(sylvite_cases PUBLIC sylvite_test_support)
 

@@ -78,6 +78,10 @@ const test::Pixels& Input::pixels(int seed) const {
       shape, make);
 }
 
+std::string Input::pixel_name() const {
+  return name(type) + ("/c" + std::to_string(shape.channels));
+}
+
 std::string Input::size_name() const {
   return (content == Content::unsaturated ? "unsaturated/"
           : margin > 0                    ? "region/"

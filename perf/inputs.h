@@ -25,6 +25,7 @@ struct Input {
   int64_t margin = 0;  // If not 0, it is a region, with this many pixels on either side.
 
   const test::Pixels& pixels(int seed = 0) const;
+  std::string pixel_name() const;  // Such as "u8/c3".
   // How a case's name ends, such as "region/640x480".
   std::string size_name() const;
 };

@@ -63,7 +63,11 @@ Case drawn_case(uint32_t seed, int index) {
                                                {20, draw_convolve},
                                                {8, draw_image_pool},
                                                {9, draw_layer_pool},
-                                               {20, draw_pointwise}})(dice);
+                                               {20, draw_pointwise},
+                                               {14, draw_resize},
+                                               {9, draw_geometry},
+                                               {4, draw_colour},
+                                               {5, draw_preprocess}})(dice);
   drawn.repeat = "--sweep --seed " + std::to_string(seed) + " --call " + std::to_string(index);
   // Two draws may be alike, but each has a row of its own.
   drawn.name.insert(drawn.name.rfind('/'), "/call" + std::to_string(index));

@@ -18,6 +18,10 @@ Case draw_integral(test::Dice& dice);
 Case draw_remap(test::Dice& dice);
 Case draw_convolve(test::Dice& dice);
 Case draw_pointwise(test::Dice& dice);
+Case draw_resize(test::Dice& dice);
+Case draw_geometry(test::Dice& dice);
+Case draw_colour(test::Dice& dice);
+Case draw_preprocess(test::Dice& dice);
 Case draw_image_pool(test::Dice& dice);
 Case draw_layer_pool(test::Dice& dice);
 

@@ -1,7 +1,7 @@
 include(../cmake/Kernels.cmake)
 include(../cmake/CustomKernel.cmake)
 include(../cmake/Pipeline.cmake)
-sylvite_add_catalog(stats reduce normalize integral remap convolve pool pointwise)
+sylvite_add_catalog(stats reduce normalize integral remap convolve pool pointwise geometry resize colour preprocess)
 
 find_package(Threads REQUIRED)
 
@@ -27,7 +27,7 @@ sylvite_library(core
   core/checks.cpp core/cores.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
   core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/capture.cpp cuda/device_scope.cpp cuda/driver.cpp
   cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp
-  ops/descriptor.cpp ops/pipeline_call.cpp ops/pipeline_slots.cpp ops/pointwise_rules.cpp)
+  ops/descriptor.cpp ops/frame.cpp ops/pipeline_call.cpp ops/pipeline_slots.cpp ops/pointwise_rules.cpp)
 target_link_libraries(sylvite_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(sylvite INTERFACE)
@@ -49,10 +49,15 @@ sylvite_family(reduce ops/line_reducer.cpp)
 sylvite_family(normalize)
 target_link_libraries(sylvite_normalize PRIVATE sylvite_stats)
 sylvite_family(integral ops/scan.cpp)
-sylvite_family(remap)
+sylvite_family(remap ops/warp_call.cpp ops/warp_rules.cpp)
 sylvite_family(convolve ops/convolve_call.cpp ops/convolve_taps.cpp)
 sylvite_family(pool ops/pool_geometry.cpp paths/pool_paths.cpp)
 sylvite_family(pointwise ops/pointwise_call.cpp)
+sylvite_family(geometry ops/move_call.cpp)
+target_link_libraries(sylvite_geometry PRIVATE sylvite_remap)
+sylvite_family(resize)
+sylvite_family(colour)
+sylvite_family(preprocess ops/preprocess_rules.cpp)
 
 if(SYLVITE_BUILD_PYTHON)
   add_subdirectory(python)

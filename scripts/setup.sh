@@ -51,12 +51,14 @@ need_wheels() {
 install_peers() {
   command -v micromamba >/dev/null ||
     fail "the peers come from conda-forge: install micromamba, then run this again"
-  step "Installing OpenCV 5 with IPP, and oneDNN 3, into .peers"
+  step "Installing OpenCV 5 with IPP, oneDNN 3 and swscale into .peers"
   micromamba create --yes --quiet --prefix "$root/.peers" --override-channels -c conda-forge \
-    'libopencv=5.0' 'onednn=3.13=omp*'
+    'libopencv=5.0' 'onednn=3.13=omp*' 'ffmpeg=8'
   need_wheels build-tools
-  step "Installing IPP into .peers"
+  step "Installing IPP and fast_image_resize into .peers"
   pip install --quiet --no-deps --prefix "$root/.peers" ipp-include==2026.1.0 ipp-static==2026.1.0
+  pip install --quiet --no-deps --upgrade --target "$root/.peers/python" cykooz-resizer==4.0.1
+  need_packages libyuv-dev python3-dev
 }
 
 # Unpacks Debian's arm64 Google Benchmark under $1, without changing the system's architectures.

@@ -1,6 +1,7 @@
 #include "generators/ops/reorder.h"
 
 #include "inputs/reorder.h"
+#include "paths/pixel.h"
 #include "reorder_schedule.h"
 #include "shells/shell.h"
 
@@ -9,8 +10,11 @@ namespace {
 
 class ReorderShell : public Shell<ReorderShell, ReorderInputs> {
  public:
+  Parameter<bool> has_blocks{"has_blocks", true};
   Parameter<bool> to_blocks{"to_blocks", true};
-  Parameter<bool> channels_last{"channels_last", false};  // Of the side that is not in blocks.
+  Parameter<bool> channels_last{"channels_last",
+                                false};  // Of the side not in blocks, or else of the source.
+  Choice<detail::Pixel> pixel{"pixel"};
   ReorderSchedule schedule_for_device;
 
   void configure() {
@@ -21,11 +25,14 @@ class ReorderShell : public Shell<ReorderShell, ReorderInputs> {
   Func define(const Lowering&) {
     TensorOrder from = channels_last ? TensorOrder::channels_last : TensorOrder::channels_first;
     TensorOrder to = TensorOrder::nc4hw4;
+    if (!has_blocks) to = channels_last ? TensorOrder::channels_first : TensorOrder::channels_last;
     if (!to_blocks) std::swap(from, to);
+    const int fixed = channels_of(pixel.value());
     const Tensor src =
-        loaded_in(from, image_in(in.src), {in.width, in.channels, in.rows, in.samples, {}});
+        loaded_in(from, image_in(in.src),
+                  {in.width, fixed > 0 ? Expr(fixed) : Expr(in.channels), in.rows, in.samples, {}});
     return schedule_for_device.realize(
-        to_blocks ? reorder_to_blocks(src) : reorder_from_blocks(src), from, to);
+        to == TensorOrder::nc4hw4 ? reorder_to_blocks(src) : reorder(src), from, to);
   }
 };
 

@@ -15,13 +15,14 @@ find_package(CLI11 REQUIRED)
 find_path(SYLVITE_XTENSOR_INCLUDE_DIR xtensor/xnpy.hpp REQUIRED)
 
 add_library(sylvite_references STATIC
-  reference/convolve.cpp reference/integral.cpp reference/normalize.cpp reference/pointwise.cpp reference/pool.cpp
-  reference/reduce.cpp reference/remap.cpp reference/statistics.cpp)
+  reference/convolve.cpp reference/frames.cpp reference/geometry.cpp reference/integral.cpp reference/normalize.cpp
+  reference/pointwise.cpp reference/pool.cpp reference/reduce.cpp reference/remap.cpp reference/resize.cpp
+  reference/statistics.cpp)
 target_link_libraries(sylvite_references PUBLIC sylvite_test_support)
 
 add_library(sylvite_property STATIC
-  property/dice.cpp property/filter_trials.cpp property/pointwise_trials.cpp property/reduction_trials.cpp
-  property/run.cpp property/tensor_trials.cpp property/trial.cpp)
+  property/dice.cpp property/filter_trials.cpp property/frame_trials.cpp property/geometry_trials.cpp
+  property/pointwise_trials.cpp property/reduction_trials.cpp property/run.cpp property/tensor_trials.cpp property/trial.cpp)
 target_link_libraries(sylvite_property PUBLIC sylvite_references)
 target_compile_options(sylvite_property PRIVATE -O1)
 
@@ -35,8 +36,8 @@ endfunction()
 
 sylvite_test_program(sylvite_tests
   main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp fast_paths_test.cpp float_mode_test.cpp
-  image_test.cpp integral_test.cpp large_test.cpp normalize_test.cpp pointwise_test.cpp pool_arguments_test.cpp
-  pool_test.cpp property_test.cpp
+  frames_test.cpp geometry_test.cpp image_test.cpp integral_test.cpp large_test.cpp normalize_test.cpp pointwise_test.cpp
+  pool_arguments_test.cpp pool_test.cpp property_test.cpp
   reduce_test.cpp refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp
   threads_test.cpp)
 target_link_libraries(sylvite_tests PRIVATE GTest::gmock)
@@ -44,7 +45,8 @@ target_precompile_headers(sylvite_tests PRIVATE <gmock/gmock.h> <sylvite/sylvite
 add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
 
 sylvite_test_program(sylvite_conformance
-  conformance/case.cpp conformance/filters.cpp conformance/main.cpp conformance/npy.cpp
+  conformance/case.cpp conformance/filters.cpp conformance/frames.cpp conformance/geometry.cpp
+  conformance/main.cpp conformance/npy.cpp
   conformance/pointwise.cpp conformance/pool.cpp conformance/reductions.cpp conformance/statistics.cpp)
 target_include_directories(sylvite_conformance SYSTEM PRIVATE "${SYLVITE_XTENSOR_INCLUDE_DIR}")
 target_link_libraries(sylvite_conformance PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)

@@ -28,17 +28,17 @@ expect 0 'min 1000 at \(0, 0\), max 3000 at \(1, 0\)' "$data/grey_16bit.png"
 expect 0 'channel 2: mean 140.000, deviation 110.000' "$data/rgb.png"
 expect 0 'min 10, max 250' "$data/rgb.png"
 expect 0 'channel 0: mean 100.000, deviation 0.000' "$data/flat.jpg"
-# A flat picture is still flat once undistorted and sharpened.
-mv "$work/out/sharpen.png" "$work/flat.png"
-expect 0 'min 100 at \(0, 0\), max 100 ' "$work/flat.png"
-# Its local means are flat too, and a stretched picture fills the range.
-mv "$work/out/local_mean.png" "$work/means.png"
-expect 0 'min 0 at \(0, 0\), max 0 ' "$work/means.png"
-expect 0 'wrote .*normalize.png' "$data/grey_16bit.png"
-mv "$work/out/normalize.png" "$work/stretched.png"
-expect 0 'min 0 at .*, max 255 ' "$work/stretched.png"
-rm "$work/out/sharpen.png" && mkdir "$work/out/sharpen.png"
-expect 1 'cannot write .*sharpen.png: Is a directory' "$work/flat.png"
+expect 0 '  focus [0-9]*[1-9][0-9]*\.' "$data/rgb.png"
+expect 0 '^The two tensors have the same bits'
+# A flat picture is still flat once it has been through NV12 and the lens, and has no detail.
+expect 0 '  focus 0.000' "$data/flat.jpg"
+mv "$work/out/undistort.png" "$work/flat.png"
+mv "$work/out/letterbox.png" "$work/boxed.png"
+expect 0 'min 100, max 100$' "$work/flat.png"
+expect 0 '640x640, 3 channels of u8' "$work/boxed.png"
+expect 0 'min 100, max 1(00|14)$' "$work/boxed.png"
+rm "$work/out/letterbox.png" && mkdir "$work/out/letterbox.png"
+expect 1 'cannot write .*letterbox.png: Is a directory' "$work/flat.png"
 
 expect 1 'absent.png.*No such file' "$work/absent.png"
 expect 1 'Is a directory' "$work"

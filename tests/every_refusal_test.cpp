@@ -42,7 +42,7 @@ using detail::OpDescriptor;
 using detail::Output;
 using Caller = std::function<Status(Views&)>;
 
-constexpr Shape kSize = {8, 4};
+constexpr Shape kSize = {8, 4}, kColours = {8, 4, 3}, kNv12 = {8, 6};
 
 // How to call each op that is not a statistic or pointwise, and each plan, by name.
 std::map<std::string, Caller> callers() {
@@ -60,6 +60,25 @@ std::map<std::string, Caller> callers() {
        [](Views& v) { return pool(planes(v["src"]), planes(v["dst"]), {PoolKind::max, 1}); }},
       {"reorder",
        [](Views& v) { return reorder(planes(v["src"]), planes(v["dst"], TensorOrder::nc4hw4)); }},
+      {"resize", [](Views& v) { return resize(v["src"], v["dst"]); }},
+      {"warp_affine",
+       [](Views& v) { return warp_affine(v["src"], {{1, 0, 0}, {0, 1, 0}}, v["dst"]); }},
+      {"warp_perspective",
+       [](Views& v) {
+         return warp_perspective(v["src"], {{1, 0, 0}, {0, 1, 0}, {0, 0, 2}}, v["dst"]);
+       }},
+      {"flip", [](Views& v) { return flip(v["src"], v["dst"], {true}); }},
+      {"transpose", [](Views& v) { return transpose(v["src"], v["dst"]); }},
+      {"rotate", [](Views& v) { return rotate(v["src"], v["dst"], {180}); }},
+      {"pad", [](Views& v) { return pad(v["src"], v["dst"], {}); }},
+      {"yuv_to_rgb", [](Views& v) { return yuv_to_rgb(v["src"], v["dst"], {}); }},
+      {"rgb_to_yuv", [](Views& v) { return rgb_to_yuv(v["src"], v["dst"], {}); }},
+      {"preprocess",
+       [](Views& v) {
+         return preprocess(v["src"], planes(v["dst"]), {PixelFormat::gray, PreprocessOrder::gray});
+       }},
+      {"Resize::run",
+       [=](Views& v) { return Resize::plan(planned, 8, 4).value().run(v["src"], v["dst"]); }},
       {"Remap::run",
        [=](Views& v) {
          return Remap::plan(planned, map.view(), map.view()).value().run(v["src"], v["dst"]);
@@ -95,8 +114,9 @@ Caller caller_of(const OpDescriptor& op) {
 }
 
 Parameter input_for(const OpDescriptor& op, const Input& input, Type source) {
-  if (op.name == std::string("to_gray"))
-    return {input.name, source, {kSize.width, kSize.height, 3}};
+  if (op.name == std::string("to_gray") || op.output.shape == Output::frame)
+    return {input.name, source, kColours};
+  if (op.output.shape == Output::colours) return {input.name, source, kNv12};
   if (input.role == Input::table)
     return {input.name, Type::u8, {source == Type::u16 ? 65536 : 256, 1}};
   if (input.role == Input::mask) return {input.name, Type::u8, kSize};
@@ -112,6 +132,9 @@ Parameter output_for(const OpDescriptor& op, Type source) {
                     : output.types.has(Type::u8) ? Type::u8
                                                  : Type::f64;
   if (output.shape == Output::values) return {"out", type, {output.value_count, 1}};
+  if (output.shape == Output::transposed) return {"dst", type, {kSize.height, kSize.width}};
+  if (output.shape == Output::colours) return {"dst", type, kColours};
+  if (output.shape == Output::frame) return {"dst", type, kNv12};
   if (output.shape == Output::line) return {"dst", type, {kSize.width, 1}};
   if (output.shape == Output::one_larger) return {"dst", type, {kSize.width + 1, kSize.height + 1}};
   return {"dst", type, {(output.shape == Output::blocks ? 4 : 1) * kSize.width, kSize.height}};
@@ -129,9 +152,13 @@ Op op_for(const OpDescriptor& described, Type source) {
 std::vector<Op> every_op() {
   std::vector<Op> ops;
   ops.reserve(detail::ops::kAll.size());
-  for (const OpDescriptor* described : detail::ops::kAll)
-    ops.push_back(op_for(*described, described->types.has(Type::u16) ? Type::u16 : Type::s16));
-  for (const char* plan : {"Remap::run", "Convolve::run", "Pool::run"})
+  for (const OpDescriptor* described : detail::ops::kAll) {
+    const detail::TypeSet types = described->types;
+    ops.push_back(op_for(*described, types.has(Type::u16)   ? Type::u16
+                                     : types.has(Type::s16) ? Type::s16
+                                                            : Type::u8));
+  }
+  for (const char* plan : {"Resize::run", "Remap::run", "Convolve::run", "Pool::run"})
     ops.push_back(
         {plan, {{"src", Type::u16, kSize}, {"dst", Type::u16, kSize}}, callers().at(plan)});
   return ops;
@@ -224,11 +251,15 @@ TEST_F(EveryRefusal, OfAViewThatDoesNotMatchTheSource) {
           parameter.name == "dst" && (!output.types.empty() || !output.types_for_u8.empty());
       const Type wrong = output.types.has(Type::s8) ? Type::u32 : Type::s8;
       expect_refused(op, parameter,
-                     chooses_type || parameter.name == "table" ? kUnsupported : kInvalid,
+                     chooses_type || parameter.name == "table" || output.shape == Output::frame
+                         ? kUnsupported
+                         : kInvalid,
                      name(wrong), [=](const MutableImageView& view, Views&) {
-                       return MutableImageView(view.data(), wrong, {view.width(), view.height()});
+                       return MutableImageView(view.data(), wrong,
+                                               {view.width(), view.height(), view.channels()});
                      });
-      if (parameter.name != "taps")
+      if (parameter.name != "taps" && output.shape != Output::any_size &&
+          output.shape != Output::items)
         expect_layout_refused(op, parameter, kInvalid, "",
                               [](ImageLayout& l) { l.height = l.height + 1; });
     }
@@ -250,7 +281,7 @@ TEST_F(EveryRefusal, OfJustTheTypesThatTheDescriptorLeavesOut) {
       const MutableImageView output = views[op.parameters.back().name];
       for (const Type result : detail::kAllTypes) {
         views[op.parameters.back().name] =
-            image(output.data(), result, {output.width(), output.height()});
+            image(output.data(), result, {output.width(), output.height(), output.channels()});
         if (views.count("table") > 0 && described->output.types.has(result))
           views["table"] = image(memory.data() + 1024, result, {views["table"].width(), 1});
         EXPECT_EQ(op.call(views).ok(), described->output.types_for(source).has(result))

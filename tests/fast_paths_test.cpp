@@ -3,9 +3,11 @@
 #include <gtest/gtest.h>
 
 #include "paths/convolve_paths.h"
+#include "paths/move_paths.h"
 #include "paths/pool_paths.h"
 #include "paths/reduce_paths.h"
 #include "paths/remap_paths.h"
+#include "paths/resize_paths.h"
 #include "paths/statistics_paths.h"
 #include "property/op_trials.h"
 #include "reference/statistics.h"
@@ -34,6 +36,8 @@ Names paths_of(const Backend& backend) {
   add(detail::kRemapPaths);
   add(detail::kConvolvePaths);
   add(detail::kPoolPaths);
+  add(detail::kMovePaths);
+  names.insert(detail::kResizeTiles);
   for (const std::string& name : only_on_cuda) names.erase(name);
   if (backend.isa != Isa::avx512_vnni && backend.isa != Isa::neon_dot) {
     names.erase("convolve/bytes");
@@ -83,7 +87,9 @@ TEST_P(FastPaths, EachAgreesWithItsDefinition) {
                                      {"reduce/", reduce_trial},
                                      {"remap/", remap_trial},
                                      {"convolve/", convolve_trial},
-                                     {"pool/", pool_trial}}) {
+                                     {"pool/", pool_trial},
+                                     {"move/", move_trial},
+                                     {"resize/", resize_trial}}) {
     const auto has_any_left = [&, family = family] {
       const auto next = left.lower_bound(family);
       return next != left.end() && next->rfind(family, 0) == 0;

@@ -95,7 +95,7 @@ TEST(PoolViews, BadOnesAreRefusedAndTheOutputIsUntouched) {
   EXPECT_TRUE(
       invalid(Pool::plan(src, {kMax, 2}).value().run(tensor(in.data(), {{2, 1, 2, 4}}), dst),
               "src is 2x1x2x4"));
-  EXPECT_TRUE(unsupported(reorder(tensor(in.data(), dst.layout()), last), "must be nc4hw4"));
+  EXPECT_TRUE(unsupported(reorder(tensor(in.data(), dst.layout()), dst), "both channels_first"));
   EXPECT_EQ(out, (std::array<float, 4>{}));
 }
 

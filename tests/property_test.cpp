@@ -9,7 +9,23 @@
 namespace sylvite::test {
 namespace {
 
-constexpr int kRoundsForWeight = 110;  // About 4000 calls in all.
+constexpr int kRoundsForWeight = 110;  // About 6000 calls in all.
+
+// Of the ops that are neither pointwise nor in a release.
+const std::map<std::string, uint64_t> kHashes = {
+    {"flip", 0x28f840d0081a962f},
+    {"pad", 0xcb468277c1a8fbf0},
+    {"preprocess", 0x84d0dccdae7505c5},
+    {"remap of any kind", 0x7d2ac389cbf4db18},
+    {"reorder of channels", 0xe19cb065e2b90826},
+    {"resize", 0x94a5f93b8a4e8410},
+    {"rgb_to_yuv", 0x0d0add30847c6bb3},
+    {"rotate", 0x359ee5340b015bdf},
+    {"transpose", 0x0afff01aab0fc897},
+    {"warp_affine", 0x43f537672abd234d},
+    {"warp_perspective", 0x82cb4e244ec9e39a},
+    {"yuv_to_rgb", 0xc88709b0f540c38c},
+};
 
 class RandomCalls : public testing::TestWithParam<Backend> {};
 
@@ -22,6 +38,7 @@ TEST_P(RandomCalls, AreRightAndExactOnesHaveTheSameBitsEverywhere) {
   }
   EXPECT_EQ(tally.failed, 0);
   std::map<std::string, uint64_t> pinned(std::begin(f0aec2b::kHashes), std::end(f0aec2b::kHashes));
+  pinned.insert(kHashes.begin(), kHashes.end());
   for (const reference::PointwiseOp& op : reference::pointwise_references())
     pinned[op.descriptor->name] = op.hash;
   for (const auto& [op, hash] : tally.hashes) pinned.try_emplace(op);  // An op with none fails.

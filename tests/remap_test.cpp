@@ -203,7 +203,7 @@ TEST_F(RemapArguments, BadViewsAreRefused) {
   const ImageView src = src_.view();
   const ImageView map = map_.view();
   const MutableImageView dst = dst_.view();
-  EXPECT_TRUE(unsupported(remap(Pixels(Type::s16, {2, 2}).view(), map, map, dst), "src is s16"));
+  EXPECT_TRUE(unsupported(remap(Pixels(Type::s32, {2, 2}).view(), map, map, dst), "src is s32"));
   EXPECT_TRUE(invalid(remap(src, src, map, dst), "map_x is u8"));
   EXPECT_TRUE(
       invalid(remap(src, map, dst), "map_xy is f32 with 1 channels; it must be f32 with 2"));
@@ -217,7 +217,8 @@ TEST_F(RemapArguments, BadViewsAreRefused) {
 
 TEST_F(RemapArguments, BadOptionsAreRefused) {
   EXPECT_TRUE(invalid(with({static_cast<Interpolation>(9)}), "options.interpolation"));
-  EXPECT_TRUE(unsupported(with({Interpolation::floor, Border::reflect101}), "reflect101"));
+  EXPECT_TRUE(
+      invalid(with({Interpolation::lanczos}), "is not nearest, floor, bilinear or bicubic"));
   EXPECT_TRUE(invalid(with({Interpolation::floor, Border::constant, {1, 2}}), "has 2 numbers"));
 }
 

@@ -45,7 +45,8 @@ Expr Blend::widened(const Expr& value) const {
 
 Expr Blend::mix(const Expr& a, const Expr& b, const Expr& weight) const {
   if (is_fixed_point()) return a + product(a - b, weight);
-  if (!type_.is_float()) return a + weight * (b - a);
+  if (!type_.is_float())
+    return bits_ == Bits::portable ? strict_float(a + weight * (b - a)) : a + weight * (b - a);
   // A tap of weight 0 may be NaN, equal taps may be infinite, and b - a may overflow.
   return select(weight == 1, b, weight == 0 || bits_of(a) == bits_of(b), a,
                 strict_float(a * (1 - weight) + b * weight));

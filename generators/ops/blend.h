@@ -14,9 +14,12 @@ struct BlendWeights {
 
 class Blend {
  public:
+  // Whether a 16-bit result may differ between devices, which then fuse products with their sums.
+  enum class Bits { fastest, portable };
+
   // `register_bits` is the narrowest arithmetic that pays. No result depends on it.
-  Blend(Halide::Type type, int register_bits)
-      : type_(type), fixed_(Halide::Int(std::max(register_bits, 16))) {}
+  Blend(Halide::Type type, int register_bits, Bits bits = Bits::fastest)
+      : type_(type), fixed_(Halide::Int(std::max(register_bits, 16))), bits_(bits) {}
 
   // From locate()'s positions. `x_limit` and `y_limit` are 1, or 0 along an extent of 1.
   BlendWeights weights(const Halide::Expr& x, const Halide::Expr& y, const Halide::Expr& x_limit,
@@ -33,6 +36,7 @@ class Blend {
 
   Halide::Type type_;
   Halide::Type fixed_;
+  Bits bits_;
 };
 
 // The f32 blend at locate()'s positions in a third of the operations, or else `careful`, which is

@@ -29,14 +29,17 @@ Image mix_channels(const Image& src, const std::vector<Expr>& channels, const Re
   return pixelwise({src}, {formula, channels, fills});
 }
 
+Expr gray_of(const Expr& red, const Expr& green, const Expr& blue) {
+  const Type type = red.type();
+  if (type.is_float()) return strict_float(red * 0.299F + green * 0.587F + blue * 0.114F);
+  const auto wide = [](const Expr& value) { return cast<uint32_t>(value); };
+  return cast(type, (wide(red) * 9798 + wide(green) * 19235 + wide(blue) * 3735 + 16384) >> 15);
+}
+
 Image to_gray(const Image& src, ChannelOrder order) {
   const bool is_red_first = order == ChannelOrder::rgb || order == ChannelOrder::rgba;
-  const auto formula = [=, type = src.type()](const std::vector<Pixel>& in) -> Pixel {
-    const Expr &red = in[0][is_red_first ? 0 : 2], &green = in[0][1],
-               &blue = in[0][is_red_first ? 2 : 0];
-    if (type.is_float()) return {strict_float(red * 0.299F + green * 0.587F + blue * 0.114F)};
-    const auto wide = [](const Expr& value) { return cast<uint32_t>(value); };
-    return {cast(type, (wide(red) * 9798 + wide(green) * 19235 + wide(blue) * 3735 + 16384) >> 15)};
+  const auto formula = [=](const std::vector<Pixel>& in) -> Pixel {
+    return {gray_of(in[0][is_red_first ? 0 : 2], in[0][1], in[0][is_red_first ? 2 : 0])};
   };
   return pixelwise({src}, {formula});
 }

@@ -45,6 +45,7 @@ Image select_by(const Image& mask, const Image& a, const Second& b);
 // In channels.cpp.
 Image lookup(const Image& src, const Halide::ImageParam& table);
 Image mix_channels(const Image& src, const std::vector<Expr>& channels, const Reals& fill);
+Expr gray_of(const Expr& red, const Expr& green, const Expr& blue);
 Image to_gray(const Image& src, ChannelOrder order);
 
 }  // namespace sylvite::gen

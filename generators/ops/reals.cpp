@@ -73,10 +73,6 @@ Expr without_half(const Expr& value, const Arithmetic& arithmetic) {
   return value.type() == Float(16) ? real_of(reinterpret(UInt(16), value), arithmetic) : value;
 }
 
-Expr absolute(const Expr& real) {
-  return reinterpret(real.type(), magnitude_bits(real));
-}
-
 Expr is_within(const Expr& real, double most) {
   return magnitude_bits(real) <= magnitude_bits(Internal::make_const(real.type(), most));
 }

@@ -22,7 +22,6 @@ Expr stored(Type type, const Expr& value, const Arithmetic& arithmetic = {});
 Expr stored_small(Type type, const Expr& value);
 // An f16 as an f32, and any other value as it is.
 Expr without_half(const Expr& value, const Arithmetic& arithmetic);
-Expr absolute(const Expr& real);
 // Whether the magnitude is at most `most`, and so not NaN.
 Expr is_within(const Expr& real, double most);
 

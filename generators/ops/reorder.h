@@ -20,7 +20,7 @@ inline Tensor reorder_to_blocks(const Tensor& src) {
   return padded;
 }
 
-inline Tensor reorder_from_blocks(const Tensor& src) {
+inline Tensor reorder(const Tensor& src) {
   return src;
 }
 

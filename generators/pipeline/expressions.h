@@ -43,6 +43,10 @@ inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
   return reinterpret(bits, value) & (bits.max() >> 1);
 }
 
+inline Halide::Expr absolute(const Halide::Expr& real) {
+  return reinterpret(real.type(), magnitude_bits(real));
+}
+
 inline Halide::Expr infinity_bits(Halide::Type type) {
   return type.bits() == 32 ? Halide::Expr(uint32_t{0x7f800000})
                            : Halide::Expr(uint64_t{0x7ff} << 52);
@@ -85,6 +89,13 @@ inline Halide::Expr reciprocal_of(const Halide::Expr& divisor) {
 
 inline Halide::Expr small_quotient(const Halide::Expr& count, const Halide::Expr& reciprocal) {
   return (count * reciprocal) >> 16;
+}
+
+// The nearest whole f64, ties to even, for a magnitude under 2^51. A larger one stays large.
+inline Halide::Expr rounded(const Halide::Expr& real) {
+  using Halide::Internal::Call;
+  const Halide::Expr shift(0x1.8p52);
+  return strict(strict(real, Call::strict_add, shift), Call::strict_sub, shift);
 }
 
 // The nearest i32, ties to even, for a magnitude under 2^22 (f32) or 2^31 (f64). Adding a number

@@ -50,6 +50,10 @@ const std::vector<Image>& Image::inputs() const {
   return stage_->inputs;
 }
 
+bool Image::reads_from_memory() const {
+  return as<Gather>() != nullptr || as<Subsampled>() != nullptr || as<Binned>() != nullptr;
+}
+
 Image loaded(Halide::ImageParam buffer, const Expr& channels, const Arithmetic& arithmetic) {
   const Expr length = buffer.dim(0).extent();
   return loaded(buffer, {pixel_of(length, channels), buffer.dim(1).extent(), channels, length},
@@ -94,13 +98,9 @@ Image pixelwise(const std::vector<Image>& inputs, const Pixelwise& kind) {
                 inputs.front().arithmetic()});
 }
 
-Image coordinate(const Coordinate& kind, const Image& like) {
-  return Image({kind,
-                {},
-                Halide::Int(32),
-                {0, INT32_MAX},
-                with_channels(like.extent(), 1),
-                like.arithmetic()});
+Image coordinate(const Coordinate& kind, const Extent& size, const Image& like) {
+  return Image(
+      {kind, {}, Halide::Int(32), {0, INT32_MAX}, with_channels(size, 1), like.arithmetic()});
 }
 
 Image shift(const Image& src, const Shift& kind) {
@@ -118,6 +118,24 @@ Image gather(const Image& src, const std::vector<Image>& guides, const Gather& k
   inputs.insert(inputs.end(), guides.begin(), guides.end());
   return Image({kind, inputs, src.type(), ValueRange::of(src.type()),
                 with_channels(guides.front().extent(), src.extent().channels), src.arithmetic()});
+}
+
+Image subsampled(const Image& src, const Subsampled& kind, const Image& like) {
+  return Image({kind,
+                {src},
+                src.type(),
+                src.range(),
+                with_channels(like.extent(), kind.channels),
+                src.arithmetic()});
+}
+
+Image binned(const Image& src, const Extent& size) {
+  return Image({Binned{},
+                {src},
+                Halide::UInt(16),
+                {0, 4 * src.range().most},
+                with_channels(size, src.extent().channels),
+                src.arithmetic()});
 }
 
 }  // namespace sylvite::gen

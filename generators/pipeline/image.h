@@ -50,6 +50,8 @@ class Image {
   int fixed_channels() const;
   const Arithmetic& arithmetic() const;
   const std::vector<Image>& inputs() const;
+  // Whether it reads its first input at places of its own, so that this must lie in memory.
+  bool reads_from_memory() const;
   // The stage's own data if it is of this kind, or else null.
   template <class Kind>
   const Kind* as() const;
@@ -119,21 +121,38 @@ struct Shift {
 };
 
 // Each pixel is made of a square block of the first input's, from wherever the other inputs say.
-// Along an extent of 1, the block repeats its first column or row.
 struct Gather {
   using Values = std::vector<Expr>;
 
   int side = 1;
-  // From this pixel of each other input: the block's x and y, which are inside the source or else
-  // 0, and then whatever blend() needs. Without `huge`, each extent is 2 to 2^21.
+  // From this pixel of each other input, and then the coefficients: the block's x and y, and then
+  // whatever blend() needs. Without `huge`, each extent is from 2, and `side`, to most_usual_side.
   std::function<Values(const Values& guides, bool huge)> locate;
   // One channel, from those further values and the block's own in row-major order.
   std::function<Expr(const Values& located, const Values& block, const Expr& border)> blend;
   Values border;  // For each of four channels.
+  Values coefficients = {};
+  // If the block may hang over the source's edge: the column or row that stands for one outside, an
+  // i64, or -1 for the border value. Otherwise the block starts inside the source or else at 0, and
+  // along an extent of 1 repeats its first column or row.
+  std::function<Expr(const Expr& index, const Expr& extent)> stand_in = {};
+  int most_usual_side = 1 << 21;
 };
 
+// Each two pixels of a row, and perhaps of two rows, share a sample. A sample takes `step` elements
+// of a row of the input, among which its channels are evenly spaced.
+struct Subsampled {
+  int first, channels, step;
+  bool shares_rows;
+};
+
+// Each pixel is the u16 sum of 2x2 of a u8 input's, whose last column and row may count twice.
+struct Binned {};
+
 struct ImageStage {
-  std::variant<Loaded, Uniform, Coordinate, Pointwise, Pixelwise, Stencil, Shift, Gather> kind;
+  std::variant<Loaded, Uniform, Coordinate, Pointwise, Pixelwise, Stencil, Shift, Gather,
+               Subsampled, Binned>
+      kind;
   std::vector<Image> inputs;
   Type type;
   ValueRange range;
@@ -158,11 +177,13 @@ Image pointwise(const std::vector<Image>& inputs, const Pointwise& kind,
                 const std::optional<ValueRange>& range = {});
 // The result has a channel for each value of the formula.
 Image pixelwise(const std::vector<Image>& inputs, const Pixelwise& kind);
-Image coordinate(const Coordinate& kind, const Image& like);
+Image coordinate(const Coordinate& kind, const Extent& size, const Image& like);
 Image stencil(const Image& src, const Stencil& kind);
 Image shift(const Image& src, const Shift& kind);
 // The result has the type and channels of `src`, and the size of the guides.
 Image gather(const Image& src, const std::vector<Image>& guides, const Gather& kind);
+Image subsampled(const Image& src, const Subsampled& kind, const Image& like);
+Image binned(const Image& src, const Extent& size);
 
 // The sink that writes an image to the caller's memory.
 struct Store {

@@ -28,4 +28,13 @@ inline void require_close(const ImageView& ours, const ImageView& theirs, double
   }
 }
 
+// Of resampled photographs, in 255ths of the type's span. Libraries differ at the image's edges,
+// and in which way a tie goes.
+inline void require_alike(const ImageView& ours, const ImageView& theirs, double levels) {
+  const auto side = static_cast<double>(std::min(ours.width(), ours.height()));
+  require_close(ours, theirs, span_of(ours.type()) * levels / 255, 0.02 + 8 / side);
+}
+
+constexpr double kBlendLevels = 3, kPickLevels = 24;
+
 }  // namespace sylvite::perf

@@ -1,20 +1,10 @@
-// IPP's integer filters. They run on one thread, so each thread is given a band of rows.
-#include <ipp.h>
+// IPP's integer filters.
+#include "peers/ipp.h"
 
 #include <memory>
 
-#include "peers/agreement.h"
-#include "peers/peers.h"
-
 namespace sylvite::perf {
 namespace {
-
-constexpr int kMaxThreads = 256;
-int threads = 1;
-
-void require_ok(IppStatus status) {
-  if (status < 0) throw std::runtime_error(std::string("IPP: ") + ippGetStatusString(status));
-}
 
 struct Band {
   const Ipp8u* src;
@@ -29,30 +19,23 @@ struct Band {
 void add_in_bands(Workload& workload, const ConvolveCall& call, int buffer_bytes,
                   const std::function<IppStatus(const Band&)>& filter) {
   const MutableImageView theirs = workload.allocate_like(call.ours);
-  const auto buffers = std::make_shared<std::vector<std::vector<Ipp8u>>>(kMaxThreads);
+  const auto buffers = std::make_shared<std::vector<std::vector<Ipp8u>>>(kMostBands);
   const auto run = [=, src = call.src] {
-    const int bands = std::clamp(static_cast<int>(src.height() / 64), 1, threads);
-#pragma omp parallel for num_threads(bands) if (bands > 1)
-    for (int i = 0; i < bands; ++i) {
-      const int64_t top = src.height() * i / bands;
-      const Rect rows{0, top, src.width(), src.height() * (i + 1) / bands - top};
-      const int border = ippBorderMirror | (i > 0 ? ippBorderInMemTop : 0) |
-                         (i + 1 < bands ? ippBorderInMemBottom : 0);
-      buffers->at(i).resize(buffer_bytes);
-      require_ok(filter({static_cast<const Ipp8u*>(src.region(rows).data()),
-                         static_cast<int>(src.row_bytes()),
-                         theirs.region(rows).data(),
-                         static_cast<int>(theirs.row_bytes()),
-                         {static_cast<int>(rows.width), static_cast<int>(rows.height)},
+    in_bands(src.height(), [&](int band, int top, int rows) {
+      const int border = ippBorderMirror | (top > 0 ? ippBorderInMemTop : 0) |
+                         (top + rows < src.height() ? ippBorderInMemBottom : 0);
+      const Rows from(src, top), to(theirs, top);
+      buffers->at(band).resize(buffer_bytes);
+      require_ok(filter({from.data,
+                         from.step,
+                         to.data,
+                         to.step,
+                         {static_cast<int>(src.width()), rows},
                          static_cast<IppiBorderType>(border),
-                         buffers->at(i).data()}));
-    }
+                         buffers->at(band).data()}));
+    });
   };
   workload.peers.push_back({"ipp", run, [=] { require_close(call.ours, theirs, 2); }});
-}
-
-IppiSize size_of_image(const ImageView& view) {
-  return {static_cast<int>(view.width()), static_cast<int>(view.height())};
 }
 
 const Ipp16s* taps_of(const test::Pixels& taps) {
@@ -131,7 +114,7 @@ const PeerLibrary kIpp(
     [] {
       return std::string("IPP ") + ippiGetLibVersion()->Version + " " + ippiGetLibVersion()->Name;
     },
-    [](const Context& context) { threads = std::min(context.threads, kMaxThreads); });
+    [](const Context&) {});
 
 }  // namespace
 }  // namespace sylvite::perf

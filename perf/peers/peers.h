@@ -1,6 +1,8 @@
 // The peers that an executable was linked with. Each file in this folder registers what it offers.
 #pragma once
 
+#include <variant>
+
 #include "case.h"
 #include "support/pointwise_job.h"
 #include "support/statistics.h"
@@ -68,6 +70,51 @@ struct PointwiseCall {
   test::PointwiseJob job;
   std::array<ImageView, 3> images;
   ImageView ours;
+};
+
+struct ResizeCall {
+  ImageView src;
+  ResizeOptions options;
+  ImageView ours;
+
+  bool picks() const { return options.interpolation <= Interpolation::floor; }
+  bool shrinks() const { return ours.width() <= src.width() && ours.height() <= src.height(); }
+  bool is_antialiased() const {
+    return options.antialias || options.interpolation == Interpolation::lanczos;
+  }
+};
+
+// The matrix goes from the output to the source.
+struct WarpCall {
+  ImageView src;
+  PerspectiveMatrix matrix;
+  bool is_perspective;
+  WarpOptions options;
+  ImageView ours;
+};
+
+// A transpose has no options.
+using MoveOptions = std::variant<std::monostate, FlipOptions, RotateOptions, PadOptions>;
+
+struct MoveCall {
+  ImageView src;
+  MoveOptions options;
+  ImageView ours;
+};
+
+// By bt601, at limited range. A frame is in one piece.
+struct ColourCall {
+  bool makes_rgb;
+  ImageView src;
+  YuvOptions options;
+  ImageView ours;
+};
+
+struct PreprocessCall {
+  ImageView frame;
+  std::vector<Rect> regions;
+  PreprocessOptions options;
+  TensorView ours;
 };
 
 // One of examples/pipelines/.

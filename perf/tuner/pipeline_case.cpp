@@ -22,11 +22,34 @@ test::Pixels guide_for(const PipelineSlot& slot, test::Shape size, int& axis) {
   });
 }
 
-void prepare(perf::Workload& workload, const detail::PipelinePlan& plan, test::Shape size) {
+// An input has the frame's size, unless it must be as large as something measured, as chroma must.
+std::vector<test::Shape> slot_sizes(const detail::PipelinePlan& plan, test::Shape frame) {
+  std::vector<test::Shape> sizes(plan.slots.count, frame);
+  for (int i = 0; i < plan.slots.count; ++i) {
+    const PipelineSlot& slot = plan.slots[i];
+    if (slot.kind != PipelineSlot::input) sizes[i] = sizes[slot.sized_like];
+    if (slot.measure == nullptr) continue;
+    const Result<ImageLayout> measured =
+        slot.measure({nullptr, slot.type, {sizes[i].width, sizes[i].height, slot.count}});
+    test::require(measured.status());
+    sizes[i] = {measured.value().width, measured.value().height};
+  }
+  for (const auto& [later, earlier] : plan.same_sizes) {
+    if (plan.slots[later].kind == PipelineSlot::input)
+      sizes[later] = sizes[earlier];
+    else
+      sizes[earlier] = sizes[later];
+  }
+  return sizes;
+}
+
+void prepare(perf::Workload& workload, const detail::PipelinePlan& plan, test::Shape frame) {
+  const std::vector<test::Shape> sizes = slot_sizes(plan, frame);
   std::vector<detail::PipelineArgument> arguments;
   int axis = 0;
   for (const int index : plan.arguments) {
     const PipelineSlot& slot = plan.slots[index];
+    const test::Shape size = sizes[index];
     detail::PipelineArgument& argument = arguments.emplace_back(1.0);
     if (slot.kind == PipelineSlot::table)
       argument = workload.add_input(perf::Input{slot.type, {1 << 8 * slot.count, 1}});

@@ -140,6 +140,13 @@ Status check_same_size(const Argument& argument, const Argument& model) {
                  a.width(), a.height(), model.name, b.width(), b.height());
 }
 
+Status check_not_empty(const Argument& argument) {
+  const ImageView& view = argument.view;
+  if (!view.empty()) return {};
+  return refusal(kInvalid, argument, "is %" PRId64 "x%" PRId64 "; each side must be at least 1",
+                 view.width(), view.height());
+}
+
 Status check_size(const Argument& argument, int64_t width, int64_t height) {
   const ImageView& view = argument.view;
   if (view.width() == width && view.height() == height) return {};

@@ -70,6 +70,7 @@ inline Status check_view(const Argument& argument) {
 
 // These take views that have passed check_view().
 Status check_same_size(const Argument& argument, const Argument& model);
+Status check_not_empty(const Argument& argument);
 Status check_size(const Argument& argument, int64_t width, int64_t height);
 Status check_same_pixels(const Argument& argument, const Argument& model);  // Type and channels.
 Status check_pixels(const Argument& argument, Type type, int channels);

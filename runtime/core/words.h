@@ -9,6 +9,7 @@
 #include "sylvite/normalize.h"
 #include "sylvite/pointwise.h"
 #include "sylvite/pool.h"
+#include "sylvite/preprocess.h"
 #include "sylvite/reduce.h"
 #include "sylvite/remap.h"
 #include "sylvite/statistics.h"
@@ -21,7 +22,7 @@ inline constexpr std::nullptr_t kWords = nullptr;
 
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Border> =
-    std::array{"constant", "replicate", "reflect101", "undefined"};
+    std::array{"constant", "replicate", "reflect101", "undefined", "reflect", "wrap"};
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<ChannelOrder> =
     std::array{"rgb", "bgr", "rgba", "bgra"};
@@ -29,8 +30,11 @@ template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Comparison> =
     std::array{"equal", "not_equal", "less", "less_equal", "greater", "greater_equal"};
 template <>
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<Fit> =
+    std::array{"stretch", "letterbox", "crop"};
+template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Interpolation> =
-    std::array{"nearest", "floor", "bilinear"};
+    std::array{"nearest", "floor", "bilinear", "bicubic", "lanczos", "area"};
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Norm> = std::array{"inf", "l1", "l2"};
 template <>
@@ -40,8 +44,14 @@ template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Padding> =
     std::array{"given", "same", "same_lower"};
 template <>
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<PixelFormat> =
+    std::array{"nv12", "nv21", "i420", "yuyv", "uyvy", "rgb", "bgr", "rgba", "bgra", "gray"};
+template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<PoolKind> =
     std::array{"max", "average", "l2"};
+template <>
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<PreprocessOrder> =
+    std::array{"rgb", "bgr", "gray"};
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<ReduceOp> =
     std::array{"sum", "avg", "min", "max"};
@@ -59,6 +69,9 @@ template <>
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Type> =
     std::array{"u8", "s8", "u16", "s16", "u32", "s32", "f16", "f32", "f64"};
+template <>
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<YuvMatrix> =
+    std::array{"bt601", "bt709"};
 
 template <class Enum>
 constexpr const char* word_for(Enum value) {

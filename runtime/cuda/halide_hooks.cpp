@@ -9,7 +9,7 @@
 
 namespace {
 
-constexpr size_t kMaxArguments = 256;
+constexpr size_t kMaxArguments = 576;  // preprocess has the most.
 
 sylvite::detail::cuda::Session& session_of(void* user_context) {
   return *static_cast<sylvite::detail::Call*>(user_context)->session;

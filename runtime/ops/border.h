@@ -1,4 +1,4 @@
-// What remap and convolve share.
+// What the ops that take a border share.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,9 @@
 #include "sylvite/view.h"
 
 namespace sylvite::detail {
+
+// Those that a window has.
+constexpr Choice kWindowBorders = choice_of<Border>("border", Border::undefined);
 
 inline Status check_border(const char* op, Border border, const BorderValue& value,
                            const ImageView& src) {

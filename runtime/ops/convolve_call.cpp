@@ -16,7 +16,7 @@ const OpDescriptor ops::convolve = {"convolve",
                                     4,
                                     {{{"src"}, {"taps", Input::taps}}},
                                     {Output::like_source, true, {}, {Type::s16}},
-                                    {choice_of<Rounding>("rounding"), choice_of<Border>("border")}};
+                                    {choice_of<Rounding>("rounding"), kWindowBorders}};
 
 namespace {
 
@@ -40,6 +40,7 @@ Status check_options(const char* op, const ConvolveOptions& options, const Image
                    int64_t{options.scale});
   }
   SYLVITE_TRY(check_choice(op, "rounding", options.rounding));
+  SYLVITE_TRY(check_choice(op, kWindowBorders, options.border));
   return check_border(op, options.border, options.border_value, src);
 }
 

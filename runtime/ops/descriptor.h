@@ -48,7 +48,8 @@ struct Input {
 
 // The view that it writes.
 struct Output {
-  // `values` are a statistic's, and `line` is one row or one column.
+  // `values` are a statistic's, and `line` is one row or one column. `colours` are those of a YUV
+  // `frame`, and `items` are a batch's.
   enum Shape {
     like_source,
     one_channel,
@@ -57,7 +58,12 @@ struct Output {
     line,
     one_larger,
     pooled,
-    blocks
+    blocks,
+    any_size,
+    transposed,
+    colours,
+    frame,
+    items
   };
 
   Shape shape = like_source;
@@ -79,9 +85,11 @@ struct Choice {
   int count = 0;
 };
 
+// Of the values up to `last`.
 template <class Enum>
-constexpr Choice choice_of(const char* name) {
-  return {name, kWords<Enum>.data(), kWords<Enum>.size()};
+constexpr Choice choice_of(const char* name,
+                           Enum last = static_cast<Enum>(kWords<Enum>.size() - 1)) {
+  return {name, kWords<Enum>.data(), static_cast<int>(last) + 1};
 }
 
 // The arguments of any pointwise op, each kind in the order of its descriptor.
@@ -114,7 +122,7 @@ struct OpDescriptor {
   int most_channels;
   std::array<Input, 3> inputs;
   Output output;
-  std::array<Choice, 3> choices = {};
+  std::array<Choice, 6> choices = {};
   PointwiseForm pointwise = {};
 };
 
@@ -133,9 +141,14 @@ inline Status check_source(const OpDescriptor& op, const Argument& src) {
 Status check_output_type(const OpDescriptor& op, const char* caller, Type source, Type result);
 
 template <class Enum>
+Status check_choice(const char* op, const Choice& offered, Enum value) {
+  const bool is_offered = static_cast<unsigned>(value) < static_cast<unsigned>(offered.count);
+  return is_offered ? Status() : refuse_choice(op, offered);
+}
+
+template <class Enum>
 Status check_choice(const char* op, const char* option, Enum value) {
-  const bool is_known = static_cast<size_t>(value) < kWords<Enum>.size();
-  return is_known ? Status() : refuse_choice(op, choice_of<Enum>(option));
+  return check_choice(op, choice_of<Enum>(option), value);
 }
 
 }  // namespace sylvite::detail

@@ -55,7 +55,7 @@ class Runner {
       } else if (plan.slots[i].kind == Slot::cut_values) {
         views_[i] = {values_[i].data(), wanted.type(), wanted.layout()};
       } else {
-        views_[i] = slots.given(i).view;
+        views_[i] = plan.slots[i].kind == Slot::size ? wanted : slots.given(i).view;
       }
     }
     working_ = reinterpret_cast<void*>(scratch);

@@ -16,9 +16,10 @@ constexpr int kMostSlots = 64;
 // Of CUDA scratch, for the totals that each block leaves for one statistic.
 constexpr int kPartialBytes = 128 * 1024;
 
-// An argument of the pipeline's kernel, which is one of the caller's or lies in scratch.
+// An argument of the pipeline's kernel, which is one of the caller's or lies in scratch. A `size`
+// has no pixels.
 struct PipelineSlot {
-  enum Kind { input, table, number, output, values, cut, cut_values };
+  enum Kind { input, table, number, output, values, cut, cut_values, size };
   // How a number is used where an op would refuse some.
   enum Rule { any, not_nan, bits, moderate };
 
@@ -27,8 +28,8 @@ struct PipelineSlot {
   Type type = Type::u8;  // For a number with a rule, that of the image beside it.
   int count = 1;       // Of an image's channels, or of values. For a table, the bytes of an index.
   int sized_like = 0;  // The earliest slot of its size, or of the one that it is measured from.
-  // For the result of a library op: its size, from a view of no pixels that is as large as its
-  // source.
+  // For a `size`, or the result of a library op: its size, from a view of no pixels that is as
+  // large as its source.
   Result<ImageLayout> (*measure)(const ImageView& src) = nullptr;
   Rule rule = any;
   bool guides = false;  // Whether it is an input that says where a gather reads.

@@ -26,7 +26,7 @@ Status PipelineSlots::measure_slot(int index) {
     SYLVITE_TRY(check_pixels(argument(index), slot.type, slot.count));
     SYLVITE_TRY(check_same_device(argument(index), argument(first_input_)));
     layout = {given(index).view.width(), given(index).view.height(), slot.count};
-  } else if (slot.is_image()) {
+  } else if (slot.is_image() || slot.kind == Slot::size) {
     const ImageView& like = wanted_[slot.sized_like];
     layout = {like.width(), like.height(), slot.count};
   }
@@ -38,7 +38,9 @@ Status PipelineSlots::measure_slot(int index) {
   }
   layout.device = device_;
   wanted_[index] = {nullptr, slot.type, layout};
-  return slot.kind == Slot::cut ? check_layout({plan_.name, slot.name, wanted_[index]}) : Status();
+  return slot.kind == Slot::cut || slot.kind == Slot::size
+             ? check_layout({plan_.name, slot.name, wanted_[index]})
+             : Status();
 }
 
 Status PipelineSlots::measure() {

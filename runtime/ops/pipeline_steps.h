@@ -1,9 +1,8 @@
-// The library ops that a pipeline calls between its passes, and the sizes of their results.
+// The library ops that a pipeline calls between its passes, and the sizes of its images.
 #pragma once
 
-#include "sylvite/integral.h"
-#include "sylvite/pool.h"
-#include "sylvite/reduce.h"
+#include "ops/frame.h"
+#include "sylvite/sylvite.h"
 
 namespace sylvite::detail {
 
@@ -33,6 +32,23 @@ inline Status pool_image(const ImageView& src, const MutableImageView& dst,
                          const PoolOptions& options, const Context& context) {
   return pool({src.data(), src.type(), as_tensor_layout(src)},
               {dst.data(), dst.type(), as_tensor_layout(dst)}, options, context);
+}
+
+// The image that stores the tensor has its planes one below another.
+inline Status preprocess_image(const ImageView& src, const MutableImageView& dst, int planes,
+                               const PreprocessOptions& options, const Context& context) {
+  const TensorLayout layout{{1, planes * dst.channels(), dst.height() / planes, dst.width()},
+                            planes > 1 ? TensorOrder::channels_first : TensorOrder::channels_last,
+                            dst.row_bytes(),
+                            dst.device()};
+  return preprocess(src, {dst.data(), dst.type(), layout}, options, context);
+}
+
+// Each two pixels of yuyv and uyvy share their chroma.
+inline Result<ImageLayout> even_width(const ImageView& src) {
+  if (src.width() % 2 == 0) return src.layout();
+  return Status(StatusCode::invalid_argument,
+                "yuv_to_rgb: src has an odd width; for yuyv and uyvy it must be even");
 }
 
 }  // namespace sylvite::detail

@@ -7,15 +7,14 @@
 #include "descriptors.h"
 #include "kernel_tables.h"
 #include "ops/border.h"
+#include "ops/warp_call.h"
 #include "paths/pixel.h"
 #include "paths/remap_paths.h"
 
 namespace sylvite {
 
-const detail::OpDescriptor detail::ops::remap = {
-    "remap", kU8U16F32,
-    4,       {{{"src"}, {"map_x", Input::map}, {"map_y", Input::map}}},
-    {},      {choice_of<Interpolation>("interpolation"), choice_of<Border>("border")}};
+const detail::OpDescriptor detail::ops::remap = sampling_op(
+    "remap", {{{"src"}, {"map_x", Input::map}, {"map_y", Input::map}}}, Output::like_source);
 
 namespace {
 
@@ -42,14 +41,7 @@ struct Maps {
 
 Status check_call(const Argument& src, const RemapOptions& options, const Context& context) {
   SYLVITE_TRY(check_context(src.op, context));
-  SYLVITE_TRY(check_source(ops::remap, src));
-  SYLVITE_TRY(check_choice(src.op, "interpolation", options.interpolation));
-  if (options.border == Border::reflect101) {
-    return failure(StatusCode::unsupported,
-                   "%s: options.border is reflect101; it must be constant, replicate or undefined",
-                   src.op);
-  }
-  return check_border(src.op, options.border, options.border_value, src.view);
+  return check_sampling(src, options);
 }
 
 Status check_map(const Argument& map, int channels, const Argument& src) {
@@ -67,11 +59,30 @@ Status check_maps(const Maps& maps, const Argument& src) {
 }
 
 Status check_destination(const Argument& dst, const Argument& src, const Argument& sized) {
-  SYLVITE_TRY(check_view(dst));
-  SYLVITE_TRY(check_same_pixels(dst, src));
-  SYLVITE_TRY(check_same_size(dst, sized));
-  SYLVITE_TRY(check_same_device(dst, src));
-  return check_disjoint(dst, src);
+  SYLVITE_TRY(check_like_source(dst, src));
+  return check_same_size(dst, sized);
+}
+
+Status run_as_warp(const char* op, const ImageView& src, const Maps& maps,
+                   const MutableImageView& dst, const RemapOptions& options,
+                   const Context& context) {
+  WarpCoordinates coordinates;
+  coordinates.map_x = &maps.x;
+  coordinates.map_y = maps.y;
+  return launch_warp(op, src, coordinates, dst, options, context);
+}
+
+// A plan for the warps' kernel holds just that.
+Status copy_maps(const Maps& maps, std::array<Image, 3>& copies, const Context& context) {
+  for (int i = 0; i < (maps.y != nullptr ? 2 : 1); ++i) {
+    const ImageView& map = i == 0 ? maps.x : *maps.y;
+    auto own =
+        Image::allocate(Type::f32, {map.width(), map.height(), map.channels(), 0, map.device()});
+    SYLVITE_TRY(own.status());
+    copies[i] = std::move(own).value();
+    SYLVITE_TRY(copy(map, copies[i].view(), for_planning(context)));
+  }
+  return finish(kPlanOp, maps.x.device(), context);
 }
 
 Method method_of(const RemapOptions& options) {
@@ -180,6 +191,8 @@ Status remap_once(const ImageView& src, const Maps& maps, const MutableImageView
   SYLVITE_TRY(check_destination(to, from, map_x));
   SYLVITE_TRY(check_disjoint(to, map_x));
   if (maps.y != nullptr) SYLVITE_TRY(check_disjoint(to, {kOp, "map_y", *maps.y}));
+  if (!has_plan_kernels(src.type(), options))
+    return run_as_warp(kOp, src, maps, dst, options, context);
   return run_remap(kOp, src, maps, nullptr, dst, options, takes_fast_path(src, dst, options),
                    context);
 }
@@ -218,6 +231,10 @@ Result<Remap> Remap::convert(const ImageView& src, const ImageView& map_x, const
   Remap plan;
   plan.src_ = ImageView(nullptr, src.type(), src.layout());
   plan.options_ = options;
+  if (!has_plan_kernels(src.type(), options)) {
+    SYLVITE_TRY(copy_maps(maps, plan.fields_, context));
+    return plan;
+  }
   plan.takes_fast_path_ = takes_fast_path(src, map_x, options);
   for (int i = 0; i < (method_of(options) == Method::bilinear ? 3 : 1); ++i) {
     const Type position = src.type() == Type::u8 ? Type::s16 : Type::f32;
@@ -246,6 +263,11 @@ Status Remap::run(const ImageView& src, const MutableImageView& dst, const Conte
   SYLVITE_TRY(check_as_planned(from, src_));
   SYLVITE_TRY(
       check_destination({kRunOp, "dst", dst}, from, {kRunOp, "the planned output", offsets}));
+  if (!has_plan_kernels(src.type(), options_)) {
+    const ImageView map_y = fields_[1].view();
+    return run_as_warp(kRunOp, src, {offsets, offsets.channels() == 1 ? &map_y : nullptr}, dst,
+                       options_, context);
+  }
   return run_remap(kRunOp, src, {offsets, &offsets}, &fields_, dst, options_, takes_fast_path_,
                    context);
 }

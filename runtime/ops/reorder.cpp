@@ -19,8 +19,9 @@ Status reorder(const TensorView& src, const MutableTensorView& dst, const Contex
   SYLVITE_TRY(check_view({kOp, "src", src.storage()}));
   SYLVITE_TRY(check_tensor_output(kOp, dst, shape, src));
   const bool to_blocks = dst.order() == TensorOrder::nc4hw4;
-  if (to_blocks == (src.order() == TensorOrder::nc4hw4)) {
-    return failure(StatusCode::unsupported, "%s: exactly one of src and dst must be nc4hw4", kOp);
+  if (src.order() == dst.order()) {
+    return failure(StatusCode::unsupported, "%s: src and dst are both %s; they must differ", kOp,
+                   word_for(src.order()));
   }
   SYLVITE_TRY(check_source(ops::reorder, {kOp, "src", src.storage()}));
   if (src.storage().empty()) return {};
@@ -37,7 +38,15 @@ Status reorder(const TensorView& src, const MutableTensorView& dst, const Contex
     return KernelBuffer<2>(storage.data(), storage.device(), {{{0, 1, 1}, {0, 1, stride}}});
   };
   const bool channels_last = (to_blocks ? src : dst).order() == TensorOrder::channels_last;
-  return launch(kernels::reorder(src.type(), ToBlocks{to_blocks}, ChannelsLast{channels_last}),
+  const auto without_blocks = [&](Pixel pixel) {
+    return kernels::reorder_channels(
+        src.type(), ChannelsLast{src.order() == TensorOrder::channels_last}, pixel);
+  };
+  const bool has_three =
+      shape.channels() == 3 && is_built(without_blocks(Pixel::c3).kernel, src.device());
+  return launch(to_blocks || src.order() == TensorOrder::nc4hw4
+                    ? kernels::reorder(src.type(), ToBlocks{to_blocks}, ChannelsLast{channels_last})
+                    : without_blocks(has_three ? Pixel::c3 : Pixel::any),
                 {kOp, context, src.device()},
                 {.src = buffer(src.storage()),
                  .samples = static_cast<int>(shape.batch()),

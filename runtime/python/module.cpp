@@ -1,30 +1,10 @@
 // sylvite._native. The package's Python files give the defaults, the names and the documentation.
 // Nothing here calls back into Python, which at exit could end the thread inside these frames.
-#include <nanobind/stl/array.h>
-#include <nanobind/stl/map.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
-#include <nanobind/stl/variant.h>
-#include <nanobind/stl/vector.h>
-#include <sylvite/sylvite.h>
-
-#include "arrays.h"
+#include "bindings.h"
 #include "descriptors.h"
-#include "run.h"
 
 namespace sylvite::python {
 namespace {
-
-using Maybe = std::optional<const View*>;
-using Counts = std::vector<int64_t>;
-// An image's type, width, height, channels, pitch, and CUDA device or -1.
-using Layout = std::array<int64_t, 6>;
-
-template <class Call>
-void write(const Run& run, Call call) {
-  require(released(run, call));
-}
 
 std::optional<ImageView> image_of(Maybe view) {
   return view ? std::optional<ImageView>((*view)->image()) : std::nullopt;
@@ -38,12 +18,6 @@ Layout layout_of(const View& view) {
           v.channels(),
           v.row_bytes(),
           v.device().is_cuda() ? v.device().index : -1};
-}
-
-ImageView without_pixels(const Layout& layout) {
-  const auto [type, width, height, channels, row_bytes, index] = layout;
-  const Device device = index < 0 ? Device::cpu() : Device::cuda(static_cast<int>(index));
-  return {nullptr, static_cast<Type>(type), {width, height, channels, row_bytes, device}};
 }
 
 void bind_views(nb::module_& module) {
@@ -146,19 +120,6 @@ void bind_reductions(nb::module_& module) {
       return (squares ? sqr_integral : integral)(src.image(), out.image(), context);
     });
   });
-}
-
-template <class Kind>
-Kind numbers_in(const std::vector<double>& v, const char* argument) {
-  if (v.empty() || v.size() > 4)
-    throw nb::value_error(
-        (argument + std::string(" must be one number, or one for each channel")).c_str());
-  if (v.size() <= 2) return v.size() == 1 ? Kind(v[0]) : Kind(v[0], v[1]);
-  return v.size() == 3 ? Kind(v[0], v[1], v[2]) : Kind(v[0], v[1], v[2], v[3]);
-}
-
-BorderValue border_value(const std::vector<double>& values) {
-  return numbers_in<BorderValue>(values, "border_value");
 }
 
 Remap plan_remap(const Layout& layout, const View& map_x, Maybe map_y, const RemapOptions& options,
@@ -312,5 +273,6 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   sylvite::python::bind_reductions(module);
   sylvite::python::bind_filters(module);
   sylvite::python::bind_tensors(module);
+  sylvite::python::bind_geometry(module);
   sylvite::python::bind_described(module);
 }

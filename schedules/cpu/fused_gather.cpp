@@ -1,5 +1,7 @@
 #include "schedules/cpu/fused_gather.h"
 
+#include "schedules/fused/memory_reads.h"
+#include "schedules/fused/shared_work.h"
 #include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
@@ -19,42 +21,76 @@ struct Fetched {
 
 class Builder {
  public:
-  Builder(Code& code, const Fusion& fusion, const Image& stage, const Exprs& guides)
+  Builder(Code& code, const Fusion& fusion, const Constants& constants, const Image& stage,
+          const Exprs& guides)
       : code_(code),
         fusion_(fusion),
+        constants_(constants),
         stage_(stage),
         src_(stage.inputs().front()),
         kind_(*stage.as<Gather>()),
-        guides_(guides),
         pixels_(guides.front().type().lanes()),
         channels_(src_.fixed_channels()),
-        is_padded_(channels_ == 3 && kind_.side == 2) {
-    // A pair of three-channel pixels is two runs of four, both within its six elements.
+        is_padded_(channels_ == 3 && kind_.side > 1),
+        may_hang_(kind_.stand_in && kind_.side > 1) {
+    // Each three-channel pixel is a run of four, which lies within the block's row.
     for (int row = 0; row < kind_.side; ++row) {
-      for (const int start : is_padded_ ? std::vector{0, 2} : std::vector{0}) {
+      for (int column = 0; column < (is_padded_ ? kind_.side : 1); ++column) {
         const int length = is_padded_ ? 4 : kind_.side * channels_;
-        runs_.push_back({row, start, length, code_.allocate(src_.type(), pixels_ * length)});
+        runs_.push_back({row, std::min(3 * column, kind_.side * channels_ - length), length,
+                         code_.allocate(src_.type(), pixels_ * length)});
       }
     }
-    const Exprs located = kind_.locate(Exprs(guides.size(), 0.0F), false);
+    for (const Expr& guide : guides) guides_.push_back(reader_of(guide));
+    const Exprs located = kind_.locate(guides_at(0, 1), false);
     for (size_t i = 2; i < located.size(); ++i)
       located_.push_back(code_.allocate(located[i].type(), pixels_));
   }
 
-  Step::Pixels build(const Constants& constants, const Target& target) {
+  // A block that hangs over the edge is first fetched from inside, and then again with care.
+  Step::Pixels build(const Target& target) {
     const int vector_bytes = target.natural_vector_size(UInt(8));
-    std::vector<Array> guides;
-    for (const Expr& guide : guides_) {
-      guides.push_back(code_.allocate(guide.type().element_of(), pixels_));
-      code_.add(guides.back().store(0, guide));
-    }
-    code_.when(
-        has_usual_size(fusion_, src_), [&] { fetch_runs(locate(guides, vector_bytes / 2)); },
-        [&] { fetch_carefully(guides); });
-    return blend(constants, vector_bytes);
+    const Expr is_usual = code_.let(has_usual_size(fusion_, stage_));
+    const Array hangs = code_.allocate(Int(32), pixels_), any = code_.allocate(Int(32), 1);
+    code_.add(any.store(0, cast<int>(!is_usual)));
+    code_.when(is_usual, [&] {
+      // A warp locates in f64, of which more lanes would not stay in registers.
+      fetch_runs(locate(hangs, vector_bytes / (kind_.stand_in ? 4 : 2)));
+      if (!may_hang_) return;
+      code_.add(any.store(
+          0, Internal::VectorReduce::make(Internal::VectorReduce::Max, hangs.load(0, pixels_), 1)));
+    });
+    code_.when(any.load(0) != 0, [&] {
+      code_.loop("careful", pixels_, [&](const Expr& x) {
+        code_.when(may_hang_ ? !is_usual || hangs.load(x) != 0 : Internal::const_true(),
+                   [&] { fetch_carefully(x); });
+      });
+    });
+    return blend(vector_bytes);
   }
 
  private:
+  using Reader = std::function<Expr(const Expr& first, int lanes)>;
+
+  // A pixel's own column and row need no array.
+  Reader reader_of(const Expr& guide) {
+    if (guide.type().is_scalar()) return [=](const Expr&, int) { return guide; };
+    if (const auto* ramp = guide.as<Internal::Ramp>()) {
+      return [x = ramp->base](const Expr& first, int lanes) {
+        return counting_from(x + first, lanes);
+      };
+    }
+    const Array values = code_.allocate(guide.type().element_of(), pixels_);
+    code_.add(values.store(0, guide));
+    return [=](const Expr& first, int lanes) { return values.load(first, lanes); };
+  }
+
+  Exprs guides_at(const Expr& first, int lanes) const {
+    Exprs values;
+    for (const Reader& guide : guides_) values.push_back(guide(first, lanes));
+    return with_coefficients(values, stage_, constants_);
+  }
+
   // Where a pixel of the block starts among the runs.
   std::pair<const Fetched&, int> place_of(int cell) const {
     const int row = cell / kind_.side, column = cell % kind_.side;
@@ -62,22 +98,23 @@ class Builder {
     return {run, column * channels_ - run.start};
   }
 
-  static Exprs loaded(const std::vector<Array>& arrays, const Expr& first, int lanes) {
-    Exprs values;
-    for (const Array& array : arrays) values.push_back(array.load(first, lanes));
-    return values;
-  }
-
   // Returns each block's offset in the source.
-  Array locate(const std::vector<Array>& guides, int lanes) {
+  Array locate(const Array& hangs, int lanes) {
     const Array offsets = code_.allocate(Int(32), pixels_);
     const auto formula = [&](const Exprs& values) {
       Exprs located = kind_.locate(values, false);
-      located[1] = located[1] * stride_of(fusion_.buffer_of(src_)) + located[0] * channels_;
+      const auto inside = [&](const Expr& first, const Expr& extent) {
+        return may_hang_ ? max(min(first, extent - kind_.side), 0) : first;
+      };
+      const Expr x = inside(located[0], src_.extent().width);
+      const Expr y = inside(located[1], src_.extent().height);
+      located[0] = ((x ^ located[0]) | (y ^ located[1])) & INT32_MAX;
+      located[1] = y * stride_of(fusion_.buffer_of(src_)) + x * channels_;
       return located;
     };
     code_.loop("located", pixels_ / lanes, [&](const Expr& piece) {
-      const Exprs located = in_each_lane(lanes, loaded(guides, piece * lanes, lanes), formula);
+      Exprs located = together_in_each_lane(code_, lanes, guides_at(piece * lanes, lanes), formula);
+      if (may_hang_) code_.add(hangs.store(piece * lanes, located[0]));
       code_.add(offsets.store(piece * lanes, located[1]));
       for (size_t i = 0; i < located_.size(); ++i)
         code_.add(located_[i].store(piece * lanes, located[i + 2]));
@@ -96,9 +133,10 @@ class Builder {
       rows.push_back(code_.point_to(
           src_.type(), row_of(buffer, src_.type(), run.row).from(run.start).address()));
     }
-    code_.loop("fetched", pixels_ / kUnrolledFetches, [&](const Expr& piece) {
-      for (int i = 0; i < kUnrolledFetches; i += kFetchedTogether) {
-        const Expr x = piece * kUnrolledFetches + i;
+    const int unrolled = runs_.size() > 4 ? kFetchedTogether : kUnrolledFetches;
+    code_.loop("fetched", pixels_ / unrolled, [&](const Expr& piece) {
+      for (int i = 0; i < unrolled; i += kFetchedTogether) {
+        const Expr x = piece * unrolled + i;
         Exprs at;
         for (int j = 0; j < kFetchedTogether; ++j) at.push_back(code_.let(offsets.load(x + j)));
         for (size_t run = 0; run < runs_.size(); ++run) {
@@ -110,27 +148,27 @@ class Builder {
     });
   }
 
-  void fetch_carefully(const std::vector<Array>& guides) {
-    code_.loop("careful", pixels_, [&](const Expr& x) {
-      const GatheredPixel found =
-          gather_one(code_, fusion_, stage_, kind_.locate(loaded(guides, x, 1), true));
-      for (size_t i = 0; i < located_.size(); ++i)
-        code_.add(located_[i].store(x, found.located[i]));
-      for (size_t cell = 0; cell < found.block.size(); ++cell) {
-        const auto [run, first] = place_of(static_cast<int>(cell));
-        for (int channel = 0; channel < channels_; ++channel)
-          code_.add(run.values.store(x * run.length + first + channel, found.block[cell][channel]));
-      }
-    });
+  void fetch_carefully(const Expr& x) {
+    const auto formula = [&](const Exprs& values) { return kind_.locate(values, true); };
+    const GatheredPixel found =
+        gather_one(code_, fusion_, constants_, stage_,
+                   together_in_each_lane(code_, 1, guides_at(x, 1), formula));
+    for (size_t i = 0; i < located_.size(); ++i) code_.add(located_[i].store(x, found.located[i]));
+    for (size_t cell = 0; cell < found.block.size(); ++cell) {
+      const auto [run, first] = place_of(static_cast<int>(cell));
+      for (int channel = 0; channel < channels_; ++channel)
+        code_.add(run.values.store(x * run.length + first + channel, found.block[cell][channel]));
+    }
   }
 
-  Step::Pixels blend(const Constants& constants, int vector_bytes) {
+  Step::Pixels blend(int vector_bytes) {
     const int stride = is_padded_ ? 4 : channels_;
-    const int count = std::max(vector_bytes / src_.type().bytes() / (stride == 3 ? 4 : stride), 1);
+    const int bytes = kind_.side > 2 ? 4 : src_.type().bytes();  // A large block is blended in f32.
+    const int count = std::max(vector_bytes / bytes / (stride == 3 ? 4 : stride), 1);
     const int lanes = count * stride;
     Exprs border;
     for (int channel = 0; channel < stride; ++channel)
-      border.push_back(constants(kind_.border[channel]));
+      border.push_back(constants_(kind_.border[channel]));
     const Expr borders = code_.let(rearranged(code_.let(Internal::Shuffle::make_concat(border)),
                                               lanes, [&](int i) { return i % stride; }));
     const auto fields = static_cast<int>(located_.size());
@@ -141,8 +179,8 @@ class Builder {
     const Array blended = code_.allocate(src_.type(), pixels_ * stride);
     code_.loop(kBlendLoop, pixels_ / count, [&](const Expr& piece) {
       Exprs operands;
-      for (const Expr& field : loaded(located_, piece * count, count))
-        operands.push_back(each_repeated(code_.let(field), stride));
+      for (const Array& field : located_)
+        operands.push_back(each_repeated(code_.let(field.load(piece * count, count)), stride));
       for (int cell = 0; cell < kind_.side * kind_.side; ++cell) {
         const auto [run, first] = place_of(cell);
         const Expr values =
@@ -160,11 +198,12 @@ class Builder {
 
   Code& code_;
   const Fusion& fusion_;
+  const Constants& constants_;
   Image stage_, src_;
   const Gather& kind_;
-  const Exprs& guides_;
   int pixels_, channels_;
-  bool is_padded_;
+  bool is_padded_, may_hang_;
+  std::vector<Reader> guides_;
   std::vector<Fetched> runs_;
   std::vector<Array> located_;
 };
@@ -173,7 +212,7 @@ class Builder {
 
 Step::Pixels gather_step(Code& code, const Fusion& fusion, const Constants& constants,
                          const Image& stage, const Exprs& guides, const Target& target) {
-  return Builder(code, fusion, stage, guides).build(constants, target);
+  return Builder(code, fusion, constants, stage, guides).build(target);
 }
 
 }  // namespace sylvite::gen

@@ -1,6 +1,8 @@
 #include "schedules/cpu/fused_line.h"
 
 #include "schedules/cpu/fused_gather.h"
+#include "schedules/cpu/fused_scaled.h"
+#include "schedules/cpu/row_writes.h"
 #include "schedules/cpu/table_lookups.h"
 #include "schedules/cpu/x86_channels.h"
 #include "schedules/lowering/prefetch.h"
@@ -8,16 +10,16 @@
 namespace sylvite::gen {
 
 using namespace Halide;
-using Internal::Call;
 
 class Line::Reader : public Step {
  public:
   // `inputs` has each one's elements from the step's first.
-  Reader(const Line& line, const Expr& x, std::map<Image, Array> inputs)
+  Reader(const Line& line, const Expr& x, std::map<Image, Array> inputs, bool is_last)
       : Step(line.code_, line.space_.fusion, line.space_.constants, line.pixels_, x, line.y_),
         line_(line),
         x_(x),
-        inputs_(std::move(inputs)) {}
+        inputs_(std::move(inputs)),
+        is_last_(is_last) {}
 
  private:
   Expr load(const Array& row, const Image& stage, const Expr& x) const {
@@ -35,6 +37,11 @@ class Line::Reader : public Step {
 
   Pixels gathered(const Image& stage, const Exprs& guides) override {
     return gather_step(code_, fusion_, constants_, stage, guides, line_.space_.blocking.target);
+  }
+
+  Exprs scaled(const Image& stage) override {
+    return scaled_planes(code_, fusion_, stage, {x_, line_.y_, pixels(), is_last_},
+                         line_.space_.blocking.target);
   }
 
   Expr plane_of(const Pixels& from, int channel) override {
@@ -76,6 +83,7 @@ class Line::Reader : public Step {
   const Line& line_;
   Expr x_;
   std::map<Image, Array> inputs_;
+  bool is_last_;
 };
 
 Line::Line(Workspace& workspace, Image kept, Expr y, Expr begin, const Expr& end)
@@ -136,14 +144,6 @@ Array Line::last_step_in(const Stream& stream) {
                         select(is_narrow_, stream.spare.address(), in_row.address()));
 }
 
-void Line::copy(const Array& from, const Array& to, const Image& image, const Expr& pixels) {
-  const Expr bytes = cast(UInt(64), pixels * image.fixed_channels() * image.type().bytes());
-  code_.add(Internal::Evaluate::make(Call::make(
-      Handle(), "memcpy",
-      {reinterpret(Handle(), to.address()), reinterpret(Handle(), from.address()), bytes},
-      Call::Extern)));
-}
-
 // A pass that keeps stages leaves each stream for a while after every row, so it fetches the next.
 void Line::prefetch(const Stream& stream, const Expr& x) {
   constexpr int kCacheLine = 64;
@@ -163,7 +163,7 @@ void Line::write_whole_steps(const Sink& sink) {
       prefetch(input, x);
       inputs[input.image] = input.row.from(x * input.image.fixed_channels());
     }
-    Reader step(*this, x, inputs);
+    Reader step(*this, x, inputs, false);
     for (const Stream& output : outputs_) {
       prefetch(output, x);
       code_.add(output.row.store(x * output.image.fixed_channels(), step.elements(output.image)));
@@ -178,12 +178,12 @@ void Line::write_last_step(const Sink& sink) {
     for (const Stream& input : inputs_) {
       const int lanes = pixels_ * input.image.fixed_channels();
       code_.add(input.spare.store(0, Internal::make_zero(input.image.type().with_lanes(lanes))));
-      copy(input.row, input.spare, input.image, width);
+      copy_few(code_, input.row, input.spare, width * input.image.fixed_channels());
     }
   });
   std::map<Image, Array> inputs;
   for (const Stream& input : inputs_) inputs[input.image] = last_step_in(input);
-  Reader step(*this, last_x_, inputs);
+  Reader step(*this, last_x_, inputs, true);
   for (const Stream& output : outputs_) {
     const Array to = space_.fusion.may_be_in_place ? output.spare : last_step_in(output);
     code_.add(to.store(0, step.elements(output.image)));
@@ -205,7 +205,8 @@ void Line::write(const Sink& sink) {
     const Stmt whole_step =
         output.row.store(last_x_ * channels, output.spare.load(0, pixels_ * channels));
     code_.when(
-        is_narrow_, [&] { copy(output.spare, output.row, output.image, space_.fusion.width); },
+        is_narrow_,
+        [&] { copy_few(code_, output.spare, output.row, space_.fusion.width * channels); },
         [&] {
           if (in_place) code_.add(whole_step);
         });

@@ -57,7 +57,6 @@ class Line {
   void find_sources(const Image& stage, std::set<Image>& seen);
   Stream stream_of(const Image& image, const std::string& buffer);
   Array last_step_in(const Stream& stream);
-  void copy(const Array& from, const Array& to, const Image& image, const Expr& pixels);
   void prefetch(const Stream& stream, const Expr& x);
   void write_whole_steps(const Sink& sink);
   void write_last_step(const Sink& sink);

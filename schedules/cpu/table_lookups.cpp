@@ -1,5 +1,6 @@
 #include "schedules/cpu/table_lookups.h"
 
+#include "schedules/cpu/transposes.h"
 #include "schedules/knob.h"
 #include "schedules/lowering/instructions.h"
 
@@ -10,7 +11,6 @@ using namespace Halide;
 using Internal::Shuffle;
 using Entries = std::function<Expr(int first, int count)>;
 
-constexpr int kLaneBytes = 16;  // x86 shuffles bytes only within so many.
 constexpr int kGivesZero = 0x80;
 
 Expr by_pieces(const Expr& vector, int lanes, const std::function<Expr(const Expr&)>& map) {

@@ -1,5 +1,7 @@
 #include "schedules/cpu/x86_channels.h"
 
+#include "schedules/cpu/transposes.h"
+
 namespace sylvite::gen {
 namespace {
 
@@ -16,11 +18,15 @@ Expr padded_to_four(const Expr& bytes) {
 
 }  // namespace
 
+Expr pixels_in_words(const Expr& elements, int stride) {
+  return stride == 3 ? as_elements(32, padded_to_four(elements))
+                     : as_elements(elements.type().bits() * stride, elements);
+}
+
 Expr plane_by_words(const Expr& elements, int stride, int channel) {
   const Type type = elements.type().element_of();
   if (type.bits() * stride > 32) return {};
-  const Expr words = stride == 3 ? as_elements(32, padded_to_four(elements))
-                                 : as_elements(type.bits() * stride, elements);
+  const Expr words = pixels_in_words(elements, stride);
   const int pixels = words.type().lanes();
   return reinterpret(type.with_lanes(pixels),
                      cast(UInt(type.bits(), pixels), words >> channel * type.bits()));
@@ -29,20 +35,27 @@ Expr plane_by_words(const Expr& elements, int stride, int channel) {
 Expr interleaved_by_lanes(const Exprs& planes) {
   const Type type = planes.front().type();
   const int within = 16 / type.bytes(), pieces = type.lanes() / within;
-  if (planes.size() != 3 || type.bytes() > 2 || pieces < 2) return {};
-  Exprs thirds;
-  for (int third = 0; third < 3; ++third) {
+  const auto count = static_cast<int>(planes.size());
+  if (count < 3 || type.bytes() > 2 || pieces < 2) return {};
+  Exprs parts;
+  for (int part = 0; part < count; ++part) {
+    const bool is_high = part % 2 == 1;
+    const auto pair = [&](int first) {
+      return as_elements(2 * type.bits(),
+                         zipped_in_lanes(planes[first], planes[first + 1], part >= 2));
+    };
     std::vector<int> picks(type.lanes());
     for (int i = 0; i < type.lanes(); ++i) {
-      const int element = third * within + i % within;
+      const int element = part * within + i % within;
       picks[i] = element % 3 * type.lanes() + i / within * within + element / 3;
     }
-    thirds.push_back(as_elements(64, Internal::Shuffle::make(planes, picks)));
+    parts.push_back(as_elements(64, count == 3 ? Internal::Shuffle::make(planes, picks)
+                                               : zipped_in_lanes(pair(0), pair(2), is_high)));
   }
-  const Expr ordered = rearranged(Internal::Shuffle::make_concat(thirds), 6 * pieces, [&](int i) {
-    return i / 2 % 3 * 2 * pieces + i / 6 * 2 + i % 2;
-  });
-  return reinterpret(type.with_lanes(3 * type.lanes()), ordered);
+  const Expr ordered =
+      rearranged(Internal::Shuffle::make_concat(parts), 2 * count * pieces,
+                 [&](int i) { return i / 2 % count * 2 * pieces + i / (2 * count) * 2 + i % 2; });
+  return reinterpret(type.with_lanes(count * type.lanes()), ordered);
 }
 
 }  // namespace sylvite::gen

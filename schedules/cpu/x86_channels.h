@@ -6,10 +6,14 @@
 
 namespace sylvite::gen {
 
+// Pixels of up to four bytes, each in a word of its own.
+Expr pixels_in_words(const Expr& elements, int stride);
+
 // With each pixel in a word of its own, a channel is a shift away, and is then already widened.
 Expr plane_by_words(const Expr& elements, int stride, int channel);
 
-// Three planes are mixed within each 16 bytes, and then those pieces are put in their order.
+// Three or four planes are mixed within each 16 bytes, and then those pieces are put in their
+// order.
 Expr interleaved_by_lanes(const Exprs& planes);
 
 }  // namespace sylvite::gen

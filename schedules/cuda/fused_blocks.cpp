@@ -2,7 +2,10 @@
 
 #include "generators/pipeline/divisor.h"
 #include "ops/pipeline_plan.h"
+#include "schedules/cuda/launch.h"
 #include "schedules/fused/accumulator.h"
+#include "schedules/fused/memory_reads.h"
+#include "schedules/fused/shared_work.h"
 
 namespace sylvite::gen {
 namespace {
@@ -10,8 +13,6 @@ namespace {
 using namespace Halide;
 using ConciseCasts::i32;
 using ConciseCasts::u32;
-using Internal::Call;
-using Internal::ForType;
 
 constexpr int kMostBlocks = 1 << 20, kMostFoldingBlocks = 1024;
 constexpr int kMostFields = 4, kFieldBytes = 8;  // Of any fold's wide state.
@@ -106,11 +107,19 @@ class Reader : public Step {
 
   Pixels gathered(const Image& stage, const Exprs& guides) override {
     const Gather& kind = *stage.as<Gather>();
-    const Expr is_usual = has_usual_size(fusion_, stage.inputs().front());
-    const Exprs quick = kind.locate(guides, false);
-    Exprs located = kind.locate(guides, true), channels;
-    for (size_t i = 0; i < located.size(); ++i) located[i] = branch(is_usual, quick[i], located[i]);
-    const GatheredPixel found = gather_one(code_, fusion_, stage, located);
+    const Exprs operands = with_coefficients(guides, stage, constants_);
+    std::vector<Array> fields;
+    for (const Expr& field : kind.locate(operands, false))
+      fields.push_back(code_.allocate(field.type(), 1));
+    const auto locate = [&](bool huge) {
+      const Exprs values = together_in_each_lane(
+          code_, 1, operands, [&](const Exprs& v) { return kind.locate(v, huge); });
+      for (size_t i = 0; i < fields.size(); ++i) code_.add(fields[i].store(0, values[i]));
+    };
+    code_.when(has_usual_size(fusion_, stage), [&] { locate(false); }, [&] { locate(true); });
+    Exprs located, channels;
+    for (const Array& field : fields) located.push_back(field.load(0));
+    const GatheredPixel found = gather_one(code_, fusion_, constants_, stage, located);
     for (int channel = 0; channel < stage.fixed_channels(); ++channel) {
       Exprs block;
       for (const Exprs& pixel : found.block) block.push_back(pixel[channel]);
@@ -118,6 +127,18 @@ class Reader : public Step {
           code_.let(kind.blend(found.located, block, constants_(kind.border[channel]))));
     }
     return {code_.let(Internal::Shuffle::make_concat(channels)), stage.fixed_channels()};
+  }
+
+  Exprs scaled(const Image& stage) override {
+    std::vector<Exprs> lanes(stage.fixed_channels());
+    for (int i = 0; i < pixels(); ++i) {
+      const Exprs pixel = pixel_at(fusion_, stage, x_ + i, y_);
+      for (size_t channel = 0; channel < pixel.size(); ++channel)
+        lanes[channel].push_back(code_.let(pixel[channel]));
+    }
+    Exprs planes;
+    for (const Exprs& plane : lanes) planes.push_back(Internal::Shuffle::make_concat(plane));
+    return planes;
   }
 
   Expr x_, y_;
@@ -151,23 +172,12 @@ class Builder {
   void launch(const Expr& blocks, int64_t tile_bytes, const Code::Body& body) {
     const int merge_bytes = fusion_.folded.empty() ? 0 : shape_.threads * kMostFields * kFieldBytes;
     const int shared_bytes = std::max(static_cast<int>(tile_bytes), merge_bytes);
-    const auto in_block = [&](const Expr& block) {
-      block_ = block;
-      if (shared_bytes > 0)
-        shared_ = code_.allocate(UInt(8), shared_bytes, MemoryType::GPUShared).name;
-      const auto in_thread = [&](const Expr& thread) {
-        thread_ = thread;
-        body();
-      };
-      code_.loop(Internal::gpu_thread_name(0), shape_.threads, in_thread, ForType::GPUThread);
-    };
-    code_.loop(Internal::gpu_block_name(0), blocks, in_block, ForType::GPUBlock);
-  }
-
-  void wait_for_block() {
-    const int fence = static_cast<int>(Internal::CodeGen_GPU_Dev::MemoryFenceType::Shared);
-    code_.add(Internal::Evaluate::make(
-        Call::make(Int(32), Call::gpu_thread_barrier, {fence}, Call::Intrinsic)));
+    launch_blocks(code_, blocks, shape_.threads, shared_bytes, [&](const Launched& own) {
+      block_ = own.block;
+      thread_ = own.thread;
+      shared_ = own.shared;
+      body();
+    });
   }
 
   void set_blocks(const Expr& wanted) {
@@ -245,13 +255,13 @@ class Builder {
         fill(tile, copy, corner);
       }
       tiles_.emplace(kept.stage, tile);
-      wait_for_block();
+      wait_for_block(code_);
     }
     for_each_place({}, [&](const Expr& x, const Expr& y) {
       code_.when(x < fusion_.width - corner.x && y < fusion_.height - corner.y,
                  [&] { write_sinks(1, corner.x + x, corner.y + y, corner); });
     });
-    wait_for_block();
+    wait_for_block(code_);
   }
 
   // A place so far outside the image that nothing reads it may stand for a pixel that is not in the
@@ -320,13 +330,13 @@ class Builder {
     states.store(code_, thread_, own);
     code_.loop("level", __builtin_ctz(shape_.threads), [&](const Expr& level) {
       const Expr half = code_.let(shape_.threads / 2 >> u32(level));
-      wait_for_block();
+      wait_for_block(code_);
       code_.when(thread_ < half, [&] {
         states.store(code_, thread_, fold.merge(states.load(thread_), states.load(thread_ + half)));
       });
     });
     code_.when(thread_ == 0, [&] { finish(states.load(0)); });
-    wait_for_block();
+    wait_for_block(code_);
   }
 
   void merge_blocks() {

@@ -17,6 +17,8 @@ void FusedSchedule::write(Code& code, const Fusion& fusion, const Target&) const
       shape.pixels = std::min(shape.pixels, kLoadBytes / stage.type().bytes());
     } else if (stage.as<Gather>() != nullptr) {
       shape.pixels = 1;
+    } else if (stage.reads_from_memory()) {
+      shape.pixels = std::min(shape.pixels, 4);  // It is loaded a byte at a time.
     }
   }
   for (const Fusion::Stored& stored : fusion.stored)

@@ -64,7 +64,7 @@ std::vector<Image> Fusion::results() const {
 
 std::vector<Image> Fusion::operands_of(const Image& stage) const {
   if (!buffer_of(stage).empty() || border_of(stage) != nullptr) return {};
-  return {stage.inputs().begin() + (stage.as<Gather>() != nullptr ? 1 : 0), stage.inputs().end()};
+  return {stage.inputs().begin() + (stage.reads_from_memory() ? 1 : 0), stage.inputs().end()};
 }
 
 std::vector<Image> Fusion::stages() const {

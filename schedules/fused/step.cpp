@@ -23,7 +23,11 @@ class FindReads : public IRGraphVisitor {
 
 Exprs numbers_of(const Image& stage) {
   if (const auto* formula = stage.as<Pointwise>()) return formula->coefficients;
-  if (const auto* gather = stage.as<Gather>()) return gather->border;
+  if (const auto* gather = stage.as<Gather>()) {
+    Exprs numbers = gather->border;
+    numbers.insert(numbers.end(), gather->coefficients.begin(), gather->coefficients.end());
+    return numbers;
+  }
   return stage.as<Uniform>() != nullptr ? stage.as<Uniform>()->numbers : Exprs();
 }
 
@@ -146,6 +150,11 @@ Step::Value Step::computed(const Image& stage) {
     return as_it_lies(neighbours(stage, moved->x, moved->y));
   if (const auto* along = stage.as<Coordinate>())
     return {{}, {along->is_row ? y_ : counting_from(x_, pixels_)}, true};
+  if (stage.as<Gather>() == nullptr) {
+    Exprs planes = scaled(stage);
+    for (Expr& one : planes) one = code_.let(one);
+    return {{}, planes, true};
+  }
   Exprs guides;
   for (const Image& guide : fusion_.operands_of(stage)) guides.push_back(plane(guide, 0));
   return {gathered(stage, guides)};
@@ -251,34 +260,6 @@ Expr Step::sum_of_window(const Image& stage) {
     code_.add(sums.store(0, plus(sums.load(0, lanes), sum_of_row(row))));
   });
   return sums.load(0, lanes);
-}
-
-GatheredPixel gather_one(Code& code, const Fusion& fusion, const Image& stage,
-                         const Exprs& located) {
-  const Image& src = stage.inputs().front();
-  const Extent& size = src.extent();
-  const int side = stage.as<Gather>()->side, channels = src.fixed_channels();
-  const Expr left = code.let(located[0]), top = code.let(located[1]);
-  GatheredPixel found;
-  for (size_t i = 2; i < located.size(); ++i) found.located.push_back(code.let(located[i]));
-  for (int cell = 0; cell < side * side; ++cell) {
-    const Array row =
-        row_of(fusion.buffer_of(src), src.type(), top + clamp(size.height - 1, 0, cell / side));
-    const Expr x = left + clamp(size.width - 1, 0, cell % side);
-    Exprs& pixel = found.block.emplace_back();
-    for (int channel = 0; channel < channels; ++channel) {
-      pixel.push_back(code.let(
-          branch(size.width == 0, make_zero(src.type()), row.load(x * channels + channel))));
-    }
-  }
-  return found;
-}
-
-Expr has_usual_size(const Fusion& fusion, const Image& src) {
-  constexpr int kExactInFloat = 1 << 21;
-  const Extent& size = src.extent();
-  return min(size.width, size.height) >= 2 && max(size.width, size.height) <= kExactInFloat &&
-         row_of(fusion.buffer_of(src), src.type(), size.height).first <= INT32_MAX;
 }
 
 }  // namespace sylvite::gen

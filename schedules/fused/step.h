@@ -66,6 +66,8 @@ class Step {
   // The elements of the input of `reader`, a stencil or a shift, from this far away.
   virtual Expr neighbours(const Image& reader, int right, const Expr& down) = 0;
   virtual Pixels gathered(const Image& stage, const Exprs& guides) = 0;
+  // Those of a subsampled or a binned stage.
+  virtual Exprs scaled(const Image& stage) = 0;
   virtual Expr plane_of(const Pixels& pixels, int channel);
   virtual Expr interleaved(const Exprs& planes);
   // The elements of a stage that only picks channels, if there is a better way than its formula.
@@ -95,17 +97,5 @@ class Step {
   Expr x_, y_;
   std::map<Image, Value> values_;
 };
-
-// What a gather finds for one pixel of guides, at any size of source.
-struct GatheredPixel {
-  Exprs located;             // What its blend takes.
-  std::vector<Exprs> block;  // Each channel of each pixel.
-};
-
-GatheredPixel gather_one(Code& code, const Fusion& fusion, const Image& stage,
-                         const Exprs& located);
-// Whether the source's extents are such that a gather may locate without `huge`, and its offsets
-// fit an i32.
-Expr has_usual_size(const Fusion& fusion, const Image& src);
 
 }  // namespace sylvite::gen

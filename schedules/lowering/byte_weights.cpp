@@ -8,11 +8,19 @@ namespace {
 using namespace Halide;
 using namespace Halide::Internal;
 
+// A weight that is the same in every lane, as a scalar i16. One that may not fit is not defined.
+Expr weight_in(const Expr& factor) {
+  if (const auto constant = as_const_uint(factor))
+    return *constant <= INT16_MAX ? make_const(Int(16), *constant) : Expr();
+  const auto* same = factor.as<Broadcast>();
+  return same != nullptr && same->value.type() == Int(16) ? same->value : Expr();
+}
+
 struct WeightedBytes {
   Expr words;
-  std::array<uint64_t, 4> weights = {};
+  std::array<Expr, 4> weights = {};
 
-  // Whether all of the sum's terms are bytes of the same words, with weights that fit an i16.
+  // Whether all of the sum's terms are different bytes of the same words, with such weights.
   bool take(const Expr& sum) {
     if (const auto* both = sum.as<Add>()) return take(both->a) && take(both->b);
     const Call* product = Call::as_intrinsic(sum, {Call::widening_mul});
@@ -24,17 +32,19 @@ struct WeightedBytes {
     const uint64_t shift = moved != nullptr ? as_const_uint(moved->args[1]).value_or(1) : 0;
     if (source.type().element_of() != UInt(32) || shift % 8 != 0 || shift >= 32) return false;
     if (!words.defined()) words = source;
-    uint64_t& weight = weights[shift / 8];
-    weight += as_const_uint(product->args[1]).value_or(UINT16_MAX);
-    return weight <= INT16_MAX && equal(words, source);
+    Expr& weight = weights[shift / 8];
+    return !std::exchange(weight, weight_in(product->args[1])).defined() && weight.defined() &&
+           equal(words, source);
   }
 
   // An i32, of under 2^25.
   Expr total() const {
     const int lanes = words.type().lanes();
+    const auto bits = [&](int i) {
+      return cast<uint32_t>(weights[i].defined() ? reinterpret<uint16_t>(weights[i]) : Expr(0));
+    };
     const auto weighed = [&](const Expr& bytes, int first) {
-      const Expr pair =
-          make_const(UInt(32, lanes), weights[first] | weights[first + 2] << uint64_t{16});
+      const Expr pair = Broadcast::make(simplify(bits(first) | bits(first + 2) << 16), lanes);
       const Type halves = Int(16, 2 * lanes);
       const Expr products = widening_mul(reinterpret(halves, bytes), reinterpret(halves, pair));
       return VectorReduce::make(VectorReduce::Add, products, lanes);
@@ -50,7 +60,8 @@ class WeighBytesInPlace : public Pass {
   // Not defined for any other sum.
   Expr total_of(const Expr& sum) {
     WeightedBytes bytes;
-    if (sum.type().element_of() != UInt(32) || sum.as<Add>() == nullptr || !bytes.take(sum))
+    if (sum.type().bits() != 32 || sum.type().is_float() || sum.as<Add>() == nullptr ||
+        !bytes.take(sum))
       return {};
     has_matched = true;
     return bytes.total();

@@ -31,18 +31,20 @@ Tensor loaded_in(TensorOrder order, const Image& rows, const Tensor& shape) {
 }
 
 ReorderStages store_in(TensorOrder order, const Tensor& tensor, const ReorderBlocking& blocking) {
+  const bool is_one_block = Internal::as_const_int(tensor.channels).value_or(4) < 4;
   const Expr blocks = deferred(divided_up(tensor.channels, 4));
   const Expr pieces = deferred(divided_up(tensor.width, blocking.item_pixels));
   const Expr items = deferred(blocks * pieces * tensor.rows * tensor.samples);
-  RDom at(0, 4, 0, blocking.item_pixels, 0, blocking.task_items, 0,
+  RDom at(0, is_one_block ? tensor.channels : 4, 0, blocking.item_pixels, 0, blocking.task_items, 0,
           deferred(divided_up(items, blocking.task_items)), "place");
   Expr sample = cast<uint32_t>(at.w * blocking.task_items + at.z);
-  const Expr block = Divisor(blocks).take_from(sample);
+  const Expr block = is_one_block ? 0 : Divisor(blocks).take_from(sample);
   const Expr first = deferred(Divisor(pieces).take_from(sample) * blocking.item_pixels);
   const Expr row = Divisor(tensor.rows).take_from(sample);
   at.where(at.z < deferred(items - at.w * blocking.task_items));
   at.where(likely(at.y < deferred(tensor.width - first)));
-  if (order != TensorOrder::nc4hw4) at.where(likely(at.x < deferred(tensor.channels - 4 * block)));
+  if (order != TensorOrder::nc4hw4 && !is_one_block)
+    at.where(likely(at.x < deferred(tensor.channels - 4 * block)));
 
   const TensorPlace place{first + at.y, 4 * block + at.x, row, cast<int>(sample)};
   const auto [stored_element, stored_row] = stored_at(order, tensor, place);

@@ -1,5 +1,4 @@
-// The loops that store a tensor in another order than it was loaded in, where one of the two is
-// blocks of four channels.
+// The loops that store a tensor in another order than it was loaded in, four channels at a time.
 #pragma once
 
 #include "generators/pipeline/tensor.h"

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "support/pointwise_job.h"
+
 namespace sylvite::test {
 
 Array CaseRun::read(const nlohmann::json& file) const {
@@ -15,7 +17,11 @@ Array CaseRun::array(const std::string& name) {
 }
 
 MutableImageView CaseRun::input(const std::string& name) {
-  return placed_.emplace_back(host_input(name), backend_.device, placement_).view();
+  return place(host_input(name));
+}
+
+MutableImageView CaseRun::place(const Pixels& pixels) {
+  return placed_.emplace_back(pixels, backend_.device, placement_).view();
 }
 
 Array CaseRun::blank_output() {
@@ -53,8 +59,21 @@ const nlohmann::json& CaseRun::option(const std::string& name) {
   return line_.at("options").at(name);
 }
 
+Numbers CaseRun::numbers_or(const std::string& name, const Numbers& fallback) {
+  if (!has_option(name)) return fallback;
+  const nlohmann::json& given = option(name);
+  return given.is_array() ? numbers_of(given.get<std::vector<double>>()) : given.get<double>();
+}
+
+void CaseRun::check_dtype(Type type) {
+  const std::string own = name(type);
+  const std::string kind = own[0] == 'u' ? "uint" : own[0] == 's' ? "int" : "float";
+  if (option_or("dtype", kind + own.substr(1)) != kind + own.substr(1))
+    throw std::runtime_error("dtype is not the type of the expected array");
+}
+
 bool CaseRun::expect_status(const Status& status) const {
-  if (!line_.value("refused", false)) {
+  if (!is_refused()) {
     require(status);
     return true;
   }

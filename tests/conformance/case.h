@@ -35,6 +35,7 @@ class CaseRun {
   // The case's `dst` input if it has one, or else an array like the expected one, of other values.
   Array blank_output();
   MutableImageView output();
+  MutableImageView place(const Pixels& pixels);
 
   const nlohmann::json& option(const std::string& name);
   bool has_option(const std::string& name) const {
@@ -53,6 +54,16 @@ class CaseRun {
       throw std::runtime_error("unknown " + name + " " + option(name).dump());
     return static_cast<Enum>(found - names.begin());
   }
+
+  Numbers numbers_or(const std::string& name, const Numbers& fallback);
+  template <class Options>
+  void read_border(Options& options) {
+    options.border = choice("border", options.border);
+    options.border_value = option_or("border_value", 0.0);
+  }
+  // The `dtype` option, if there is one, must be the type of dst.
+  void check_dtype(Type type);
+  bool is_refused() const { return line_.value("refused", false); }
 
   // Returns whether there are results to check: the call succeeded, and was meant to.
   bool expect_status(const Status& status) const;
@@ -76,11 +87,19 @@ class CaseRun {
   std::set<std::string> used_;
 };
 
+template <class Plan>
+Status run_plan(const Result<Plan>& plan, const ImageView& src, const MutableImageView& dst,
+                const Context& context) {
+  return plan ? plan.value().run(src, dst, context) : plan.status();
+}
+
 // Each returns false if the op is not one of its own.
 bool check_statistic(CaseRun& run);
 bool check_reduction(CaseRun& run);
 bool check_filter(CaseRun& run);
 bool check_pool(CaseRun& run);
 bool check_pointwise(CaseRun& run);
+bool check_geometry(CaseRun& run);
+bool check_frames(CaseRun& run);
 
 }  // namespace sylvite::test

@@ -4,22 +4,10 @@
 namespace sylvite::test {
 namespace {
 
-template <class Options>
-void read_border(CaseRun& run, Options& options) {
-  options.border = run.choice("border", options.border);
-  options.border_value = run.option_or("border_value", 0.0);
-}
-
-template <class Plan>
-Status run_plan(const Result<Plan>& plan, const ImageView& src, const MutableImageView& dst,
-                const Context& context) {
-  return plan ? plan.value().run(src, dst, context) : plan.status();
-}
-
 void check_remap(CaseRun& run) {
   RemapOptions options;
   options.interpolation = run.choice("interpolation", options.interpolation);
-  read_border(run, options);
+  run.read_border(options);
   const ImageView src = run.input("src");
   const ImageView map_x = run.input("map_x");
   const ImageView map_y = run.input("map_y");
@@ -32,7 +20,7 @@ void check_convolve(CaseRun& run) {
   ConvolveOptions options;
   options.scale = run.option_or<int64_t>("scale", 1);
   options.rounding = run.choice("rounding", options.rounding);
-  read_border(run, options);
+  run.read_border(options);
   const ImageView src = run.input("src");
   const Pixels taps = run.host_input("taps");
   run.expect_output(convolve(src, taps.view(), run.output(), options, run.context()));

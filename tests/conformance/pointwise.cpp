@@ -5,28 +5,16 @@
 namespace sylvite::test {
 namespace {
 
-Numbers numbers_in(const nlohmann::json& option) {
-  return option.is_array() ? numbers_of(option.get<std::vector<double>>()) : option.get<double>();
-}
-
-// The expected array has it too, and that is the type of dst.
-void check_dtype(CaseRun& run, Type type) {
-  const std::string own = name(type);
-  const std::string kind = own[0] == 'u' ? "uint" : own[0] == 's' ? "int" : "float";
-  if (run.option_or("dtype", kind + own.substr(1)) != kind + own.substr(1))
-    throw std::runtime_error("dtype is not the type of the expected array");
-}
-
 detail::PointwiseCall call_in(CaseRun& run, const detail::OpDescriptor& op) {
   detail::PointwiseCall call;
   for (size_t i = 0; i < op.inputs.size() && op.inputs[i].name != nullptr; ++i) {
     const std::string name = op.inputs[i].name;
-    call.operands[i] =
-        run.has_input(name) ? Operand(run.input(name)) : numbers_in(run.option(name));
+    if (!run.has_input(name)) run.option(name);  // Throws if there is neither.
+    call.operands[i] = run.has_input(name) ? Operand(run.input(name)) : run.numbers_or(name, 0);
   }
   for (size_t i = 0; i < call.numbers.size() && op.pointwise.numbers[i].name != nullptr; ++i) {
     const auto& [name, preset] = op.pointwise.numbers[i];
-    call.numbers[i] = run.has_option(name) ? numbers_in(run.option(name)) : preset;
+    call.numbers[i] = run.numbers_or(name, preset);
   }
   if (const detail::Choice& choice = op.choices[0]; choice.name != nullptr) {
     const std::string word = run.option_or<std::string>(
@@ -48,7 +36,7 @@ bool check_pointwise(CaseRun& run) {
     if (run.op() != op->name) continue;
     const detail::PointwiseCall call = call_in(run, *op);
     const MutableImageView dst = run.output();
-    check_dtype(run, dst.type());
+    run.check_dtype(dst.type());
     run.expect_output(op->pointwise.call(call, dst, run.context()));
     return true;
   }

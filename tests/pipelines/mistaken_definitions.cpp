@@ -42,6 +42,12 @@ void define(sp::Pipeline& p) {
     case 27: sp::mix_channels(rgb, {{3}}); break;  // mix_channels: channels has 3; each must be 0 to 2
     case 28: p.parameter("size"); break;  // parameter: sylvite_add_pipeline() has no size=NUMBER
     case 29: sp::reduce(gray, Type::u16); break;  // reduce: the result's type is u16; it must be u8, s32, f32 or f64
+    case 30: sp::warp_affine(gray, {{1, 2, 0}, {2, 4, 0}}); break;  // warp_affine: matrix is singular
+    case 31: sp::warp_perspective(gray, {{1, 0, 0}, {0, 1, 0}}); break;  // warp_perspective: matrix must have 3 rows of 3
+    case 32: sp::resize(gray, {0, 5}); break;  // resize: size is 0x5
+    case 33: sp::rotate(gray, {45}); break;  // rotate: options.degrees is 45
+    case 34: sp::yuv_to_rgb({gray}, {}); break;  // yuv_to_rgb: src has 1 planes, but nv12 has 2
+    case 35: sp::preprocess(rgb, Type::f32, {8, 8}, {}, {.std = 0}); break;  // preprocess: options.std has 0
     default: p.output("flat", sp::normalize(sp::remap(sp::convolve(gray, {{1, 1}}), sp::convert(sp::mix_channels(rgb, {{0, 1}}), Type::f32))));
   }
   // clang-format on

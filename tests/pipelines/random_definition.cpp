@@ -24,7 +24,9 @@ class Definer {
       return;
     }
     if (!node.is_input())
-      images_.back() = node.op < Op::convolve ? pointwise(node, name) : other(node);
+      images_.back() = node.op < Op::convolve ? pointwise(node, name)
+                       : node.is_geometry()   ? geometry(node)
+                                              : other(node);
     if (node.is_output) pipeline_.output(name + "_out", images_.back());
   }
 
@@ -97,6 +99,25 @@ class Definer {
         return sp::reduce(src, node.type, {ReduceOp::max, static_cast<ReduceTo>(node.choice % 2)});
       case Op::integral: return sp::integral(src);
       default: return sp::pool(src, kRecipePooling);
+    }
+  }
+
+  sp::Image geometry(const Node& node) {
+    const sp::Image& src = images_[node.images[0]];
+    const sp::Size size{node.integers[1], node.integers[2]};
+    if (node.op == Op::resize) return sp::resize(src, size, resizing(node));
+    if (node.op == Op::through_yuv)
+      return sp::yuv_to_rgb(sp::rgb_to_yuv(src, colouring(node)), colouring(node));
+    if (node.op == Op::warp) {
+      sp::Matrix matrix;
+      for (const MatrixRow& row : kRecipeMatrix.rows) matrix.emplace_back(row.begin(), row.end());
+      return sp::warp_perspective(src, matrix, size, warping(node));
+    }
+    switch (node.integers[0]) {
+      case 0: return sp::flip(src, {true, node.choice % 2 == 0});
+      case 1: return sp::transpose(src);
+      case 2: return sp::rotate(src, {node.choice % 2 == 0 ? 90 : 270});
+      default: return sp::pad(src, margins(node));
     }
   }
 

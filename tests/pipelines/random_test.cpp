@@ -85,14 +85,15 @@ TEST_P(RandomPipelines, GiveWhatTheirCallsDo) {
                                     {31, 9}, {64, 17}, {67, 35}, {259, 5}, {1100, 3}};
   for (const auto& [seed, plan] : kRandomPlans) {
     const Recipe recipe(seed);
-    const bool pools = std::any_of(recipe.nodes.begin(), recipe.nodes.end(),
-                                   [](const Node& node) { return node.op == Op::pool; });
+    const bool needs_pixels =
+        std::any_of(recipe.nodes.begin(), recipe.nodes.end(),
+                    [](const Node& node) { return node.op == Op::pool || node.op == Op::resize; });
     // The last has several bands and strips, and takes the emulator too long.
     for (size_t i = 0; i < sizes.size() + (device().is_cuda() ? 0 : 1); ++i) {
       const Shape size = i < sizes.size() ? sizes[i] : Shape{333, 200};
       const Shape other =
-          sizes[pools ? 3 + (i + seed) % (sizes.size() - 3) : (i + seed) % sizes.size()];
-      if (pools && size.width * size.height == 0) continue;  // pool refuses it.
+          sizes[needs_pixels ? 3 + (i + seed) % (sizes.size() - 3) : (i + seed) % sizes.size()];
+      if (needs_pixels && size.width * size.height == 0) continue;
       SCOPED_TRACE("seed " + std::to_string(seed) + " at " + std::to_string(size.width) + "x" +
                    std::to_string(size.height));
       expect_same_as_unfused(recipe, *plan, {size, other}, backend(), size_t{100} * seed + i);

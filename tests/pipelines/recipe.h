@@ -49,6 +49,10 @@ enum class Op {
   min_max_loc,
   count_non_zero,
   mean_std_dev,
+  warp,
+  move,
+  resize,
+  through_yuv,
 };
 
 // A constant, the pipeline's one number, or the first value of an earlier statistic.
@@ -74,7 +78,8 @@ struct Node {
   bool is_output = false;
 
   bool is_input() const { return op <= Op::map_input; }
-  bool is_statistic() const { return op >= Op::sum; }
+  bool is_statistic() const { return op >= Op::sum && op <= Op::mean_std_dev; }
+  bool is_geometry() const { return op >= Op::warp; }
 };
 
 class Recipe {
@@ -83,7 +88,9 @@ class Recipe {
     // No call has two draws among its arguments, whose order differs between x86 and Arm.
     const int channels = pick({1, 1, 2, 3, 3, 4});
     add_input(pick({Type::u8, Type::u8, Type::u16, Type::s16, Type::f32}), channels, 0);
-    for (int stages = between(2, 8); stages > 0;) stages -= try_to_add() ? 1 : 0;
+    // An odd seed keeps to the other ops, so that one that has found a fault stays as it was.
+    for (int stages = between(2, 8); stages > 0;)
+      stages -= (seed % 2 == 0 && one_in(2) ? try_to_add_geometry() : try_to_add()) ? 1 : 0;
     std::vector<bool> is_read(nodes.size());
     for (const Node& node : nodes) {
       for (const int image : node.images) is_read[image] = true;
@@ -185,6 +192,29 @@ class Recipe {
     return true;
   }
 
+  // The integers are a method, and then a size or an op's own choices.
+  bool try_to_add_geometry() {
+    const Op op =
+        pick({Op::warp, Op::warp, Op::move, Op::resize, Op::through_yuv, Op::through_yuv});
+    const int first = any_image();
+    const Node src = nodes[first];
+    Node node{op, src.type, src.channels, static_cast<int>(nodes.size()) + 2, {first}};
+    const bool is_common = src.type == Type::u8 || src.type == Type::u16 || src.type == Type::s16 ||
+                           src.type == Type::f32;
+    if (op == Op::through_yuv ? src.type != Type::u8 || src.channels < 3
+                              : op != Op::move && !is_common)
+      return false;
+    node.choice = pick({0, 1, 2, 4, 5});
+    node.level.constant = between(0, 127);
+    node.integers = {between(0, op == Op::resize        ? 5
+                                : op == Op::through_yuv ? 2
+                                                        : 3),
+                     between(1, 90), between(1, 20)};
+    if (op == Op::through_yuv || (op == Op::move && node.integers[0] == 0)) node.size = src.size;
+    nodes.push_back(node);
+    return true;
+  }
+
   bool complete_pointwise(Node& node) {
     const Type type = node.type;
     const Op op = node.op;
@@ -270,5 +300,27 @@ class Recipe {
 // The options that no node draws.
 constexpr double kRecipeAlpha = 0.7, kRecipeBeta = -0.45, kRecipeFill = 77;
 inline const PoolOptions kRecipePooling = {PoolKind::max, 3, 2, 1, Padding::same};
+constexpr PerspectiveMatrix kRecipeMatrix({0.9, 0.3, -2.25}, {-0.1, 0.7, 1.5}, {0.002, -0.01, 1});
+
+// The options of the geometry that a node does draw.
+inline WarpOptions warping(const Node& node) {
+  return {node.integers[1] % 2 == 0, static_cast<Interpolation>(node.integers[0]),
+          static_cast<Border>(node.choice), node.level.constant};
+}
+
+inline ResizeOptions resizing(const Node& node) {
+  return {static_cast<Interpolation>(node.integers[0]), node.choice % 2 == 0};
+}
+
+inline PadOptions margins(const Node& node) {
+  return {node.integers[2],   1, 0, node.integers[1], static_cast<Border>(node.choice),
+          node.level.constant};
+}
+
+inline YuvOptions colouring(const Node& node) {
+  return {static_cast<PixelFormat>(node.integers[0]), static_cast<YuvMatrix>(node.integers[1] % 2),
+          node.integers[2] % 2 == 0,
+          static_cast<ChannelOrder>(2 * (node.channels - 3) + node.choice % 2)};
+}
 
 }  // namespace sylvite::test

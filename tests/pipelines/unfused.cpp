@@ -5,6 +5,7 @@
 
 #include "ops/pipeline_steps.h"
 #include "reference/stored.h"
+#include "support/frame.h"
 #include "support/placed_image.h"
 
 namespace sylvite::test {
@@ -42,12 +43,13 @@ class Caller {
     const PlacedImage dst(blank_result(), backend_.device, Placement::dense);
     require(node_.op < Op::convolve ? pointwise(dst.view())
             : node_.is_statistic()  ? statistic(dst.view())
+            : node_.is_geometry()   ? geometry(dst.view())
                                     : other(dst.view()));
     return dst.read_back();
   }
 
  private:
-  ImageView place(const Pixels& pixels) {
+  MutableImageView place(const Pixels& pixels) {
     return placed_.emplace_back(pixels, backend_.device, Placement::dense).view();
   }
   ImageView image(size_t index) { return place(so_far_.results[node_.images[index]]); }
@@ -70,6 +72,10 @@ class Caller {
       return {Type::f64, {count, 1}};
     }
     ImageLayout size = src.layout();
+    if (op == Op::warp || op == Op::resize) size = {node_.integers[1], node_.integers[2]};
+    if (op == Op::move && node_.integers[0] > 0) size = {src.height(), src.width()};
+    if (op == Op::move && node_.integers[0] == 3)
+      size = {src.width() + node_.integers[1], src.height() + node_.integers[2] + 1};
     if (op == Op::reduce) size = detail::reduced_size(src, reducing());
     if (op == Op::integral) size = detail::integral_size(src);
     if (op == Op::pool) {
@@ -144,6 +150,28 @@ class Caller {
       case Op::reduce: return reduce(src, dst, reducing(), context_);
       case Op::integral: return integral(src, dst, context_);
       default: return detail::pool_image(src, dst, kRecipePooling, context_);
+    }
+  }
+
+  Status through_yuv(const ImageView& src, const MutableImageView& dst) {
+    std::vector<MutableImageView> planes;
+    for (const Shape shape : plane_shapes(colouring(node_).format, {src.width(), src.height()}))
+      planes.push_back(place({Type::u8, shape}));
+    require(rgb_to_yuv(src, planes_of(planes), colouring(node_), context_));
+    return yuv_to_rgb(planes_of(planes), dst, colouring(node_), context_);
+  }
+
+  Status geometry(const MutableImageView& dst) {
+    const ImageView src = image(0);
+    if (node_.op == Op::resize) return resize(src, dst, resizing(node_), context_);
+    if (node_.op == Op::through_yuv) return through_yuv(src, dst);
+    if (node_.op == Op::warp)
+      return warp_perspective(src, kRecipeMatrix, dst, warping(node_), context_);
+    switch (node_.integers[0]) {
+      case 0: return flip(src, dst, {true, node_.choice % 2 == 0}, context_);
+      case 1: return transpose(src, dst, context_);
+      case 2: return rotate(src, dst, {node_.choice % 2 == 0 ? 90 : 270}, context_);
+      default: return pad(src, dst, margins(node_), context_);
     }
   }
 

@@ -31,6 +31,11 @@ class Dice {
     for (int left = between(0, total - 1); left >= choice->first; ++choice) left -= choice->first;
     return choice->second;
   }
+  // Of an enum's values up to `last`.
+  template <class Enum>
+  Enum up_to(Enum last) {
+    return static_cast<Enum>(between(0, static_cast<int>(last)));
+  }
   Type any_of_seven() { return kSevenTypes[between(0, 6)]; }
 
   // Mostly small, often near a vector's size, and now and then enough for several tasks.

@@ -38,6 +38,24 @@ Pixels random_taps(Dice& dice, Type type, int most_side) {
                       [&](int64_t i) { return across[i % size.width] * down[i / size.width]; });
 }
 
+Trial remap_with(const char* op, Dice& dice, const Pixels& src, const Pixels& map_x,
+                 const Pixels& map_y, const RemapOptions& options, bool is_exact) {
+  const Type type = src.type();
+  const Shape shape{map_x.shape().width, map_x.shape().height, src.shape().channels};
+  const bool planned = dice.one_in(2);
+  return {op, describe(planned ? "planned remap" : "remap", src), is_exact,
+          [=](Stage& stage, const Context& context) {
+            const PlacedImage from = stage.place(src), x = stage.place(map_x),
+                              y = stage.place(map_y), to = stage.place(poisoned(type, shape));
+            require(planned ? Remap::plan(from.view(), x.view(), y.view(), options, context)
+                                  .value()
+                                  .run(from.view(), to.view(), context)
+                            : remap(from.view(), x.view(), y.view(), to.view(), options, context));
+            return to.read_back();
+          },
+          [=] { return reference::remap(src, map_x, map_y, options); }};
+}
+
 }  // namespace
 
 Trial remap_trial(Dice& dice) {
@@ -51,19 +69,26 @@ Trial remap_trial(Dice& dice) {
                                         Interpolation::bilinear, Interpolation::bilinear}),
                              dice.pick({Border::constant, Border::replicate, Border::undefined}),
                              dice.border_value(shape.channels)};
-  const bool planned = dice.one_in(2);
-  return {"remap", describe(planned ? "planned remap" : "remap", src),
-          type == Type::u8 || options.interpolation != Interpolation::bilinear,
-          [=](Stage& stage, const Context& context) {
-            const PlacedImage from = stage.place(src), x = stage.place(map_x),
-                              y = stage.place(map_y), to = stage.place(poisoned(type, shape));
-            require(planned ? Remap::plan(from.view(), x.view(), y.view(), options, context)
-                                  .value()
-                                  .run(from.view(), to.view(), context)
-                            : remap(from.view(), x.view(), y.view(), to.view(), options, context));
-            return to.read_back();
-          },
-          [=] { return reference::remap(src, map_x, map_y, options); }};
+  return remap_with("remap", dice, src, map_x, map_y, options,
+                    type == Type::u8 || options.interpolation != Interpolation::bilinear);
+}
+
+Trial any_remap_trial(Dice& dice) {
+  RemapOptions options{dice.up_to(Interpolation::bicubic), dice.up_to(Border::wrap)};
+  const bool picks = options.interpolation <= Interpolation::floor;
+  const Type type =
+      picks ? dice.up_to(Type::f64) : dice.pick({Type::u8, Type::u16, Type::s16, Type::f32});
+  const Shape shape = dice.shape(4);
+  const Shape source{dice.between(1, 40), dice.between(1, 20), shape.channels};
+  options.border_value = dice.between(0, 127);
+  const Pixels src = dice.pixels(type, source, picks);
+  const Pixels map_x = random_map(dice, shape, source.width),
+               map_y = random_map(dice, shape, source.height);
+  // remap_trial() has u16's bilinear, whose last bit may differ between devices.
+  const bool is_exact =
+      picks || (type != Type::f32 &&
+                (type != Type::u16 || options.interpolation != Interpolation::bilinear));
+  return remap_with("remap of any kind", dice, src, map_x, map_y, options, is_exact);
 }
 
 Trial convolve_trial(Dice& dice) {

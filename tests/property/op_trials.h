@@ -17,6 +17,16 @@ Trial remap_trial(Dice& dice);
 Trial convolve_trial(Dice& dice);
 Trial pool_trial(Dice& dice);
 Trial reorder_trial(Dice& dice);
+Trial reorder_channels_trial(Dice& dice);
+Trial resize_trial(Dice& dice);
+Trial trial_of_resize(const Pixels& src, Shape size, const ResizeOptions& options, bool planned);
+Trial warp_trial(Dice& dice);
+// With the types, methods and borders that remap_trial() leaves out.
+Trial any_remap_trial(Dice& dice);
+Trial move_trial(Dice& dice);
+Trial yuv_to_rgb_trial(Dice& dice);
+Trial rgb_to_yuv_trial(Dice& dice);
+Trial preprocess_trial(Dice& dice);
 Trial pointwise_trial(const detail::OpDescriptor& op, Dice& dice);
 // With the types and channels of `job`, and any options.
 Trial pointwise_trial(PointwiseJob job, Shape size, Dice& dice);
@@ -26,6 +36,12 @@ inline std::string describe(const std::string& op, const Pixels& src) {
   text << op << " of " << name(src.type()) << " " << src.shape().width << "x" << src.shape().height
        << "x" << src.shape().channels;
   return text.str();
+}
+
+inline std::vector<reference::Expected> exactly(const Pixels& pixels) {
+  std::vector<reference::Expected> expected(pixels.size());
+  for (int64_t i = 0; i < pixels.size(); ++i) expected[i].value = pixels[i];
+  return expected;
 }
 
 // What an output holds before the call.

@@ -79,13 +79,12 @@ Trial pool_trial(Dice& dice) {
           [values = pooled->values] { return values; }};
 }
 
-Trial reorder_trial(Dice& dice) {
-  const Type type = random_type(dice);
-  TensorOrder from_order = kOrders[dice.between(0, 1)], to_order = TensorOrder::nc4hw4;
-  const TensorShape shape = random_shape(dice, from_order);
-  if (dice.one_in(2)) std::swap(from_order, to_order);
+namespace {
+
+Trial reorder_with(const char* op, Dice& dice, Type type, const TensorShape& shape,
+                   TensorOrder from_order, TensorOrder to_order) {
   const Pixels src = dice.pixels(type, storage_shape(shape), false);
-  return {"reorder", describe(std::string("reorder to ") + name(to_order), src), true,
+  return {op, describe(std::string("reorder to ") + name(to_order), src), true,
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(arranged(src, shape, from_order));
             const PlacedImage to = stage.place(poisoned(type, storage_shape(shape, to_order)));
@@ -93,12 +92,26 @@ Trial reorder_trial(Dice& dice) {
                             as_tensor(to.view(), shape, to_order), context));
             return to.read_back();
           },
-          [=] {
-            const Pixels moved = arranged(src, shape, to_order);
-            std::vector<reference::Expected> expected(moved.size());
-            for (int64_t i = 0; i < moved.size(); ++i) expected[i].value = moved[i];
-            return expected;
-          }};
+          [=] { return exactly(arranged(src, shape, to_order)); }};
+}
+
+}  // namespace
+
+Trial reorder_trial(Dice& dice) {
+  const Type type = random_type(dice);
+  TensorOrder from_order = kOrders[dice.between(0, 1)], to_order = TensorOrder::nc4hw4;
+  const TensorShape shape = random_shape(dice, from_order);
+  if (dice.one_in(2)) std::swap(from_order, to_order);
+  return reorder_with("reorder", dice, type, shape, from_order, to_order);
+}
+
+Trial reorder_channels_trial(Dice& dice) {
+  const Type type = random_type(dice);
+  const int from = dice.between(0, 1);
+  const TensorShape shape =
+      dice.one_in(2) ? random_shape(dice, kOrders[from])
+                     : TensorShape{dice.between(1, 2), 3, dice.between(1, 5), dice.between(1, 150)};
+  return reorder_with("reorder of channels", dice, type, shape, kOrders[from], kOrders[1 - from]);
 }
 
 }  // namespace sylvite::test

@@ -53,6 +53,14 @@ const std::vector<TrialKind>& trial_kinds() {
                                     {4, pool_trial},      {1, reorder_trial}};
     for (const reference::PointwiseOp& op : reference::pointwise_references())
       kinds.emplace_back(1, [&op](Dice& dice) { return pointwise_trial(*op.descriptor, dice); });
+    kinds.insert(kinds.end(), {{1, reorder_channels_trial},
+                               {3, resize_trial},
+                               {3, warp_trial},
+                               {1, any_remap_trial},
+                               {3, move_trial},
+                               {2, yuv_to_rgb_trial},
+                               {1, rgb_to_yuv_trial},
+                               {2, preprocess_trial}});
     return kinds;
   }();
   return kKinds;

@@ -18,6 +18,7 @@ class Stage {
   Stage(Device device, uint32_t seed, bool starts_at_page)
       : device_(device), random_(seed), starts_at_page_(starts_at_page) {}
 
+  Device device() const { return device_; }
   Spacing spacing_for(const Pixels& pixels);
   PlacedImage place(const Pixels& pixels) { return {pixels, device_, spacing_for(pixels)}; }
 

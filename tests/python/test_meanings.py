@@ -19,6 +19,8 @@ OPS = {
     "convolve": lambda src, **more: sylvite.convolve(src, [[1, 1]], **more),
     "remap": lambda src, **more: sylvite.remap(src, MAP, MAP, **more),
     "plan": lambda src, **more: sylvite.Remap(src, MAP, MAP).run(src, **more),
+    "resize": lambda src, **more: sylvite.resize(src, 5, 4, "nearest", **more),
+    "pad": lambda src, **more: sylvite.pad(src, 1, **more),
     "pool": lambda src, **more: sylvite.pool(src[None, None], "max", 2, **more),
     "reorder": lambda src, **more: sylvite.reorder(
         src[None, None], "channels_first", "nc4hw4", **more

@@ -27,8 +27,8 @@ std::string result_of(const Output& output) {
 }
 
 const char* channels_of(const OpDescriptor& op) {
-  if (op.choices[0].count > 0 && op.choices[0].words[0] == std::string(word_for(ChannelOrder::rgb)))
-    return "3 or 4";
+  if (op.output.shape == Output::colours || op.output.shape == Output::items) return "the format's";
+  if (op.output.shape == Output::frame || op.name == std::string("to_gray")) return "3 or 4";
   return op.most_channels == kAnyChannels ? "any" : op.most_channels == 1 ? "1" : "1 to 4";
 }
 

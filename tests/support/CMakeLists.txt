@@ -1,7 +1,8 @@
 # Shared by the tests and the benchmarks. Beside the public API, it uses the ops' descriptors and the
 # filter of fast paths.
 add_library(sylvite_test_support STATIC
-  backend.cpp every_op.cpp path_watch.cpp pixels.cpp placed_image.cpp pointwise_job.cpp statistics.cpp tensor.cpp)
+  backend.cpp every_op.cpp frame.cpp path_watch.cpp pixels.cpp placed_image.cpp pointwise_job.cpp
+  statistics.cpp tensor.cpp)
 target_include_directories(sylvite_test_support PUBLIC .. ../../runtime ../../runtime/include
                                                        "${PROJECT_BINARY_DIR}/kernels")
 target_compile_features(sylvite_test_support PUBLIC cxx_std_17)

@@ -20,12 +20,17 @@ EveryOp::EveryOp(Device device, int seed) : device_(device) {
   add_filters(src);
   add_tensor_ops(src);
   add_pointwise_ops(src);
+  add_geometry(src);
+  add_frame_ops(src);
 }
 
 void EveryOp::clear_outputs() const {
   for (const OpCall& op : calls_) {
     const MutableImageView& view = op.output->view();
-    require(copy(Pixels(view.type(), {view.width(), view.height()}).view(), view));
+    require(
+        copy(Pixels(view.type(), {view.width(), view.height(), static_cast<int>(view.channels())})
+                 .view(),
+             view));
   }
 }
 
@@ -97,6 +102,47 @@ void EveryOp::add_tensor_ops(const ImageView& src) {
       [=](auto dst, auto context) {
         return reorder(planes, as_tensor(dst, whole, TensorOrder::nc4hw4), context);
       });
+}
+
+void EveryOp::add_geometry(const ImageView& src) {
+  constexpr Shape kResized = {333, 250}, kTurned = {kSize.height, kSize.width};
+  const auto plan = std::make_shared<Resize>(
+      Resize::plan(src, kResized.width, kResized.height, {Interpolation::area}).value());
+  add("resize", 1, Type::u8, kResized,
+      [=](auto dst, auto context) { return resize(src, dst, {}, context); });
+  add("Resize::run", 1, Type::u8, kResized,
+      [=](auto dst, auto context) { return plan->run(src, dst, context); });
+  add("warp_affine", 1, Type::u8, kSize, [=](auto dst, auto context) {
+    return warp_affine(src, {{0.9, 0.1, 3}, {-0.1, 0.9, 7}}, dst, {}, context);
+  });
+  add("warp_perspective", 1, Type::u8, kResized, [=](auto dst, auto context) {
+    return warp_perspective(src, {{0.9, 0.1, 3}, {-0.1, 0.9, 7}, {1e-4, 0, 1}}, dst, {}, context);
+  });
+  add("flip", 1, Type::u8, kSize,
+      [=](auto dst, auto context) { return flip(src, dst, {true}, context); });
+  add("transpose", 1, Type::u8, kTurned,
+      [=](auto dst, auto context) { return transpose(src, dst, context); });
+  add("rotate", 1, Type::u8, kTurned,
+      [=](auto dst, auto context) { return rotate(src, dst, {90}, context); });
+  add("pad", 1, Type::u8, {kSize.width + 7, kSize.height + 3},
+      [=](auto dst, auto context) { return pad(src, dst, {1, 2, 3, 4, Border::wrap}, context); });
+}
+
+// `src` serves as an NV12 frame.
+void EveryOp::add_frame_ops(const ImageView& src) {
+  constexpr Shape kColours = {kSize.width, kSize.height / 3 * 2, 3};
+  const ImageView rgb =
+      place(Pixels::from(Type::u8, kColours, [](int64_t i) { return i * 7 % 251; })).view();
+  add("yuv_to_rgb", 1, Type::u8, kColours,
+      [=](auto dst, auto context) { return yuv_to_rgb(src, dst, {}, context); });
+  add("rgb_to_yuv", 2, Type::u8, kSize,
+      [=](auto dst, auto context) { return rgb_to_yuv(rgb, dst, {}, context); });
+  const TensorShape items(3, 3, 40, 56);
+  add("preprocess", 1, Type::f32, storage_shape(items), [=](auto dst, auto context) {
+    const std::array<Rect, 3> regions = {{{0, 0, 640, 320}, {11, 7, 30, 90}, {600, 1, 40, 40}}};
+    return preprocess(src, regions, as_tensor(dst, items, TensorOrder::channels_first),
+                      {PixelFormat::nv12, PreprocessOrder::bgr, Fit::letterbox}, context);
+  });
 }
 
 void EveryOp::add_pointwise_ops(const ImageView& src) {

@@ -32,6 +32,8 @@ class EveryOp {
   void add_reductions(const ImageView& src);
   void add_filters(const ImageView& src);
   void add_tensor_ops(const ImageView& src);
+  void add_geometry(const ImageView& src);
+  void add_frame_ops(const ImageView& src);
   void add_pointwise_ops(const ImageView& src);
 
   Device device_;

@@ -1,4 +1,4 @@
-// What remap and convolve find outside an image.
+// What an op finds outside an image.
 #pragma once
 
 #include <array>
@@ -11,8 +11,10 @@ namespace sylvite {
 enum class Border {
   constant,    // vv|abcd|vv, with v the border value.
   replicate,   // aa|abcd|dd
-  reflect101,  // cb|abcd|cb. Not for remap.
+  reflect101,  // cb|abcd|cb
   undefined,   // An output that depends on the outside holds anything. Nothing outside is read.
+  reflect,     // ba|abcd|dc. Not for convolve.
+  wrap,        // cd|abcd|ab. Not for convolve.
 };
 
 // One number for all channels, or one for each. It is stored as the source's type: rounded half to

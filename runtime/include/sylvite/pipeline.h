@@ -216,11 +216,32 @@ Image convolve(const Image& src, const Taps& taps, const ConvolveOptions& option
                Where where = {});
 Image convolve(const Image& src, const Taps& taps, Type type, const ConvolveOptions& options = {},
                Where where = {});
+
 // A source that is not an input must first be whole, so the pipeline is cut before these.
+
+struct Size {
+  int64_t width = 0, height = 0;
+};
+
+// Rows of three. One that is an argument of the pipeline, and is singular, gives the border value.
+using Matrix = std::vector<std::vector<Number>>;
+
 Image remap(const Image& src, const Image& map_x, const Image& map_y,
             const RemapOptions& options = {}, Where where = {});
 Image remap(const Image& src, const Image& map_xy, const RemapOptions& options = {},
             Where where = {});
+// With no size, the source's.
+Image warp_affine(const Image& src, const Matrix& matrix, const Size& size = {},
+                  const WarpOptions& options = {}, Where where = {});
+Image warp_perspective(const Image& src, const Matrix& matrix, const Size& size = {},
+                       const WarpOptions& options = {}, Where where = {});
+Image flip(const Image& src, const FlipOptions& options, Where where = {});
+Image transpose(const Image& src, Where where = {});
+Image rotate(const Image& src, const RotateOptions& options, Where where = {});
+Image pad(const Image& src, const PadOptions& options, Where where = {});
+// Each plane is an image of its own. Only chroma's source is cut.
+Image yuv_to_rgb(const std::vector<Image>& planes, const YuvOptions& options, Where where = {});
+std::vector<Image> rgb_to_yuv(const Image& src, const YuvOptions& options, Where where = {});
 
 struct NormalizeOptions {
   NormalizeBy norm = NormalizeBy::l2;
@@ -238,6 +259,13 @@ Image reduce(const Image& src, Type type, const ReduceOptions& options = {}, Whe
 Image integral(const Image& src, Type type = Type::f64, Where where = {});
 Image sqr_integral(const Image& src, Where where = {});
 Image pool(const Image& src, const PoolOptions& options, Where where = {});
+Image resize(const Image& src, const Size& size, const ResizeOptions& options = {},
+             Where where = {});
+// One frame, in one piece, to one item. Channels first, its planes lie one below another in an
+// image of one channel.
+Image preprocess(const Image& src, Type type, const Size& size,
+                 TensorOrder layout = TensorOrder::channels_first,
+                 const PreprocessOptions& options = {}, Where where = {});
 
 // Ops of your own.
 

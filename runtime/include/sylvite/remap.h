@@ -1,9 +1,9 @@
 // dst(x, y) = src(map_x(x, y), map_y(x, y)).
 //
-//   Types      u8, u16, f32; dst has src's type and channels
+//   Types      u8, u16, s16, f32; for nearest and floor, any. dst has src's type and channels
 //   Channels   1 to 4
 //   Maps       two f32 planes, or one f32 image of (x, y) pairs; dst has their size
-//   Borders    constant, replicate, undefined
+//   Borders    all
 //
 // A NaN coordinate, or an empty source, gives the border value. On CUDA, a remap is one launch on
 // the context's stream, needs no scratch and does not wait. docs/ops.md gives the accuracy.
@@ -20,9 +20,12 @@
 namespace sylvite {
 
 enum class Interpolation {
-  nearest,  // Rounds half to even.
+  nearest,  // In remap, it rounds half to even.
   floor,
   bilinear,
+  bicubic,
+  lanczos,  // These two are only for resize and preprocess.
+  area,
 };
 
 struct RemapOptions {
@@ -38,8 +41,7 @@ Status remap(const ImageView& src, const ImageView& map_xy, const MutableImageVi
              const RemapOptions& options = {}, const Context& context = {});
 
 // Maps converted once, for many frames. It gives the same bits as remap(), and threads may share
-// it. For each output pixel it holds 4 bytes for nearest and floor; for bilinear, 8 for u8, or
-// else 12.
+// it. For each output pixel it holds 4 to 12 bytes.
 class Remap {
  public:
   // Only the type, shape, pitch and device of `src` matter: its pointer may be null. The maps are

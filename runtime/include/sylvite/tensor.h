@@ -112,8 +112,8 @@ auto tensor(T* data, const TensorLayout& layout) {
   return tensor(data, type_of<T>(), layout);
 }
 
-// Converts to nc4hw4 from either other order, with zeros for the spare channels, or back. It takes
-// every type but f64. On CUDA it is one launch, and does not wait.
+// Converts from any order to another, with zeros for nc4hw4's spare channels. It takes every type
+// but f64. On CUDA it is one launch, and does not wait.
 Status reorder(const TensorView& src, const MutableTensorView& dst, const Context& context = {});
 
 }  // namespace sylvite

@@ -11,6 +11,8 @@ A wrong call raises ValueError, and a type or layout that an op does not offer r
 
 from . import _pointwise
 from ._filters import Remap, convolve, remap
+from ._frames import preprocess, preprocess_placement, rgb_to_yuv, yuv_to_rgb
+from ._geometry import Resize, flip, pad, resize, rotate, transpose, warp_affine, warp_perspective
 from ._pointwise import *  # noqa: F403
 from ._reductions import integral, normalize, reduce, sqr_integral
 from ._statistics import (
@@ -28,9 +30,11 @@ from ._tensors import pool, reorder
 
 __all__ = [
     "Remap",
+    "Resize",
     "abs_sum",
     "convolve",
     "count_non_zero",
+    "flip",
     "integral",
     "mean_std_dev",
     "min_max",
@@ -38,12 +42,22 @@ __all__ = [
     "norm",
     "norm_diff",
     "normalize",
+    "pad",
     "pool",
+    "preprocess",
+    "preprocess_placement",
     "reduce",
     "remap",
     "reorder",
+    "resize",
+    "rgb_to_yuv",
+    "rotate",
     "sqr_integral",
     "sqr_sum",
     "sum",
+    "transpose",
+    "warp_affine",
+    "warp_perspective",
+    "yuv_to_rgb",
 ]
 __all__ += _pointwise.__all__

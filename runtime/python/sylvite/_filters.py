@@ -10,13 +10,14 @@ from ._call import AS_IMAGE, Call
 from ._libraries import NUMPY, Array, Stream
 from ._options import choice, one_or_many
 
-Interpolation = Literal["nearest", "floor", "bilinear"]
-Border = Literal["constant", "replicate", "reflect101", "undefined"]
+Interpolation = Literal["nearest", "floor", "bilinear", "bicubic"]
+Border = Literal["constant", "replicate", "reflect101", "undefined", "reflect", "wrap"]
+WindowBorder = Literal["constant", "replicate", "reflect101", "undefined"]
 BorderValue = float | Sequence[float]
 _MOST_TAPS = 31 * 31
 
 
-def _remap_options(
+def remap_options(
     interpolation: Interpolation, border: Border, value: BorderValue
 ) -> _native.RemapOptions:
     method = choice("remap", "interpolation", interpolation)
@@ -35,11 +36,11 @@ def remap(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """out[y, x] = src[map_y[y, x], map_x[y, x]], for u8, u16 or f32.
+    """out[y, x] = src[map_y[y, x], map_x[y, x]], for u8, u16, s16 or f32; by nearest, for any type.
 
     The maps are float32. With no `map_y`, `map_x` holds (x, y) pairs.
     """
-    options = _remap_options(interpolation, border, border_value)
+    options = remap_options(interpolation, border, border_value)
     call = Call(src, stream, threads)
     x = call.read(map_x, "map_x")
     y = None if map_y is None else call.read(map_y, "map_y")
@@ -78,9 +79,7 @@ class Remap:
         ]
         self._maps = [copy for copy, _ in kept]
         x, y = kept[0][1], kept[1][1] if len(kept) > 1 else None
-        self._plan = call.run(
-            _native.plan_remap, self._layout, x, y, _remap_options(*self._options)
-        )
+        self._plan = call.run(_native.plan_remap, self._layout, x, y, remap_options(*self._options))
         self._sides = x.shape[:2]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -126,7 +125,7 @@ def convolve(
     *,
     scale: int = 1,
     rounding: Literal["toward_zero", "nearest_even"] = "toward_zero",
-    border: Border = "reflect101",
+    border: WindowBorder = "reflect101",
     border_value: BorderValue = 0,
     dtype: Any = None,
     out: Array = None,

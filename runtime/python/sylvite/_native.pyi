@@ -23,6 +23,23 @@ class RemapOptions:
 class Remap:
     def run(self, src: View, out: View, run: _Run, /) -> None: ...
 
+class Resize:
+    def run(self, src: View, out: View, run: _Run, /) -> None: ...
+
+class YuvOptions:
+    def __init__(self, format: int, matrix: int, full_range: bool, order: int, /) -> None: ...
+
+class PreprocessOptions:
+    def __init__(
+        self,
+        choices: Sequence[int],
+        shorter_side: int,
+        antialias: bool,
+        numbers: Sequence[Sequence[float]],
+        full_range: bool,
+        /,
+    ) -> None: ...
+
 class Pool:
     @property
     def output_sides(self) -> list[int]: ...
@@ -72,6 +89,36 @@ def plan_pool(
     /,
 ) -> Pool: ...
 def reorder(src: View, out: View, channels: int, run: _Run, /) -> None: ...
+def resize(src: View, out: View, method: int, antialias: bool, run: _Run, /) -> None: ...
+def plan_resize(
+    src: Sequence[int], width: int, height: int, method: int, antialias: bool, /
+) -> Resize: ...
+def warp(
+    src: View,
+    rows: Sequence[Sequence[float]],
+    out: View,
+    inverse: bool,
+    sampling: RemapOptions,
+    run: _Run,
+    /,
+) -> None: ...
+def flip(src: View, out: View, horizontal: bool, vertical: bool, run: _Run, /) -> None: ...
+def transpose(src: View, out: View, run: _Run, /) -> None: ...
+def rotate(src: View, out: View, degrees: int, run: _Run, /) -> None: ...
+def pad(
+    src: View, out: View, sides: Sequence[int], border: int, value: Sequence[float], run: _Run, /
+) -> None: ...
+def yuv_to_rgb(src: Sequence[View], out: View, options: YuvOptions, run: _Run, /) -> None: ...
+def rgb_to_yuv(src: View, out: Sequence[View], options: YuvOptions, run: _Run, /) -> None: ...
+def preprocess(
+    src: Sequence[Sequence[View]],
+    regions: Sequence[Sequence[int]] | None,
+    out: View,
+    options: PreprocessOptions,
+    run: _Run,
+    /,
+) -> None: ...
+def preprocess_placement(sizes: Sequence[int], fit: int, shorter_side: int, /) -> list[int]: ...
 def pointwise(
     op: str,
     operands: Sequence[View | list[float]],

@@ -13,7 +13,7 @@ from . import _native
 from ._call import AS_VALUES, Call
 from ._libraries import Array, Stream
 from ._native import View
-from ._options import choice, one_or_many
+from ._options import REAL, Numbers, as_numbers, choice, one_or_many
 
 __all__ = [
     "abs_diff",
@@ -39,27 +39,14 @@ __all__ = [
     "to_gray",
 ]
 
-# One number, or one for each channel.
-Numbers: TypeAlias = float | Sequence[float]
 # An array like `a`, or numbers.
 Operand: TypeAlias = Array | Numbers
-
-_REAL = int | float | np.integer | np.floating | np.bool_
-
-
-def _numbers(op: str, argument: str, given: Any, kinds: str = "a number") -> list[float]:
-    values = given.tolist() if isinstance(given, np.ndarray) else given
-    if isinstance(values, str) or not all(isinstance(n, _REAL) for n in one_or_many(values)):
-        raise TypeError(f"{op}: {argument} must be {kinds}, or a number for each channel")
-    if not 1 <= len(one_or_many(values)) <= 4:
-        raise ValueError(f"{op}: {argument} must be one number, or one for each channel")
-    return [float(n) for n in one_or_many(values)]
 
 
 def _operand(op: str, call: Call, b: Operand) -> View | list[float]:
     # Fewer than two axes is no image, as NumPy's mean of each channel is not.
-    if isinstance(b, _REAL | tuple | list) or (isinstance(b, np.ndarray) and b.ndim < 2):
-        return _numbers(op, "b", b, "an array, a number")
+    if isinstance(b, REAL | tuple | list) or (isinstance(b, np.ndarray) and b.ndim < 2):
+        return as_numbers(op, "b", b, "an array, a number")
     return call.read(b, "b")
 
 
@@ -75,7 +62,7 @@ def _run(
     channels: Sequence[int] = (),
     **numbers: Numbers,
 ) -> Array:
-    options = [_numbers(op, name, value) for name, value in numbers.items()]
+    options = [as_numbers(op, name, value) for name, value in numbers.items()]
     written = call.output(out, shape or call.src.shape, dtype)
     call.run(_native.pointwise, op, [call.src, *others], options, word, channels, written)
     return call.out
@@ -249,7 +236,7 @@ def threshold(
     binary: value, 0. binary_inverted: 0, value. truncate: level, src. to_zero: src, 0.
     to_zero_inverted: 0, src.
     """
-    if not isinstance(level.item() if isinstance(level, np.ndarray) else level, _REAL):
+    if not isinstance(level.item() if isinstance(level, np.ndarray) else level, REAL):
         raise TypeError("threshold: level must be one number")
     word = choice("threshold", "kind", kind)
     return _run("threshold", Call(src, stream, threads), out, word=word, level=level, value=value)

@@ -69,7 +69,7 @@ def reorder(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """Converts to nc4hw4, or from it. Then `channels` says how many are real; by default, all."""
+    """Changes the order. From nc4hw4, `channels` says how many are real; by default, all."""
     layout, wanted = choice("reorder", "order", order), choice("reorder", "to", to)
     call = Call(src, stream, threads, layout)
     given = call.src.shape

@@ -1,0 +1,93 @@
+#include "generators/ops/warp.h"
+
+#include "generators/ops/blend.h"
+#include "generators/ops/warp_axis.h"
+#include "generators/pipeline/expressions.h"
+#include "generators/pipeline/stand_in.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::f32;
+using ConciseCasts::u16;
+using Values = Gather::Values;
+
+// Keys' kernel with a = -0.75. A whole coordinate, or a flat window, gives its value as it is.
+Expr cubic(const Values& taps, const Expr& t, bool keeps_floats) {
+  const Expr s = 1 - t;
+  const auto near = [](const Expr& x) { return (1.25F * x - 2.25F) * (x * x) + 1; };
+  const Expr far = -0.75F * t * s;
+  const Expr sum = strict_float((far * s * taps[0] + near(t) * taps[1]) +
+                                (near(s) * taps[2] + far * t * taps[3]));
+  if (!keeps_floats) return sum;
+  const auto differs = [&](int i) { return bits_of(taps[i]) ^ bits_of(taps[1]); };
+  return select(bits_of(t) == 0 || (differs(0) | differs(2) | differs(3)) == 0, taps[1], sum);
+}
+
+Expr bicubic(const Values& at, const Values& block, const Expr& border) {
+  const Type type = border.type();
+  Values rows;
+  for (int row = 0; row < 4; ++row) {
+    Values taps;
+    for (int column = 0; column < 4; ++column) taps.push_back(f32(block[4 * row + column]));
+    rows.push_back(cubic(taps, at[0], type.is_float()));
+  }
+  const Expr sum = cubic(rows, at[1], type.is_float());
+  return select(bits_of(at[0]) < 0, border,
+                type.is_float() ? sum : saturating_cast(type, strict_float(nearest_integer(sum))));
+}
+
+Values located(const WarpAxis& x, const WarpAxis& y, Interpolation interpolation, Type type,
+               const Blend& blend) {
+  if (interpolation == Interpolation::nearest)
+    return {x.nearest(), y.nearest(), cast(UInt(type.bits()), x.misses(0) || y.misses(0))};
+  if (interpolation == Interpolation::bilinear) {
+    const BlendWeights weights = blend.weights(x.position(type), y.position(type), 1, 1);
+    return {x.pair(), y.pair(), weights.across, weights.down, weights.coverage};
+  }
+  const Expr misses = x.misses(2) || y.misses(2);
+  return {select(misses, 0, x.whole() - 1), select(misses, 0, y.whole() - 1),
+          select(misses, -1.0F, x.fraction()), y.fraction()};
+}
+
+}  // namespace
+
+// s16 is sampled as u16, with its sign bit flipped, so that one kernel serves both.
+Image sample(const Image& src, const Coordinates& coordinates, const Sampler& how) {
+  const Interpolation method = how.interpolation;
+  const bool flips = method != Interpolation::nearest && src.type().bits() == 16;
+  const Type type = flips ? UInt(16) : src.type();
+  const Expr sign = u16(how.is_signed.defined() ? how.is_signed : Expr(src.type().is_int())) << 15;
+  const Blend blend(type, src.arithmetic().register_bits, Blend::Bits::portable);
+  Gather kind;
+  kind.side = method == Interpolation::nearest ? 1 : method == Interpolation::bilinear ? 2 : 4;
+  kind.locate = [=](const Values& guides, bool huge) {
+    const Values place = coordinates.formula(guides);
+    const Extent& size = src.extent();
+    const bool rounds = method == Interpolation::nearest;
+    return located({place[0], size.width, how.border, rounds, huge},
+                   {place[1], size.height, how.border, rounds, huge}, method, type, blend);
+  };
+  kind.blend = [=](const Values& at, Values block, Expr border) {
+    if (method == Interpolation::nearest) return select(at[0] != 0, border, block[0]);
+    const auto flipped = [&](const Expr& value) {
+      return flips ? reinterpret(type, value) ^ sign : value;
+    };
+    for (Expr& tap : block) tap = flipped(tap);
+    const Expr value = method == Interpolation::bicubic
+                           ? bicubic(at, block, flipped(border))
+                           : blend.sample({block[0], block[1], block[2], block[3]}, flipped(border),
+                                          {at[0], at[1], at[2]});
+    return reinterpret(src.type(), flipped(value));
+  };
+  kind.border = how.border_value;
+  kind.coefficients = coordinates.coefficients;
+  kind.stand_in = [border = how.border](const Expr& index, const Expr& extent) {
+    return stand_in(border, index, extent);
+  };
+  kind.most_usual_side = WarpAxis::kMostUsualSide;
+  return gather(src, coordinates.guides, kind);
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,32 @@
+#include "ops/colour.h"
+
+namespace sylvite {
+
+const detail::OpDescriptor detail::ops::yuv_to_rgb =
+    colour_op("yuv_to_rgb", Output::colours, kYuvFormats);
+
+Status yuv_to_rgb(const Planes& src, const MutableImageView& dst, const YuvOptions& options,
+                  const Context& context) {
+  using namespace detail;
+  const Argument to{ops::yuv_to_rgb.name, "dst", dst};
+  SYLVITE_TRY(check_options(ops::yuv_to_rgb, options, context));
+  const Result<Frame> found = frame_of(to.op, "src", src, options.format);
+  SYLVITE_TRY(found.status());
+  const Frame& frame = found.value();
+  SYLVITE_TRY(check_view(to));
+  SYLVITE_TRY(check_pixels(to, Type::u8, channels_in(options.order)));
+  SYLVITE_TRY(check_size(to, frame.first().width(), frame.first().height()));
+  SYLVITE_TRY(frame.check_apart_from(to, "src", false));
+  if (dst.empty()) return {};
+  return launch(kernels::yuv_to_rgb(Type::u8, options.format, options.order),
+                Call{to.op, context, dst.device()}.with_vectors_within(dst.width()),
+                {.luma = buffer_of(frame.planes[0]),
+                 .chroma = buffer_of(frame.planes[1]),
+                 .more_chroma = buffer_of(frame.planes[2]),
+                 .is_bt709 = options.matrix == YuvMatrix::bt709,
+                 .is_full_range = options.full_range,
+                 .aligned = is_aligned(frame, dst),
+                 .dst = buffer_of(dst)});
+}
+
+}  // namespace sylvite

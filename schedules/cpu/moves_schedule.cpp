@@ -1,0 +1,193 @@
+#include "schedules/cpu/moves_schedule.h"
+
+#include "generators/pipeline/stand_in.h"
+#include "ops/move_limits.h"
+#include "schedules/cpu/row_writes.h"
+#include "schedules/cpu/transposes.h"
+#include "schedules/lowering/prefetch.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::ConciseCasts;
+
+Array row_in(Code& code, const std::string& buffer, const Expr& y) {
+  return code.point_to(UInt(8), row_of(buffer, UInt(8), y).address());
+}
+
+// Of 16 bytes that hold only 12: joins those.
+Expr closed_up(const Expr& bytes) {
+  const int words = bytes.type().lanes() / 4;
+  return as_elements(8, rearranged(as_elements(32, bytes), words / 4 * 3,
+                                   [](int i) { return i / 3 * 4 + i % 3; }));
+}
+
+// Within each 16 bytes.
+Expr shuffled(const Expr& bytes, const std::function<int(int)>& source_of) {
+  return rearranged(bytes, bytes.type().lanes(),
+                    [&](int i) { return i / kLaneBytes * kLaneBytes + source_of(i % kLaneBytes); });
+}
+
+// Groups of 12 or 16 bytes are reversed as words, and then the pixels within each.
+Expr reversed(const Expr& bytes, int pixel) {
+  const int group = pixel % 3 == 0 ? 12 : kLaneBytes, groups = bytes.type().lanes() / group;
+  const Expr spread = rearranged(as_elements(32, bytes), 4 * groups, [&](int i) {
+    return (groups - 1 - i / 4) * (group / 4) + std::min(i % 4, group / 4 - 1);
+  });
+  const Expr turned = shuffled(as_elements(8, spread), [&](int i) {
+    return i < group ? group - pixel - i / pixel * pixel + i % pixel : i;
+  });
+  return group == kLaneBytes ? turned : closed_up(turned);
+}
+
+// A square of a cache line a side. The last 12 bytes of a row are loaded with the four before them.
+void transpose_block(Code& code, const Move& move, const Expr& x, const Expr& y, int vector_bytes) {
+  const int pixel = move.pixel_bytes, unit = detail::moved_bytes(pixel);
+  const int across = kLaneBytes / unit, down = vector_bytes / unit;
+  const bool is_padded = unit != pixel;
+  const Expr from_pitch = i64(stride_of(move.src)), to_pitch = i64(stride_of(move.dst));
+  const auto in_piece = [&](const Expr& piece) {
+    const int early = is_padded && is_const(piece, 3) ? 4 : 0;
+    const auto expand = [&](const Expr& bytes) {
+      return shuffled(
+          bytes, [&](int i) { return early + i / unit * pixel + std::min(i % unit, pixel - 1); });
+    };
+    code.loop("lines", 64 / vector_bytes, [&](const Expr& group) {
+      const Expr column = x + group * down, row = y + piece * across;
+      const Array from = code.point_to(
+          UInt(8), row_of(move.src, UInt(8), column).from(row * pixel - early).address());
+      const Array to =
+          code.point_to(UInt(8), row_of(move.dst, UInt(8), row).from(column * pixel).address());
+      const auto load = [&](int line) { return from.load(line * from_pitch, kLaneBytes); };
+      const Exprs vectors = is_padded ? transposed(code, unit, vector_bytes, load, expand)
+                                      : transposed(code, unit, vector_bytes, load);
+      for (int i = 0; i < across; ++i) {
+        const Expr bytes = as_elements(8, vectors[i]);
+        const auto packed = [&](int at) { return at < 12 ? at / pixel * unit + at % pixel : at; };
+        code.add(to.store(i * to_pitch, is_padded ? closed_up(shuffled(bytes, packed)) : bytes));
+      }
+    });
+  };
+  code.loop("piece", 4, in_piece,
+            is_padded ? Internal::ForType::Unrolled : Internal::ForType::Serial);
+}
+
+}  // namespace
+
+void MovesSchedule::in_tasks(Code& code, const Expr& count, const Expr& bytes,
+                             const std::function<void(const Expr&, const Expr&)>& body) const {
+  constexpr int kMostTasks = 256;
+  const Expr tasks =
+      code.let(i32(clamp(i64(count) * bytes / (task_kib_ * 1024), 1, i64(min(count, kMostTasks)))));
+  const auto start = [&](const Expr& task) {
+    return code.let(i32(u64(task) * u64(count) / u64(tasks)));
+  };
+  code.loop(
+      "task", tasks,
+      [&](const Expr& task) {
+        const Expr first = start(task);
+        body(first, start(task + 1) - first);
+      },
+      Internal::ForType::Parallel);
+}
+
+void MovesSchedule::write_padded(Code& code, const Move& move, const Margins& margins,
+                                 const Target& target) const {
+  const int pixel = move.pixel_bytes, lanes = target.natural_vector_size(UInt(8));
+  const Expr is_constant = takes_border_value(margins.border), beside = move.width - move.src_width;
+  const Array pattern = code.allocate(UInt(8), kPatternBytes);
+  code.loop("pattern", kPatternBytes / pixel, [&](const Expr& i) {
+    code.add(pattern.store(i * pixel, margins.value.load(0, pixel)));
+  });
+  const auto column_of = [&](const Expr& i) {
+    return i + select(i < margins.left, 0, move.src_width);
+  };
+  const Array sources = code.allocate(Int(32), detail::kMostMarginPixels);
+  code.loop("margin", select(is_constant, 0, beside), [&](const Expr& i) {
+    code.add(sources.store(
+        i, stand_in(margins.border, i64(column_of(i) - margins.left), move.src_width) * pixel));
+  });
+  const auto write_row_from = [&](const Array& from, const Array& to) {
+    const Expr length = move.src_width * pixel, right = margins.left + move.src_width;
+    code.when(is_constant, [&] { fill_row(code, to, margins.left * pixel, pattern); });
+    const Array middle = to.from(margins.left * pixel);
+    code.when(
+        length < lanes, [&] { copy_few(code, from, middle, length); },
+        [&] {
+          write_row(code, middle, length, lanes, 1,
+                    [&](const Expr& first) { return from.load(first, lanes); });
+        });
+    code.when(
+        is_constant,
+        [&] { fill_row(code, to.from(right * pixel), (move.width - right) * pixel, pattern); },
+        [&] {
+          code.loop("margin", beside, [&](const Expr& i) {
+            code.add(to.store(column_of(i) * pixel, from.load(sources.load(i), pixel)));
+          });
+        });
+  };
+  in_tasks(code, move.height, move.width * pixel, [&](const Expr& first, const Expr& count) {
+    code.loop("row", count, [&](const Expr& index) {
+      const Expr own = first + index - margins.top;
+      const Expr y = code.let(branch(u32(own) < u32(move.src_height), own,
+                                     stand_in(margins.border, i64(own), move.src_height)));
+      const Array to = row_in(code, move.dst, first + index);
+      code.when(
+          y < 0, [&] { fill_row(code, to, move.width * pixel, pattern); },
+          [&] { write_row_from(row_in(code, move.src, y), to); });
+    });
+  });
+}
+
+void MovesSchedule::write_reversed(Code& code, const Move& move, const Target& target) const {
+  const int pixel = move.pixel_bytes,
+            step = target.natural_vector_size(UInt(8)) / detail::moved_bytes(pixel);
+  in_tasks(code, move.height, move.width * pixel, [&](const Expr& first, const Expr& count) {
+    code.loop("row", count, [&](const Expr& index) {
+      const Array from = row_in(code, move.src, first + index);
+      const Array to = row_in(code, move.dst, first + index);
+      const int line = detail::pixels_in_line(pixel);
+      const auto write_line = [&](const Expr& x) {
+        for (int i = 0; i < line; i += step)
+          code.add(to.store(
+              (x + i) * pixel,
+              reversed(from.load((move.width - step - x - i) * pixel, step * pixel), pixel)));
+      };
+      code.loop("line", (move.width - 1) / line,
+                [&](const Expr& index) { write_line(index * line); });
+      write_line(move.width - line);
+    });
+  });
+}
+
+// The last block of a row or a column overlaps the one before it, and is in the same task.
+void MovesSchedule::write_transposed(Code& code, const Move& move, const Target& target) const {
+  const int side = detail::pixels_in_line(move.pixel_bytes);
+  const int group = std::max(256 / move.pixel_bytes / side,
+                             1);  // Blocks that take a run of each row of the source.
+  const Expr bands = code.let(max(move.height / (side * group), 1));
+  in_tasks(code, bands, i64(move.width) * (side * group * move.pixel_bytes),
+           [&](const Expr& first, const Expr& count) {
+             code.loop("band", count, [&](const Expr& index) {
+               const Expr top = code.let((first + index) * (side * group));
+               const Expr rows =
+                   code.let(select(first + index + 1 == bands, move.height - top, side * group));
+               code.loop("column", divided_up(move.width, side), [&](const Expr& column) {
+                 const Expr x = code.let(min(column * side, move.width - side));
+                 code.loop("block", divided_up(rows, side), [&](const Expr& block) {
+                   const Expr y = code.let(top + min(block * side, rows - side));
+                   code.loop("ahead", side, [&](const Expr& line) {
+                     code.add(prefetch_of(move.src, UInt(8),
+                                          row_of(move.src, UInt(8), i64(x) + side + line).first +
+                                              y * move.pixel_bytes,
+                                          0));
+                   });
+                   transpose_block(code, move, x, y, target.natural_vector_size(UInt(8)));
+                 });
+               });
+             });
+           });
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,41 @@
+#include "schedules/cpu/row_writes.h"
+
+#include "generators/pipeline/expressions.h"
+
+namespace sylvite::gen {
+
+using namespace Halide;
+using Internal::Call;
+
+void copy_few(Code& code, const Array& from, const Array& to, const Expr& count) {
+  const Expr bytes = cast(UInt(64), count * to.type.bytes());
+  code.add(Internal::Evaluate::make(Call::make(
+      Handle(), "memcpy",
+      {reinterpret(Handle(), to.address()), reinterpret(Handle(), from.address()), bytes},
+      Call::Extern)));
+}
+
+void write_row(Code& code, const Array& to, const Expr& items, int step, int elements,
+               const std::function<Expr(const Expr& first)>& values) {
+  const Array spare = code.allocate(to.type, step * elements);
+  const Expr is_narrow = items < step, last = code.let(max(items - step, 0));
+  const Array row = code.point_to(to.type, select(is_narrow, spare.address(), to.address()));
+  code.loop("step", divided_up(items, step), [&](const Expr& index) {
+    const Expr first = code.let(min(index * step, last));
+    code.add(row.store(first * elements, values(first)));
+  });
+  code.when(is_narrow, [&] { copy_few(code, spare, to, items * elements); });
+}
+
+void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern) {
+  const int step = kPatternBytes / to.type.bytes(), third = step / 3;
+  const Expr whole = code.let(count / step);
+  code.loop("filled", whole, [&](const Expr& index) {
+    for (int first = 0; first < step; first += third)
+      code.add(to.store(index * step + first, pattern.load(first, third)));
+  });
+  code.when(count > whole * step,
+            [&] { copy_few(code, pattern, to.from(whole * step), count - whole * step); });
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,21 @@
+// Loops that write exactly so many elements of a row, by whole vectors.
+#pragma once
+
+#include "schedules/fused/code.h"
+
+namespace sylvite::gen {
+
+// A call of memcpy, for a few elements or for a whole row.
+void copy_few(Code& code, const Array& from, const Array& to, const Expr& count);
+
+// `values` gives `step` items of `elements` each, from the one given. The last step overlaps the
+// one before it. A row of fewer items goes through a copy, so `values` must allow a whole step.
+void write_row(Code& code, const Array& to, const Expr& items, int step, int elements,
+               const std::function<Expr(const Expr& first)>& values);
+
+// Any pixel of up to 16 bytes fits a whole number of times.
+constexpr int kPatternBytes = 192;
+// `pattern` holds that many bytes.
+void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern);
+
+}  // namespace sylvite::gen

@@ -1,0 +1,34 @@
+// A launch, in a nest that is written out as statements.
+#pragma once
+
+#include "schedules/fused/code.h"
+
+namespace sylvite::gen {
+
+struct Launched {
+  Expr block, thread;
+  std::string shared;  // The name of the block's shared memory.
+};
+
+inline void launch_blocks(Code& code, const Expr& blocks, int threads, int shared_bytes,
+                          const std::function<void(const Launched&)>& body) {
+  using namespace Halide::Internal;
+  const auto in_block = [&](const Expr& block) {
+    const std::string shared =
+        shared_bytes > 0
+            ? code.allocate(Halide::UInt(8), shared_bytes, Halide::MemoryType::GPUShared).name
+            : "";
+    const auto in_thread = [&](const Expr& thread) { body({block, thread, shared}); };
+    code.loop(gpu_thread_name(0), threads, in_thread, ForType::GPUThread);
+  };
+  code.loop(gpu_block_name(0), blocks, in_block, ForType::GPUBlock);
+}
+
+inline void wait_for_block(Code& code) {
+  using namespace Halide::Internal;
+  const int fence = static_cast<int>(CodeGen_GPU_Dev::MemoryFenceType::Shared);
+  code.add(Evaluate::make(
+      Call::make(Halide::Int(32), Call::gpu_thread_barrier, {fence}, Call::Intrinsic)));
+}
+
+}  // namespace sylvite::gen

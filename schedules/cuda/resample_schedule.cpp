@@ -1,0 +1,43 @@
+#include "schedules/cuda/resample_schedule.h"
+
+#include "schedules/cuda/launch.h"
+#include "schedules/fused/kernel.h"
+#include "schedules/lowering/products.h"
+
+namespace sylvite::gen {
+
+using namespace Halide;
+
+BlockRunner ResampleSchedule::runner(Code& code) const {
+  constexpr int kTabledTaps = 64;
+  code.keep_to_scalars();
+  const auto thread = std::make_shared<Expr>();
+  const int threads = kBlockWidth * block_rows_;
+  const auto blocks = [=, &code](const Expr& count, int words, const auto& body) {
+    launch_blocks(code, count, threads, 8 * words, [&](const Launched& own) {
+      *thread = own.thread;
+      body(own.block, Array{own.shared, UInt(64)});
+    });
+  };
+  const auto workers = [=, &code](int count, const Code::LoopBody& body) {
+    code.when(*thread < count, [&] { body(*thread); });
+    wait_for_block(code);
+  };
+  return {block_rows_, kTabledTaps, blocks, workers, false};
+}
+
+void ResampleSchedule::write(Code& code, const ResizeJob& job, bool, const Target&) const {
+  resize_by_blocks(code, job, runner(code));
+}
+
+void ResampleSchedule::write(Code& code, const PreprocessJob& job, bool, const Target&) const {
+  preprocess_by_blocks(code, job, runner(code));
+}
+
+void ResampleSchedule::finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,
+                              const Lowering& lowering) {
+  make_body(code, buffers, lowering);
+  keep_products_apart(lowering, zero);
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,139 @@
+#include "schedules/fused/resample_job.h"
+
+#include "ops/resize_axis.h"
+#include "schedules/fused/shared_work.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::ConciseCasts;
+using Internal::Call;
+using Internal::make_zero;
+
+Expr of_tap(const Resample::Footprint& at, const Exprs& more,
+            const std::function<Expr(const Resample::Footprint&, const Exprs&)>& formula) {
+  Exprs operands = {at.first, at.count, at.distance};
+  operands.insert(operands.end(), more.begin(), more.end());
+  return in_each_lane(at.first.type().lanes(), operands, [&](const Exprs& v) {
+    return Exprs{formula({v[0], v[1], v[2]}, {v.begin() + 3, v.end()})};
+  })[0];
+}
+
+// The running sums of one vector.
+class RealSum {
+ public:
+  RealSum(Code& code, Type source, int lanes)
+      : code_(code),
+        lanes_(lanes),
+        keeps_flat_(source.is_float()),
+        run_(started(make_zero(Float(32, lanes)))),
+        total_(started(make_zero(Float(64, lanes)))),
+        any_bits_(started(make_zero(Int(32, lanes)))),
+        all_bits_(started(~make_zero(Int(32, lanes)))) {}
+
+  void add(const Expr& value, const Expr& weight) const {
+    const Expr product = strict(value, Call::strict_mul, each_repeated(weight, lanes_));
+    code_.add(run_.store(0, strict(of(run_), Call::strict_add, product)));
+    if (!keeps_flat_) return;
+    code_.add(any_bits_.store(0, of(any_bits_) | bits_of(value)));
+    code_.add(all_bits_.store(0, of(all_bits_) & bits_of(value)));
+  }
+
+  void end_run() const {
+    code_.add(total_.store(0, with_run()));
+    code_.add(run_.store(0, make_zero(Float(32, lanes_))));
+  }
+
+  Expr result(const Expr& has_runs) const {
+    const Expr sum = branch(has_runs, cast(Float(32, lanes_), with_run()), of(run_));
+    if (!keeps_flat_) return sum;
+    return reinterpret(sum.type(),
+                       select(of(any_bits_) == of(all_bits_), of(any_bits_), bits_of(sum)));
+  }
+
+ private:
+  Array started(const Expr& value) const {
+    const Array array = code_.allocate(value.type().element_of(), lanes_);
+    code_.add(array.store(0, value));
+    return array;
+  }
+  Expr of(const Array& array) const { return array.load(0, lanes_); }
+  Expr with_run() const {
+    return strict(of(total_), Call::strict_add, cast(Float(64, lanes_), of(run_)));
+  }
+
+  Code& code_;
+  int lanes_;
+  bool keeps_flat_;
+  Array run_, total_, any_bits_, all_bits_;
+};
+
+}  // namespace
+
+Weighing weigh(Code& code, const Resample& how, const Resample::Axis& axis, const Expr& outputs) {
+  const int lanes = outputs.type().lanes();
+  const Exprs located = together_in_each_lane(code, lanes, {outputs}, [&](const Exprs& v) {
+    const Resample::Footprint at = how.locate(axis, v[0]);
+    return Exprs{at.first, at.count, at.distance};
+  });
+  const Resample::Footprint at{code.let(located[0]), code.let(located[1]), code.let(located[2])};
+  const Array total = code.allocate(Float(64), lanes);
+  code.add(total.store(0, make_zero(Float(64, lanes))));
+  code.loop("tap", axis.taps, [&](const Expr& tap) {
+    code.add(total.store(0, of_tap(at, {total.load(0, lanes)}, [&](auto& one, const Exprs& sum) {
+                           return strict(
+                               sum[0], Call::strict_add,
+                               select(tap < one.count, how.weight(axis, one, tap), f64(0)));
+                         })));
+  });
+  return {at,
+          code.let(strict(each_repeated(f64(1), lanes), Call::strict_div, total.load(0, lanes)))};
+}
+
+// Two weights of fixed point add up to exactly 1, so that a schedule may use only the second.
+Expr weight_bits(const Resample& how, const Resample::Axis& axis, Type type, const Weighing& output,
+                 const Expr& tap) {
+  return of_tap(output.at, {output.scale}, [&](const Resample::Footprint& at, const Exprs& scale) {
+    const Expr is_rest = type == UInt(8) ? axis.taps == 2 && tap == 0 : Internal::const_false();
+    const Expr own = select(is_rest, 1, tap);
+    const Expr real = strict(select(own < at.count, how.weight(axis, at, own), f64(0)),
+                             Call::strict_mul, scale[0]);
+    if (type != UInt(8)) return bits_of(f32(real));
+    const Expr fixed = strict_float(nearest_integer(real * f64(i64(1) << u64(axis.bits))));
+    return select(is_rest, (1 << detail::kLeastWeightBits) - fixed, fixed);
+  });
+}
+
+Exprs real_sums(Code& code, Type type, const Exprs& like, const Expr& count,
+                const std::function<Expr(const Expr& tap)>& weight,
+                const std::function<Exprs(const Expr& tap)>& values) {
+  std::vector<RealSum> sums;
+  for (const Expr& one : like) sums.emplace_back(code, type, one.type().lanes());
+  const auto add = [&](const Expr& tap) {
+    const Exprs taken = values(tap);
+    const Expr factor = code.let(reinterpret<float>(weight(tap)));
+    for (size_t i = 0; i < sums.size(); ++i) sums[i].add(code.let(taken[i]), factor);
+  };
+  if (is_const(count)) {
+    code.loop("tap", count, add, Internal::ForType::Unrolled);
+  } else {
+    code.loop("run", (count - 1) / kTapsInRun, [&](const Expr& run) {
+      code.loop("tap", kTapsInRun, [&](const Expr& tap) { add(run * kTapsInRun + tap); });
+      for (const RealSum& sum : sums) sum.end_run();
+    });
+    const Expr done = code.let((count - 1) / kTapsInRun * kTapsInRun);
+    code.loop("tap", count - done, [&](const Expr& tap) { add(done + tap); });
+  }
+  Exprs results;
+  for (const RealSum& sum : sums) results.push_back(code.let(sum.result(count > kTapsInRun)));
+  return results;
+}
+
+Expr rounded_within(Type type, const Expr& sum) {
+  return in_each_lane(sum.type().lanes(), {sum}, [&](const Exprs& v) {
+    return Exprs{clamp(strict_float(nearest_integer(v[0])), i32(type.min()), i32(type.max()))};
+  })[0];
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,166 @@
+// What random calls of resize, the warps and the ops that only move pixels do not reach.
+#include "reference/geometry.h"
+
+#include <gmock/gmock.h>
+
+#include "property/op_trials.h"
+#include "support/backend_test.h"
+#include "support/refusal.h"
+
+namespace sylvite::test {
+namespace {
+
+std::vector<double> values_of(const Pixels& pixels) {
+  std::vector<double> values(pixels.size());
+  for (int64_t i = 0; i < pixels.size(); ++i) values[i] = pixels[i];
+  return values;
+}
+
+class Geometry : public BackendTest {
+ protected:
+  template <class Op>
+  static Pixels result_of(const Pixels& src, Shape size, Op op) {
+    const PlacedImage from(src, device(), Placement::region);
+    const PlacedImage to(poisoned(src.type(), {size.width, size.height, src.shape().channels}),
+                         device(), Placement::dense);
+    require(op(from.view(), to.view(), backend().context()));
+    return to.read_back();
+  }
+
+  static Pixels resized(const Pixels& src, Shape size, const ResizeOptions& options) {
+    return result_of(src, size, [&](auto from, auto to, auto context) {
+      return resize(from, to, options, context);
+    });
+  }
+
+  static Pixels warped(const Pixels& src, Shape size, const PerspectiveMatrix& matrix,
+                       const WarpOptions& options) {
+    return result_of(src, size, [&](auto from, auto to, auto context) {
+      return warp_perspective(from, matrix, to, options, context);
+    });
+  }
+};
+
+constexpr std::array<ResizeOptions, 6> kBlends = {{{Interpolation::bilinear},
+                                                   {Interpolation::bilinear, true},
+                                                   {Interpolation::bicubic},
+                                                   {Interpolation::bicubic, true},
+                                                   {Interpolation::lanczos},
+                                                   {Interpolation::area}}};
+
+TEST_P(Geometry, ResizesByExtremeRatiosAndPastSixteenBitSides) {
+  const std::vector<std::pair<Shape, Shape>> sizes = {
+      {{30000, 1}, {7, 7}},    {{1, 30000}, {7, 7}},     {{9000, 2}, {1, 1}},
+      {{1, 1, 3}, {300, 70}},  {{33000, 1}, {32771, 2}}, {{2, 33000}, {1, 32771}},
+      {{700, 3, 4}, {3, 200}}, {{3, 900, 3}, {200, 2}}};
+  std::mt19937 random;
+  uint32_t seed = 0;
+  for (const auto& [from, to] : sizes) {
+    for (const Type type : {Type::u8, Type::u16, Type::f32}) {
+      ++seed;
+      const Trial trial =
+          trial_of_resize(Pixels::random(type, from, random), to,
+                          kBlends[(seed + seed / 3) % kBlends.size()], seed % 2 == 0);
+      EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "");
+    }
+  }
+}
+
+TEST_P(Geometry, AFlatImageStaysFlatAtAnyRatio) {
+  for (const auto& [type, value] : {std::pair{Type::u8, 255.0},
+                                    {Type::u16, 65535},
+                                    {Type::s16, -32768},
+                                    {Type::f32, 0.1F},
+                                    {Type::f32, HUGE_VAL}}) {
+    for (const ResizeOptions& options : kBlends) {
+      for (const auto& [from, to] :
+           {std::pair{Shape{7, 5}, Shape{19, 11}}, {{2001, 3}, {3, 2}}, {{2, 777}, {3, 5}}}) {
+        EXPECT_THAT(values_of(resized(Pixels::filled(type, from, value), to, options)),
+                    testing::Each(value))
+            << name(type) << " " << detail::word_for(options.interpolation) << " from "
+            << from.width;
+      }
+    }
+  }
+}
+
+TEST_P(Geometry, TheSameSizeCopiesEveryBit) {
+  const Pixels src = Pixels::row_of(Type::f32, {1, NAN, -0.0, HUGE_VAL, 1e-44, 5});
+  for (const ResizeOptions& options : kBlends)
+    EXPECT_EQ(resized(src, src.shape(), options).bytes(), src.bytes());
+}
+
+TEST_P(Geometry, HalfAPixelsShiftDropsNoColumn) {
+  const Pixels src = Pixels::row_of(Type::s32, {10, 11, 12, 13});
+  EXPECT_THAT(values_of(warped(src, {4, 1}, {{1, 0, -0.5}, {0, 1, 0}, {0, 0, 1}},
+                               {false, Interpolation::nearest, Border::constant, -7})),
+              testing::ElementsAre(11, 12, 13, -7));
+}
+
+TEST_P(Geometry, AWarpIsAccurateFarAlongARow) {
+  for (const int64_t width : {70000, 1100000}) {
+    const Pixels src = Pixels::from(Type::f32, {width, 2}, [](int64_t i) { return i % 100; });
+    const double start = static_cast<double>(width) - 99.7;
+    const Pixels got = warped(src, {90, 1}, {{1, 0, start}, {0, 1, 0}, {0, 0, 1}}, {true});
+    for (int x = 0; x < 90; ++x) EXPECT_NEAR(got[x], x + 0.3, 1e-4);
+  }
+}
+
+TEST_P(Geometry, NothingShowsPastTheHorizon) {
+  const Pixels src = Pixels::filled(Type::u8, {8, 8}, 200);
+  for (const double sign : {1, -1}) {
+    const PerspectiveMatrix matrix({sign, 4 * sign, -18 * sign}, {0, 4 * sign, -12 * sign},
+                                   {0, sign, -3.5 * sign});
+    const Pixels got =
+        warped(src, {8, 8}, matrix, {true, Interpolation::bilinear, Border::replicate, 9});
+    for (int y = 0; y < 8; ++y) EXPECT_EQ(got.at(3, y), y < 4 ? 200 : 9);
+  }
+}
+
+TEST_P(Geometry, MovesSidesPastSixteenBits) {
+  const Pixels src =
+      Pixels::from(Type::u32, {33000, device().is_cuda() ? 2 : 17}, [](int64_t i) { return i; });
+  const Pixels turned = reference::rotate(src, 270);
+  EXPECT_EQ(
+      result_of(src, turned.shape(),
+                [](auto from, auto to, auto context) { return rotate(from, to, {270}, context); })
+          .bytes(),
+      turned.bytes());
+  const PadOptions margins{0, 1, 5000, 2, Border::reflect};
+  const Pixels row = Pixels::row_of(Type::u8, {1, 2, 3}), padded = reference::pad(row, margins);
+  EXPECT_EQ(
+      result_of(row, padded.shape(),
+                [&](auto from, auto to, auto context) { return pad(from, to, margins, context); })
+          .bytes(),
+      padded.bytes());
+}
+
+SYLVITE_ON_EACH_BACKEND(Geometry);
+
+TEST(GeometryArguments, AreRefusedByName) {
+  const Pixels in(Type::u8, {4, 3});
+  Pixels out(Type::u8, {4, 3});
+  const ImageView src = in.view();
+  const MutableImageView dst = out.view();
+  EXPECT_TRUE(invalid(resize(src.region({0, 0, 0, 3}), dst), "src is 0x3"));
+  EXPECT_TRUE(invalid(resize(src, dst.region({0, 0, 4, 0})), "dst is 4x0"));
+  EXPECT_TRUE(invalid(Resize::plan(src, 0, 5).status(), "the output is 0x5"));
+  EXPECT_TRUE(invalid(resize(src, dst, {static_cast<Interpolation>(6)}), "options.interpolation"));
+  EXPECT_TRUE(invalid(warp_affine(src, {{1, 2, 0}, {2, 4, 0}}, dst), "matrix is singular"));
+  EXPECT_TRUE(invalid(warp_affine(src, {{0.1, 0.3, 0}, {0.7, 2.1, 0}}, dst), "matrix is singular"));
+  EXPECT_TRUE(invalid(warp_affine(src, {{1, 0, NAN}, {0, 1, 0}}, dst), "must be finite"));
+  EXPECT_TRUE(invalid(warp_perspective(src, {{1, 0, 0}, {0, 1, 0}, {1, 1, 0}}, dst, {true}),
+                      "matrix is singular"));
+  EXPECT_TRUE(invalid(warp_affine(src, {{1, 0, 0}, {0, 1, 0}}, dst, {false, Interpolation::area}),
+                      "options.interpolation"));
+  EXPECT_TRUE(invalid(rotate(src, dst, {45}), "degrees is 45"));
+  EXPECT_TRUE(invalid(rotate(src, dst, {90}), "dst is 4x3"));
+  EXPECT_TRUE(invalid(pad(src, dst, {0, 0, -1, 1}), "options.left is -1"));
+  EXPECT_TRUE(invalid(flip(dst, dst, {true}), "dst overlaps src"));
+  EXPECT_TRUE(invalid(convolve(src, Pixels(Type::s16, {1, 1}).view(), dst,
+                               {1, Rounding::toward_zero, Border::wrap}),
+                      "options.border"));
+}
+
+}  // namespace
+}  // namespace sylvite::test
