@@ -8,7 +8,6 @@ namespace {
 
 using namespace Halide;
 using ConciseCasts::i16;
-using ConciseCasts::i32;
 using ConciseCasts::u8_sat;
 using Pixel = Pixelwise::Pixel;
 

@@ -17,7 +17,7 @@ template <class Function, class... Offered>
 Function* chosen(const ImageView& view, Offered*... offered) {
   if (view.channels() == 2 || view.type() == Type::s16) return nullptr;
   const std::array all = {reinterpret_cast<void (*)()>(offered)...};
-  const int type = view.type() == Type::u8 ? 0 : view.type() == Type::u16 ? 1 : 2;
+  const int64_t type = view.type() == Type::u8 ? 0 : view.type() == Type::u16 ? 1 : 2;
   return reinterpret_cast<Function*>(all[3 * type + std::max<int64_t>(view.channels() - 2, 0)]);
 }
 

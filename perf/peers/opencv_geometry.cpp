@@ -27,7 +27,7 @@ void add_resize(Workload& workload, const ResizeCall& call) {
   const Interpolation method = call.options.interpolation;
   const bool only_grows =
       call.ours.width() >= call.src.width() && call.ours.height() >= call.src.height();
-  if (call.is_antialiased() && !(only_grows && method == Interpolation::bilinear)) return;
+  if (call.is_antialiased() && (!only_grows || method != Interpolation::bilinear)) return;
   if (method == Interpolation::area && !call.shrinks() && !only_grows) return;
   const ImageView theirs = workload.allocate_like(call.ours);
   const auto run = [=, src = mat_of(call.src), dst = mat_of(theirs)] {

@@ -102,6 +102,34 @@ TEST_P(TwoMarks, ArePooled) {
   EXPECT_EQ(result_.as()[last_], 200);
 }
 
+TEST_P(TwoMarks, AreMovedAndWarped) {
+  require(rotate(src_, dst_, {180}));
+  EXPECT_EQ(result_.as()[count_ - 1 - last_], 200);
+  EXPECT_EQ(sum(dst_).value()[0], 300);
+  require(transpose(src_, image(result_.as(), {height_, width_})));
+  EXPECT_EQ(result_.as()[at(last_).x * height_ + at(last_).y], 200);
+  EXPECT_EQ(sum(dst_).value()[0], 300);
+  const Point mark = at(last_);
+  const AffineMatrix to_mark({1, 0, static_cast<double>(mark.x)},
+                             {0, 1, static_cast<double>(mark.y)});
+  require(warp_affine(src_, to_mark, image(result_.as(), {1, 1}), {true}));
+  EXPECT_EQ(result_.as()[0], 200);
+}
+
+TEST_P(TwoMarks, AreResized) {
+  const MutableImageView half = image(result_.as(), {width_, std::max<int64_t>(height_ / 2, 1)});
+  require(resize(src_, half, {Interpolation::area}));
+  EXPECT_EQ(sum(half).value()[0], height_ > 1 ? 150 : 300);
+  EXPECT_EQ(min_max_loc(half).value().max_at, (Point{at(last_).x, at(last_).y / 2}));
+}
+
+TEST_P(TwoMarks, ArePreprocessed) {
+  const std::array regions = {Rect{at(last_).x, at(last_).y, 1, 1}};
+  require(preprocess(src_, regions, tensor(result_.as<float>(), {{1, 1, 2, 2}}),
+                     {PixelFormat::gray, PreprocessOrder::gray}));
+  EXPECT_EQ(result_.as<float>()[3], 200);
+}
+
 INSTANTIATE_TEST_SUITE_P(
     In, TwoMarks, testing::Values(Shape{32769, 65536}, Shape{100000000, 1}, Shape{1, 100000000}),
     [](const auto& test) {
