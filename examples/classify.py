@@ -16,7 +16,8 @@ import torch
 from PIL import Image
 
 MODEL = "resnet18.a1_in1k"
-# Sylvite and Pillow are each within 1.5 levels of the real value.
+# Sylvite and Pillow are each within 1.5 levels of the real value. Both clip a cubic's overshoot
+# between their two passes, which run in opposite orders, so at a hard edge they differ by more.
 MOST_LEVELS = 3
 
 
@@ -24,7 +25,7 @@ MOST_LEVELS = 3
 class Comparison:
     top_classes: tuple[int, int]  # From Sylvite's tensor, and from torchvision's.
     microseconds: tuple[float, float]
-    levels: float  # The largest difference between the tensors, in 255ths.
+    levels: torch.Tensor  # How far apart the tensors are, in 255ths.
 
 
 class Classifier:
@@ -58,7 +59,7 @@ class Classifier:
         with torch.no_grad():
             ours, theirs = self._model(both).argmax(1).tolist()
         levels = (both[0] - both[1]).abs() * 255 * torch.tensor(self._config["std"])[:, None, None]
-        return Comparison((ours, theirs), (_time(ways[0]), _time(ways[1])), float(levels.max()))
+        return Comparison((ours, theirs), (_time(ways[0]), _time(ways[1])), levels)
 
 
 def _time(call: Callable[[], object]) -> float:
@@ -87,8 +88,9 @@ def main() -> None:
         ours, theirs = found.top_classes
         print(
             f"{path.name} ({picture.width}x{picture.height}): {describe(ours)}\n"
-            f"  torchvision's tensor gives {'the same' if ours == theirs else describe(theirs)}, "
-            f"and is within {found.levels:.2f} levels; the bound is {MOST_LEVELS}\n"
+            f"  torchvision's tensor gives {'the same' if ours == theirs else describe(theirs)}\n"
+            f"  {(found.levels > MOST_LEVELS).sum()} of {found.levels.numel()} differ by over "
+            f"{MOST_LEVELS} levels, and none by over {found.levels.max():.1f}\n"
             f"  {found.microseconds[0]:.0f} us, against {found.microseconds[1]:.0f} us"
         )
 

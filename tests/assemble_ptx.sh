@@ -23,6 +23,8 @@ assemble() {
   case ${1##*/sylvite_} in
     pipeline_motion* | pipeline_flat_field*) ;; # The others have windows or warps, or may have.
     remap* | convolve* | custom* | pipeline* | integral* | reorder* | *_scalar_*) return 0 ;;
+    warp* | resize* | preprocess*) return 0 ;; # These gather.
+    yuv_to_rgb*) return 0 ;; # A thread takes four pixels, and loads their chroma by bytes.
     convert* | lookup* | magnitude*) access='(ld|st)' ;; # A thread moves 16 bytes of the wider type.
     pool_f32_*_small_windows*) ;;
     pool* | rescale_[su]8_f32* | rescale_[su]16_f32*) return 0 ;; # These load four elements.

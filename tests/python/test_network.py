@@ -6,8 +6,25 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sylvite
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "classify.py"
+
+
+def gap_between_orders(picture):
+    """In f64: what it changes to clip after one pass, and not after the other."""
+    import torch
+
+    def resized(pixels, size):
+        return torch.nn.functional.interpolate(pixels, size, mode="bicubic", antialias=True).clamp(
+            0, 255
+        )
+
+    x, y, width, height = sylvite.preprocess_placement(*picture.size, 224, 224, "crop", 235)
+    pixels = torch.tensor(np.asarray(picture)).permute(2, 0, 1)[None].double()
+    halfway = [(height, picture.width), (picture.height, width)]
+    down, across = (resized(resized(pixels, size), (height, width)) for size in halfway)
+    return (down - across).abs()[0, :, -y : 224 - y, -x : 224 - x]
 
 
 def test_a_network_sees_what_torchvision_would_give_it():
@@ -27,5 +44,5 @@ def test_a_network_sees_what_torchvision_would_give_it():
     assert pictures
     for picture in pictures:
         found = classifier.compare(picture)
-        assert found.levels <= example["MOST_LEVELS"]
+        assert (found.levels - gap_between_orders(picture)).max() <= example["MOST_LEVELS"]
         assert found.top_classes[0] == found.top_classes[1]
