@@ -173,7 +173,10 @@ void add_warp(Workload& workload, const WarpCall& call) {
                             SYLVITE_IPP_FOR(Warp, src, ippiWarpPerspectiveCubic)};
   Warp* warp = warps[(call.is_perspective ? 3 : 0) +
                      std::max(static_cast<int>(call.options.interpolation) - 1, 0)];
-  if (warp == nullptr || call.options.border > Border::replicate) return;
+  // Its perspective warps do not replicate beyond a pixel from the source.
+  if (warp == nullptr ||
+      call.options.border > (call.is_perspective ? Border::constant : Border::replicate))
+    return;
   const IppiWarpSpec* spec = warp_spec(workload, call);
   int bytes = 0;
   require_ok(ippiWarpGetBufferSize(spec, size_of_image(call.ours), &bytes));

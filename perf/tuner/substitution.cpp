@@ -16,7 +16,8 @@ std::mutex recording;
 
 std::string isa_for(const detail::Kernel& kernel, const detail::Call& call) {
   if (call.device.is_cuda()) return "cuda";
-  int level = detail::usable_level(call.context.max_isa);
+  int level = std::min(detail::usable_level(call.context.max_isa),
+                       detail::level_within(call.most_vector_bytes));
   while (kernel.cpu[level] == nullptr) --level;
   return name(detail::isa_at(level));
 }
@@ -35,7 +36,10 @@ Status tuner_run(const detail::Kernel& kernel, detail::Call& call, void** argume
     recorded->insert(kernel.name + ("." + isa_for(kernel, call)));
     return {};
   }
-  if (substituted_name != kernel.name) return library_run(kernel, call, arguments);
+  // A candidate must not be given rows that are too short for its vectors.
+  if (substituted_name != kernel.name ||
+      isa_for(kernel, call) != isa_for(kernel, call.with_vectors_within(INT64_MAX)))
+    return library_run(kernel, call, arguments);
   return library_run({kernel.name, {substituted_entry}, substituted_entry}, call, arguments);
 }
 
