@@ -1,6 +1,7 @@
 #include "compiler/op_call.h"
 #include "generators/ops/yuv.h"
 #include "ops/frame.h"
+#include "ops/pointwise_rules.h"
 
 namespace sylvite::pipeline {
 namespace {
@@ -42,11 +43,10 @@ std::vector<Image> rgb_to_yuv(const Image& src, const YuvOptions& options, Where
   const OpCall call("rgb_to_yuv", where, "src", src);
   const gen::YuvStandard standard = standard_of(call, detail::kPlanarFormats, options);
   const ChannelOrder order = options.order;
-  const bool has_alpha = order == ChannelOrder::rgba || order == ChannelOrder::bgra;
   const int size = call.new_size(kChromaSize);
   std::vector<Image> planes;
   for (const gen::Image& plane :
-       gen::rgb_to_yuv(call.of_pixels("src", src, Type::u8, has_alpha ? 4 : 3),
+       gen::rgb_to_yuv(call.of_pixels("src", src, Type::u8, detail::channels_in(order)),
                        make_bool(order == ChannelOrder::bgr || order == ChannelOrder::bgra),
                        call.graph().extent_of(size), options.format != PixelFormat::i420,
                        make_bool(options.format == PixelFormat::nv21), standard))

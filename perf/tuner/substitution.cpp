@@ -15,11 +15,7 @@ std::set<std::string>* recorded = nullptr;
 std::mutex recording;
 
 std::string isa_for(const detail::Kernel& kernel, const detail::Call& call) {
-  if (call.device.is_cuda()) return "cuda";
-  int level = std::min(detail::usable_level(call.context.max_isa),
-                       detail::level_within(call.most_vector_bytes));
-  while (kernel.cpu[level] == nullptr) --level;
-  return name(detail::isa_at(level));
+  return call.device.is_cuda() ? "cuda" : name(detail::isa_at(detail::level_for(kernel, call)));
 }
 
 }  // namespace

@@ -140,6 +140,13 @@ Status check_same_size(const Argument& argument, const Argument& model) {
                  a.width(), a.height(), model.name, b.width(), b.height());
 }
 
+Status check_like_source(const Argument& dst, const Argument& src) {
+  SYLVITE_TRY(check_view(dst));
+  SYLVITE_TRY(check_same_pixels(dst, src));
+  SYLVITE_TRY(check_same_device(dst, src));
+  return check_disjoint(dst, src);
+}
+
 Status check_not_empty(const Argument& argument) {
   const ImageView& view = argument.view;
   if (!view.empty()) return {};

@@ -68,6 +68,9 @@ inline Status check_view(const Argument& argument) {
   return usual ? Status() : examine_view(argument);
 }
 
+// Includes check_view(): dst is a view like `src`, of any size, and apart from it.
+Status check_like_source(const Argument& dst, const Argument& src);
+
 // These take views that have passed check_view().
 Status check_same_size(const Argument& argument, const Argument& model);
 Status check_not_empty(const Argument& argument);

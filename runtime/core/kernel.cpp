@@ -17,13 +17,18 @@ Status not_built(const char* op, const Kernel& kernel, Device device) {
                  kernel.left_out_by != nullptr ? kernel.left_out_by : option);
 }
 
+int level_for(const Kernel& kernel, const Call& call) {
+  int level = std::min(usable_level(call.context.max_isa), level_within(call.most_vector_bytes));
+  while (kernel.cpu[level] == nullptr) --level;
+  return level;
+}
+
 Status run(const Kernel& kernel, Call& call, void** arguments) {
   KernelInfo info{kernel.name, call.device, Isa::baseline};
   EntryPoint entry = kernel.cuda;
   if (!call.device.is_cuda()) {
     if (call.context.warm_up) return {};
-    int level = std::min(usable_level(call.context.max_isa), level_within(call.most_vector_bytes));
-    while (kernel.cpu[level] == nullptr) --level;
+    const int level = level_for(kernel, call);
     entry = kernel.cpu[level];
     info.isa = isa_at(level);
   }

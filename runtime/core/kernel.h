@@ -89,6 +89,9 @@ inline Status check_built(const char* op, const Kernel& kernel, Device device) {
   return is_built(kernel, device) ? Status() : not_built(op, kernel, device);
 }
 
+// Which of its CPU entry points a call takes.
+int level_for(const Kernel& kernel, const Call& call);
+
 // `arguments` leaves its first place for the user context.
 Status run(const Kernel& kernel, Call& call, void** arguments);
 

@@ -5,6 +5,7 @@
 #include "descriptors.h"
 #include "kernel_tables.h"
 #include "ops/frame.h"
+#include "ops/pointwise_rules.h"
 
 namespace sylvite::detail {
 
@@ -20,10 +21,6 @@ inline Status check_options(const OpDescriptor& op, const YuvOptions& options,
   SYLVITE_TRY(check_choice(op.name, op.choices[0], options.format));
   SYLVITE_TRY(check_choice(op.name, op.choices[1], options.matrix));
   return check_choice(op.name, op.choices[2], options.order);
-}
-
-inline int channels_in(ChannelOrder order) {
-  return order == ChannelOrder::rgba || order == ChannelOrder::bgra ? 4 : 3;
 }
 
 // Whether every row starts on a 16-byte boundary.

@@ -6,7 +6,6 @@
 #include "core/launch.h"
 #include "cuda/capture.h"
 #include "kernel_tables.h"
-#include "ops/border.h"
 #include "ops/convolve_call.h"
 #include "paths/convolve_paths.h"
 #include "paths/pixel.h"

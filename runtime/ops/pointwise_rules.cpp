@@ -54,7 +54,7 @@ Status check_channel_list(const ChannelList& channels, int64_t source_channels) 
 
 Status check_channel_order(ChannelOrder order, int64_t source_channels) {
   SYLVITE_TRY(check_choice("to_gray", "order", order));
-  const int wanted = order == ChannelOrder::rgba || order == ChannelOrder::bgra ? 4 : 3;
+  const int wanted = channels_in(order);
   if (source_channels == wanted) return {};
   return failure(kInvalid, "to_gray: src has %" PRId64 " channels, but the order %s has %d",
                  source_channels, word_for(order), wanted);

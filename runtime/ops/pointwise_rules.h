@@ -10,6 +10,10 @@ constexpr TypeSet kConvertedTypes = kSevenTypes | TypeSet{Type::f16};
 constexpr TypeSet kIndexTypes = {Type::u8, Type::u16};
 constexpr TypeSet kGradientTypes = {Type::s16, Type::f32};
 
+inline int channels_in(ChannelOrder order) {
+  return order == ChannelOrder::rgba || order == ChannelOrder::bgra ? 4 : 3;
+}
+
 // A number that stands for an image like `source`. With `is_bits`, its bits are what count.
 Status check_operand_number(const char* op, const char* argument, double number, const char* source,
                             Type type, bool is_bits);

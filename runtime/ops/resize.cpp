@@ -1,7 +1,5 @@
 #include "sylvite/resize.h"
 
-#include <cinttypes>
-
 #include "core/launch.h"
 #include "cuda/session.h"
 #include "descriptors.h"
@@ -47,11 +45,8 @@ Status check_source_and_options(const Argument& src, const ResizeOptions& option
 }
 
 Status check_destination(const Argument& dst, const Argument& src) {
-  SYLVITE_TRY(check_view(dst));
-  SYLVITE_TRY(check_not_empty(dst));
-  SYLVITE_TRY(check_same_pixels(dst, src));
-  SYLVITE_TRY(check_same_device(dst, src));
-  return check_disjoint(dst, src);
+  SYLVITE_TRY(check_like_source(dst, src));
+  return check_not_empty(dst);
 }
 
 bool takes_tiles(const ImageView& src, const Axes& axes) {

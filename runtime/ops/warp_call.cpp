@@ -30,13 +30,6 @@ uint64_t half_bits(double number) {
 
 }  // namespace
 
-Status check_like_source(const Argument& dst, const Argument& src) {
-  SYLVITE_TRY(check_view(dst));
-  SYLVITE_TRY(check_same_pixels(dst, src));
-  SYLVITE_TRY(check_same_device(dst, src));
-  return check_disjoint(dst, src);
-}
-
 std::array<uint64_t, 4> border_bits(Type type, const BorderValue& value) {
   const DefaultFloatMode float_mode;
   std::array<uint64_t, 4> bits = {};

@@ -22,8 +22,6 @@ struct WarpCoordinates {
   const ImageView* map_y = nullptr;
 };
 
-// dst must be a view like `src`, of any size, and apart from it.
-Status check_like_source(const Argument& dst, const Argument& src);
 // Each channel's, as the bits that `type` stores.
 std::array<uint64_t, 4> border_bits(Type type, const BorderValue& value);
 
