@@ -1,4 +1,6 @@
 // Loads, stores and atomics, and the checks on them.
+#include <utility>
+
 #include "machine.h"
 #include "opcode.h"
 
@@ -64,20 +66,32 @@ class Request {
       }
       return;
     }
-    for (uint64_t i = offset; i < offset + bytes_; ++i) {
-      const Touch store = region_.history[i][kStore];
-      const bool is_stored = store.epoch >= block_.earlier.begin;
-      if (in_.read_only && is_stored) {
-        fail(kLaunchFailed, "a read-only load of what line ", uint32_t{store.line}, " stored");
+    const uint64_t piece = std::min<uint64_t>(bytes_, 4);
+    for (uint64_t first = offset; first < offset + bytes_; first += piece) {
+      WordHistory& word = region_.words[first / 4];
+      if (piece == 4 && !word.is_in_pieces) {
+        note_global_access(word.whole, now, unchanged);
+        continue;
       }
-      const Touch load = region_.history[i][kLoad];
-      if (use_ != kLoad && load.is_read_only && load.epoch >= block_.earlier.begin) {
-        fail(kLaunchFailed, "a store to what line ", uint32_t{load.line}, " loaded as read-only");
-      }
-      // Tiles that overlap store the same results twice.
-      if (use_ == kStore && is_stored && unchanged) continue;
-      note_access(region_.history[i], use_, now, block_.earlier);
+      if (!std::exchange(word.is_in_pieces, true))
+        std::fill_n(region_.history + first / 4 * 4, 4, word.whole);
+      for (uint64_t i = first; i < first + piece; ++i)
+        note_global_access(region_.history[i], now, unchanged);
     }
+  }
+
+  void note_global_access(History& history, Touch now, bool unchanged) const {
+    const Touch store = history[kStore], load = history[kLoad];
+    const bool is_stored = store.epoch >= block_.earlier.begin;
+    if (in_.read_only && is_stored) {
+      fail(kLaunchFailed, "a read-only load of what line ", uint32_t{store.line}, " stored");
+    }
+    if (use_ != kLoad && load.is_read_only && load.epoch >= block_.earlier.begin) {
+      fail(kLaunchFailed, "a store to what line ", uint32_t{load.line}, " loaded as read-only");
+    }
+    // Tiles that overlap store the same results twice.
+    if (use_ == kStore && is_stored && unchanged) return;
+    note_access(history, use_, now, block_.earlier);
   }
 
   void count() {
