@@ -1,5 +1,8 @@
 # Configures and builds the presets of CMakePresets.json.
 
+# Runs compilers, with the allocator that COMPILERS_MALLOC names, if any.
+compiling=(env "LD_PRELOAD=${COMPILERS_MALLOC:-}" MALLOC_CONF=thp:always)
+
 # configure PRESET [CMAKE_ARGUMENT...]
 configure() {
   local preset=$1 halide log arguments=("${@:2}")
@@ -25,5 +28,5 @@ build() {
   local preset=$1 targets=("${@:2}")
   configure "$preset"
   step "Building ${targets[*]:-everything} in build/$preset"
-  locked cmake --build "$root/build/$preset" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
+  locked "${compiling[@]}" cmake --build "$root/build/$preset" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
 }

@@ -36,5 +36,5 @@ run_lint() {
     fi
   done
   step "Running clang-tidy on ${#units[@]} files"
-  printf '%s\n' "${units[@]}" | xargs -n 1 -P "$(nproc)" clang-tidy --quiet -p build/lint
+  printf '%s\n' "${units[@]}" | xargs -n 1 -P "$(nproc)" "${compiling[@]}" clang-tidy --quiet -p build/lint
 }

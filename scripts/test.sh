@@ -60,7 +60,7 @@ stress_pipelines() {
     [[ $preset == host ]] || runner=("${qemu[@]}")
     [[ $preset == arm ]] || build host sylvite_ptx_emulator
     configure $preset "-DSYLVITE_RANDOM_PIPELINES=$1"
-    locked cmake --build "$root/build/$preset" --parallel "$(nproc)" --target sylvite_pipeline_tests &&
+    locked "${compiling[@]}" cmake --build "$root/build/$preset" --parallel "$(nproc)" --target sylvite_pipeline_tests &&
       "${runner[@]}" "$root/build/$preset/tests/pipelines/sylvite_pipeline_tests" '--gtest_filter=*Random*' || status=1
     configure $preset -USYLVITE_RANDOM_PIPELINES
   done
