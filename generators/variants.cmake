@@ -27,7 +27,7 @@ sylvite_kernel(count_non_zero ${fold} PARAMS statistic=count_non_zero one_channe
 # With one channel, neighbours may be added within an instruction, and no lanes are kept apart.
 sylvite_kernel(sum_c1 ${fold} PARAMS statistic=sum one_channel=true TYPES u8 u16 f32 CPU_ONLY *)
 sylvite_kernel(abs_sum_c1 ${fold} PARAMS statistic=abs_sum one_channel=true
-               TYPES f32 ALIAS u8=sum_c1_u8 u16=sum_c1_u16)
+               TYPES s32 f32 ALIAS u8=sum_c1_u8 u16=sum_c1_u16 CPU_ONLY s32*)
 sylvite_kernel(sqr_sum_c1 ${fold} PARAMS statistic=sqr_sum one_channel=true TYPES u8 u16 s32 f32
                CPU_ONLY u16* CUDA_ONLY ?32* DOT u8*)
 sylvite_kernel(mean_std_dev_c1 ${fold} PARAMS statistic=mean_std_dev one_channel=true TYPES u8 u16 f32

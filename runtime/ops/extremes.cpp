@@ -147,7 +147,6 @@ class Search {
 
 Status search_by(Found (Search::*method)() const, const Fold& fold, const Call& call, void* out) {
   if (call.context.warm_up) return {};
-  const DefaultFloatMode float_mode;  // Or subnormal extremes could compare as equal.
   const Found found = (Search(fold, call).*method)();
   std::copy_n(found.values.begin(), fold.statistic.output.value_count, static_cast<double*>(out));
   return {};
@@ -161,6 +160,7 @@ Status run_until_saturated(const Fold& fold, FoldKernel, Call& call, void* out) 
 
 Status run_by_bands(const Fold& fold, FoldKernel, Call& call, void* out) {
   SYLVITE_TRY(check_built(fold.op, fold.find(fold.kernels.definition).kernel, call.device));
+  const DefaultFloatMode float_mode;  // Or subnormal extremes could compare as equal.
   return search_by(&Search::located, fold, call, out);
 }
 
