@@ -9,7 +9,7 @@ set(SYLVITE_HALIDE_LIBRARY \"${SYLVITE_HALIDE_LIBRARY}\" CACHE INTERNAL \"\")\n"
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
 file(GLOB base CONFIGURE_DEPENDS pipeline/*.cpp ../schedules/lowering/*.cpp)
-list(FILTER base EXCLUDE REGEX "/(byte_weights|instructions|products|thirds|written_nests|x86_packs).cpp$")  # Only fused passes use these.
+list(FILTER base EXCLUDE REGEX "/(byte_weights|instructions|products|rounding|thirds|written_nests|x86_packs).cpp$")  # Only fused passes use these.
 add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL ${base} ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC .. ../runtime ../runtime/include "${SYLVITE_KERNEL_DIR}")
@@ -70,15 +70,16 @@ set(pool ${ops}/pool ${ops}/averages generators/tiling/window_walk ${nests}/cell
 set(pointwise ${ops}/arithmetic ${ops}/averages ${ops}/channels ${ops}/comparisons ${ops}/linear ${ops}/reals)
 set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusion schedules/fused/lanes
           schedules/fused/memory_reads schedules/fused/shared_work schedules/fused/scalars schedules/fused/step schedules/lowering/byte_weights
-          schedules/lowering/instructions schedules/lowering/products schedules/lowering/thirds schedules/lowering/written_nests
-          schedules/lowering/x86_packs)
-set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled row_writes table_lookups transposes
+          schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding schedules/lowering/thirds
+          schedules/lowering/written_nests schedules/lowering/x86_packs)
+set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled gathered_blocks row_writes table_lookups transposes
                  x86_channels)
 set(written schedules/fused/code schedules/fused/lanes schedules/fused/scalars schedules/lowering/written_nests)
 set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
 set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fused/resample_job
-           schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/x86_packs)
-set(resize_on_cpu line_sums preprocess_tiles resample_tiles resize_tiles row_writes transposes x86_channels)
+           schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding
+           schedules/lowering/x86_packs)
+set(resize_on_cpu line_sums preprocess_tiles resample_tiles resize_tiles row_writes sparse_windows transposes x86_channels)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 
 sylvite_shell(shells/statistics USES ${statistics} ${fold} SCHEDULES fold_schedule)

@@ -61,7 +61,7 @@ Expr is_one(const Reals& scale) {
 
 // Of an f32 that is not NaN.
 Expr saturated(Type type, const Expr& value) {
-  return cast(type, strict_float(nearest_integer(clamp(value, f32(type.min()), f32(type.max())))));
+  return stored_small(type, strict_float(clamp(value, -0x1p20F, 0x1p20F)));
 }
 
 // Scaled by a power of two, so that no square overflows or vanishes.

@@ -34,9 +34,12 @@ BlendWeights Blend::weights(const Expr& x, const Expr& y, const Expr& x_limit,
     return max(one - cast(type, abs(overhang)), 0);
   };
   if (!is_fixed_point()) return {across, down, covered(x, across) * covered(y, down)};
-  const auto negated = [](const Expr& value) { return -value << (kWeightBits - kPositionBits); };
-  return {negated(across), negated(down),
-          product(covered(x, across), negated(covered(y, down))) << (kWeightBits - kPositionBits)};
+  return {weight(across), weight(down),
+          product(covered(x, across), weight(covered(y, down))) << (kWeightBits - kPositionBits)};
+}
+
+Expr Blend::weight(const Expr& position) const {
+  return is_fixed_point() ? -cast(fixed_, position) << (kWeightBits - kPositionBits) : position;
 }
 
 Expr Blend::widened(const Expr& value) const {
@@ -52,14 +55,30 @@ Expr Blend::mix(const Expr& a, const Expr& b, const Expr& weight) const {
                 strict_float(a * (1 - weight) + b * weight));
 }
 
-Expr Blend::sample(const std::array<Expr, 4>& taps, const Expr& border,
-                   const BlendWeights& weights) const {
-  const Expr top = mix(widened(taps[0]), widened(taps[1]), weights.across);
-  const Expr bottom = mix(widened(taps[2]), widened(taps[3]), weights.across);
-  const Expr value = mix(widened(border), mix(top, bottom, weights.down), weights.coverage);
+Expr Blend::among(const std::array<Expr, 4>& taps, const Expr& across, const Expr& down) const {
+  const Expr value = mix(mix(widened(taps[0]), widened(taps[1]), across),
+                         mix(widened(taps[2]), widened(taps[3]), across), down);
+  const bool tries_plain = type_.is_float() && bits_ == Bits::portable;
+  return tries_plain ? plain_blend_or(taps, across, down, value) : value;
+}
+
+Expr Blend::narrowed(const Expr& value) const {
   if (type_.is_float()) return value;
   if (!is_fixed_point()) return saturating_cast(type_, i32(value + 0.5F));
   return saturating_cast(type_, product(value, cast(fixed_, 1 << (kWeightBits - kValueBits))));
+}
+
+// A portable blend starts from the sample, so that full coverage leaves its bits alone.
+Expr Blend::sample(const std::array<Expr, 4>& taps, const Expr& border,
+                   const BlendWeights& weights) const {
+  const Expr value = among(taps, weights.across, weights.down);
+  if (type_.bits() == 16 && bits_ == Bits::portable)
+    return narrowed(mix(value, widened(border), 1 - weights.coverage));
+  return narrowed(mix(widened(border), value, weights.coverage));
+}
+
+Expr Blend::sample(const std::array<Expr, 4>& taps, const Expr& across, const Expr& down) const {
+  return narrowed(among(taps, across, down));
 }
 
 // Each mix errs by under 5 * 2^-24 of the greater tap. Any overflow or NaN reaches the result.

@@ -24,15 +24,23 @@ class Blend {
   // From locate()'s positions. `x_limit` and `y_limit` are 1, or 0 along an extent of 1.
   BlendWeights weights(const Halide::Expr& x, const Halide::Expr& y, const Halide::Expr& x_limit,
                        const Halide::Expr& y_limit) const;
+  // One of those, for a position from 0 to 1.
+  Halide::Expr weight(const Halide::Expr& position) const;
   // `taps` are in row-major order.
   Halide::Expr sample(const std::array<Halide::Expr, 4>& taps, const Halide::Expr& border,
                       const BlendWeights& weights) const;
+  // The same, of a sample that does not hang over the edge.
+  Halide::Expr sample(const std::array<Halide::Expr, 4>& taps, const Halide::Expr& across,
+                      const Halide::Expr& down) const;
 
  private:
   bool is_fixed_point() const { return type_ == Halide::UInt(8); }
   Halide::Expr product(const Halide::Expr& a, const Halide::Expr& b) const;
   Halide::Expr widened(const Halide::Expr& value) const;
   Halide::Expr mix(const Halide::Expr& a, const Halide::Expr& b, const Halide::Expr& weight) const;
+  Halide::Expr among(const std::array<Halide::Expr, 4>& taps, const Halide::Expr& across,
+                     const Halide::Expr& down) const;
+  Halide::Expr narrowed(const Halide::Expr& value) const;
 
   Halide::Type type_;
   Halide::Type fixed_;

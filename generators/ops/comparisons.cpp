@@ -67,14 +67,20 @@ Image compare(const Image& a, const Second& b, const Expr& op) {
   if (!b.image.defined())
     return in_spans(
         a, {b.numbers}, [&](Operands n) { return span_for(a.type(), op, n[0]); }, is_negated);
-  const auto formula = [](Operands v) {
-    const Expr x = key_of(v[0]), y = key_of(v[1]), &chosen = v[2];
+  const bool by_floats = a.type().is_float() && a.arithmetic().compares_nan;
+  const auto formula = [=](Operands v) {
+    const Expr& chosen = v[2];
+    const Expr x = by_floats ? v[0] : key_of(v[0]), y = by_floats ? v[1] : key_of(v[1]);
     const auto mask_of = [&](const Expr& holds) {
+      if (by_floats) return as_mask(strict_float(holds));
       return as_mask(v[0].type().is_float() ? holds && !is_nan_bits(v[0]) && !is_nan_bits(v[1])
                                             : holds);
     };
-    const Expr less = branch(is(chosen, Comparison::less), mask_of(x < y), mask_of(x <= y));
-    const Expr more = branch(is(chosen, Comparison::greater), mask_of(x > y), mask_of(x >= y));
+    const auto at_most = [&](const Expr& low, const Expr& high) {
+      return mask_of(by_floats ? low < high || low == high : low <= high);  // A strict <= takes NaN.
+    };
+    const Expr less = branch(is(chosen, Comparison::less), mask_of(x < y), at_most(x, y));
+    const Expr more = branch(is(chosen, Comparison::greater), mask_of(y < x), at_most(y, x));
     return branch(
         chosen >= static_cast<int>(Comparison::greater), more,
         branch(chosen >= static_cast<int>(Comparison::less), less, mask_of(x == y) ^ v[3]));
@@ -94,28 +100,38 @@ Image in_range(const Image& src, const Reals& low, const Reals& high) {
   return pixelwise({in_spans(src, {low, high}, span, Internal::const_false())}, {in_all});
 }
 
-// Above the level an element becomes the bits of itself that it keeps, with those of a number; and
-// so it does elsewhere.
+// On one side of the level an element becomes a number. On the other it is kept, or becomes 0.
 Image threshold(const Image& src, const Expr& level, const Expr& kind, const Reals& value) {
   using Kind = ThresholdKind;
   const Type type = src.type(), bits = UInt(type.bits());
   const Span above = span_for(type, static_cast<int>(Comparison::greater), level);
+  const Expr has_none = above.most < above.least;
+  // An integer needs one comparison. Where none is above the level, all are taken to be, and the
+  // sides are swapped.
+  const bool by_floats = type.is_float() && src.arithmetic().compares_nan;
+  const Expr bound = by_floats ? real_of_key(select(has_none, kInfinityKey, above.least - 1))
+                     : type.is_float() ? above.least
+                                       : select(has_none, type.min(), above.least);
+  const Expr replaces_below = is(kind, Kind::binary_inverted) || is(kind, Kind::to_zero);
+  const Expr is_swapped = type.is_float() ? replaces_below : replaces_below != has_none;
+  const Expr is_binary = is(kind, Kind::binary) || is(kind, Kind::binary_inverted);
   const Expr cut = stored(type, type.is_float() ? level : f64(bracket(type, level).below));
   const auto number = [&](Operands n) {
-    return select(is(kind, Kind::truncate), cut, stored(type, n[0]));
+    const auto own_bits = [&](const Expr& x) { return reinterpret(bits, x); };
+    return select(is_binary, own_bits(stored(type, n[0])), is(kind, Kind::truncate), own_bits(cut),
+                  bits.min());
   };
-  const auto all_if = [&](const Expr& holds) { return select(holds, bits.max(), bits.min()); };
+  const auto all_if = [=](const Expr& holds) { return select(holds, bits.max(), bits.min()); };
   const auto formula = [=](Operands v) {
-    const Expr own = reinterpret(bits, v[0]), given = reinterpret(bits, v[1]);
-    return reinterpret(type, select(is_in(v[0], {v[2], v[3]}), (own & v[4]) | (given & v[5]),
-                                    (own & v[6]) | (given & v[7])));
+    const Expr is_above = by_floats         ? is_less(v[2], v[0])
+                          : type.is_float() ? is_in(v[0], {v[2], v[3]})
+                                            : v[2] <= v[0];
+    const Expr is_replaced = all_if(is_above) ^ v[4];
+    return reinterpret(type,
+                       (v[1] & is_replaced) | (reinterpret(bits, v[0]) & v[5] & ~is_replaced));
   };
   return pointwise({src, uniform(for_each_channel({value}, number), src)},
-                   {formula,
-                    {above.least, above.most, all_if(is(kind, Kind::to_zero)),
-                     all_if(is(kind, Kind::binary) || is(kind, Kind::truncate)),
-                     all_if(is(kind, Kind::truncate) || is(kind, Kind::to_zero_inverted)),
-                     all_if(is(kind, Kind::binary_inverted))}});
+                   {formula, {bound, above.most, all_if(is_swapped), all_if(!is_binary)}});
 }
 
 Image select_by(const Image& mask, const Image& a, const Second& b) {

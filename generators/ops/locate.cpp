@@ -83,6 +83,10 @@ class Axis {
   Expr extent_;
 };
 
+Expr stored_position(Type type, const Expr& position) {
+  return type == UInt(8) ? i16(i32(position * (1 << kPositionBits))) : position;
+}
+
 }  // namespace
 
 std::vector<Type> Sampling::field_types() const {
@@ -98,10 +102,22 @@ Located locate(const Sampling& sampling, const Expr& x, const Expr& y) {
     return {across.nearest(), down.nearest(),
             (across.nearest_excess() | down.nearest_excess()) != 0};
   }
-  const auto stored = [&](const Expr& position) {
-    return sampling.type == UInt(8) ? i16(i32(position * (1 << kPositionBits))) : position;
+  return {across.block(),
+          down.block(),
+          {},
+          stored_position(sampling.type, across.position()),
+          stored_position(sampling.type, down.position())};
+}
+
+Located locate_inside(const Sampling& sampling, const Expr& x, const Expr& y) {
+  const auto split = [&](const Expr& coordinate) {
+    const Expr near = reinterpret<float>(clamp(bits_of(coordinate), 0, bits_of(0x1p22F)));
+    return std::pair{i32(near) | bits_of(coordinate) >> 31,
+                     stored_position(sampling.type, strict_float(near - f32(i32(near))))};
   };
-  return {across.block(), down.block(), {}, stored(across.position()), stored(down.position())};
+  const auto [column, across] = split(x);
+  const auto [row, down] = split(y);
+  return {column, row, {}, across, down};
 }
 
 std::vector<Expr> packed(const Sampling& sampling, const Located& at, const Expr& pixel_step,

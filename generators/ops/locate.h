@@ -33,6 +33,9 @@ struct Located {
 };
 
 Located locate(const Sampling& sampling, const Halide::Expr& x, const Halide::Expr& y);
+// The same for bilinear, where the 2x2 are inside a source that is not huge. Elsewhere x or y is
+// outside.
+Located locate_inside(const Sampling& sampling, const Halide::Expr& x, const Halide::Expr& y);
 
 // The pixel's offset, modulo 2^32, or kOutside; and then for bilinear, the two positions.
 std::vector<Halide::Expr> packed(const Sampling& sampling, const Located& located,

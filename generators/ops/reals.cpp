@@ -55,7 +55,7 @@ Expr stored_small(Type type, const Expr& value) {
 Expr stored(Type type, const Expr& value, const Arithmetic& arithmetic) {
   const Type from = value.type();
   if (from == type) return value;
-  if (from == Float(16)) return stored(type, without_half(value, arithmetic));
+  if (from == Float(16)) return stored(type, without_half(value, arithmetic), arithmetic);
   if (type == Float(16)) {
     // Without the sum, Halide would go straight from an integer, for which it has no instruction.
     const Expr single =
@@ -65,8 +65,19 @@ Expr stored(Type type, const Expr& value, const Arithmetic& arithmetic) {
   if (type.is_float()) return cast(type, value);
   if (!from.is_float()) return saturating_cast(type, value);
   if (from == Float(64) || type.bits() > 16) return strict_float(stored_as(type, f64(value)));
-  const Expr number = reinterpret(from, select(is_nan_bits(value), 0, bits_of(value)));
-  return cast(type, strict_float(nearest_integer(clamp(number, f32(type.min()), f32(type.max())))));
+  const Expr least = f32(type.min()), most = f32(type.max());
+  if (!arithmetic.compares_nan || type.is_int()) {
+    const Expr number = reinterpret(from, select(is_nan_bits(value), 0, bits_of(value)));
+    return stored_small(type, clamp(number, least, most));
+  }
+  const Expr raised = select(is_less(least, value), value, least);
+  return stored_small(type, select(is_less(raised, most), raised, most));
+}
+
+Expr stored(Type type, const Expr& value) {
+  Arithmetic any;
+  any.compares_nan = false;
+  return stored(type, value, any);
 }
 
 Expr without_half(const Expr& value, const Arithmetic& arithmetic) {
@@ -81,6 +92,15 @@ Expr key_of(const Expr& value) {
   if (!value.type().is_float()) return value;
   const Expr size = i32(magnitude_bits(value));
   return select(bits_of(value) < 0, -size, size);
+}
+
+Expr real_of_key(const Expr& key) {
+  return reinterpret<float>(select(key < 0, -key | INT32_MIN, key));
+}
+
+Expr is_less(const Expr& a, const Expr& b) {
+  return Internal::Call::make(Bool(), Internal::Call::strict_lt, {a, b},
+                              Internal::Call::PureIntrinsic);
 }
 
 Bracket bracket(Type type, const Expr& number) {

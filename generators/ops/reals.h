@@ -1,5 +1,5 @@
-// How the pointwise ops store, order and round real values. Comparisons go by bits, which no
-// machine can assume a NaN out of.
+// How the pointwise ops store, order and round real values. Comparisons go by bits, unless the
+// machine can be trusted with a NaN.
 #pragma once
 
 #include "generators/ops/pointwise.h"
@@ -17,7 +17,9 @@ Expr in_every_channel(const std::vector<Reals>& numbers, const std::function<Exp
 
 // Any value as `type`: exactly where it fits, and otherwise rounded half to even. An integer type
 // saturates, and takes a NaN as 0.
-Expr stored(Type type, const Expr& value, const Arithmetic& arithmetic = {});
+Expr stored(Type type, const Expr& value, const Arithmetic& arithmetic);
+// The same, on any machine.
+Expr stored(Type type, const Expr& value);
 // The same, for an f32 of a magnitude under 2^22.
 Expr stored_small(Type type, const Expr& value);
 // An f16 as an f32, and any other value as it is.
@@ -25,9 +27,13 @@ Expr without_half(const Expr& value, const Arithmetic& arithmetic);
 // Whether the magnitude is at most `most`, and so not NaN.
 Expr is_within(const Expr& real, double most);
 
+// Of floats. It is false for a NaN where Arithmetic::compares_nan says so.
+Expr is_less(const Expr& a, const Expr& b);
+
 // An integer that orders as the value does. Both zeros have one key, and a NaN's is beyond
 // infinity's.
 Expr key_of(const Expr& value);
+Expr real_of_key(const Expr& key);
 
 // The keys of the values of a type that are next to an f64, or its own twice, as i32. They may be
 // one beyond the type's ends.

@@ -34,13 +34,28 @@ Gather sampling_at(const Image& src, const Resampling& how,
   return kind;
 }
 
+Gather::Interior bilinear_inside(const Image& src, const Resampling& how) {
+  const Blend blend(src.type(), src.arithmetic().register_bits);
+  const auto locate = [=](const Values& maps) -> Values {
+    const Located at = locate_inside(sampling_of(src, how, false), maps[0], maps[1]);
+    return {at.x, at.y, blend.weight(at.across), blend.weight(at.down)};
+  };
+  const auto sample = [=](const Values& at, const Values& block) {
+    return blend.sample({block[0], block[1], block[2], block[3]}, at[0], at[1]);
+  };
+  return {locate, sample, !how.replicate};
+}
+
 }  // namespace
 
 Image remap(const Image& src, const Image& map_x, const Image& map_y, const Resampling& how) {
   const auto find = [](const Sampling& sampling, const Values& maps) {
     return locate(sampling, maps[0], maps[1]);
   };
-  return gather(src, {map_x, map_y}, sampling_at(src, how, find));
+  Gather kind = sampling_at(src, how, find);
+  // A 16-bit blend with the border value rounds, even at full coverage.
+  if (how.bilinear && src.type().bits() != 16) kind.interior = bilinear_inside(src, how);
+  return gather(src, {map_x, map_y}, kind);
 }
 
 Image remap_or_follow_plan(const Image& src, const Image& map_x, const Image& map_y,

@@ -10,7 +10,9 @@ namespace {
 
 using namespace Halide;
 using ConciseCasts::f32;
+using ConciseCasts::i32;
 using ConciseCasts::u16;
+using ConciseCasts::u32;
 using Values = Gather::Values;
 
 // Keys' kernel with a = -0.75. A whole coordinate, or a flat window, gives its value as it is.
@@ -25,8 +27,7 @@ Expr cubic(const Values& taps, const Expr& t, bool keeps_floats) {
   return select(bits_of(t) == 0 || (differs(0) | differs(2) | differs(3)) == 0, taps[1], sum);
 }
 
-Expr bicubic(const Values& at, const Values& block, const Expr& border) {
-  const Type type = border.type();
+Expr bicubic(const Values& at, const Values& block, Type type) {
   Values rows;
   for (int row = 0; row < 4; ++row) {
     Values taps;
@@ -34,8 +35,7 @@ Expr bicubic(const Values& at, const Values& block, const Expr& border) {
     rows.push_back(cubic(taps, at[0], type.is_float()));
   }
   const Expr sum = cubic(rows, at[1], type.is_float());
-  return select(bits_of(at[0]) < 0, border,
-                type.is_float() ? sum : saturating_cast(type, strict_float(nearest_integer(sum))));
+  return type.is_float() ? sum : saturating_cast(type, strict_float(nearest_integer(sum)));
 }
 
 Values located(const WarpAxis& x, const WarpAxis& y, Interpolation interpolation, Type type,
@@ -51,6 +51,29 @@ Values located(const WarpAxis& x, const WarpAxis& y, Interpolation interpolation
           select(misses, -1.0F, x.fraction()), y.fraction()};
 }
 
+Values located_inside(const SplitCoordinate& x, const SplitCoordinate& y,
+                      Interpolation interpolation, Type type, const Blend& blend) {
+  if (interpolation == Interpolation::nearest) return {x.whole, y.whole};
+  if (interpolation == Interpolation::bilinear)
+    return {x.whole, y.whole, blend.weight(x.position(type)), blend.weight(y.position(type))};
+  // Unsigned, since one that is outside may be any number.
+  return {i32(u32(x.whole) - 1), i32(u32(y.whole) - 1), x.real_fraction(), y.real_fraction()};
+}
+
+// `border` is not defined for a block that is inside.
+Expr blended(const Values& at, const Values& block, const Expr& border, Interpolation interpolation,
+             Type type, const Blend& blend) {
+  if (interpolation == Interpolation::nearest)
+    return border.defined() ? select(at[0] != 0, border, block[0]) : block[0];
+  if (interpolation == Interpolation::bicubic) {
+    const Expr value = bicubic(at, block, type);
+    return border.defined() ? select(bits_of(at[0]) < 0, cast(type, border), value) : value;
+  }
+  const std::array<Expr, 4> taps = {block[0], block[1], block[2], block[3]};
+  return border.defined() ? blend.sample(taps, border, {at[0], at[1], at[2]})
+                          : blend.sample(taps, at[0], at[1]);
+}
+
 }  // namespace
 
 // s16 is sampled as u16, with its sign bit flipped, so that one kernel serves both.
@@ -58,35 +81,41 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
   const Interpolation method = how.interpolation;
   const bool flips = method != Interpolation::nearest && src.type().bits() == 16;
   const Type type = flips ? UInt(16) : src.type();
-  const Expr sign = u16(how.is_signed.defined() ? how.is_signed : Expr(src.type().is_int())) << 15;
+  const Expr is_signed = how.is_signed.defined() ? how.is_signed : Expr(src.type().is_int()) != 0;
+  const Expr sign = select(is_signed, 1 << 15, 0);
   const Blend blend(type, src.arithmetic().register_bits, Blend::Bits::portable);
+  const bool rounds = method == Interpolation::nearest;
   Gather kind;
   kind.side = method == Interpolation::nearest ? 1 : method == Interpolation::bilinear ? 2 : 4;
   kind.locate = [=](const Values& guides, bool huge) {
     const Values place = coordinates.formula(guides);
     const Extent& size = src.extent();
-    const bool rounds = method == Interpolation::nearest;
     return located({place[0], size.width, how.border, rounds, huge},
                    {place[1], size.height, how.border, rounds, huge}, method, type, blend);
   };
-  kind.blend = [=](const Values& at, Values block, Expr border) {
-    if (method == Interpolation::nearest) return select(at[0] != 0, border, block[0]);
+  kind.blend = [=](const Values& at, Values block, const Expr& border) {
     const auto flipped = [&](const Expr& value) {
-      return flips ? reinterpret(type, value) ^ sign : value;
+      return flips && value.defined() ? i32(reinterpret(type, value)) ^ sign : value;
     };
     for (Expr& tap : block) tap = flipped(tap);
-    const Expr value = method == Interpolation::bicubic
-                           ? bicubic(at, block, flipped(border))
-                           : blend.sample({block[0], block[1], block[2], block[3]}, flipped(border),
-                                          {at[0], at[1], at[2]});
-    return reinterpret(src.type(), flipped(value));
+    const Expr value = blended(at, block, flipped(border), method, type, blend);
+    return reinterpret(src.type(), flips ? value ^ u16(sign) : value);
   };
+  const auto locate_inside = [=](const Values& guides) {
+    const Values place = coordinates.formula(guides);
+    return located_inside(SplitCoordinate::of(place[0], rounds),
+                          SplitCoordinate::of(place[1], rounds), method, type, blend);
+  };
+  const auto blend_inside = [any = kind.blend](const Values& at, const Values& block) {
+    return any(at, block, {});
+  };
+  kind.interior = {locate_inside, blend_inside, takes_border_value(how.border)};
   kind.border = how.border_value;
   kind.coefficients = coordinates.coefficients;
   kind.stand_in = [border = how.border](const Expr& index, const Expr& extent) {
     return stand_in(border, index, extent);
   };
-  kind.most_usual_side = WarpAxis::kMostUsualSide;
+  kind.most_usual_side = SplitCoordinate::kMostUsualSide;
   return gather(src, coordinates.guides, kind);
 }
 

@@ -11,9 +11,20 @@ using namespace Halide::ConciseCasts;
 
 constexpr int kMargin = 4;  // No window reaches the image from this far outside.
 
+constexpr int kMostUsualSide = SplitCoordinate::kMostUsualSide;
+constexpr int kZero = 0x41380000;
+
+// The sum's last place is 2^-32, so its high word counts pixels, from kZero.
+Expr shifted_bits(const Expr& x, bool rounds) {
+  return reinterpret<uint64_t>(strict_float(x + Expr(0x1.8p20 + (rounds ? 0.5 : 0))));
+}
+
 // Brings a coordinate to within half a pixel of an image that repeats. One that is too large for
-// that becomes NaN.
-Expr folded(Expr x, const Expr& extent, const Expr& border, bool rounds) {
+// that becomes NaN, and one that is inside keeps its bits.
+Expr folded(const Expr& coordinate, const Expr& extent, const Expr& border, bool rounds) {
+  const Expr is_inside = u32(SplitCoordinate::of(coordinate, rounds).whole) <
+                         u32(clamp(extent - (rounds ? 0 : 1), 0, kMostUsualSide));
+  Expr x = coordinate;
   const Expr is_far = magnitude_bits(x) > magnitude_bits(Expr(0x1p40));
   if (rounds) x = rounded(x) + select(x - rounded(x) == Expr(0.5), f64(1), f64(0));
   const Expr size = f64(extent), wraps = is_border(border, Border::wrap);
@@ -22,10 +33,24 @@ Expr folded(Expr x, const Expr& extent, const Expr& border, bool rounds) {
   const Expr period = max(select(wraps, size, 2 * (size - 1) + 4 * shift), 1);
   const Expr phase = x + shift - period * rounded((x + shift) * (1 / period));
   const Expr inside = strict_float(select(wraps, phase, absolute(phase)) - shift);
-  return reinterpret<double>(select(is_far, Expr(int64_t{0x7ff8} << 48), bits_of(inside)));
+  return reinterpret<double>(
+      select(is_inside, bits_of(coordinate), is_far, Expr(int64_t{0x7ff8} << 48), bits_of(inside)));
 }
 
 }  // namespace
+
+SplitCoordinate SplitCoordinate::of(const Expr& coordinate, bool rounds) {
+  const Expr sum = shifted_bits(coordinate, rounds);
+  return {i32(u32(sum >> 32) - kZero), u32(sum)};
+}
+
+Expr SplitCoordinate::real_fraction() const {
+  return f32(i32(fraction >> 8)) * 0x1p-24F;
+}
+
+Expr SplitCoordinate::position(Type type) const {
+  return type == UInt(8) ? i32(fraction >> (32 - kPositionBits)) : real_fraction();
+}
 
 WarpAxis::WarpAxis(const Expr& coordinate, const Expr& extent, const Expr& border, bool rounds,
                    bool huge)
@@ -33,51 +58,47 @@ WarpAxis::WarpAxis(const Expr& coordinate, const Expr& extent, const Expr& borde
   const Expr repeats = !takes_border_value(border) && !is_border(border, Border::replicate);
   const Expr x = branch(repeats, folded(coordinate, extent, border, rounds), coordinate);
   const double half = rounds ? 0.5 : 0;
-  // The sum's last place is 2^-32, so its high word counts pixels, from this.
-  constexpr int kZero = 0x41380000;
-  const Expr sum = reinterpret<uint64_t>(strict_float(x + Expr(0x1.8p20 + half)));
+  const Expr sum = shifted_bits(x, rounds);
   const Expr high = reinterpret<int>(u32(sum >> 32));
   const Expr last = huge ? min(extent, kMostUsualSide) : extent;
   // Unsigned, or Halide would subtract first, and overflow.
-  whole_ = i32(u32(clamp(high, kZero - kMargin, kZero + last + kMargin)) - kZero);
-  fraction_ = u32(sum);
+  at_.whole = i32(u32(clamp(high, kZero - kMargin, kZero + last + kMargin)) - kZero);
+  at_.fraction = u32(sum);
   is_nan_ = (high & INT32_MAX) > 0x7ff00000;
   if (!huge) return;
   const Expr most = min(f64(extent) + kMargin, Expr(double{INT32_MAX}));
   const Expr near = clamp(select(is_nan_, f64(0), x) + Expr(half), -kMargin, most);
   const Expr below = rounded(near) - select(rounded(near) > near, f64(1), f64(0));
   const Expr is_usual = extent <= kMostUsualSide;
-  whole_ = branch(is_usual, whole_, i32(strict_float(below)));
-  fraction_ = branch(is_usual, fraction_, u32(i64(strict_float((near - below) * Expr(0x1p32)))));
-}
-
-Expr WarpAxis::fraction() const {
-  return f32(i32(fraction_ >> 8)) * 0x1p-24F;
+  at_.whole = branch(is_usual, at_.whole, i32(strict_float(below)));
+  at_.fraction =
+      branch(is_usual, at_.fraction, u32(i64(strict_float((near - below) * Expr(0x1p32)))));
 }
 
 Expr WarpAxis::misses(int reach) const {
   const Expr last = u32(extent_) - 1 + reach + reach / 2;
-  return is_nan_ || u32(whole_) + reach > select(takes_border_value(border_), last, UInt(32).max());
+  return is_nan_ ||
+         u32(at_.whole) + reach > select(takes_border_value(border_), last, UInt(32).max());
 }
 
 Expr WarpAxis::nearest() const {
-  return max(min(whole_, extent_ - 1), 0);
+  return max(min(at_.whole, extent_ - 1), 0);
 }
 
 // Only a wrapped pair hangs over the edge. Any other is moved inside, and weighed to suit.
 Expr WarpAxis::pair() const {
   const Expr overhang = i32(is_border(border_, Border::wrap));
-  return max(min(whole_, extent_ - 2 + overhang), -overhang);
+  return max(min(at_.whole, extent_ - 2 + overhang), -overhang);
 }
 
 Expr WarpAxis::position(Type type) const {
-  const Expr whole = clamp(whole_ - pair(), -2, 2), fades = i32(takes_border_value(border_));
+  const Expr whole = clamp(at_.whole - pair(), -2, 2), fades = i32(takes_border_value(border_));
   if (type != UInt(8)) {
     const Expr position = strict_float(clamp(f32(whole) + fraction(), f32(-fades), f32(1 + fades)));
     return select(is_nan_, -1.0F, position);
   }
   constexpr int kOne = 1 << kPositionBits;
-  const Expr position = whole * kOne + i32(fraction_ >> (32 - kPositionBits));
+  const Expr position = whole * kOne + at_.position(type);
   return i16(select(is_nan_, -kOne, clamp(position, -fades * kOne, (1 + fades) * kOne)));
 }
 

@@ -5,18 +5,31 @@
 
 namespace sylvite::gen {
 
-class WarpAxis {
- public:
-  // Up to this extent, one addition splits a coordinate into its whole part and its fraction.
+// A coordinate as a whole number of pixels and a fraction.
+struct SplitCoordinate {
+  // Up to this extent, one addition does that. A coordinate beyond it, or a NaN, is still outside.
   static constexpr int kMostUsualSide = (1 << 19) - 8;
 
-  // With `rounds`, it is for the nearest pixel. Without `huge`, the extent is at most that.
+  // With `rounds`, it is for the nearest pixel.
+  static SplitCoordinate of(const Halide::Expr& coordinate, bool rounds);
+
+  // The fraction as an f32, and as Blend takes it for this type.
+  Halide::Expr real_fraction() const;
+  Halide::Expr position(Halide::Type type) const;
+
+  Halide::Expr whole;     // Rounded down.
+  Halide::Expr fraction;  // A u32, in units of 2^-32.
+};
+
+class WarpAxis {
+ public:
+  // Without `huge`, the extent is at most kMostUsualSide.
   WarpAxis(const Halide::Expr& coordinate, const Halide::Expr& extent, const Halide::Expr& border,
            bool rounds, bool huge);
 
   // Rounded down, and at most a few pixels outside.
-  Halide::Expr whole() const { return whole_; }
-  Halide::Expr fraction() const;  // An f32.
+  Halide::Expr whole() const { return at_.whole; }
+  Halide::Expr fraction() const { return at_.real_fraction(); }
   // Whether a window that reaches this far finds only the border value.
   Halide::Expr misses(int reach) const;
 
@@ -26,8 +39,8 @@ class WarpAxis {
   Halide::Expr position(Halide::Type type) const;
 
  private:
-  Halide::Expr extent_, border_;
-  Halide::Expr whole_, fraction_, is_nan_;  // The fraction is a u32, in units of 2^-32.
+  Halide::Expr extent_, border_, is_nan_;
+  SplitCoordinate at_;
 };
 
 }  // namespace sylvite::gen

@@ -46,7 +46,10 @@ Coordinates by_matrix(const Image& src, const Extent& size, const Values& matrix
     const Expr w = row(6), not_a_number = Expr(int64_t{0x7ff8} << 48);
     const Expr divided = select(bits_of(w) > 0, bits_of(strict_float(1 / w)), not_a_number);
     const Expr scale = branch(is_perspective, reinterpret<double>(divided), f64(1));
-    return {strict_float(row(0) * scale), strict_float(row(3) * scale)};
+    const auto scaled = [&](const Expr& x) {
+      return branch(is_perspective, strict_float(x * scale), x);
+    };
+    return {scaled(row(0)), scaled(row(3))};
   };
   // The nearest pixel to half a pixel less is the one below.
   Values entries = backwards(matrix, is_inverse, src.extent());

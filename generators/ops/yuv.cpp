@@ -59,10 +59,11 @@ Pixel fine_rgb(const Pixel& yuv, const YuvStandard& standard, int offset) {
   const Expr y = times((yuv[0] - i16(black(standard) << kFineBits)) * 2,
                        [](const Standard& s) { return 1 / s.luma_range / 2; }) +
                  offset;
-  return {saturating_add(y, times(v, red)),
-          y - times(u, [&](const Standard& s) { return blue(s) * s.blue / s.green; }) -
-              times(v, [&](const Standard& s) { return red(s) * s.red / s.green; }),
-          saturating_add(y, times(u, blue))};
+  return {
+      saturating_add(y, times(v, red)),
+      saturating_sub(y, times(u, [&](const Standard& s) { return blue(s) * s.blue / s.green; }) +
+                            times(v, [&](const Standard& s) { return red(s) * s.red / s.green; })),
+      saturating_add(y, times(u, blue))};
 }
 
 Image yuv_to_rgb(const std::vector<Image>& planes, PixelFormat format, const YuvStandard& standard,

@@ -137,6 +137,16 @@ struct Gather {
   // along an extent of 1 repeats its first column or row.
   std::function<Expr(const Expr& index, const Expr& extent)> stand_in = {};
   int most_usual_side = 1 << 21;
+
+  // The same values for less work, where a block lies inside a source of a usual size.
+  struct Interior {
+    // Its x and y are outside for any other block. The values after them are the first of locate's.
+    std::function<Values(const Values& guides)> locate;
+    std::function<Expr(const Values& located, const Values& block)> blend;
+    // Whether a block that starts over `side` pixels from the source gives just the border value.
+    Expr has_border_value_beyond;
+  };
+  std::optional<Interior> interior = {};
 };
 
 // Each two pixels of a row, and perhaps of two rows, share a sample. A sample takes `step` elements

@@ -1,5 +1,7 @@
 #include "schedules/cpu/fused_gather.h"
 
+#include "generators/pipeline/expressions.h"
+#include "schedules/cpu/gathered_blocks.h"
 #include "schedules/fused/memory_reads.h"
 #include "schedules/fused/shared_work.h"
 #include "schedules/lowering/prefetch.h"
@@ -8,21 +10,20 @@ namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
+using ConciseCasts::i32;
+using ConciseCasts::u32;
+using Internal::VectorReduce;
 
-constexpr int kUnrolledFetches = 8;
 constexpr int kFetchedTogether = 4;  // Stores to one cache line in a row can share a cycle.
 constexpr int kPrefetchInterval = 8, kPrefetchRows = 10;
 
-// Consecutive elements of one row of a block, as fetched for every pixel of the step.
-struct Fetched {
-  int row, start, length;
-  Array values;
-};
+// Where all of a step's blocks lie.
+enum Region { kAnywhere, kInterior, kBeyond };
 
 class Builder {
  public:
   Builder(Code& code, const Fusion& fusion, const Constants& constants, const Image& stage,
-          const Exprs& guides)
+          const Exprs& guides, const Target& target)
       : code_(code),
         fusion_(fusion),
         constants_(constants),
@@ -31,58 +32,50 @@ class Builder {
         kind_(*stage.as<Gather>()),
         pixels_(guides.front().type().lanes()),
         channels_(src_.fixed_channels()),
-        is_padded_(channels_ == 3 && kind_.side > 1),
-        may_hang_(kind_.stand_in && kind_.side > 1) {
-    // Each three-channel pixel is a run of four, which lies within the block's row.
-    for (int row = 0; row < kind_.side; ++row) {
-      for (int column = 0; column < (is_padded_ ? kind_.side : 1); ++column) {
-        const int length = is_padded_ ? 4 : kind_.side * channels_;
-        runs_.push_back({row, std::min(3 * column, kind_.side * channels_ - length), length,
-                         code_.allocate(src_.type(), pixels_ * length)});
-      }
-    }
-    for (const Expr& guide : guides) guides_.push_back(reader_of(guide));
-    const Exprs located = kind_.locate(guides_at(0, 1), false);
-    for (size_t i = 2; i < located.size(); ++i)
-      located_.push_back(code_.allocate(located[i].type(), pixels_));
-  }
+        vector_bytes_(target.natural_vector_size(UInt(8))),
+        may_hang_(kind_.stand_in && kind_.side > 1),
+        guides_(readers_of(guides)),
+        offsets_(code.allocate(Int(32), pixels_)),
+        blocks_(code, constants, stage, pixels_, field_types(), target) {}
 
-  // A block that hangs over the edge is first fetched from inside, and then again with care.
-  Step::Pixels build(const Target& target) {
-    const int vector_bytes = target.natural_vector_size(UInt(8));
+  Step::Pixels build() {
     const Expr is_usual = code_.let(has_usual_size(fusion_, stage_));
-    const Array hangs = code_.allocate(Int(32), pixels_), any = code_.allocate(Int(32), 1);
-    code_.add(any.store(0, cast<int>(!is_usual)));
-    code_.when(is_usual, [&] {
-      // A warp locates in f64, of which more lanes would not stay in registers.
-      fetch_runs(locate(hangs, vector_bytes / (kind_.stand_in ? 4 : 2)));
-      if (!may_hang_) return;
-      code_.add(any.store(
-          0, Internal::VectorReduce::make(Internal::VectorReduce::Max, hangs.load(0, pixels_), 1)));
-    });
-    code_.when(any.load(0) != 0, [&] {
-      code_.loop("careful", pixels_, [&](const Expr& x) {
-        code_.when(may_hang_ ? !is_usual || hangs.load(x) != 0 : Internal::const_true(),
-                   [&] { fetch_carefully(x); });
-      });
-    });
-    return blend(vector_bytes);
+    const Array found = code_.allocate(Int(32), 1);
+    code_.add(found.store(0, int{kAnywhere}));
+    if (kind_.interior) code_.when(is_usual, [&] { locate_interior(found); });
+    const Expr region = code_.let(found.load(0)), is_interior = region == int{kInterior};
+    code_.when(
+        region == int{kBeyond}, [&] { blocks_.fill_with_border(); },
+        [&] {
+          code_.when(
+              is_interior, [&] { fetch(blocks_.slot(), kind_.side > 2 ? 1 : 2); },
+              [&] { fetch_from_anywhere(is_usual); });
+          blocks_.blend(is_interior);
+        });
+    return blocks_.result();
   }
 
  private:
   using Reader = std::function<Expr(const Expr& first, int lanes)>;
 
   // A pixel's own column and row need no array.
-  Reader reader_of(const Expr& guide) {
-    if (guide.type().is_scalar()) return [=](const Expr&, int) { return guide; };
-    if (const auto* ramp = guide.as<Internal::Ramp>()) {
-      return [x = ramp->base](const Expr& first, int lanes) {
-        return counting_from(x + first, lanes);
-      };
+  std::vector<Reader> readers_of(const Exprs& guides) {
+    std::vector<Reader> readers;
+    for (const Expr& guide : guides) {
+      if (guide.type().is_scalar()) {
+        readers.emplace_back([=](const Expr&, int) { return guide; });
+      } else if (const auto* ramp = guide.as<Internal::Ramp>()) {
+        readers.emplace_back([x = ramp->base](const Expr& first, int lanes) {
+          return counting_from(x + first, lanes);
+        });
+      } else {
+        const Array values = code_.allocate(guide.type().element_of(), pixels_);
+        code_.add(values.store(0, guide));
+        readers.emplace_back(
+            [=](const Expr& first, int lanes) { return values.load(first, lanes); });
+      }
     }
-    const Array values = code_.allocate(guide.type().element_of(), pixels_);
-    code_.add(values.store(0, guide));
-    return [=](const Expr& first, int lanes) { return values.load(first, lanes); };
+    return readers;
   }
 
   Exprs guides_at(const Expr& first, int lanes) const {
@@ -91,16 +84,88 @@ class Builder {
     return with_coefficients(values, stage_, constants_);
   }
 
-  // Where a pixel of the block starts among the runs.
-  std::pair<const Fetched&, int> place_of(int cell) const {
-    const int row = cell / kind_.side, column = cell % kind_.side;
-    const Fetched& run = runs_[is_padded_ ? cell : row];
-    return {run, column * channels_ - run.start};
+  std::vector<Type> field_types() const {
+    const Exprs located = kind_.locate(guides_at(0, 1), false);
+    std::vector<Type> types;
+    for (size_t i = 2; i < located.size(); ++i) types.push_back(located[i].type());
+    return types;
   }
 
-  // Returns each block's offset in the source.
-  Array locate(const Array& hangs, int lanes) {
-    const Array offsets = code_.allocate(Int(32), pixels_);
+  // Unsigned, since a block that is outside may be anywhere.
+  Expr offset_of(const Expr& x, const Expr& y) const {
+    return i32(u32(y) * u32(stride_of(fusion_.buffer_of(src_))) + u32(x) * channels_);
+  }
+
+  // The values after the first two are a block's fields.
+  void store_fields(const Expr& first, const Exprs& located) {
+    for (size_t i = 2; i < located.size(); ++i)
+      code_.add(blocks_.field(i - 2).store(first, located[i]));
+  }
+
+  // Locates as if every block were inside, and keeps each lane's least and greatest x and y.
+  void locate_interior(const Array& region) {
+    const int lanes = vector_bytes_ / 4;
+    const Array ends = code_.allocate(Int(32), 4 * lanes);
+    const auto least = [&](int axis) { return ends.load(axis * lanes, lanes); };
+    const auto most = [&](int axis) { return ends.load((2 + axis) * lanes, lanes); };
+    for (int i = 0; i < 4; ++i)
+      code_.add(ends.store(i * lanes, each_repeated(i < 2 ? INT32_MAX : INT32_MIN, lanes)));
+    const auto formula = [&](const Exprs& values) {
+      Exprs located = kind_.interior->locate(values);
+      located.push_back(offset_of(located[0], located[1]));
+      return located;
+    };
+    code_.loop("interior", pixels_ / (2 * lanes), [&](const Expr& piece) {
+      const Expr first = piece * (2 * lanes);
+      Exprs located = together_in_each_lane(code_, 2 * lanes, guides_at(first, 2 * lanes), formula);
+      code_.add(offsets_.store(first, located.back()));
+      located.pop_back();
+      store_fields(first, located);
+      for (const int axis : {0, 1}) {
+        const Expr low = rearranged(located[axis], lanes, [](int i) { return i; });
+        const Expr high = rearranged(located[axis], lanes, [&](int i) { return lanes + i; });
+        code_.add(ends.store(axis * lanes, min(least(axis), min(low, high))));
+        code_.add(ends.store((2 + axis) * lanes, max(most(axis), max(low, high))));
+      }
+    });
+    const auto all = [](const Expr& holds) {
+      return VectorReduce::make(VectorReduce::And, holds, 1);
+    };
+    const Expr &width = src_.extent().width, &height = src_.extent().height;
+    const int columns_in_slot = (blocks_.slot() + channels_ - 1) / channels_, side = kind_.side;
+    code_.when(
+        all(min(least(0), least(1)) >= 0 && most(0) <= width - columns_in_slot &&
+            most(1) <= height - side),
+        [&] { code_.add(region.store(0, int{kInterior})); },
+        [&] {
+          const Expr is_beyond = all(most(0) < -side || least(0) > width + side ||
+                                     most(1) < -side || least(1) > height + side);
+          code_.when(kind_.interior->has_border_value_beyond && is_beyond,
+                     [&] { code_.add(region.store(0, int{kBeyond})); });
+        });
+  }
+
+  // A block that hangs over the edge is first fetched from inside, and then again with care.
+  void fetch_from_anywhere(const Expr& is_usual) {
+    const Array hangs = code_.allocate(Int(32), pixels_), any = code_.allocate(Int(32), 1);
+    code_.add(any.store(0, cast<int>(!is_usual)));
+    code_.when(is_usual, [&] {
+      locate(hangs);
+      fetch(kind_.side * channels_, kind_.interior ? 1 : 2);
+      if (may_hang_)
+        code_.add(any.store(0, VectorReduce::make(VectorReduce::Max, hangs.load(0, pixels_), 1)));
+    });
+    code_.when(any.load(0) != 0, [&] {
+      code_.loop("careful", pixels_, [&](const Expr& x) {
+        code_.when(may_hang_ ? !is_usual || hangs.load(x) != 0 : Internal::const_true(),
+                   [&] { fetch_carefully(x); });
+      });
+    });
+  }
+
+  void locate(const Array& hangs) {
+    // A warp locates in f64, of which more lanes would not stay in registers.
+    const int lanes = vector_bytes_ / (kind_.stand_in ? 4 : 2);
     const auto formula = [&](const Exprs& values) {
       Exprs located = kind_.locate(values, false);
       const auto inside = [&](const Expr& first, const Expr& extent) {
@@ -109,40 +174,36 @@ class Builder {
       const Expr x = inside(located[0], src_.extent().width);
       const Expr y = inside(located[1], src_.extent().height);
       located[0] = ((x ^ located[0]) | (y ^ located[1])) & INT32_MAX;
-      located[1] = y * stride_of(fusion_.buffer_of(src_)) + x * channels_;
+      located[1] = offset_of(x, y);
       return located;
     };
     code_.loop("located", pixels_ / lanes, [&](const Expr& piece) {
-      Exprs located = together_in_each_lane(code_, lanes, guides_at(piece * lanes, lanes), formula);
+      const Exprs located =
+          together_in_each_lane(code_, lanes, guides_at(piece * lanes, lanes), formula);
       if (may_hang_) code_.add(hangs.store(piece * lanes, located[0]));
-      code_.add(offsets.store(piece * lanes, located[1]));
-      for (size_t i = 0; i < located_.size(); ++i)
-        code_.add(located_[i].store(piece * lanes, located[i + 2]));
+      code_.add(offsets_.store(piece * lanes, located[1]));
+      store_fields(piece * lanes, located);
     });
-    return offsets;
   }
 
-  void fetch_runs(const Array& offsets) {
+  // So many elements of each row of each block, in a loop of so many groups.
+  void fetch(int elements, int groups) {
     const std::string buffer = fusion_.buffer_of(src_);
     for (int x = 0; x < pixels_; x += kPrefetchInterval) {
-      const Array ahead = row_of(buffer, src_.type(), kPrefetchRows).from(offsets.load(x));
+      const Array ahead = row_of(buffer, src_.type(), kPrefetchRows).from(offsets_.load(x));
       code_.add(prefetch_of(buffer, src_.type(), ahead.first, 0));
     }
     std::vector<Array> rows;
-    for (const Fetched& run : runs_) {
-      rows.push_back(code_.point_to(
-          src_.type(), row_of(buffer, src_.type(), run.row).from(run.start).address()));
-    }
-    const int unrolled = runs_.size() > 4 ? kFetchedTogether : kUnrolledFetches;
-    code_.loop("fetched", pixels_ / unrolled, [&](const Expr& piece) {
-      for (int i = 0; i < unrolled; i += kFetchedTogether) {
-        const Expr x = piece * unrolled + i;
+    for (int row = 0; row < kind_.side; ++row)
+      rows.push_back(code_.point_to(src_.type(), row_of(buffer, src_.type(), row).address()));
+    code_.loop("fetched", pixels_ / (groups * kFetchedTogether), [&](const Expr& piece) {
+      for (int group = 0; group < groups; ++group) {
+        const Expr x = (piece * groups + group) * kFetchedTogether;
         Exprs at;
-        for (int j = 0; j < kFetchedTogether; ++j) at.push_back(code_.let(offsets.load(x + j)));
-        for (size_t run = 0; run < runs_.size(); ++run) {
-          const int length = runs_[run].length;
-          for (int j = 0; j < kFetchedTogether; ++j)
-            code_.add(runs_[run].values.store((x + j) * length, rows[run].load(at[j], length)));
+        for (int i = 0; i < kFetchedTogether; ++i) at.push_back(code_.let(offsets_.load(x + i)));
+        for (int row = 0; row < kind_.side; ++row) {
+          for (int i = 0; i < kFetchedTogether; ++i)
+            code_.add(blocks_.row_of_block(x + i, row).store(0, rows[row].load(at[i], elements)));
         }
       }
     });
@@ -153,47 +214,14 @@ class Builder {
     const GatheredPixel found =
         gather_one(code_, fusion_, constants_, stage_,
                    together_in_each_lane(code_, 1, guides_at(x, 1), formula));
-    for (size_t i = 0; i < located_.size(); ++i) code_.add(located_[i].store(x, found.located[i]));
-    for (size_t cell = 0; cell < found.block.size(); ++cell) {
-      const auto [run, first] = place_of(static_cast<int>(cell));
+    for (size_t i = 0; i < found.located.size(); ++i)
+      code_.add(blocks_.field(i).store(x, found.located[i]));
+    for (int cell = 0; cell < kind_.side * kind_.side; ++cell) {
+      const Array pixel =
+          blocks_.row_of_block(x, cell / kind_.side).from(cell % kind_.side * channels_);
       for (int channel = 0; channel < channels_; ++channel)
-        code_.add(run.values.store(x * run.length + first + channel, found.block[cell][channel]));
+        code_.add(pixel.store(channel, found.block[cell][channel]));
     }
-  }
-
-  Step::Pixels blend(int vector_bytes) {
-    const int stride = is_padded_ ? 4 : channels_;
-    const int bytes = kind_.side > 2 ? 4 : src_.type().bytes();  // A large block is blended in f32.
-    const int count = std::max(vector_bytes / bytes / (stride == 3 ? 4 : stride), 1);
-    const int lanes = count * stride;
-    Exprs border;
-    for (int channel = 0; channel < stride; ++channel)
-      border.push_back(constants_(kind_.border[channel]));
-    const Expr borders = code_.let(rearranged(code_.let(Internal::Shuffle::make_concat(border)),
-                                              lanes, [&](int i) { return i % stride; }));
-    const auto fields = static_cast<int>(located_.size());
-    const auto formula = [&](const Exprs& values) {
-      return Exprs{kind_.blend({values.begin(), values.begin() + fields},
-                               {values.begin() + fields, values.end() - 1}, values.back())};
-    };
-    const Array blended = code_.allocate(src_.type(), pixels_ * stride);
-    code_.loop(kBlendLoop, pixels_ / count, [&](const Expr& piece) {
-      Exprs operands;
-      for (const Array& field : located_)
-        operands.push_back(each_repeated(code_.let(field.load(piece * count, count)), stride));
-      for (int cell = 0; cell < kind_.side * kind_.side; ++cell) {
-        const auto [run, first] = place_of(cell);
-        const Expr values =
-            code_.let(run.values.load(piece * count * run.length, count * run.length));
-        operands.push_back(
-            rearranged(values, lanes, [&, length = run.length, start = first](int i) {
-              return i / stride * length + std::min(start + i % stride, length - 1);
-            }));
-      }
-      operands.push_back(borders);
-      code_.add(blended.store(piece * lanes, in_each_lane(lanes, operands, formula)[0]));
-    });
-    return {code_.let(blended.load(0, pixels_ * stride)), stride};
   }
 
   Code& code_;
@@ -201,18 +229,18 @@ class Builder {
   const Constants& constants_;
   Image stage_, src_;
   const Gather& kind_;
-  int pixels_, channels_;
-  bool is_padded_, may_hang_;
+  int pixels_, channels_, vector_bytes_;
+  bool may_hang_;
   std::vector<Reader> guides_;
-  std::vector<Fetched> runs_;
-  std::vector<Array> located_;
+  Array offsets_;
+  GatheredBlocks blocks_;
 };
 
 }  // namespace
 
 Step::Pixels gather_step(Code& code, const Fusion& fusion, const Constants& constants,
                          const Image& stage, const Exprs& guides, const Target& target) {
-  return Builder(code, fusion, constants, stage, guides).build(target);
+  return Builder(code, fusion, constants, stage, guides, target).build();
 }
 
 }  // namespace sylvite::gen

@@ -44,6 +44,11 @@ class Line::Reader : public Step {
                          line_.space_.blocking.target);
   }
 
+  Exprs alternate_samples(const Image& stage, int odd) override {
+    if (is_last_ || recalled(stage).defined()) return {};
+    return sampled_planes(code_, fusion_, stage, {x_, line_.y_, pixels(), is_last_}, odd);
+  }
+
   Expr plane_of(const Pixels& from, int channel) override {
     const Expr by_words = is_x86() ? plane_by_words(from.elements, from.stride, channel) : Expr();
     return by_words.defined() ? by_words : Step::plane_of(from, channel);

@@ -9,51 +9,24 @@ namespace {
 using namespace Halide;
 using Internal::Shuffle;
 
-// Even pixels take their samples from one load, and odd ones from another. Where the step starts on
-// an even pixel, those are the same load.
-Exprs subsampled_planes(Code& code, const Fusion& fusion, const Image& stage,
-                        const ScaledStep& step, bool is_x86) {
-  const Subsampled& kind = *stage.as<Subsampled>();
-  const int half = step.pixels / 2, spacing = kind.step / kind.channels;
-  Exprs samples, planes;
-  for (const int odd : {0, 1}) {
-    samples.push_back(code.let(subsampled_row(fusion, stage, step.y)
-                                   .load((step.x + odd) / 2 * kind.step, half * kind.step)));
-  }
-  if (is_x86) {
-    // Each pixel's samples go to 16 bits of its own, by shifts within words.
-    const auto in_words = [&](const Expr& bytes) {
-      const Expr words = cast(UInt(32, half), as_elements(8 * kind.step, bytes)) >> 8 * kind.first;
-      return spacing == 1 ? words : (words & 0xff) | (words >> 8 & 0xff00);
-    };
-    const Expr pairs = code.let(as_elements(16, in_words(samples[0]) | in_words(samples[1]) << 16));
-    for (int channel = 0; channel < kind.channels; ++channel)
-      planes.push_back(cast(UInt(8, step.pixels), pairs >> 8 * channel));
-    return planes;
-  }
-  for (int channel = 0; channel < kind.channels; ++channel) {
-    const auto own = [&](const Expr& bytes) {
-      return Shuffle::make_slice(bytes, kind.first + channel * spacing, kind.step, half);
-    };
-    planes.push_back(Shuffle::make_interleave({own(samples[0]), own(samples[1])}));
-  }
-  return planes;
-}
-
-// With each pixel in a word, two channels are summed at once.
+// Neighbours' bytes move side by side within 16, and one instruction then adds each pair. That
+// leaves two channels' sums in each word.
 Exprs binned_by_words(Code& code, const Exprs& rows, int channels) {
-  Exprs planes(channels);
-  const Exprs words = {code.let(pixels_in_words(rows[0], channels)),
-                       code.let(pixels_in_words(rows[1], channels))};
-  const int pixels = words[0].type().lanes() / 2;
-  for (const int odd : {0, 1}) {
-    const auto two_of = [&](const Expr& four) { return four >> 8 * odd & 0x00ff00ff; };
-    const Expr down = code.let(two_of(words[0]) + two_of(words[1]));
-    const Expr sums =
-        code.let(Shuffle::make_slice(down, 0, 2, pixels) + Shuffle::make_slice(down, 1, 2, pixels));
-    for (int channel = odd; channel < channels; channel += 2)
-      planes[channel] = cast(UInt(16, pixels), sums >> channel / 2 * 16);
+  const int pixels = rows[0].type().lanes() / channels / 2;
+  const auto pairs_in = [&](const Expr& row) {
+    const Expr paired = rearranged(as_elements(8, pixels_in_words(row, channels)), 8 * pixels,
+                                   [](int i) { return i / 8 * 8 + i % 2 * 4 + i % 8 / 2; });
+    return Internal::VectorReduce::make(Internal::VectorReduce::Add,
+                                        cast(UInt(16, 8 * pixels), paired), 4 * pixels);
+  };
+  const Expr sums = code.let(as_elements(32, pairs_in(rows[0]) + pairs_in(rows[1])));
+  Exprs planes;
+  for (const int half : {0, 1}) {
+    const Expr words = code.let(Shuffle::make_slice(sums, half, 2, pixels));
+    planes.insert(planes.end(),
+                  {cast(UInt(16, pixels), words), cast(UInt(16, pixels), words >> 16)});
   }
+  planes.resize(channels);
   return planes;
 }
 
@@ -72,19 +45,37 @@ Exprs binned_planes(Code& code, const Fusion& fusion, const Image& stage, const 
       return Internal::VectorReduce::make(Internal::VectorReduce::Add,
                                           cast(UInt(16, 2 * step.pixels), own), step.pixels);
     };
-    planes.push_back(pairs_in(rows[0]) + pairs_in(rows[1]));
+    planes.push_back(code.let(pairs_in(rows[0]) + pairs_in(rows[1])));
   }
   return planes;
 }
 
 }  // namespace
 
+// Where the step starts on an even pixel, both halves are the same load.
+Exprs sampled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
+                     int odd) {
+  const Subsampled& kind = *stage.as<Subsampled>();
+  const int half = step.pixels / 2;
+  Expr samples = code.let(
+      subsampled_row(fusion, stage, step.y).load((step.x + odd) / 2 * kind.step, half * kind.step));
+  if (kind.step > kind.channels)
+    samples = cast(UInt(8, 2 * half), as_elements(16, samples) >> 8 * kind.first);
+  if (kind.channels == 1) return {samples};
+  const Expr pairs = code.let(as_elements(16, samples));
+  return {cast(UInt(8, half), pairs), cast(UInt(8, half), pairs >> 8)};
+}
+
 Exprs scaled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
                     const Target& target) {
   const bool is_binned = stage.as<Binned>() != nullptr;
   const auto by_vectors = [&] {
-    return (is_binned ? binned_planes : subsampled_planes)(code, fusion, stage, step,
-                                                           target.arch == Target::X86);
+    if (is_binned) return binned_planes(code, fusion, stage, step, target.arch == Target::X86);
+    Exprs planes = sampled_planes(code, fusion, stage, step, 0);
+    const Exprs odd = sampled_planes(code, fusion, stage, step, 1);
+    for (size_t i = 0; i < planes.size(); ++i)
+      planes[i] = code.let(Shuffle::make_interleave({planes[i], odd[i]}));
+    return planes;
   };
   if (!step.is_last) return by_vectors();
   const int channels = stage.fixed_channels();

@@ -11,6 +11,10 @@ struct ScaledStep {
   bool is_last;  // Only a row's last step may reach past the source.
 };
 
+// Of a subsampled stage, at the even or the odd pixels of a step that is within the source.
+Exprs sampled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
+                     int odd);
+
 // One for each channel.
 Exprs scaled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
                     const Halide::Target& target);

@@ -3,9 +3,11 @@
 #include "schedules/cpu/fused_gather.h"
 #include "schedules/fused/accumulator.h"
 #include "schedules/fused/step.h"
+#include "schedules/lowering/branches.h"
 #include "schedules/lowering/byte_weights.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/rounding.h"
 #include "schedules/lowering/thirds.h"
 #include "schedules/lowering/x86_packs.h"
 #include "schedules/lowering/x86_widths.h"
@@ -59,12 +61,15 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>& fusions,
   make_body(code, buffers, lowering);
   const Lowering optional = lowering.where_it_applies();
   split_in_thirds(optional);
+  sink_into_branches(optional);
+  weigh_bytes_in_place(optional);
+  round_shifts_unchecked(optional);
   // A blend's weights are never -1 beside a difference that is.
   multiply_fractions_unchecked_in(optional, kBlendLoop);
-  weigh_bytes_in_place(optional);
+  map_within_words(optional);
+  round_by_instruction(optional);
   narrow_by_packs(optional);
   pack_whole_vectors(optional);
-  map_within_words(optional);
   add_neighbours_in_place(optional);
   // Where a pass also stores, its arithmetic hides too few of the misses.
   const auto only_reads = [](const Fusion& fusion) { return fusion.stored.empty(); };

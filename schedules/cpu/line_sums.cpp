@@ -20,8 +20,7 @@ Expr as_signed(int bits, const Expr& vector) {
 }
 
 // Four vectors of sums of two products, whose lanes packed_in_lanes() puts back in order.
-Exprs products_on_x86(Code& code, const Expr& a, const Expr& b, const Expr& weights) {
-  const int bytes = a.type().lanes();
+Exprs products_on_x86(Code& code, const Expr& a, const Expr& b, const Expr& weights, int bytes) {
   const char* name = bytes == 64   ? "x86.avx512.pmaddw.d.512"
                      : bytes == 32 ? "x86.avx2.pmadd.wd"
                                    : "x86.sse2.pmadd.wd";
@@ -30,8 +29,10 @@ Exprs products_on_x86(Code& code, const Expr& a, const Expr& b, const Expr& weig
   for (const bool high : {false, true}) {
     const Expr pairs = code.let(zipped_in_lanes(a, b, high));
     for (const bool upper : {false, true}) {
-      const Expr wide = as_signed(16, zipped_in_lanes(pairs, make_zero(a.type()), upper));
-      products.push_back(instruction(name, Int(32, bytes / 4), {wide, both}));
+      const Expr wide = code.let(as_signed(16, zipped_in_lanes(pairs, make_zero(a.type()), upper)));
+      products.push_back(by_pieces({wide}, bytes / 2, [&](const Exprs& piece) {
+        return instruction(name, Int(32, bytes / 4), {piece[0], both});
+      }));
     }
   }
   return products;
@@ -43,6 +44,11 @@ Exprs products_on_arm(const Expr& a, const Expr& b, const Expr& weights) {
     return widening_mul(cast(Int(16, lanes), bytes), each_repeated(i16(weight), lanes));
   };
   return {weighed(a, weights) + weighed(b, weights >> 16)};
+}
+
+Expr nearest_integers(const Expr& reals) {
+  return in_each_lane(reals.type().lanes(), {reals},
+                      [](const Exprs& v) { return Exprs{strict_float(nearest_integer(v[0]))}; })[0];
 }
 
 }  // namespace
@@ -123,6 +129,11 @@ Expr LineSums::between(const WeightTable::Taps& taps, const Loader& load) const 
   return as_elements(8, a + change(a & 255, b & 255) + (change(a >> 8, b >> 8) << 8));
 }
 
+Expr LineSums::packed(Type element, const Expr& a, const Expr& b) const {
+  return by_pieces({code_.let(a), code_.let(b)}, vector_bytes() / a.type().bytes(),
+                   [&](const Exprs& two) { return packed_in_lanes(element, two[0], two[1]); });
+}
+
 // As i16; on x86, in the two vectors that one more pack puts in order.
 Exprs LineSums::fixed_sums(Form form, const WeightTable::Taps& taps, const Expr& shift,
                            const Loader& load) const {
@@ -136,8 +147,8 @@ Exprs LineSums::fixed_sums(Form form, const WeightTable::Taps& taps, const Expr&
         load(form == kAnyTaps ? taps.first + 2 * pair : min(taps.first + 2 * pair, last)));
     const Expr b = code_.let(load(min(taps.first + 2 * pair + 1, last)));
     const Expr weights = code_.let(taps.word(pair));
-    const Exprs products =
-        is_x86() ? products_on_x86(code_, a, b, weights) : products_on_arm(a, b, weights);
+    const Exprs products = is_x86() ? products_on_x86(code_, a, b, weights, vector_bytes())
+                                    : products_on_arm(a, b, weights);
     for (int i = 0; i < parts; ++i)
       code_.add(sums.store(i * count, sums.load(i * count, count) + products[i]));
   };
@@ -147,19 +158,30 @@ Exprs LineSums::fixed_sums(Form form, const WeightTable::Taps& taps, const Expr&
     return sums.load(i * count, count) >> each_repeated(u32(shift), count);
   };
   if (!is_x86()) return {saturating_cast(Int(16, count), shifted(0))};
-  return {packed_in_lanes(Int(16), shifted(0), shifted(1)),
-          packed_in_lanes(Int(16), shifted(2), shifted(3))};
+  return {packed(Int(16), shifted(0), shifted(1)), packed(Int(16), shifted(2), shifted(3))};
 }
 
-// 16-bit elements are widened where they lie, as the two halves of words.
+// 16-bit elements are widened within each 16 bytes, as a pack expects. Without one that is
+// unsigned, they are widened where they lie, as the two halves of words.
 Expr LineSums::real_sum(Form form, const WeightTable::Taps& taps, const Loader& load) const {
   const int count = lanes() * type_.bytes() / 4;
+  const bool packs = target_.has_feature(Target::AVX2);
   const auto widened = [&](const Expr& vector) -> Exprs {
     if (type_.is_float()) return {vector};
-    const Expr words = code_.let(reinterpret(type_.widen().with_lanes(count), vector));
-    const Expr low =
-        type_.is_int() ? as_signed(32, as_elements(32, words) << 16) >> 16 : words & 0xffff;
-    return {cast(Float(32, count), bits_of(low)), cast(Float(32, count), bits_of(words >> 16))};
+    const Expr words = code_.let(as_elements(32, vector)), zero = make_zero(UInt(16, lanes()));
+    Exprs halves;
+    for (const bool high : {false, true}) {
+      const Expr own = as_elements(16, words);
+      const Expr on_top = packs  ? as_elements(32, zipped_in_lanes(zero, own, high))
+                          : high ? words
+                                 : words << 16;
+      const Expr alone = packs  ? as_elements(32, zipped_in_lanes(own, zero, high))
+                         : high ? words >> 16
+                                : words & 0xffff;
+      halves.push_back(
+          cast(Float(32, count), type_.is_int() ? bits_of(on_top) >> 16 : bits_of(alone)));
+    }
+    return halves;
   };
   const Exprs sums = real_sums(
       code_, type_, Exprs(4 / type_.bytes(), make_zero(Float(32, count))),
@@ -168,6 +190,7 @@ Expr LineSums::real_sum(Form form, const WeightTable::Taps& taps, const Loader& 
         return widened(load(taps.first + (form == kAnyTaps ? tap : min(tap, taps.count - 1))));
       });
   if (type_.is_float()) return sums[0];
+  if (packs) return packed(type_, nearest_integers(sums[0]), nearest_integers(sums[1]));
   const auto stored = [&](int i) { return as_elements(32, rounded_within(type_, sums[i])); };
   return reinterpret(type_.with_lanes(lanes()), (stored(0) & 0xffff) | stored(1) << 16);
 }
@@ -178,8 +201,7 @@ Expr LineSums::sum(Form form, const WeightTable::Taps& taps, const Expr& bits,
   if (type_ != UInt(8)) return real_sum(form, taps, load);
   if (form == 2) return between(taps, load);
   const Exprs sums = fixed_sums(form, taps, bits, load);
-  return is_x86() ? packed_in_lanes(UInt(8), sums[0], sums[1])
-                  : saturating_cast(UInt(8, lanes()), sums[0]);
+  return is_x86() ? packed(UInt(8), sums[0], sums[1]) : saturating_cast(UInt(8, lanes()), sums[0]);
 }
 
 Expr LineSums::fine_sum(Form form, const WeightTable::Taps& taps, const Expr& bits,

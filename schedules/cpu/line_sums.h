@@ -52,7 +52,9 @@ class LineSums {
   LineSums(Code& code, Type type, const Halide::Target& target)
       : code_(code), type_(type), target_(target) {}
 
-  int lanes() const { return target_.natural_vector_size(Halide::UInt(8)) / type_.bytes(); }
+  int vector_bytes() const { return target_.natural_vector_size(Halide::UInt(8)); }
+  // Two vectors share the work of finding a line, but no more than a cache line's worth.
+  int lanes() const { return std::min(2 * vector_bytes(), 64) / type_.bytes(); }
   // Writes `body` once for each form, and chooses among them.
   void in_form_for(const Expr& taps, const std::function<void(Form)>& body) const;
   // Loads an output's weights once, for all the vectors of its line.
@@ -66,6 +68,7 @@ class LineSums {
   Exprs fixed_sums(Form form, const WeightTable::Taps& taps, const Expr& shift,
                    const Loader& load) const;
   Expr real_sum(Form form, const WeightTable::Taps& taps, const Loader& load) const;
+  Expr packed(Type element, const Expr& a, const Expr& b) const;
   bool is_x86() const { return target_.arch == Halide::Target::X86; }
 
   Code& code_;

@@ -41,6 +41,23 @@ Expr reversed(const Expr& bytes, int pixel) {
   return group == kLaneBytes ? turned : closed_up(turned);
 }
 
+// 48 bytes. Each 16 of the result come from two loads of 16, which overlap.
+void reverse_by_lanes(Code& code, const Array& from, const Array& to, int pixel) {
+  const auto source_of = [&](int i) {
+    return 3 * kLaneBytes - pixel - i / pixel * pixel + i % pixel;
+  };
+  for (int first = 0; first < 3 * kLaneBytes; first += kLaneBytes) {
+    std::vector<int> picks(kLaneBytes);
+    for (int i = 0; i < kLaneBytes; ++i) picks[i] = source_of(first + i);
+    const int low = *std::min_element(picks.begin(), picks.end());
+    const int high = *std::max_element(picks.begin(), picks.end()) + 1 - kLaneBytes;
+    for (int& pick : picks) pick -= pick - low < kLaneBytes ? low : high - kLaneBytes;
+    code.add(to.store(first, Internal::Shuffle::make({code.let(from.load(low, kLaneBytes)),
+                                                      code.let(from.load(high, kLaneBytes))},
+                                                     picks)));
+  }
+}
+
 // A square of a cache line a side. The last 12 bytes of a row are loaded with the four before them.
 void transpose_block(Code& code, const Move& move, const Expr& x, const Expr& y, int vector_bytes) {
   const int pixel = move.pixel_bytes, unit = detail::moved_bytes(pixel);
@@ -141,18 +158,25 @@ void MovesSchedule::write_padded(Code& code, const Move& move, const Margins& ma
 }
 
 void MovesSchedule::write_reversed(Code& code, const Move& move, const Target& target) const {
-  const int pixel = move.pixel_bytes,
-            step = target.natural_vector_size(UInt(8)) / detail::moved_bytes(pixel);
+  const int pixel = move.pixel_bytes, line = detail::pixels_in_line(pixel);
+  // Before AVX-512, words cross between a register's halves too slowly for `reversed`.
+  const bool by_lanes = pixel % 3 == 0 && target.natural_vector_size(UInt(8)) == 32;
+  const int step =
+      by_lanes ? line : target.natural_vector_size(UInt(8)) / detail::moved_bytes(pixel);
   in_tasks(code, move.height, move.width * pixel, [&](const Expr& first, const Expr& count) {
     code.loop("row", count, [&](const Expr& index) {
       const Array from = row_in(code, move.src, first + index);
       const Array to = row_in(code, move.dst, first + index);
-      const int line = detail::pixels_in_line(pixel);
       const auto write_line = [&](const Expr& x) {
-        for (int i = 0; i < line; i += step)
-          code.add(to.store(
-              (x + i) * pixel,
-              reversed(from.load((move.width - step - x - i) * pixel, step * pixel), pixel)));
+        for (int i = 0; i < line; i += step) {
+          const Array source = from.from((move.width - step - x - i) * pixel),
+                      result = to.from((x + i) * pixel);
+          if (by_lanes) {
+            reverse_by_lanes(code, source, result, pixel);
+          } else {
+            code.add(result.store(0, reversed(source.load(0, step * pixel), pixel)));
+          }
+        }
       };
       code.loop("line", (move.width - 1) / line,
                 [&](const Expr& index) { write_line(index * line); });

@@ -46,7 +46,7 @@ class Builder {
     code_.loop("channel", source_.channels, [&](const Expr& channel) {
       transpose_lines(code_, {across.from(channel * kMostPiece * kRows), kRows},
                       {planes.from(channel * kRows * kPitch), kPitch}, tile.width, tile.rows,
-                      sums_.lanes());
+                      sums_.vector_bytes());
     });
     const Finishing& finishing = job_.finishing;
     code_.loop("row", tile.height, [&](const Expr& y) {
@@ -67,7 +67,7 @@ class Builder {
     const Resample::Axis& axis = source_.how.across;
     sums_.in_form_for(axis.taps, [&](LineSums::Form form) {
       code_.loop("column", tile.width, [&](const Expr& x) {
-        const WeightTable::Taps taps = sums_.ready(form, tile.across.at(tile.x + x), axis.taps);
+        const WeightTable::Taps taps = sums_.ready(form, tile.taps_of(x), axis.taps);
         code_.loop("step", kRows / lanes, [&](const Expr& step) {
           const auto load = [&](const Expr& from) {
             return tile.columns.load(
@@ -86,7 +86,7 @@ class Builder {
 
   void change(const Array& row, const Expr& width,
               const std::function<Exprs(const Exprs&)>& formula) {
-    const int lanes = sums_.lanes() / 2;
+    const int lanes = sums_.vector_bytes() / 2;
     code_.loop("step", divided_up(width, lanes), [&](const Expr& step) {
       Exprs pixel;
       for (int channel = 0; channel < 3; ++channel)
@@ -98,7 +98,7 @@ class Builder {
   }
 
   void store(const Array& row, const Expr& x, const Expr& y, const Expr& width) {
-    const int lanes = sums_.lanes() / job_.dst.type.bytes();
+    const int lanes = sums_.vector_bytes() / job_.dst.type.bytes();
     const auto values = [&](const Expr& channel, const Expr& first) {
       const Expr fine = plane_of(row, job_.finishing.source_of(channel)).load(first, lanes);
       return in_each_lane(lanes, {fine}, [&](const Exprs& v) {

@@ -2,6 +2,7 @@
 
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/instructions.h"
+#include "schedules/lowering/rounding.h"
 #include "schedules/lowering/x86_packs.h"
 #include "schedules/lowering/x86_widths.h"
 
@@ -48,6 +49,7 @@ void ResampleSchedule::finish(Code& code, const std::vector<std::string>& buffer
   const Lowering optional = lowering.where_it_applies();
   // A difference of two bytes is never -1 as a fraction, and nor is a weight of a colour.
   multiply_fractions_unchecked(optional);
+  round_by_instruction(optional);
   narrow_by_packs(optional);
   declare_instructions(optional);
 }

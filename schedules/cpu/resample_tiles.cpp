@@ -1,7 +1,10 @@
 #include "schedules/cpu/resample_tiles.h"
 
+#include <optional>
+
 #include "ops/resize_axis.h"
 #include "schedules/cpu/row_writes.h"
+#include "schedules/cpu/sparse_windows.h"
 #include "schedules/cpu/transposes.h"
 #include "schedules/lowering/prefetch.h"
 
@@ -31,6 +34,7 @@ class Builder {
         tile_rows_(kColumnBytes / job.type.bytes()) {}
 
   void write() {
+    is_sparse_ = code_.let(has_sparse_windows(job_));
     choose_piece();
     choose_band();
     const Expr strip = code_.let(outputs_in_table(how_.across));
@@ -74,7 +78,8 @@ class Builder {
     const Expr elements = select(job_.planes > 1, 2, job_.channel(0).step);
     const Expr source = clamp(4 * how_.across.taps * elements, blocking_.piece_elements,
                               detail::kMostElementsInWindow);
-    const Expr most = min(outputs_within(how_.across, source / elements),
+    const Expr most = min(select(is_sparse_, blocking_.piece_elements / window_elements(job_),
+                                 outputs_within(how_.across, source / elements)),
                           min(outputs_.most_piece, blocking_.piece_elements / job_.channels));
     piece_ = code_.let(select(outputs_.only_picks, kTableWords, most >= 64, most / 64 * 64,
                               most >= 16, most / 16 * 16, max(most, 1)));
@@ -165,23 +170,29 @@ class Builder {
       const ResampleJob::Plane plane = job_.plane(index);
       const auto sample = [&](const Expr& x) { return (x + job_.phase_x) >> u32(plane.shift_x); };
       const Expr length = code_.let((sample(how_.across.from - 1) + 1) * plane.step);
-      const Expr last = code_.let(max(length - sums_.lanes(), 0));
-      const Expr first = code_.let(min(sample(begin) * plane.step, last));
-      const Expr steps =
-          code_.let(divided_up((sample(end - 1) + 1) * plane.step - first, sums_.lanes()));
+      const Expr last = code_.let(select(is_sparse_, kTileColumns, max(length - sums_.lanes(), 0)));
+      const Expr first = code_.let(select(is_sparse_, 0, min(sample(begin) * plane.step, last)));
+      const Expr steps = code_.let(divided_up(select(is_sparse_, tile.width * window_elements(job_),
+                                                     (sample(end - 1) + 1) * plane.step - first),
+                                              sums_.lanes()));
       const Expr origin = code_.let(used.load(0) - first);
       code_.add(origins.store(index, origin));
       code_.add(used.store(0, used.load(0) + steps * sums_.lanes()));
       const Span span{first, last, steps, length, origin};
       code_.when(
-          length < sums_.lanes(), [&] { sum_rows(tile, plane, span, true); },
+          length < sums_.lanes() && !is_sparse_, [&] { sum_rows(tile, plane, span, true); },
           [&] { sum_rows(tile, plane, span, false); });
     });
     transpose_lines(code_, {tile.spare, kTileColumns}, {tile.columns, tile_rows_}, tile.rows,
-                    used.load(0), sums_.lanes() * job_.type.bytes());
+                    used.load(0), sums_.vector_bytes());
     tile.column_of = [this, origins](const ResampleJob::Channel& channel, const Expr& x) {
       return ((x + job_.phase_x) >> u32(channel.shift_x)) * channel.step +
              (channel.offset + origins.load(channel.plane));
+    };
+    tile.taps_of = [this, &tile](const Expr& x) {
+      WeightTable::Taps taps = tile.across.at(tile.x + x);
+      taps.first = code_.let(select(is_sparse_, x * how_.across.taps, taps.first));
+      return taps;
     };
   }
 
@@ -196,12 +207,15 @@ class Builder {
     const int lanes = sums_.lanes();
     const Array source = code_.point_to(job_.type, plane.address);
     const Expr pitch = code_.let(i64(plane.pitch)), shift = code_.let(u32(plane.shift_y));
+    const Expr line_pitch = code_.let(select(is_sparse_, i64(kTileColumns), pitch));
     const Expr ahead = code_.let(span.steps * (lanes * job_.type.bytes()));
-    const auto loader_at = [&](const Expr& element) {
+    std::optional<SparseWindows> windows;
+    if (!is_narrow) windows.emplace(code_, job_, tile, is_sparse_, span.length);
+    const auto loader_at = [&](const Array& lines, const Expr& element) {
       return [=](const Expr& y) {
-        const Array row = source.from(i64((y + job_.phase_y) >> shift) * pitch);
+        const Array row = lines.from(i64((y + job_.phase_y) >> shift) * line_pitch);
         if (!is_narrow && blocking_.prefetches)
-          code_.add(prefetch_of(source.name, job_.type, row.first + element, ahead));
+          code_.add(prefetch_of(lines.name, job_.type, row.first + element, ahead));
         if (!is_narrow) return row.load(element, lanes);
         const Array padded = code_.allocate(job_.type, lanes);
         code_.add(padded.store(0, Internal::make_zero(job_.type.with_lanes(lanes))));
@@ -209,21 +223,35 @@ class Builder {
         return padded.load(0, lanes);
       };
     };
-    const auto in_form = [&](LineSums::Form form) {
-      code_.loop("row", tile.rows, [&](const Expr& row) {
-        WeightTable::Taps taps = tile.down.at(tile.y + select(how_.across_first, 0, row));
-        if (form == 1) taps.first = code_.let(taps.first + select(how_.across_first, row, 0));
-        taps = sums_.ready(form, taps, how_.down.taps);
-        code_.loop("step", is_narrow ? 1 : span.steps, [&](const Expr& step) {
-          const Expr element = code_.let(span.first + min(step * lanes, span.last - span.first));
-          code_.add(tile.spare.store(row * kTileColumns + (span.origin + element),
-                                     sums_.sum(form, taps, how_.down.bits, loader_at(element))));
+    code_.loop("row", tile.rows, [&](const Expr& row) {
+      WeightTable::Taps taps = tile.down.at(tile.y + select(how_.across_first, 0, row));
+      // The buffer of columns is free until the transpose.
+      const Array lines =
+          code_.point_to(job_.type, select(is_sparse_, tile.columns.address(), source.address()));
+      if (windows) {
+        code_.loop("line", select(is_sparse_, taps.count, 0), [&](const Expr& line) {
+          const Expr next = tile.down.at(tile.y + min(row + 1, tile.rows - 1)).first - taps.first;
+          windows->copy(
+              code_.point_to(job_.type, source.from(i64(taps.first + line) * pitch).address()),
+              lines.from(line * kTileColumns),
+              blocking_.prefetches ? code_.let(i64(next) * pitch) : Expr());
         });
-      });
-    };
-    const Expr taps = select(how_.across_first, 1, how_.down.taps);
-    if (!is_narrow) return sums_.in_form_for(taps, in_form);
-    code_.when(taps == 1, [&] { in_form(1); }, [&] { in_form(LineSums::kAnyTaps); });
+      }
+      taps.first = code_.let(select(is_sparse_, 0, taps.first + select(how_.across_first, row, 0)));
+      const auto in_form = [&](LineSums::Form form) {
+        const WeightTable::Taps ready = sums_.ready(form, taps, how_.down.taps);
+        code_.loop("step", is_narrow ? 1 : span.steps, [&](const Expr& step) {
+          const Expr element =
+              code_.let(i64(span.first + min(step * lanes, span.last - span.first)));
+          code_.add(
+              tile.spare.store(i64(row * kTileColumns + span.origin) + element,
+                               sums_.sum(form, ready, how_.down.bits, loader_at(lines, element))));
+        });
+      };
+      const Expr most = select(how_.across_first, 1, how_.down.taps);
+      if (!is_narrow) return sums_.in_form_for(most, in_form);
+      code_.when(most == 1, [&] { in_form(1); }, [&] { in_form(LineSums::kAnyTaps); });
+    });
   }
 
   Code& code_;
@@ -233,7 +261,7 @@ class Builder {
   const TileBlocking& blocking_;
   LineSums sums_;
   int tile_rows_;
-  Expr piece_, band_, bands_, strip_start_, strip_width_, across_address_;
+  Expr is_sparse_, piece_, band_, bands_, strip_start_, strip_width_, across_address_;
 };
 
 }  // namespace

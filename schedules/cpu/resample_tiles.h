@@ -1,6 +1,6 @@
 // Resampling on a CPU. Both passes sum whole lines, so the pass along the rows works on a
 // transposed tile. No loop then depends on the ratio or the channels, or needs a shuffle by
-// run-time indexes.
+// run-time indexes. Where short windows lie far apart, only their pixels are copied into the tile.
 //
 //   tile   as many rows as 64 bytes hold elements, of a piece of the output
 //   strip  the pieces whose weights fit one table
@@ -32,6 +32,8 @@ struct Tile {
   Array columns, spare;
   // The column of `columns` that holds a channel of the source's pixel x.
   std::function<Expr(const ResampleJob::Channel&, const Expr& x)> column_of;
+  // Those of the tile's output x, with the first as column_of() takes it.
+  std::function<WeightTable::Taps(const Expr& x)> taps_of = {};
 };
 
 struct TiledOutputs {

@@ -19,8 +19,7 @@ void sum_columns(Code& code, const ResampleJob& job, const Tile& tile, const Lin
       tile.columns.from(ConciseCasts::i64(origin) * (kColumnBytes / job.type.bytes()));
   sums.in_form_for(job.how.across.taps, [&](Form form) {
     code.loop("column", tile.width, [&](const Expr& x) {
-      const WeightTable::Taps taps =
-          sums.ready(form, tile.across.at(tile.x + x), job.how.across.taps);
+      const WeightTable::Taps taps = sums.ready(form, tile.taps_of(x), job.how.across.taps);
       code.loop("step", pixel / lanes, [&](const Expr& step) {
         const auto load = [&](const Expr& from) {
           return columns.load(ConciseCasts::i64(from) * pixel + step * lanes, lanes);
@@ -120,7 +119,7 @@ void resize_by_tiles(Code& code, const ResizeJob& job, const TileBlocking& block
     sum_columns(code, source, tile, sums);
     transpose_lines(code, {tile.spare, kColumnBytes / source.type.bytes()},
                     {tile.columns, kTileColumns}, tile.width * source.channels, tile.rows,
-                    sums.lanes() * source.type.bytes());
+                    sums.vector_bytes());
     write_rows(code, job, tile, sums, blocking.prefetches);
   };
   TiledOutputs outputs{job.dst.width, job.dst.height, kTileColumns, kMostTasks, job.plan, finish};

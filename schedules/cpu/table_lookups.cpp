@@ -1,7 +1,8 @@
 #include "schedules/cpu/table_lookups.h"
 
+#include <numeric>
+
 #include "schedules/cpu/transposes.h"
-#include "schedules/knob.h"
 #include "schedules/lowering/instructions.h"
 
 namespace sylvite::gen {
@@ -11,13 +12,10 @@ using namespace Halide;
 using Internal::Shuffle;
 using Entries = std::function<Expr(int first, int count)>;
 
-constexpr int kGivesZero = 0x80;
+constexpr int kGivesZero = 0x80, kPastAnyGroup = 0x50;
 
 Expr by_pieces(const Expr& vector, int lanes, const std::function<Expr(const Expr&)>& map) {
-  Exprs pieces;
-  for (int first = 0; first < vector.type().lanes(); first += lanes)
-    pieces.push_back(map(Shuffle::make_slice(vector, first, 1, lanes)));
-  return Shuffle::make_concat(pieces);
+  return gen::by_pieces(Exprs{vector}, lanes, [&](const Exprs& piece) { return map(piece[0]); });
 }
 
 Expr shuffled_in_lanes(const Expr& bytes, const Expr& indexes) {
@@ -105,44 +103,61 @@ Expr looked_up_in_registers(Code& code, const Target& target, const Expr& indexe
   return target.arch == Target::ARM ? on_neon(indexes, entries) : Expr();
 }
 
-// Each few pixels move to 16 bytes of their own, are shuffled there, and are then closed up.
+// A group is the fewest pixels that fill a whole number of 16 bytes, both before and after. Each 16
+// bytes of a register work on a group of their own, so few shuffles cross between them.
 Expr picked_by_shuffles(Code& code, const Target& target, const Expr& elements, int channels,
                         const Exprs& picks, const Exprs& fills) {
   const Type type = elements.type().element_of();
   const int size = type.bytes(), vector_bytes = target.natural_vector_size(UInt(8));
   const int from = channels * size, to = static_cast<int>(picks.size()) * size;
-  const int pixels = elements.type().lanes() / channels;
-  const int group = power_of_two_within(kLaneBytes / std::max(from, to));
-  const int lanes = vector_bytes / kLaneBytes;
+  const int pixels = elements.type().lanes() / channels, lanes = vector_bytes / kLaneBytes;
+  const int group = kLaneBytes / std::gcd(std::gcd(from, to), kLaneBytes);
   if (!target.has_feature(Target::AVX2) || pixels % (group * lanes) != 0) return {};
+  const int read = group * from / kLaneBytes, written = group * to / kLaneBytes;
 
-  Exprs index_bytes, fill_bytes;
-  for (int i = 0; i < kLaneBytes; ++i) {
-    const size_t channel = i % to / size;
-    const Expr is_filled = picks[channel] < 0;
-    const Expr fill = reinterpret(UInt(type.bits()), fills[channel]) >> i % size * 8;
-    index_bytes.push_back(cast<uint8_t>(
-        select(is_filled, kGivesZero, i / to * from + picks[channel] * size + i % size)));
-    fill_bytes.push_back(select(is_filled, cast<uint8_t>(fill), cast<uint8_t>(0)));
+  Exprs pixel_indexes, pixel_fills;
+  for (int i = 0; i < to; ++i) {
+    const Expr& pick = picks[i / size];
+    const Expr fill = reinterpret(UInt(type.bits()), fills[i / size]) >> i % size * 8;
+    pixel_indexes.push_back(cast<uint8_t>(select(pick < 0, kPastAnyGroup, pick * size + i % size)));
+    pixel_fills.push_back(select(pick < 0, cast<uint8_t>(fill), cast<uint8_t>(0)));
   }
-  const auto in_each = [&](const Exprs& bytes) {
-    return code.let(rearranged(code.let(Shuffle::make_concat(bytes)), vector_bytes,
-                               [](int i) { return i % kLaneBytes; }));
+  const auto repeated = [&](const Exprs& bytes, int piece) {
+    return rearranged(code.let(Shuffle::make_concat(bytes)), vector_bytes,
+                      [&](int i) { return (piece * kLaneBytes + i % kLaneBytes) % to; });
   };
-  const Expr indexes = in_each(index_bytes), filled = in_each(fill_bytes);
-  const Expr words = code.let(as_elements(32, elements));
-  const int read = group * from / 4, written = group * to / 4;  // Words of each 16 bytes.
-  Exprs shuffled;
+  const Expr halves = code.let(as_elements(64, elements));
+  Exprs results;
   for (int first = 0; first < pixels / group; first += lanes) {
-    const Expr spread = rearranged(words, 4 * lanes, [&](int i) {
-      return (first + i / 4) * read + std::min(i % 4, read - 1);
-    });
-    shuffled.push_back(
-        as_elements(32, shuffled_in_lanes(as_elements(8, spread), indexes) | filled));
+    for (int piece = 0; piece < written; ++piece) {
+      const auto pixel_start = [&](int i) {
+        return (piece * kLaneBytes + i % kLaneBytes) / to * from;
+      };
+      Expr result = repeated(pixel_fills, piece);
+      for (int source = pixel_start(0) / kLaneBytes;
+           source * kLaneBytes < pixel_start(kLaneBytes - 1) + from; ++source) {
+        Exprs starts;
+        for (int i = 0; i < vector_bytes; ++i)
+          starts.emplace_back(static_cast<uint8_t>(pixel_start(i) - source * kLaneBytes));
+        // An index that is not of these 16 bytes gets its top bit, and so gives 0.
+        const Expr indexes =
+            saturating_add(repeated(pixel_indexes, piece) + Shuffle::make_concat(starts),
+                           Internal::make_const(UInt(8, vector_bytes), kGivesZero - kLaneBytes));
+        const Expr bytes = rearranged(halves, 2 * lanes, [&](int i) {
+          return ((first + i / 2) * read + source) * 2 + i % 2;
+        });
+        // Unless each is named, Halide loses a value that the parts of the concatenation share.
+        result = code.let(result | shuffled_in_lanes(as_elements(8, bytes), indexes));
+      }
+      results.push_back(as_elements(64, result));
+    }
   }
-  const Expr closed = rearranged(code.let(Shuffle::make_concat(shuffled)), pixels * to / 4,
-                                 [&](int i) { return i / written * 4 + i % written; });
-  return reinterpret(type.with_lanes(pixels * to / size), closed);
+  const Expr ordered =
+      rearranged(code.let(Shuffle::make_concat(results)), pixels * to / 8, [&](int i) {
+        const int own = i / 2 / written, piece = i / 2 % written;
+        return ((own / lanes * written + piece) * lanes + own % lanes) * 2 + i % 2;
+      });
+  return reinterpret(type.with_lanes(pixels * to / size), ordered);
 }
 
 }  // namespace sylvite::gen

@@ -27,7 +27,7 @@ class RealSum {
       : code_(code),
         lanes_(lanes),
         keeps_flat_(source.is_float()),
-        run_(started(make_zero(Float(32, lanes)))),
+        run_(started(nothing(lanes))),
         total_(started(make_zero(Float(64, lanes)))),
         any_bits_(started(make_zero(Int(32, lanes)))),
         all_bits_(started(~make_zero(Int(32, lanes)))) {}
@@ -42,7 +42,7 @@ class RealSum {
 
   void end_run() const {
     code_.add(total_.store(0, with_run()));
-    code_.add(run_.store(0, make_zero(Float(32, lanes_))));
+    code_.add(run_.store(0, nothing(lanes_)));
   }
 
   Expr result(const Expr& has_runs) const {
@@ -53,6 +53,10 @@ class RealSum {
   }
 
  private:
+  // Unlike +0, this changes no term, so the first addition is left out.
+  static Expr nothing(int lanes) {
+    return reinterpret(Float(32, lanes), each_repeated(Expr(INT32_MIN), lanes));
+  }
   Array started(const Expr& value) const {
     const Array array = code_.allocate(value.type().element_of(), lanes_);
     code_.add(array.store(0, value));

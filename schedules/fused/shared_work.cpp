@@ -16,6 +16,17 @@ Expr with_shared_work_named(const Exprs& values) {
   return lowering.run(Evaluate::make(all)).as<Evaluate>()->value;
 }
 
+// Halide would move the shared work of a name's value out of its branches, but not that of a store.
+Expr named(Code& code, const Expr& value) {
+  const Expr* inner = &value;
+  while (inner->as<Let>() != nullptr) inner = &inner->as<Let>()->body;
+  const Call* choice = Call::as_intrinsic(*inner, {Call::if_then_else});
+  if (choice == nullptr || choice->args[0].type().is_scalar()) return code.let(value);
+  const Array registers = code.allocate(value.type().element_of(), value.type().lanes());
+  code.add(registers.store(0, value));
+  return code.let(registers.load(0, value.type().lanes()));
+}
+
 }  // namespace
 
 Exprs together_in_each_lane(Code& code, int lanes, const Exprs& operands,
@@ -36,11 +47,11 @@ Exprs together_in_each_lane(Code& code, int lanes, const Exprs& operands,
       names.push_back(name);
       is_vector = used.emplace_back(operand).type().is_vector() || is_vector;
     }
-    return code.let(in_each_lane(is_vector ? lanes : 1, used, [&](const Exprs& given) {
-      std::map<std::string, Expr> by_name;
-      for (size_t i = 0; i < names.size(); ++i) by_name[names[i]] = given[i];
-      return Exprs{substitute(by_name, value)};
-    })[0]);
+    return named(code, in_each_lane(is_vector ? lanes : 1, used, [&](const Exprs& given) {
+                   std::map<std::string, Expr> by_name;
+                   for (size_t i = 0; i < names.size(); ++i) by_name[names[i]] = given[i];
+                   return Exprs{substitute(by_name, value)};
+                 })[0]);
   };
   Expr rest = with_shared_work_named(formula(stand_ins));
   for (; rest.as<Let>() != nullptr; rest = Expr(rest.as<Let>()->body))

@@ -70,6 +70,7 @@ void Constants::work_out(Code& code, const Fusion& fusion, bool from_memory) {
 }
 
 void Constants::lay_out_cycles(Code& code, const Fusion& fusion, int lanes) {
+  Expr has_three = const_false();
   for (const Image& stage : fusion.stages()) {
     if (!cycles(stage)) continue;
     Exprs numbers;
@@ -81,13 +82,18 @@ void Constants::lay_out_cycles(Code& code, const Fusion& fusion, int lanes) {
       for (int i = 0; i < repeats; ++i) code.add(all.store(i * kChannelCycle + element, number));
     });
     cycles_[stage] = all;
+    has_three =
+        has_three || (stage.extent().channels == 3 && (bits_of(numbers[0]) != bits_of(numbers[1]) ||
+                                                       bits_of(numbers[0]) != bits_of(numbers[2])));
   }
+  third_ = code.let(cast<uint32_t>(has_three) * 0x55555556);
 }
 
 Expr Constants::cycle_at(const Image& stage, const Expr& element, int lanes) const {
   if (cycles_.count(stage) == 0) return {};
-  const Expr channel = cast<int>(cast<uint32_t>(element) % 3);
-  return cycles_.at(stage).load(channel * cast<int>(stage.extent().channels == 3), lanes);
+  // The element modulo 3, which is exact below 2^31.
+  const Expr channel = cast<uint64_t>(cast<uint32_t>(element) * third_) * 3 >> 32;
+  return cycles_.at(stage).load(cast<int>(channel), lanes);
 }
 
 bool cycles_through_channels(const Fusion& fusion) {
@@ -150,11 +156,7 @@ Step::Value Step::computed(const Image& stage) {
     return as_it_lies(neighbours(stage, moved->x, moved->y));
   if (const auto* along = stage.as<Coordinate>())
     return {{}, {along->is_row ? y_ : counting_from(x_, pixels_)}, true};
-  if (stage.as<Gather>() == nullptr) {
-    Exprs planes = scaled(stage);
-    for (Expr& one : planes) one = code_.let(one);
-    return {{}, planes, true};
-  }
+  if (stage.as<Gather>() == nullptr) return {{}, scaled(stage), true};
   Exprs guides;
   for (const Image& guide : fusion_.operands_of(stage)) guides.push_back(plane(guide, 0));
   return {gathered(stage, guides)};
@@ -212,11 +214,6 @@ Step::Value Step::of_pixelwise(const Image& stage) {
     if (const Expr all = picked(stage); all.defined())
       return {{code_.let(all), stage.fixed_channels()}};
   }
-  Exprs operands;
-  for (const Image& input : stage.inputs()) {
-    for (int channel = 0; channel < input.fixed_channels(); ++channel)
-      operands.push_back(plane(input, channel));
-  }
   const auto formula = [&](const Exprs& values) {
     std::vector<Pixelwise::Pixel> pixels;
     auto next = values.begin();
@@ -226,10 +223,44 @@ Step::Value Step::of_pixelwise(const Image& stage) {
     }
     return stage.as<Pixelwise>()->formula(pixels);
   };
+  const auto applied = [&](int lanes, const std::function<Exprs(const Image&)>& planes_of) {
+    Exprs operands;
+    for (const Image& input : stage.inputs()) {
+      for (const Expr& one : planes_of(input)) operands.push_back(one);
+    }
+    return in_each_lane(lanes, operands, formula);
+  };
   Value value{{}, {}, true};
-  for (const Expr& one : in_each_lane(pixels_, operands, formula))
-    value.planes.push_back(code_.let(one));
+  // Even and odd pixels are worked out apart, and so share the work on their samples.
+  const Image& last = stage.inputs().back();
+  if (last.as<Subsampled>() != nullptr && !alternate_samples(last, 0).empty()) {
+    const auto half = [&](int odd) {
+      return applied(pixels_ / 2, [&](const Image& input) { return alternate_planes(input, odd); });
+    };
+    const Exprs even = half(0), odd = half(1);
+    for (size_t i = 0; i < even.size(); ++i)
+      value.planes.push_back(code_.let(Shuffle::make_interleave({even[i], odd[i]})));
+    return value;
+  }
+  const auto all_planes = [&](const Image& input) {
+    Exprs planes;
+    for (int channel = 0; channel < input.fixed_channels(); ++channel)
+      planes.push_back(plane(input, channel));
+    return planes;
+  };
+  for (const Expr& one : applied(pixels_, all_planes)) value.planes.push_back(code_.let(one));
   return value;
+}
+
+// Of u8, as every stage beside a subsampled one is.
+Exprs Step::alternate_planes(const Image& stage, int odd) {
+  Exprs planes = stage.as<Subsampled>() != nullptr ? alternate_samples(stage, odd) : Exprs();
+  for (auto channel = static_cast<int>(planes.size()); channel < stage.fixed_channels();
+       ++channel) {
+    const Expr pairs = code_.let(as_elements(16, plane(stage, channel)));
+    planes.push_back(cast(UInt(8, pixels_ / 2), pairs >> 8 * odd));
+  }
+  return planes;
 }
 
 // Each row has a sum of its own, so that no f32 term passes through more than two sides of

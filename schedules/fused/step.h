@@ -26,6 +26,8 @@ class Constants {
  private:
   std::map<Expr, Expr, Halide::Internal::IRGraphDeepCompare> names_;
   std::map<Image, Array> cycles_;
+  // A third of 2^32, rounded up, if there are three channels whose numbers differ. Otherwise 0.
+  Expr third_;
 };
 
 // Lanes this far apart hold the same channel, whether there are 1, 2, 3 or 4.
@@ -68,6 +70,8 @@ class Step {
   virtual Pixels gathered(const Image& stage, const Exprs& guides) = 0;
   // Those of a subsampled or a binned stage.
   virtual Exprs scaled(const Image& stage) = 0;
+  // The planes of a subsampled stage at only the even or the odd pixels, if they are at hand.
+  virtual Exprs alternate_samples(const Image&, int /*odd*/) { return {}; }
   virtual Expr plane_of(const Pixels& pixels, int channel);
   virtual Expr interleaved(const Exprs& planes);
   // The elements of a stage that only picks channels, if there is a better way than its formula.
@@ -91,6 +95,7 @@ class Step {
   Value of_uniform(const Image& stage);
   Value of_pointwise(const Image& stage);
   Value of_pixelwise(const Image& stage);
+  Exprs alternate_planes(const Image& stage, int odd);
   Expr sum_of_window(const Image& stage);
 
   int pixels_;

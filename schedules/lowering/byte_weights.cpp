@@ -1,6 +1,7 @@
 #include "schedules/lowering/byte_weights.h"
 
 #include <array>
+#include <map>
 
 namespace sylvite::gen {
 namespace {
@@ -14,6 +15,18 @@ Expr weight_in(const Expr& factor) {
     return *constant <= INT16_MAX ? make_const(Int(16), *constant) : Expr();
   const auto* same = factor.as<Broadcast>();
   return same != nullptr && same->value.type() == Int(16) ? same->value : Expr();
+}
+
+// One multiply-add: the two i16 of each word, times a weight each.
+Expr weighed_halves(const Expr& words, const Expr& low, const Expr& high) {
+  const int lanes = words.type().lanes();
+  const auto bits = [](const Expr& weight) {
+    return cast<uint32_t>(weight.defined() ? reinterpret<uint16_t>(weight) : Expr(0));
+  };
+  const Expr pair = Broadcast::make(simplify(bits(low) | bits(high) << 16), lanes);
+  const Type halves = Int(16, 2 * lanes);
+  const Expr products = widening_mul(reinterpret(halves, words), reinterpret(halves, pair));
+  return VectorReduce::make(VectorReduce::Add, products, lanes);
 }
 
 struct WeightedBytes {
@@ -39,18 +52,37 @@ struct WeightedBytes {
 
   // An i32, of under 2^25.
   Expr total() const {
-    const int lanes = words.type().lanes();
-    const auto bits = [&](int i) {
-      return cast<uint32_t>(weights[i].defined() ? reinterpret<uint16_t>(weights[i]) : Expr(0));
-    };
-    const auto weighed = [&](const Expr& bytes, int first) {
-      const Expr pair = Broadcast::make(simplify(bits(first) | bits(first + 2) << 16), lanes);
-      const Type halves = Int(16, 2 * lanes);
-      const Expr products = widening_mul(reinterpret(halves, bytes), reinterpret(halves, pair));
-      return VectorReduce::make(VectorReduce::Add, products, lanes);
-    };
-    const Expr halves = reinterpret(UInt(16, 2 * lanes), words);
-    return weighed(halves & 255, 0) + weighed(halves >> 8, 1);
+    const Expr halves = reinterpret(UInt(16, 2 * words.type().lanes()), words);
+    return weighed_halves(reinterpret(words.type(), halves & 255), weights[0], weights[2]) +
+           weighed_halves(reinterpret(words.type(), halves >> 8), weights[1], weights[3]);
+  }
+};
+
+struct WeightedHalves {
+  std::map<Expr, std::array<Expr, 2>, IRDeepCompare> weights = {};
+
+  // Whether all of the sum's terms are different halves of words, as i16, with such weights.
+  bool take(const Expr& sum) {
+    if (const auto* both = sum.as<Add>()) return take(both->a) && take(both->b);
+    const Call* product = Call::as_intrinsic(sum, {Call::widening_mul});
+    const auto* half = product != nullptr ? product->args[0].as<Cast>() : nullptr;
+    if (half == nullptr || half->type.element_of() != Int(16)) return false;
+    const auto* inner = half->value.as<Cast>();
+    const Expr& word = inner != nullptr && inner->type.bits() == 16 ? inner->value : half->value;
+    if (word.type().element_of() != UInt(32)) return false;
+    const Call* moved = Call::as_intrinsic(word, {Call::shift_right});
+    const bool is_high = moved != nullptr && is_const(moved->args[1], 16);
+    Expr& weight = weights[is_high ? moved->args[0] : word][is_high ? 1 : 0];
+    return !std::exchange(weight, weight_in(product->args[1])).defined() && weight.defined();
+  }
+
+  Expr total() const {
+    Expr sum;
+    for (const auto& [words, pair] : weights) {
+      const Expr term = weighed_halves(words, pair[0], pair[1]);
+      sum = sum.defined() ? sum + term : term;
+    }
+    return sum;
   }
 };
 
@@ -69,7 +101,11 @@ class WeighBytesInPlace : public Pass {
 
   Expr visit(const Add* sum) override {
     const Expr total = total_of(sum);
-    return total.defined() ? cast(sum->type, total) : IRMutator::visit(sum);
+    if (total.defined()) return cast(sum->type, total);
+    WeightedHalves halves;
+    if (sum->type.element_of() != Int(32) || !halves.take(sum)) return IRMutator::visit(sum);
+    has_matched = true;
+    return halves.total();
   }
 
   // Such a sum has room for the half, which Halide would take four more instructions to add.

@@ -79,6 +79,19 @@ Expr instruction(const std::string& name, Type result, const std::vector<Expr>& 
   return Call::make(result, kPrefix + name, operands, Call::PureExtern);
 }
 
+Expr by_pieces(const std::vector<Expr>& vectors, int lanes,
+               const std::function<Expr(const std::vector<Expr>&)>& map) {
+  if (vectors[0].type().lanes() == lanes) return map(vectors);
+  std::vector<Expr> results;
+  for (int first = 0; first < vectors[0].type().lanes(); first += lanes) {
+    std::vector<Expr> pieces;
+    for (const Expr& vector : vectors)
+      pieces.push_back(Shuffle::make_slice(vector, first, 1, lanes));
+    results.push_back(map(pieces));
+  }
+  return Shuffle::make_concat(results);
+}
+
 void declare_instructions(const Lowering& lowering) {
   lowering.add<DeclareInstructions>(__func__);
 }

@@ -4,6 +4,7 @@
 
 #include <Halide.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ namespace sylvite::gen {
 // One call of LLVM's intrinsic of this name, such as "x86.avx2.pshuf.b", on whole registers.
 Halide::Expr instruction(const std::string& name, Halide::Type result,
                          const std::vector<Halide::Expr>& operands);
+
+// `map` of the same `lanes` lanes of each vector, such as a register's worth, joined up again.
+Halide::Expr by_pieces(const std::vector<Halide::Expr>& vectors, int lanes,
+                       const std::function<Halide::Expr(const std::vector<Halide::Expr>&)>& map);
 
 // Must be the last pass of a kernel that has any.
 void declare_instructions(const Lowering& lowering);

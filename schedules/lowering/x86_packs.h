@@ -10,8 +10,8 @@ namespace sylvite::gen {
 // 16 bytes' worth of `a` and then of `b`.
 Halide::Expr packed_in_lanes(Halide::Type element, const Halide::Expr& a, const Halide::Expr& b);
 
-// Under AVX-512, narrows whole registers with packs, and puts their pieces in order by one shuffle.
-// Halide has only AVX2's packs. It needs declare_instructions().
+// From AVX2 on, narrows whole registers with packs, and puts their pieces in order by one shuffle.
+// Halide has only AVX2's packs, and shuffles after each. It needs declare_instructions().
 void narrow_by_packs(const Lowering& lowering);
 
 }  // namespace sylvite::gen

@@ -4,6 +4,7 @@
 #include "schedules/lowering/byte_weights.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/products.h"
+#include "schedules/lowering/rounding.h"
 #include "schedules/lowering/thirds.h"
 #include "schedules/lowering/written_nests.h"
 #include "schedules/lowering/x86_packs.h"
@@ -50,6 +51,44 @@ TEST(Pass, NarrowsFourRegistersInThreePacks) {
   EXPECT_EQ(count_in(after, "packuswb.512"), 1);
 }
 
+TEST(Pass, NarrowsTwoRegistersInTurnByOnePack) {
+  const auto in_turn = [](int lanes) {
+    const auto bytes = [&](const char* name) {
+      return saturating_cast(UInt(8, lanes), load(Int(16), name, dense(kX, lanes)));
+    };
+    return store(Shuffle::make_interleave({bytes("even"), bytes("odd")}));
+  };
+  const Stmt after = lowered("narrow_by_packs", narrow_by_packs, in_turn(16), in_turn(8));
+  EXPECT_EQ(count_in(after, "packuswb"), 1);
+  EXPECT_EQ(count_in(after, "saturating_cast"), 0);
+}
+
+TEST(Pass, RoundsEachRegisterOfFloatsByOneInstruction) {
+  const auto rounded = [](Type type) {
+    return store(strictify_float(nearest_integer(load(type, "row", dense(kX, 16)))));
+  };
+  const auto count = [&](const char* target, const char* name) {
+    return count_in(lowered("round_by_instruction", round_by_instruction, rounded(Float(32)),
+                            rounded(Float(64)), target),
+                    name);
+  };
+  EXPECT_EQ(count(kAvx512, "cvtps2dq"), 1);
+  EXPECT_EQ(count(kAvx2, "cvt.ps2dq"), 2);
+  EXPECT_EQ(count("x86-64-linux", "cvtps2dq"), 4);
+  EXPECT_EQ(count("arm-64-linux", "fcvtns"), 4);
+}
+
+TEST(Pass, AddsTheHalfOnlyWhereTheSumFits) {
+  const auto shifted = [](Type type) {
+    const Expr value = cast(UInt(32, 8), load(type, "row", dense(kX, 8)));
+    return store(rounding_shift_right(value, make_const(UInt(32, 8), 4)));
+  };
+  const Stmt after = lowered("round_shifts_unchecked", round_shifts_unchecked, shifted(UInt(16)),
+                             shifted(UInt(32)));
+  EXPECT_EQ(count_in(after, "rounding_shift_right"), 0);
+  EXPECT_EQ(count_in(after, "+ x8((uint32)8)"), 1);
+}
+
 TEST(Pass, KeepsAStrictProductFromItsSum) {
   const Expr a = load(Float(32), "a", kX), product = strict(a, Call::strict_mul, a);
   const Request request = [](const Lowering& lowering) { keep_products_apart(lowering, kX >> 31); };
@@ -69,6 +108,18 @@ TEST(Pass, WeighsTheBytesOfWordsInTwoMultiplyAdds) {
   const Stmt after = lowered("weigh_bytes_in_place", weigh_bytes_in_place, grey(150), grey(40000));
   EXPECT_EQ(count_in(after, "vector_reduce_add"), 2);
   EXPECT_EQ(count_in(after, "rounding_shift_right"), 0);
+}
+
+TEST(Pass, WeighsTheHalvesOfWordsInOneMultiplyAdd) {
+  const auto weighed = [](bool takes_both) {
+    const Expr words = load(UInt(32), "pixels", dense(kX, 8));
+    const auto times = [](const Expr& moved, int weight) {
+      return widening_mul(cast(Int(16, 8), moved), make_const(Int(16, 8), weight));
+    };
+    return store(times(words, 77) + times(takes_both ? words >> 16 : words, -150));
+  };
+  const Stmt after = lowered("weigh_bytes_in_place", weigh_bytes_in_place, weighed(true), weighed(false));
+  EXPECT_EQ(count_in(after, "vector_reduce_add"), 1);
 }
 
 TEST(Pass, LeavesAUsersFractionsChecked) {
