@@ -77,7 +77,8 @@ Image compare(const Image& a, const Second& b, const Expr& op) {
                                             : holds);
     };
     const auto at_most = [&](const Expr& low, const Expr& high) {
-      return mask_of(by_floats ? low < high || low == high : low <= high);  // A strict <= takes NaN.
+      return mask_of(by_floats ? low < high || low == high
+                               : low <= high);  // A strict <= takes NaN.
     };
     const Expr less = branch(is(chosen, Comparison::less), mask_of(x < y), at_most(x, y));
     const Expr more = branch(is(chosen, Comparison::greater), mask_of(y < x), at_most(y, x));

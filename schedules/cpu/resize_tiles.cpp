@@ -11,15 +11,18 @@ using namespace Halide;
 using Form = LineSums::Form;
 
 // A pixel's columns lie side by side, and so are one line.
-void sum_columns(Code& code, const ResampleJob& job, const Tile& tile, const LineSums& sums) {
+void sum_columns(Code& code, const ResampleJob& job, const Tile& tile, const LineSums& sums,
+                 const Expr& channels) {
   const int lanes = sums.lanes();
-  const Expr pixel = code.let(job.channels * (kColumnBytes / job.type.bytes()));
+  const Expr pixel = code.let(Internal::simplify(channels * (kColumnBytes / job.type.bytes())));
   const Expr origin = code.let(tile.column_of(job.channel(0), 0));
   const Array columns =
       tile.columns.from(ConciseCasts::i64(origin) * (kColumnBytes / job.type.bytes()));
   sums.in_form_for(job.how.across.taps, [&](Form form) {
     code.loop("column", tile.width, [&](const Expr& x) {
-      const WeightTable::Taps taps = sums.ready(form, tile.taps_of(x), job.how.across.taps);
+      WeightTable::Taps taps = sums.ready(form, tile.taps_of(x), job.how.across.taps);
+      // The tile has room past a window, and any integer there is harmless under a weight of 0.
+      if (form != LineSums::kAnyTaps && !job.type.is_float()) taps.count = form;
       code.loop("step", pixel / lanes, [&](const Expr& step) {
         const auto load = [&](const Expr& from) {
           return columns.load(ConciseCasts::i64(from) * pixel + step * lanes, lanes);
@@ -116,7 +119,10 @@ void resize_by_tiles(Code& code, const ResizeJob& job, const TileBlocking& block
   const ResampleJob& source = job.source;
   const LineSums sums(code, source.type, blocking.target);
   const auto finish = [&](const Tile& tile) {
-    sum_columns(code, source, tile, sums);
+    // One channel's line is so short that working out addresses would take most of the time.
+    code.when(
+        source.channels == 1, [&] { sum_columns(code, source, tile, sums, 1); },
+        [&] { sum_columns(code, source, tile, sums, source.channels); });
     transpose_lines(code, {tile.spare, kColumnBytes / source.type.bytes()},
                     {tile.columns, kTileColumns}, tile.width * source.channels, tile.rows,
                     sums.vector_bytes());

@@ -118,7 +118,8 @@ TEST(Pass, WeighsTheHalvesOfWordsInOneMultiplyAdd) {
     };
     return store(times(words, 77) + times(takes_both ? words >> 16 : words, -150));
   };
-  const Stmt after = lowered("weigh_bytes_in_place", weigh_bytes_in_place, weighed(true), weighed(false));
+  const Stmt after =
+      lowered("weigh_bytes_in_place", weigh_bytes_in_place, weighed(true), weighed(false));
   EXPECT_EQ(count_in(after, "vector_reduce_add"), 1);
 }
 
