@@ -3,7 +3,9 @@ find_path(SYLVITE_GOOGLETEST_SOURCE googlemock/CMakeLists.txt PATHS /usr/src/goo
 if(SYLVITE_GOOGLETEST_SOURCE)
   set(INSTALL_GTEST OFF)
   set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
+  set(CMAKE_DISABLE_FIND_PACKAGE_Python ON)  # Only its own tests need it, and the search takes seconds.
   add_subdirectory("${SYLVITE_GOOGLETEST_SOURCE}" googletest EXCLUDE_FROM_ALL SYSTEM)
+  unset(CMAKE_DISABLE_FIND_PACKAGE_Python)
   foreach(library IN ITEMS gtest gtest_main gmock)  # Optimizing these takes longer than it saves.
     target_compile_options(${library} PRIVATE -O0)
   endforeach()
