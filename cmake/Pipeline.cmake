@@ -130,8 +130,12 @@ function(sylvite_add_pipeline name)
   # The ops that it leaves to the library. From source, a family that is linked takes minutes to build, so
   # only those that the definition names are.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${arg_SOURCE}")
-  foreach(family IN ITEMS reduce integral pool resize preprocess)
-    file(STRINGS "${arg_SOURCE}" mentions REGEX ${family})
+  foreach(entry IN ITEMS reduce integral pool resize preprocess "convolve=Border::wrap" "filter_chains=equalize"
+                         "histogram=histogram|otsu_level"
+                         "filters=_blur|sobel|scharr|separable|erode|dilate|morphology|adaptive_threshold")
+    string(REGEX REPLACE "=.*" "" family "${entry}")
+    string(REGEX REPLACE ".*=" "" names "${entry}")
+    file(STRINGS "${arg_SOURCE}" mentions REGEX "${names}")
     get_target_property(is_built sylvite::${family} IMPORTED)
     if(is_built OR mentions)
       target_link_libraries(${name} PRIVATE sylvite::${family})

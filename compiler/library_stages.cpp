@@ -1,45 +1,12 @@
 // The ops that a pipeline leaves to the library's own kernels.
-#include "compiler/op_call.h"
+#include "compiler/library_call.h"
 #include "ops/frame.h"
+#include "ops/histogram_rules.h"
 #include "ops/preprocess_rules.h"
 #include "shells/types.h"
 
 namespace sylvite::pipeline {
 namespace {
-
-template <class Enum>
-std::string spelled(const char* type, Enum value) {
-  return type + std::string("::") + detail::word_for(value);
-}
-
-std::string spelled(const PerAxis& axes) {
-  std::string text;
-  for (int i = 0; i < axes.size(); ++i) text += (i > 0 ? ", " : "") + std::to_string(axes[i]);
-  return "{" + text + "}";
-}
-
-std::string spelled(const sylvite::Numbers& numbers) {
-  std::ostringstream text;
-  for (int i = 0; i < numbers.size(); ++i)
-    text << (i > 0 ? ", " : "") << std::hexfloat << numbers[i];
-  return "{" + text.str() + "}";
-}
-
-const char* spelled(bool flag) {
-  return flag ? "true" : "false";
-}
-
-// `measure` and `call` are C++; see runtime/ops/pipeline_steps.h.
-Image by_library(const OpCall& op, const Image& src, gen::Type type, const std::string& measure,
-                 const std::string& call, int channels = 0) {
-  Graph& graph = op.graph();
-  const int slot = graph.add_slot({"", detail::PipelineSlot::cut, gen::public_type(type),
-                                   channels > 0 ? channels : src.channels(), op.sized_like()},
-                                  "the result of " + op.origin().op, op.origin());
-  graph.slots[slot].measure = measure;
-  graph.library_calls.push_back({src, graph.load(slot), slot, call});
-  return graph.library_calls.back().result;
-}
 
 Image scanned(const char* op, const Image& src, Type type, const Where& where) {
   const OpCall call(op, where, "src", src, detail::kU8U16F32);
@@ -87,6 +54,31 @@ Image pool(const Image& src, const PoolOptions& options, Where where) {
                            ", " + std::to_string(options.zero_point) + "}";
   return by_library(call, src, call.stage().type(), "pooled_size(src, " + text + ")",
                     "pool_image(src, dst, " + text + ", context)");
+}
+
+Image histogram(const Image& src, const HistogramOptions& options, Where where) {
+  const OpCall call("histogram", where, "src", src, detail::kFourTypes);
+  const Result<detail::Bins> bins =
+      detail::bins_for("histogram", src.type(), {options.bins, options.low, options.high});
+  call.require(bins.status());
+  const auto [count, low, high] = bins.value();
+  return by_library(call, src, Halide::UInt(32), call.spelled({count, 1}),
+                    "histogram(src, dst, {" + std::to_string(count) + ", " + spelled(low) + ", " +
+                        spelled(high) + "}, context)");
+}
+
+Number otsu_level(const Image& src, Where where) {
+  const OpCall call("otsu_level", where, "src", src, {Type::u8, Type::u16});
+  call.require_one_channel();
+  const Image level = by_library(call, src, Halide::Float(64), call.spelled({1, 1}),
+                                 "otsu_level_into(src, dst, context)");
+  return Number(gen::dense_element(level.node()->stage.as<gen::Loaded>()->buffer, 0));
+}
+
+Image equalize(const Image& src, Where where) {
+  const OpCall call("equalize", where, "src", src, {Type::u8});
+  call.require_one_channel();
+  return by_library(call, src, call.stage().type(), "", "equalize(src, dst, context)");
 }
 
 Image resize(const Image& src, const Size& size, const ResizeOptions& options, Where where) {

@@ -126,11 +126,12 @@ std::string OpCall::spelled(const Size& size) const {
 // An undefined border may hold anything, and so is replicated.
 gen::BorderRule OpCall::border(Border border, const BorderValue& value) const {
   using Halide::Internal::make_bool;
-  require(detail::check_choice(origin_.op.c_str(), detail::kWindowBorders, border));
+  require(detail::check_choice(origin_.op.c_str(), "border", border));
   check_count("options.border_value", value.size(), 0);
   gen::BorderRule rule{make_bool(border == Border::constant),
                        make_bool(border == Border::replicate || border == Border::undefined),
-                       {}};
+                       {},
+                       make_bool(border == Border::reflect)};
   for (int channel = 0; channel < 4; ++channel)
     rule.value.push_back(Halide::Internal::make_const(
         stage().type(), detail::stored_as(src_.type(), value[channel])));

@@ -9,7 +9,7 @@ set(SYLVITE_HALIDE_LIBRARY \"${SYLVITE_HALIDE_LIBRARY}\" CACHE INTERNAL \"\")\n"
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
 file(GLOB base CONFIGURE_DEPENDS pipeline/*.cpp ../schedules/lowering/*.cpp)
-list(FILTER base EXCLUDE REGEX "/(byte_weights|instructions|products|rounding|thirds|written_nests|x86_packs).cpp$")  # Only fused passes use these.
+list(FILTER base EXCLUDE REGEX "/(byte_weights|instructions|products|rounding|thirds|window_filter|written_nests|x86_packs).cpp$")  # Only fused passes use these.
 add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL ${base} ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC .. ../runtime ../runtime/include "${SYLVITE_KERNEL_DIR}")
@@ -80,6 +80,7 @@ set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fu
            schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding
            schedules/lowering/x86_packs)
 set(resize_on_cpu line_sums preprocess_tiles resample_tiles resize_tiles row_writes sparse_windows transposes x86_channels)
+set(filters generators/pipeline/window_filter ${ops}/box_blur ${ops}/order_filters ${ops}/weighted)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 
 sylvite_shell(shells/statistics USES ${statistics} ${fold} SCHEDULES fold_schedule)
@@ -102,6 +103,11 @@ sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled
               SCHEDULES stencil_schedule tiles tiled_convolve)
 sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tiling/bordered ${fast}/convolve/direct
               SCHEDULES direct_convolve_schedule)
+sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
+              schedules/fused/filter_lines schedules/fused/scalar_strips schedules/lowering/instructions
+              schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
+              SCHEDULES filter_schedule ON_CPU row_writes vector_strips)
+sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
 sylvite_shell(shells/reorder USES ${nests}/reorder_nest SCHEDULES reorder_schedule)
 
@@ -112,7 +118,7 @@ list(REMOVE_ITEM compiler compiler/shell)
 add_library(sylvite_compiler STATIC EXCLUDE_FROM_ALL)
 _sylvite_uses_halide(sylvite_compiler)
 _sylvite_link_sources(sylvite_compiler ${compiler} ${pointwise} ${statistics} ${remap} ${warp} ${baked_taps} ${ops}/mapping
-                      ${ops}/yuv ${fused} runtime/core/checks runtime/core/cores runtime/ops/descriptor runtime/ops/pointwise_rules
+                      ${ops}/yuv ${filters} ${fused} runtime/ops/filter_rules runtime/core/checks runtime/core/cores runtime/ops/descriptor runtime/ops/pointwise_rules
                       runtime/ops/frame runtime/ops/preprocess_rules runtime/ops/warp_rules)
 foreach(device IN ITEMS cpu cuda)
   add_library(sylvite_compiler_${device} STATIC EXCLUDE_FROM_ALL ../compiler/shell.cpp)

@@ -47,7 +47,7 @@ sylvite_arguments(division
   "float grid" "uint32_t multiplier" "uint32_t shift")
 sylvite_arguments(convolve
   "Buffer<void,2> src" "Buffer<void,2> taps" "int width" "int channels 1 4" "int taps_width 1 31"
-  "int taps_height 1 31" "bool constant_border" "bool replicate" "float[4] border"
+  "int taps_height 1 31" "bool constant_border" "bool replicate" "bool repeats_edge" "bool wraps" "float[4] border"
   "int across_start" "int start" "int total" "division division" "Buffer<void,2> dst")
 
 # See generators/pipeline/windows.h.
@@ -100,3 +100,16 @@ sylvite_arguments(preprocess
   "int chroma_step 1 4" "int[3] offsets" "bool is_yuv" "bool is_bt709" "bool is_full_range"
   "bool makes_blue_first" "float[3] gain" "float[3] bias" "float[3] pad_value" "int channels 1 3"
   "bool is_planar" "int width" "int height" "Buffer<uint8_t,2> dst")
+
+# See schedules/fused/strip.h, and for `table` runtime/ops/filter_call.h. `pitch` is in bytes.
+sylvite_arguments(filter
+  "uint64_t address" "int pitch" "int width" "int height" "int channels 1 4" "int border" "float[4] border_value"
+  "int rows_length" "int rows_anchor" "int columns_length" "int columns_anchor" "Buffer<uint8_t,2> table" "int cells"
+  "int result" "int flips" "int[3] division" "bool keeps_rows_whole" "int output_width" "int output_height"
+  "Buffer<uint8_t,2> dst")
+
+# See generators/ops/histogram.h.
+sylvite_arguments(histogram
+  "uint64_t address" "int pitch" "uint64_t mask_address" "int mask_pitch" "int width" "int height" "int channels 1 4"
+  "int bins" "double low" "double high" "double scale" "int shift" "Buffer<uint8_t,2> dst")
+sylvite_arguments(levels "Buffer<uint8_t,2> counts" "int bins" "Buffer<uint8_t,2> dst")

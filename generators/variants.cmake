@@ -99,7 +99,7 @@ sylvite_axis(form full full16 separable separable16 separable16_along bytes)
 sylvite_generator(convolve SCHEDULE stencil ARGUMENTS convolve)
 sylvite_generator(direct_convolve SCHEDULE direct_convolve ARGUMENTS convolve)
 sylvite_kernel(convolve FAMILY convolve GENERATOR convolve TYPES u8 u16 s16 f32
-               VARY to_s16 EXCEPT ?16_to_s16 f32_to_s16)
+               VARY to_s16 EXCEPT s16_to_s16 f32_to_s16)
 sylvite_kernel(convolve_tiled FAMILY convolve GENERATOR convolve PARAMS tiled=true TYPES u8 u16 s16
                VARY to_s16 form EXCEPT ?16_to_s16* ?16_*16* ?16_bytes
                CPU_ONLY *_full *full16 *separable16* DOT_ONLY *_bytes)
@@ -171,3 +171,30 @@ sylvite_ops(preprocess preprocess)
 sylvite_generator(preprocess SCHEDULE resample ARGUMENTS preprocess)
 sylvite_kernel(preprocess FAMILY preprocess GENERATOR preprocess TYPES u8 VARY result=u8,s8,f16,f32 tiles
                CPU_ONLY *_tiles BASELINE_ONLY u8_?8 u8_f??)
+
+# A CPU takes `vectors` unless its rows are very short. runtime/ops/filter_rules.h explains the forms.
+sylvite_ops(convolve laplacian)
+sylvite_ops(filters gaussian_blur box_blur sobel scharr convolve_separable erode dilate median_blur)
+sylvite_axis(lanes elements vectors)
+sylvite_axis(taps_form smooth16 smooth24 signed16 real wide)
+sylvite_generator(filter SCHEDULE filter ARGUMENTS filter)
+set(filter GENERATOR filter CPU_ONLY *_vectors BASELINE_ONLY *_elements)
+sylvite_kernel(convolve_real FAMILY convolve ${filter} PARAMS op=listed TYPES ${four} VARY taps_form=real,wide lanes)
+list(APPEND filter FAMILY filters)
+sylvite_kernel(separable ${filter} PARAMS op=separable TYPES ${four} VARY taps_form lanes EXCEPT ?16_s* f32_s*)
+sylvite_kernel(box ${filter} PARAMS op=box TYPES u8 u16 f32 ALIAS s16=box_u16 VARY wide lanes EXCEPT u8_wide* f32_wide*)
+sylvite_kernel(mean_down ${filter} PARAMS op=mean_down TYPES f32 VARY lanes)
+foreach(op IN ITEMS least least_down least_listed)
+  sylvite_kernel(${op} ${filter} PARAMS op=${op} TYPES u8 u16 f32 ALIAS s16=${op}_u16 VARY lanes)
+endforeach()
+sylvite_kernel(median ${filter} PARAMS op=median TYPES u8 u16 f32 ALIAS s16=median_u16 VARY side=3,5 lanes)
+
+sylvite_ops(histogram histogram otsu_level)
+sylvite_generator(histogram SCHEDULE histogram ARGUMENTS histogram)
+sylvite_generator(levels SHELL histogram SCHEDULE histogram ARGUMENTS levels)
+sylvite_kernel(histogram FAMILY histogram GENERATOR histogram TYPES ${four})
+sylvite_kernel(levels FAMILY histogram GENERATOR levels TYPES u8 ALIAS u16=levels_u8 VARY otsu BASELINE_ONLY *)
+
+# These are chains of others.
+sylvite_ops(filter_chains morphology adaptive_threshold equalize)
+sylvite_kernel(above_mean FAMILY filter_chains GENERATOR pointwise PARAMS op=above_mean TYPES ${four})

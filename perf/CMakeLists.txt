@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_library(sylvite_cases OBJECT
-  case.cpp convolve_cases.cpp frame_cases.cpp geometry_cases.cpp inputs.cpp measure.cpp peers/peers.cpp
+  case.cpp convolve_cases.cpp filter_cases.cpp frame_cases.cpp geometry_cases.cpp inputs.cpp measure.cpp peers/peers.cpp
   pointwise_cases.cpp pool_cases.cpp reduction_cases.cpp remap_cases.cpp resize_cases.cpp statistics_cases.cpp sweep.cpp)
 target_include_directories(sylvite_cases PUBLIC .)
 target_link_libraries(sylvite_cases PUBLIC sylvite_test_support)
@@ -21,7 +21,8 @@ target_link_libraries(sylvite_perf_common PUBLIC sylvite_cases "${SYLVITE_BENCHM
 
 include(../examples/pipelines.cmake)
 add_library(sylvite_pipeline_cases OBJECT pipeline_cases.cpp)
-target_link_libraries(sylvite_pipeline_cases PUBLIC sylvite_cases motion flat_field focus undistort demosaic)
+target_link_libraries(sylvite_pipeline_cases PUBLIC sylvite_cases motion flat_field focus undistort demosaic
+                      defects edges unsharp harris)
 
 function(sylvite_perf_program name kernels)
   add_executable(${name} ${ARGN})

@@ -74,7 +74,7 @@ std::vector<Case> image_cases(test::Shape size, Breadth breadth) {
   std::vector<Case> cases;
   for (const auto family : {statistics_cases, reduce_cases, normalize_cases, integral_cases,
                             remap_cases, convolve_cases, pointwise_cases, resize_cases,
-                            geometry_cases, colour_cases, preprocess_cases}) {
+                            geometry_cases, colour_cases, preprocess_cases, filter_cases}) {
     for (Case& one : family(size, breadth)) cases.push_back(std::move(one));
   }
   return cases;

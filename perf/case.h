@@ -83,6 +83,7 @@ std::vector<Case> resize_cases(test::Shape size, Breadth breadth);
 std::vector<Case> geometry_cases(test::Shape size, Breadth breadth);
 std::vector<Case> colour_cases(test::Shape size, Breadth breadth);
 std::vector<Case> preprocess_cases(test::Shape size, Breadth breadth);
+std::vector<Case> filter_cases(test::Shape size, Breadth breadth);
 // Those of all the families above.
 std::vector<Case> image_cases(test::Shape size, Breadth breadth);
 std::vector<Case> baked_cases(test::Shape size);

@@ -69,6 +69,7 @@ const test::Pixels& Input::pixels(int seed) const {
   const auto make = [&] {
     std::mt19937 generator(seed);
     if (content == Content::photograph) return photograph(type, shape, generator);
+    if (content == Content::flat) return test::Pixels::filled(type, shape, 77);
     test::Pixels random = test::Pixels::random(type, shape, generator);
     if (content == Content::random) return random;
     return test::Pixels::from(type, shape, [&](int64_t i) { return std::max(random[i], 1.0); });

@@ -14,7 +14,8 @@ const test::Pixels& remembered(const std::string& name, test::Shape shape,
 enum class Content {
   random,
   unsaturated,  // Random pixels soon reach both ends of their type, where a search may stop.
-  photograph,   // Shading, edges and a little noise, which stay short of those ends.
+  flat,
+  photograph,  // Shading, edges and a little noise, which stay short of those ends.
 };
 
 // The image that a case works on.

@@ -1,13 +1,18 @@
 // The pipelines of examples/pipelines/. Each also races the library's own calls, one after another.
+#include <sylvite/custom/defects.h>
 #include <sylvite/custom/demosaic.h>
+#include <sylvite/custom/edges.h>
 #include <sylvite/custom/flat_field.h>
 #include <sylvite/custom/focus.h>
+#include <sylvite/custom/harris.h>
 #include <sylvite/custom/motion.h>
 #include <sylvite/custom/undistort.h>
+#include <sylvite/custom/unsharp.h>
 
 #include "peers/agreement.h"
 #include "peers/peers.h"
 #include "support/placed_image.h"
+#include "support/unfused_filters.h"
 
 namespace sylvite::perf {
 namespace {
@@ -114,6 +119,63 @@ void undistort(Workload& workload, Shape size) {
   add_peers(workload, PipelineCall{"undistort", {frame, map_x, map_y}, smooth});
 }
 
+void add_unfused(Workload& workload, const ImageView& ours, const ImageView& theirs,
+                 const test::Calls& calls) {
+  add_unfused(workload, ours, theirs, [=](const Context& context) {
+    for (const auto& call : calls) require(call(context));
+  });
+}
+
+test::NewImage new_images(Workload& workload, Shape size) {
+  return [&workload, size](Type type, int channels) {
+    return workload.allocate(type, {size.width, size.height, channels});
+  };
+}
+
+void defects(Workload& workload, Shape size) {
+  constexpr double kDefect = 1500;
+  const ImageView frame = workload.add_input(photograph(Type::u16, size)),
+                  golden = workload.add_input(photograph(Type::u16, size), 1);
+  const MutableImageView marks = workload.add_output(Type::u8, size),
+                         theirs = workload.allocate_like(marks), area = add_values(workload, 1);
+  workload.call = [=](const Context& context) {
+    require(custom::defects(frame, golden, kDefect, marks, area, context));
+  };
+  add_unfused(
+      workload, marks, theirs,
+      test::unfused_defects(frame, golden, kDefect, theirs, area, new_images(workload, size)));
+  add_peers(workload, PipelineCall{"defects", {frame, golden}, marks, kDefect});
+}
+
+void edges(Workload& workload, Shape size) {
+  const ImageView frame = workload.add_input(photograph(Type::u8, size, 3));
+  const MutableImageView strength = workload.add_output(Type::u8, size),
+                         theirs = workload.allocate_like(strength);
+  workload.call = [=](const Context& context) { require(custom::edges(frame, strength, context)); };
+  add_unfused(workload, strength, theirs,
+              test::unfused_edges(frame, theirs, new_images(workload, size)));
+  add_peers(workload, PipelineCall{"edges", {frame}, strength});
+}
+
+void unsharp(Workload& workload, Shape size) {
+  const ImageView frame = workload.add_input(photograph(Type::u8, size, 3));
+  const MutableImageView sharp = workload.add_output(Type::u8, {size.width, size.height, 3}),
+                         theirs = workload.allocate_like(sharp);
+  workload.call = [=](const Context& context) { require(custom::unsharp(frame, sharp, context)); };
+  add_unfused(workload, sharp, theirs, test::unfused_unsharp(frame, theirs));
+  add_peers(workload, PipelineCall{"unsharp", {frame}, sharp});
+}
+
+void harris(Workload& workload, Shape size) {
+  const ImageView gray = workload.add_input(photograph(Type::u8, size));
+  const MutableImageView response = workload.add_output(Type::f32, size),
+                         theirs = workload.allocate_like(response);
+  workload.call = [=](const Context& context) { require(custom::harris(gray, response, context)); };
+  add_unfused(workload, response, theirs,
+              test::unfused_harris(gray, theirs, new_images(workload, size)));
+  add_peers(workload, PipelineCall{"harris", {gray}, response});
+}
+
 // The library has no calls that make it.
 void demosaic(Workload& workload, Shape size) {
   const ImageView raw = workload.add_input(photograph(Type::u8, size));
@@ -130,6 +192,10 @@ std::vector<Case> pipeline_cases(Shape size) {
                                       {"flat_field", flat_field},
                                       {"focus", focus},
                                       {"undistort", undistort},
+                                      {"defects", defects},
+                                      {"edges", edges},
+                                      {"unsharp", unsharp},
+                                      {"harris", harris},
                                       {"demosaic", demosaic}}) {
     cases.push_back({"pipeline", name + ("/" + name_of(size)),
                      [size, fill = prepare](Workload& workload) { fill(workload, size); },

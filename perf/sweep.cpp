@@ -67,7 +67,8 @@ Case drawn_case(uint32_t seed, int index) {
                                                {14, draw_resize},
                                                {9, draw_geometry},
                                                {4, draw_colour},
-                                               {5, draw_preprocess}})(dice);
+                                               {5, draw_preprocess},
+                                               {22, draw_filter}})(dice);
   drawn.repeat = "--sweep --seed " + std::to_string(seed) + " --call " + std::to_string(index);
   // Two draws may be alike, but each has a row of its own.
   drawn.name.insert(drawn.name.rfind('/'), "/call" + std::to_string(index));

@@ -22,6 +22,7 @@ Case draw_resize(test::Dice& dice);
 Case draw_geometry(test::Dice& dice);
 Case draw_colour(test::Dice& dice);
 Case draw_preprocess(test::Dice& dice);
+Case draw_filter(test::Dice& dice);
 Case draw_image_pool(test::Dice& dice);
 Case draw_layer_pool(test::Dice& dice);
 

@@ -1,7 +1,8 @@
 include(../cmake/Kernels.cmake)
 include(../cmake/CustomKernel.cmake)
 include(../cmake/Pipeline.cmake)
-sylvite_add_catalog(stats reduce normalize integral remap convolve pool pointwise geometry resize colour preprocess)
+sylvite_add_catalog(stats reduce normalize integral remap convolve pool pointwise geometry resize colour preprocess
+                    filters histogram filter_chains)
 
 find_package(Threads REQUIRED)
 
@@ -27,7 +28,10 @@ sylvite_library(core
   core/checks.cpp core/cores.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
   core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/capture.cpp cuda/device_scope.cpp cuda/driver.cpp
   cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp
-  ops/descriptor.cpp ops/frame.cpp ops/pipeline_call.cpp ops/pipeline_slots.cpp ops/pointwise_rules.cpp)
+  ops/descriptor.cpp ops/filter_call.cpp ops/filter_rules.cpp ops/frame.cpp ops/pipeline_call.cpp
+  ops/pipeline_slots.cpp ops/pointwise_rules.cpp ops/workspace.cpp)
+# Or Arm would round taps differently.
+set_source_files_properties(ops/filter_rules.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 target_link_libraries(sylvite_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(sylvite INTERFACE)
@@ -51,13 +55,18 @@ target_link_libraries(sylvite_normalize PRIVATE sylvite_stats)
 sylvite_family(integral ops/scan.cpp)
 sylvite_family(remap ops/warp_call.cpp ops/warp_rules.cpp)
 sylvite_family(convolve ops/convolve_call.cpp ops/convolve_taps.cpp)
-sylvite_family(pool ops/pool_geometry.cpp paths/pool_paths.cpp)
+sylvite_family(filters ops/extreme_call.cpp)
+sylvite_family(pool ops/pool_by_filter.cpp ops/pool_geometry.cpp paths/pool_paths.cpp)
+target_link_libraries(sylvite_pool PRIVATE sylvite_filters)
 sylvite_family(pointwise ops/pointwise_call.cpp)
 sylvite_family(geometry ops/move_call.cpp)
 target_link_libraries(sylvite_geometry PRIVATE sylvite_remap)
 sylvite_family(resize)
 sylvite_family(colour)
 sylvite_family(preprocess ops/preprocess_rules.cpp)
+sylvite_family(histogram ops/histogram_call.cpp)
+sylvite_family(filter_chains)
+target_link_libraries(sylvite_filter_chains PRIVATE sylvite_filters sylvite_histogram sylvite_pointwise)
 
 if(SYLVITE_BUILD_PYTHON)
   add_subdirectory(python)

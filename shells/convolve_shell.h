@@ -46,7 +46,11 @@ class ConvolveShell : public Shell<Derived, ConvolveInputs> {
     const DivisionInputs& by = in.division;
     const Filter filter{{in.taps_width, in.taps_height, kMaxWindowSide},
                         taps_in(in.taps),
-                        {in.constant_border, in.replicate, {in.border.begin(), in.border.end()}},
+                        {in.constant_border,
+                         in.replicate,
+                         {in.border.begin(), in.border.end()},
+                         in.repeats_edge,
+                         in.wraps},
                         {by.scale, by.nearest, by.in_float, by.by_shift, by.inverse, by.grid,
                          by.multiplier, by.shift, by.is_unsigned},
                         in.dst.type()};

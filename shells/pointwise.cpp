@@ -69,6 +69,7 @@ class PointwiseShell : public Shell<PointwiseShell, PointwiseInputs> {
         {"in_range", [&] { return in_range(a, numbers(0), numbers(1)); }},
         {"select", [&] { return select_by(image_in(in.mask), a, b); }},
         {"threshold", [&] { return threshold(a, numbers(0)[0], choice, numbers(1)); }},
+        {"above_mean", [&] { return above_mean(a, b.image, numbers(0)[0], choice != 0); }},
         {"convert", [&] { return convert(a, halide_type(result), numbers(0), numbers(1)); }},
         {"lookup", [&] { return lookup(a, in.b); }},
         {"magnitude", [&] { return magnitude(a, b.image, choice, halide_type(result)); }},

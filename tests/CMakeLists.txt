@@ -17,14 +17,16 @@ find_package(CLI11 REQUIRED)
 find_path(SYLVITE_XTENSOR_INCLUDE_DIR xtensor/xnpy.hpp REQUIRED)
 
 add_library(sylvite_references STATIC
-  reference/convolve.cpp reference/frames.cpp reference/geometry.cpp reference/integral.cpp reference/normalize.cpp
+  reference/convolve.cpp reference/filters.cpp reference/frames.cpp reference/geometry.cpp reference/histogram.cpp
+  reference/integral.cpp reference/normalize.cpp
   reference/pointwise.cpp reference/pool.cpp reference/reduce.cpp reference/remap.cpp reference/resize.cpp
   reference/statistics.cpp)
 target_link_libraries(sylvite_references PUBLIC sylvite_test_support)
 
 add_library(sylvite_property STATIC
   property/dice.cpp property/filter_trials.cpp property/frame_trials.cpp property/geometry_trials.cpp
-  property/pointwise_trials.cpp property/reduction_trials.cpp property/run.cpp property/tensor_trials.cpp property/trial.cpp)
+  property/pointwise_trials.cpp property/reduction_trials.cpp property/run.cpp property/tensor_trials.cpp property/trial.cpp
+  property/window_trials.cpp)
 target_link_libraries(sylvite_property PUBLIC sylvite_references)
 target_compile_options(sylvite_property PRIVATE -O1)
 
@@ -37,7 +39,7 @@ function(sylvite_test_program name)
 endfunction()
 
 sylvite_test_program(sylvite_tests
-  main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp fast_paths_test.cpp float_mode_test.cpp
+  main.cpp convolve_test.cpp cuda_test.cpp every_refusal_test.cpp fast_paths_test.cpp filters_test.cpp float_mode_test.cpp
   frames_test.cpp geometry_test.cpp image_test.cpp integral_test.cpp large_test.cpp normalize_test.cpp pointwise_test.cpp
   pool_arguments_test.cpp pool_test.cpp property_test.cpp
   reduce_test.cpp refusals_test.cpp remap_test.cpp statistics_edges_test.cpp statistics_test.cpp
@@ -49,7 +51,8 @@ add_test(NAME kernels COMMAND sylvite_tests --gtest_brief=1)
 sylvite_test_program(sylvite_conformance
   conformance/case.cpp conformance/filters.cpp conformance/frames.cpp conformance/geometry.cpp
   conformance/main.cpp conformance/npy.cpp
-  conformance/pointwise.cpp conformance/pool.cpp conformance/reductions.cpp conformance/statistics.cpp)
+  conformance/pointwise.cpp conformance/pool.cpp conformance/reductions.cpp conformance/statistics.cpp
+  conformance/windows.cpp)
 target_include_directories(sylvite_conformance SYSTEM PRIVATE "${SYLVITE_XTENSOR_INCLUDE_DIR}")
 target_link_libraries(sylvite_conformance PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 
@@ -78,6 +81,7 @@ function(sylvite_example_test name expected)
 endfunction()
 
 sylvite_example_test(edges "^the steepest slope is 400, in column 199\n")
+sylvite_example_test(inspect_scan "^reject: [12][0-9][0-9] pixels of 40000 rows")
 sylvite_example_test(opencv_step "^the two differ by at most 0\n")
 sylvite_example_test(own_threads "^the sum is 6220800, from [1-9][0-9]* tasks")
 sylvite_example_test(pyramid "^51x128x167: -1000 to 40\n.*\n1x1x1: ")

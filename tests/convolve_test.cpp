@@ -241,7 +241,7 @@ class ConvolveArguments : public testing::Test {
 };
 
 TEST_F(ConvolveArguments, BadTapsAndOptionsAreRefused) {
-  EXPECT_TRUE(invalid(with(Pixels(Type::f32, {3, 3})), "taps is f32"));
+  EXPECT_TRUE(invalid(with(Pixels(Type::f16, {3, 3})), "taps is f16"));
   EXPECT_TRUE(unsupported(with(Pixels(Type::s16, {32, 3})), "taps is 32x3"));
   EXPECT_TRUE(unsupported(with(Pixels(Type::s16, {0, 3})), "taps is 0x3"));
   EXPECT_TRUE(invalid(with(Pixels::filled(Type::s16, {31, 31}, 8764)), "leaves 32 bits"));

@@ -190,7 +190,7 @@ TEST_F(RecordedCuda, AfterAWarmUpACallOnlyLaunchesOnItsStream) {
     EXPECT_TRUE(launches >= 1 && launches <= op.most_launches) << launches;
     EXPECT_EQ(record.launch_streams, std::vector<void*>(launches, stream.get()));
     EXPECT_EQ(record.allocations + record.copies + record.waits + record.module_loads, 0);
-    EXPECT_EQ(record.uploads, op.name == "convolve" ? 1 : 0);
+    EXPECT_EQ(record.uploads, op.uploads);
   }
 }
 

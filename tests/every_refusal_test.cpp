@@ -77,6 +77,24 @@ std::map<std::string, Caller> callers() {
        [](Views& v) {
          return preprocess(v["src"], planes(v["dst"]), {PixelFormat::gray, PreprocessOrder::gray});
        }},
+      {"gaussian_blur", [](Views& v) { return gaussian_blur(v["src"], v["dst"], {3}); }},
+      {"box_blur", [](Views& v) { return box_blur(v["src"], v["dst"], {3}); }},
+      {"sobel", [](Views& v) { return sobel(v["src"], v["dst"], {1}); }},
+      {"scharr", [](Views& v) { return scharr(v["src"], v["dst"], {1}); }},
+      {"laplacian", [](Views& v) { return laplacian(v["src"], v["dst"]); }},
+      {"convolve_separable",
+       [](Views& v) {
+         return convolve_separable(v["src"], v["row_taps"], v["column_taps"], v["dst"]);
+       }},
+      {"erode", [](Views& v) { return erode(v["src"], v["dst"], {0, v["element"]}); }},
+      {"dilate", [](Views& v) { return dilate(v["src"], v["dst"], {0, v["element"]}); }},
+      {"morphology",
+       [](Views& v) { return morphology(v["src"], v["dst"], {{}, 0, v["element"]}); }},
+      {"median_blur", [](Views& v) { return median_blur(v["src"], v["dst"]); }},
+      {"adaptive_threshold", [](Views& v) { return adaptive_threshold(v["src"], v["dst"], {3}); }},
+      {"histogram", [](Views& v) { return histogram(v["src"], v["dst"], {32, 0, 9, v["mask"]}); }},
+      {"otsu_level", [](Views& v) { return otsu_level_into(v["src"], v["out"]); }},
+      {"equalize", [](Views& v) { return equalize(v["src"], v["dst"]); }},
       {"Resize::run",
        [=](Views& v) { return Resize::plan(planned, 8, 4).value().run(v["src"], v["dst"]); }},
       {"Remap::run",
@@ -120,6 +138,8 @@ Parameter input_for(const OpDescriptor& op, const Input& input, Type source) {
   if (input.role == Input::table)
     return {input.name, Type::u8, {source == Type::u16 ? 65536 : 256, 1}};
   if (input.role == Input::mask) return {input.name, Type::u8, kSize};
+  if (input.role == Input::element) return {input.name, Type::u8, kSize};
+  if (input.role == Input::line_of_taps) return {input.name, Type::f32, {5, 1}};
   if (input.role == Input::map) return {input.name, Type::f32, kSize};
   if (input.role == Input::taps)
     return {input.name, is_float(source) ? Type::f32 : Type::s16, {3, 3}};
@@ -132,6 +152,7 @@ Parameter output_for(const OpDescriptor& op, Type source) {
                     : output.types.has(Type::u8) ? Type::u8
                                                  : Type::f64;
   if (output.shape == Output::values) return {"out", type, {output.value_count, 1}};
+  if (output.shape == Output::counts) return {"dst", Type::u32, kSize};
   if (output.shape == Output::transposed) return {"dst", type, {kSize.height, kSize.width}};
   if (output.shape == Output::colours) return {"dst", type, kColours};
   if (output.shape == Output::frame) return {"dst", type, kNv12};
@@ -243,12 +264,13 @@ TEST_F(EveryRefusal, OfAViewThatDoesNotMatchTheSource) {
   for (const Op& op : every_op()) {
     for (const Parameter& parameter : op.parameters) {
       if (parameter.name == op.parameters.front().name) continue;
-      expect_layout_refused(op, parameter, kInvalid,
-                            parameter.name == "taps" ? "host memory" : "CUDA device 1",
+      const bool is_window =
+          parameter.name.find("taps") != std::string::npos || parameter.name == "element";
+      expect_layout_refused(op, parameter, kInvalid, is_window ? "host memory" : "CUDA device 1",
                             [](ImageLayout& l) { l.device = Device::cuda(1); });
       const Output output = op.described != nullptr ? op.described->output : Output();
-      const bool chooses_type =
-          parameter.name == "dst" && (!output.types.empty() || !output.types_for_u8.empty());
+      const bool chooses_type = parameter.name == "dst" && output.shape != Output::counts &&
+                                (!output.types.empty() || !output.types_for_u8.empty());
       const Type wrong = output.types.has(Type::s8) ? Type::u32 : Type::s8;
       expect_refused(op, parameter,
                      chooses_type || parameter.name == "table" || output.shape == Output::frame
@@ -258,8 +280,7 @@ TEST_F(EveryRefusal, OfAViewThatDoesNotMatchTheSource) {
                        return MutableImageView(view.data(), wrong,
                                                {view.width(), view.height(), view.channels()});
                      });
-      if (parameter.name != "taps" && output.shape != Output::any_size &&
-          output.shape != Output::items)
+      if (!is_window && output.shape != Output::any_size && output.shape != Output::items)
         expect_layout_refused(op, parameter, kInvalid, "",
                               [](ImageLayout& l) { l.height = l.height + 1; });
     }
@@ -271,7 +292,7 @@ TEST_F(EveryRefusal, OfJustTheTypesThatTheDescriptorLeavesOut) {
     for (const Type source : detail::kAllTypes) {
       SCOPED_TRACE(std::string(described->name) + " of " + name(source));
       const Op op = op_for(*described, source);
-      std::vector<double> memory(kMemory);
+      std::vector<double> memory(kMemory, 1.5);
       Views views = views_in(memory, op);
       const std::string cause = op.parameters.front().name + " is " + name(source) + "; it must be";
       if (!described->types.has(source)) {

@@ -35,6 +35,7 @@ Names paths_of(const Backend& backend) {
   add(detail::kReducePaths);
   add(detail::kRemapPaths);
   add(detail::kConvolvePaths);
+  add(detail::kPoolFilterPaths);
   add(detail::kPoolPaths);
   add(detail::kMovePaths);
   names.insert(detail::kResizeTiles);

@@ -157,9 +157,6 @@ TEST(GeometryArguments, AreRefusedByName) {
   EXPECT_TRUE(invalid(rotate(src, dst, {90}), "dst is 4x3"));
   EXPECT_TRUE(invalid(pad(src, dst, {0, 0, -1, 1}), "options.left is -1"));
   EXPECT_TRUE(invalid(flip(dst, dst, {true}), "dst overlaps src"));
-  EXPECT_TRUE(invalid(convolve(src, Pixels(Type::s16, {1, 1}).view(), dst,
-                               {1, Rounding::toward_zero, Border::wrap}),
-                      "options.border"));
 }
 
 }  // namespace

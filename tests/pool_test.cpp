@@ -91,6 +91,7 @@ class Pooling : public DeviceTest {
     for (const int channels : {15, 16, 35})
       check_one(TensorShape(1, channels, 4, 5, 4), kLast, windows(3, 2, 1));
     check_one(TensorShape(1, 515, 2, 4), kLast, windows({2, 4}, 1));
+    check_one(TensorShape(1, 2, 12, 45), kLast, windows({9, 3}, 1, {4, 1}));
     check_one(TensorShape(1, 2, 2, 1100), kLast, windows({2, 1050}, 25));
   }
 };
@@ -157,6 +158,21 @@ TEST_P(Pooling, TensorsOfManyTilesAndTasks) {
   check_random({1, 1, 5000, 2}, kFirst, windows(2, 1), Placement::pitched);
   check_random({1, 64, 5, 14, 9}, kLast, windows(3, 2, 1));
   check_random({0, 3, 4, 4}, kFirst, windows(2, 2));
+}
+
+// These take the filters' kernels, where a window need not be centred, nor the output whole.
+TEST_P(Pooling, ImagesAtStrideOne) {
+  for (int round = 0; round < 40; ++round) {
+    const int rows = random_int(0, 8) * 2 + (round % 5 == 0 ? 2 : 1),
+              columns = random_int(0, 8) * 2 + 1;
+    const int above = random_int(0, rows - 1), before = random_int(0, columns - 1);
+    PoolOptions options = windows({rows, columns}, 1, {above, before});
+    options.pad_after = {random_int(0, rows - 1 - above), round % 2 * (columns - 1 - before)};
+    check_random({1, random_int(1, 4), random_int(18, 24), random_int(80, 150)}, kLast, options,
+                 kPlacements[round % 3]);
+  }
+  if (!device().is_cuda())
+    check_random({1, 2, 36, 4000}, kFirst, windows({1, 3}, 1), Placement::region);
 }
 
 // Long enough to overflow an i32 sum of 16-bit values, and to drift in one chain of f32.

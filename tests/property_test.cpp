@@ -9,11 +9,24 @@
 namespace sylvite::test {
 namespace {
 
-constexpr int kRoundsForWeight = 110;  // About 6000 calls in all.
+constexpr int kRoundsForWeight = 110;  // About 7500 calls in all.
 
 // Of the ops that are neither pointwise nor in a release.
 const std::map<std::string, uint64_t> kHashes = {
+    {"adaptive_threshold", 0xace864125f0e20f3},
+    {"box_blur", 0xb59aa2596029dfff},
+    {"convolve of any kind", 0xc679e0a38a11ce63},
+    {"convolve_separable", 0xd065f0a7bd2b6cf5},
+    {"dilate", 0x19333decd2d94af4},
+    {"equalize", 0x35cc507391e5ef70},
+    {"erode", 0xb5ce29645f4614b6},
     {"flip", 0x28f840d0081a962f},
+    {"gaussian_blur", 0x7f75ffa2854e5710},
+    {"histogram", 0x58a93916bf1abe7b},
+    {"laplacian", 0xeb9c3db734106f78},
+    {"median_blur", 0xe82fb059fe52dc59},
+    {"morphology", 0xf23ffd3c4c76ef18},
+    {"otsu_level", 0x95b2515872dc5762},
     {"pad", 0xcb468277c1a8fbf0},
     {"preprocess", 0x84d0dccdae7505c5},
     {"remap of any kind", 0x7d2ac389cbf4db18},
@@ -21,6 +34,8 @@ const std::map<std::string, uint64_t> kHashes = {
     {"resize", 0x94a5f93b8a4e8410},
     {"rgb_to_yuv", 0x0d0add30847c6bb3},
     {"rotate", 0x359ee5340b015bdf},
+    {"scharr", 0x1074c8c73929986f},
+    {"sobel", 0xce131b6951036221},
     {"transpose", 0x0afff01aab0fc897},
     {"warp_affine", 0x43f537672abd234d},
     {"warp_perspective", 0x82cb4e244ec9e39a},

@@ -135,6 +135,22 @@ Image threshold(const Image& src, const Expr& level, const Expr& kind, const Rea
                    {formula, {bound, above.most, all_if(is_swapped), all_if(!is_binary)}});
 }
 
+Image above_mean(const Image& src, const Image& mean, const Expr& offset, const Expr& inverted) {
+  const Type type = src.type(), wide = type.is_float() ? Float(64) : Int(2 * type.bits());
+  const Expr most(std::ldexp(1.0, type.bits())),
+      least = clamp(strict_float(0 - offset), -most, most);
+  const Expr whole = rounded(least) - select(rounded(least) > least, f64(1), f64(0));
+  const auto formula = [=](Operands v) {
+    const Expr own = cast(wide, v[0]), around = cast(wide, v[1]);
+    if (!type.is_float()) return as_mask(own - around > v[2]) ^ v[3];
+    const Expr bound = strict_float(around - v[2]);
+    return as_mask(!is_nan_bits(own) && !is_nan_bits(bound) && is_less(bound, own)) ^ v[3];
+  };
+  return pointwise(
+      {src, mean},
+      {formula, {type.is_float() ? offset : cast(wide, i32(whole)), as_mask(inverted)}});
+}
+
 Image select_by(const Image& mask, const Image& a, const Second& b) {
   const auto spread = [channels = a.fixed_channels()](const std::vector<Pixelwise::Pixel>& masks) {
     return Pixelwise::Pixel(channels, masks[0][0]);

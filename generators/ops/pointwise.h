@@ -40,6 +40,8 @@ Image add_weighted(const Image& a, const Reals& alpha, const Second& b, const Re
 Image compare(const Image& a, const Second& b, const Expr& op);
 Image in_range(const Image& src, const Reals& low, const Reals& high);
 Image threshold(const Image& src, const Expr& level, const Expr& kind, const Reals& value);
+// The last step of adaptive_threshold: 255 where src > mean - offset, or if inverted elsewhere.
+Image above_mean(const Image& src, const Image& mean, const Expr& offset, const Expr& inverted);
 Image select_by(const Image& mask, const Image& a, const Second& b);
 
 // In channels.cpp.

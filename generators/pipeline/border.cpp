@@ -16,11 +16,14 @@ BorderedIndex::BorderedIndex(const BorderRule& border, const Expr& start, const 
   const Expr before = offset < -start;
   const Expr last = u32(extent - 1);
   // Only an extent shorter than the window is reflected more than once.
-  const Expr period = max(2 * last, 1);
+  const Expr between_pixels = u32(border.repeats_edge || border.wraps);
+  const Expr period = max(select(border.wraps, last + 1, 2 * (last + between_pixels)), 1);
   const Expr reciprocal = deferred(select(extent > kMaxWindowSide, 0, reciprocal_of(period)));
-  const Expr distance = select(before, 0 - place, place);
+  const Expr distance = select(before, 0 - place - between_pixels, place);
   const Expr phase = distance - small_quotient(distance, reciprocal) * period;
-  const Expr moved = select(border.replicate, select(before, 0, place), last - absd(last, phase));
+  const Expr wrapped = select(before, last - phase, min(phase, phase - period));
+  const Expr moved = select(border.replicate, select(before, 0, place), border.wraps, wrapped,
+                            min(phase, 2 * last + between_pixels - phase));
   outside = place > last;
   index = i32(branch(outside, min(moved, last), place));
 }

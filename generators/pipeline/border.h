@@ -11,7 +11,10 @@ constexpr int kMaxWindowSide = 31;
 
 struct BorderRule {
   Halide::Expr constant, replicate;  // With neither, it reflects.
-  std::vector<Halide::Expr> value;   // f32, for each of four channels.
+  std::vector<Halide::Expr> value;   // For each of four channels.
+  // Whether it reflects with the edge repeated, or else wraps. No fused pass wraps.
+  Halide::Expr repeats_edge = Halide::Internal::const_false();
+  Halide::Expr wraps = Halide::Internal::const_false();
 };
 
 // The place `start + offset` along an axis, where `start` is inside it. The offset may pass either

@@ -109,7 +109,12 @@ Image shift(const Image& src, const Shift& kind) {
 }
 
 Image stencil(const Image& src, const Stencil& kind) {
-  const Type type = kind.term(any_value(src.type()), 0, 0).type();
+  const Expr value = any_value(src.type());
+  const auto side = [](const Expr& length) {
+    return Halide::Internal::as_const_int(length).value_or(0);
+  };
+  const std::vector<Expr> cells(side(kind.window.width) * side(kind.window.height), value);
+  const Type type = (kind.formula ? kind.formula(cells) : kind.term(value, 0, 0)).type();
   return Image({kind, {src}, type, ValueRange::of(type), src.extent(), src.arithmetic()});
 }
 

@@ -104,14 +104,17 @@ struct Window {
   int most_side = 0;  // A bound on both, for those that are not constants.
 };
 
-// Each element is a sum over a window of the input's same channel.
+// Each element is a sum over a window of the input's same channel, or another formula of it.
 struct Stencil {
   // Of one neighbour, and its place from the window's top left.
   using Term = std::function<Expr(const Expr& value, const Expr& column, const Expr& row)>;
+  // Of all the cells of a constant window, row by row.
+  using Formula = std::function<Expr(const std::vector<Expr>& cells)>;
 
   Window window;
   BorderRule border;
   Term term;
+  Formula formula = {};  // If there is one, there is no term.
 };
 
 // Each pixel is the input's that lies this far to the right and below.

@@ -4,7 +4,7 @@ find_package(OpenCV 5 QUIET COMPONENTS core imgproc HINTS "${SYLVITE_PEERS_DIR}"
 if(OpenCV_FOUND)
   target_sources(sylvite_perf PRIVATE peers/opencv.cpp peers/opencv_filters.cpp peers/opencv_frames.cpp
                                       peers/opencv_geometry.cpp peers/opencv_pointwise.cpp peers/opencv_pooling.cpp
-                                      peers/opencv_reductions.cpp peers/opencv_statistics.cpp)
+                                      peers/opencv_reductions.cpp peers/opencv_statistics.cpp peers/opencv_windows.cpp)
   target_link_libraries(sylvite_perf PRIVATE opencv_core opencv_imgproc)
 endif()
 if(TARGET opencv_gapi)
@@ -14,7 +14,7 @@ endif()
 
 find_path(SYLVITE_IPP_DIR lib/libippi.a HINTS "${SYLVITE_PEERS_DIR}")
 if(SYLVITE_IPP_DIR)
-  target_sources(sylvite_perf PRIVATE peers/ipp.cpp peers/ipp_geometry.cpp)
+  target_sources(sylvite_perf PRIVATE peers/ipp.cpp peers/ipp_geometry.cpp peers/ipp_windows.cpp)
   target_include_directories(sylvite_perf SYSTEM PRIVATE "${SYLVITE_IPP_DIR}/include")
   foreach(library IN ITEMS ippcc ippcv ippi ipps ippvm ippcore)
     target_link_libraries(sylvite_perf PRIVATE "${SYLVITE_IPP_DIR}/lib/lib${library}.a")

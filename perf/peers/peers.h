@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "case.h"
+#include "support/filter_job.h"
 #include "support/pointwise_job.h"
 #include "support/statistics.h"
 
@@ -115,6 +116,13 @@ struct PreprocessCall {
   std::vector<Rect> regions;
   PreprocessOptions options;
   TensorView ours;
+};
+
+// Its window is square and odd, and its border the default.
+struct FilterCall {
+  ImageView src;
+  test::FilterJob job;
+  ImageView ours;
 };
 
 // One of examples/pipelines/.

@@ -28,9 +28,10 @@ std::vector<Case> cases_of(const std::string& family, std::optional<test::Shape>
   }
   std::vector<Case> cases = perf::image_cases(shape, breadth);
   const auto is_other = [&](const Case& one) {
-    return (one.family == "masked" ? "stats"
-            : one.group == "warps" ? "remap"
-                                   : one.family) != family;
+    return (one.family == "masked"                                ? "stats"
+            : one.group == "warps"                                ? "remap"
+            : one.group == "histogram" || one.group == "equalize" ? "histogram"
+                                                                  : one.family) != family;
   };
   cases.erase(std::remove_if(cases.begin(), cases.end(), is_other), cases.end());
   return cases;

@@ -192,12 +192,12 @@ Status check_pixels(const Argument& argument, Type type, int channels) {
                  name(view.type()), view.channels(), name(type), channels);
 }
 
-Status check_values(const Argument& argument, int count) {
+Status check_values(const Argument& argument, int count, Type type) {
   const ImageView& view = argument.view;
   const int64_t elements = row_elements(view) * view.height();
-  if (view.type() != Type::f64 || elements != count) {
-    return refusal(kInvalid, argument, "has %" PRId64 " %s elements; it must have %d of f64",
-                   elements, name(view.type()), count);
+  if (view.type() != type || elements != count) {
+    return refusal(kInvalid, argument, "has %" PRId64 " %s elements; it must have %d of %s",
+                   elements, name(view.type()), count, name(type));
   }
   if (is_dense(view)) return {};
   return refusal(StatusCode::unsupported, argument, "has padded rows; it must be dense");

@@ -78,7 +78,7 @@ Status check_size(const Argument& argument, int64_t width, int64_t height);
 Status check_same_pixels(const Argument& argument, const Argument& model);  // Type and channels.
 Status check_pixels(const Argument& argument, Type type, int channels);
 // Where a statistic writes this many values.
-Status check_values(const Argument& argument, int count);
+Status check_values(const Argument& argument, int count, Type type = Type::f64);
 
 inline Status check_same_device(const Argument& argument, const Argument& model) {
   return argument.view.device() == model.view.device() ? Status()

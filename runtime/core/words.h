@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "sylvite/convolve.h"
+#include "sylvite/morphology.h"
 #include "sylvite/normalize.h"
 #include "sylvite/pointwise.h"
 #include "sylvite/pool.h"
@@ -35,6 +36,9 @@ template <>
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Interpolation> =
     std::array{"nearest", "floor", "bilinear", "bicubic", "lanczos", "area"};
+template <>
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<MorphologyOp> =
+    std::array{"open", "close", "gradient", "top_hat", "black_hat"};
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Norm> = std::array{"inf", "l1", "l2"};
 template <>

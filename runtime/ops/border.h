@@ -13,9 +13,6 @@
 
 namespace sylvite::detail {
 
-// Those that a window has.
-constexpr Choice kWindowBorders = choice_of<Border>("border", Border::undefined);
-
 inline Status check_border(const char* op, Border border, const BorderValue& value,
                            const ImageView& src) {
   SYLVITE_TRY(check_choice(op, "border", border));

@@ -7,6 +7,7 @@
 #include "cuda/capture.h"
 #include "kernel_tables.h"
 #include "ops/convolve_call.h"
+#include "ops/filter_call.h"
 #include "paths/convolve_paths.h"
 #include "paths/pixel.h"
 #include "sylvite/image.h"
@@ -42,16 +43,58 @@ ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, const Cont
           path->form == Form::bytes && path->loops == ConvolveLoops::tiled};
 }
 
+struct RealConvolve {
+  Status prepare(const char* op, const ImageView& src, const ImageView& taps, Type result,
+                 const ConvolveOptions& options) {
+    SYLVITE_TRY(check_convolve(op, src, taps, result, options));
+    CellList list;
+    SYLVITE_TRY(real_cells({op, "taps", taps}, options.scale, src.type(), result, list));
+    table = FilterTable(list, true);
+    pass = {list.rows,          list.columns, options.border, options.border_value,
+            table.bytes.data(), list.count};
+    form = list.form;
+    return {};
+  }
+
+  KernelFor<FilterArguments> kernel_for(const ImageView& src) const {
+    return kernels::convolve_real(src.type(), form, lanes_for(src));
+  }
+
+  FilterTable table;
+  FilterPass pass;
+  TapsForm form = TapsForm::real;
+};
+
+Status convolve_real(const char* op, const ImageView& src, const ImageView& taps,
+                     const MutableImageView& dst, const ConvolveOptions& options,
+                     const Context& context) {
+  const Argument from{op, "src", src}, to{op, "dst", dst};
+  RealConvolve real;
+  SYLVITE_TRY(check_context(op, context));
+  SYLVITE_TRY(check_view(from));
+  SYLVITE_TRY(real.prepare(op, src, taps, dst.type(), options));
+  SYLVITE_TRY(check_convolved(to, dst.type(), from));
+  SYLVITE_TRY(check_disjoint(to, {op, "taps", taps}));
+  if (src.empty()) return {};
+  Workspace workspace(op, context, src.device());
+  SYLVITE_TRY(workspace.open(0, real.table.size));
+  SYLVITE_TRY(workspace.send(real.pass.table, real.table.size));
+  return launch_filter(real.kernel_for(src), workspace.call(), real.pass, src, dst);
+}
+
 }  // namespace
 
 Status convolve(const ImageView& src, const ImageView& taps, const MutableImageView& dst,
                 const ConvolveOptions& options, const Context& context) {
+  if (is_real_convolve(src.type(), taps.type(), dst.type()))
+    return convolve_real("convolve", src, taps, dst, options, context);
   return convolve_once("convolve", choose, src, taps, dst, options, context);
 }
 
 struct Convolve::State {
   PreparedConvolve prepared;
-  Image table;  // PreparedTaps::tables, on the source's device.
+  std::optional<RealConvolve> real;  // In place of that.
+  Image table;                       // Their tables, on the source's device.
 };
 
 Convolve::Convolve() = default;
@@ -67,18 +110,25 @@ Result<Convolve> Convolve::plan(const ImageView& src, const ImageView& taps, Typ
   Convolve plan;
   plan.state_.reset(new (std::nothrow) State);
   if (!plan.state_) return failure(StatusCode::out_of_memory, "%s: no memory for the taps", kOp);
-  SYLVITE_TRY(prepare_convolve(kOp, src, taps, output_type, options, plan.state_->prepared));
+  State& state = *plan.state_;
+  SYLVITE_TRY(is_real_convolve(src.type(), taps.type(), output_type)
+                  ? state.real.emplace().prepare(kOp, src, taps, output_type, options)
+                  : prepare_convolve(kOp, src, taps, output_type, options, state.prepared));
 
-  const PreparedTaps& ready = plan.state_->prepared.taps;
-  const Kernel& kernel = choose(ready, src, context).kernel.kernel;
+  const PreparedTaps& ready = state.prepared.taps;
+  const Kernel& kernel =
+      state.real ? state.real->kernel_for(src).kernel : choose(ready, src, context).kernel.kernel;
   if (!can_run(kernel, src.device(), context)) return not_built(kOp, kernel, src.device());
   SYLVITE_TRY(cuda::refuse_if_capturing(kOp, src.device(), context, cuda::kPlanBeforehand));
-  const size_t bytes = sizeof ready.tables.factors + ready.whole_bytes;
+  const size_t bytes =
+      state.real ? state.real->table.size : sizeof ready.tables.factors + ready.whole_bytes;
+  const void* tables = state.real ? state.real->pass.table : &ready.tables;
   auto table = Image::allocate(Type::u8, {bytes, 1, 1, 0, src.device()});
   SYLVITE_TRY(table.status());
-  plan.state_->table = std::move(table).value();
-  SYLVITE_TRY(copy(ImageView(&ready.tables, Type::u8, {bytes, 1}), plan.state_->table.view(),
-                   for_planning(context)));
+  state.table = std::move(table).value();
+  SYLVITE_TRY(
+      copy(ImageView(tables, Type::u8, {bytes, 1}), state.table.view(), for_planning(context)));
+  if (state.real) state.real->pass.table = state.table.view().data();
 
   plan.src_ = ImageView(nullptr, src.type(), src.layout());
   plan.output_type_ = output_type;
@@ -98,6 +148,8 @@ Status Convolve::run(const ImageView& src, const MutableImageView& dst,
   SYLVITE_TRY(check_as_planned(from, src_));
   SYLVITE_TRY(check_convolved({kOp, "dst", dst}, output_type_, from));
   if (src.empty()) return {};
+  if (const auto& real = state_->real)
+    return launch_filter(real->kernel_for(src), {kOp, context, src.device()}, real->pass, src, dst);
   const PreparedTaps& taps = state_->prepared.taps;
   const ConvolveChoice choice = choose(taps, src, context);
   const ptrdiff_t offset = static_cast<const char*>(taps.table_for(choice.form).data) -

@@ -7,6 +7,7 @@
 #include "cuda/session.h"
 #include "descriptors.h"
 #include "ops/border.h"
+#include "ops/filter_rules.h"
 
 namespace sylvite::detail {
 
@@ -15,15 +16,20 @@ const OpDescriptor ops::convolve = {"convolve",
                                     kFourTypes,
                                     4,
                                     {{{"src"}, {"taps", Input::taps}}},
-                                    {Output::like_source, true, {}, {Type::s16}},
-                                    {choice_of<Rounding>("rounding"), kWindowBorders}};
+                                    {Output::like_source, true, kWeightedResults},
+                                    {choice_of<Rounding>("rounding"), choice_of<Border>("border")}};
 
 namespace {
 
 Status check_taps(const Argument& taps, Type source) {
   const ImageView& view = taps.view;
   SYLVITE_TRY(check_view(taps));
-  SYLVITE_TRY(check_pixels(taps, source == Type::f32 ? Type::f32 : Type::s16, 1));
+  const bool is_real = view.type() == Type::f32 || view.type() == Type::f64;
+  SYLVITE_TRY(check_pixels(taps,
+                           is_real               ? view.type()
+                           : source == Type::f32 ? Type::f32
+                                                 : Type::s16,
+                           1));
   if (view.device().is_cuda()) {
     return failure(StatusCode::invalid_argument, "%s: taps must be in host memory", taps.op);
   }
@@ -40,18 +46,22 @@ Status check_options(const char* op, const ConvolveOptions& options, const Image
                    int64_t{options.scale});
   }
   SYLVITE_TRY(check_choice(op, "rounding", options.rounding));
-  SYLVITE_TRY(check_choice(op, kWindowBorders, options.border));
   return check_border(op, options.border, options.border_value, src);
 }
 
 }  // namespace
 
-Status prepare_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
-                        const ConvolveOptions& options, PreparedConvolve& prepared) {
+Status check_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
+                      const ConvolveOptions& options) {
   SYLVITE_TRY(check_source(ops::convolve, {op, "src", src}));
   SYLVITE_TRY(check_output_type(ops::convolve, op, src.type(), result));
   SYLVITE_TRY(check_taps({op, "taps", taps}, src.type()));
-  SYLVITE_TRY(check_options(op, options, src));
+  return check_options(op, options, src);
+}
+
+Status prepare_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
+                        const ConvolveOptions& options, PreparedConvolve& prepared) {
+  SYLVITE_TRY(check_convolve(op, src, taps, result, options));
   const DefaultFloatMode float_mode;  // The scale and the border value are rounded here.
   SYLVITE_TRY(prepare_taps(op, taps, src.type(), result, options, prepared.taps));
   prepared.border = options.border;
@@ -72,31 +82,34 @@ Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choi
                     const Call& call) {
   const PreparedTaps& taps = prepared.taps;
   const SumConstants constants = constants_for(taps, choice.form);
-  return launch(choice.kernel, call,
-                {.src = buffer_of(src),
-                 .taps = {choice.takes_bytes ? taps.bytes.data() : table,
-                          call.device,
-                          {{{0, kTapsStride, 1}, {0, kMaxTaps, kTapsStride}}}},
-                 .width = static_cast<int>(src.width()),
-                 .channels = static_cast<int>(src.channels()),
-                 .taps_width = taps.width,
-                 .taps_height = taps.height,
-                 .constant_border = prepared.border == Border::constant,
-                 .replicate = prepared.border != Border::reflect101,
-                 .border = prepared.border_value,
-                 .across_start = constants.across_start,
-                 .start = constants.start,
-                 .total = static_cast<int>(taps.sums.total),
-                 .division = {.scale = taps.scale,
-                              .nearest = taps.nearest,
-                              .in_float = constants.in_float,
-                              .by_shift = constants.by_shift,
-                              .is_unsigned = constants.is_unsigned,
-                              .inverse = taps.inverse,
-                              .grid = constants.grid,
-                              .multiplier = constants.multiplier,
-                              .shift = constants.shift},
-                 .dst = buffer_of(dst)});
+  return launch(
+      choice.kernel, call,
+      {.src = buffer_of(src),
+       .taps = {choice.takes_bytes ? taps.bytes.data() : table,
+                call.device,
+                {{{0, kTapsStride, 1}, {0, kMaxTaps, kTapsStride}}}},
+       .width = static_cast<int>(src.width()),
+       .channels = static_cast<int>(src.channels()),
+       .taps_width = taps.width,
+       .taps_height = taps.height,
+       .constant_border = prepared.border == Border::constant,
+       .replicate = prepared.border == Border::replicate || prepared.border == Border::undefined,
+       .repeats_edge = prepared.border == Border::reflect,
+       .wraps = prepared.border == Border::wrap,
+       .border = prepared.border_value,
+       .across_start = constants.across_start,
+       .start = constants.start,
+       .total = static_cast<int>(taps.sums.total),
+       .division = {.scale = taps.scale,
+                    .nearest = taps.nearest,
+                    .in_float = constants.in_float,
+                    .by_shift = constants.by_shift,
+                    .is_unsigned = constants.is_unsigned,
+                    .inverse = taps.inverse,
+                    .grid = constants.grid,
+                    .multiplier = constants.multiplier,
+                    .shift = constants.shift},
+       .dst = buffer_of(dst)});
 }
 
 Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src,

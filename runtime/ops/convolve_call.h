@@ -23,6 +23,9 @@ struct ConvolveChoice {
 using ChooseConvolve = ConvolveChoice (*)(const PreparedTaps&, const ImageView& src,
                                           const Context&);
 
+Status check_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
+                      const ConvolveOptions& options);
+// This includes those checks. The call must not be one that is_real_convolve().
 Status prepare_convolve(const char* op, const ImageView& src, const ImageView& taps, Type result,
                         const ConvolveOptions& options, PreparedConvolve& prepared);
 Status check_convolved(const Argument& dst, Type type, const Argument& src);

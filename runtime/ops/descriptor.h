@@ -40,7 +40,7 @@ constexpr TypeSet kSevenTypes = kFourTypes | TypeSet{Type::s8, Type::s32, Type::
 // A view that an op reads.
 struct Input {
   // An `operand` is like the source, or is numbers. So is `bits`, whose numbers are whole.
-  enum Role { source, like_source, operand, bits, mask, map, taps, table };
+  enum Role { source, like_source, operand, bits, mask, map, taps, line_of_taps, element, table };
 
   const char* name = nullptr;
   Role role = source;
@@ -63,7 +63,8 @@ struct Output {
     transposed,
     colours,
     frame,
-    items
+    items,
+    counts
   };
 
   Shape shape = like_source;

@@ -44,6 +44,10 @@ inline Status preprocess_image(const ImageView& src, const MutableImageView& dst
   return preprocess(src, {dst.data(), dst.type(), layout}, options, context);
 }
 
+// In extreme_call.cpp: erode() or dilate(), whose window may be flipped.
+Status extreme_of(const ImageView& src, const MutableImageView& dst, const ElementOptions& options,
+                  bool is_greatest, bool is_flipped, const Context& context);
+
 // Each two pixels of yuyv and uyvy share their chroma.
 inline Result<ImageLayout> even_width(const ImageView& src) {
   if (src.width() % 2 == 0) return src.layout();

@@ -6,6 +6,7 @@
 #include "core/tensor_checks.h"
 #include "descriptors.h"
 #include "kernel_tables.h"
+#include "ops/pool_by_filter.h"
 #include "ops/pool_call.h"
 #include "paths/pool_paths.h"
 
@@ -73,8 +74,17 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
   const ImageView &from = src.storage(), &to = dst.storage();
   const int size = size_of(src.type());
   const uintptr_t starts = address_of(from) | address_of(to) | from.row_bytes() | to.row_bytes();
-  const PoolCall call{geometry, size, src.device().is_cuda(), is_dense(from) && is_dense(to),
-                      (starts & (4 * size - 1)) == 0};
+  const PoolCall call{geometry,
+                      size,
+                      src.device().is_cuda(),
+                      is_dense(from) && is_dense(to),
+                      (starts & (4 * size - 1)) == 0,
+                      src.type() == Type::f32};
+  const auto is_usable = [&](const PoolFilterRow& row) {
+    return baked == nullptr && has_filter_kernels(src) && may_take(row.name);
+  };
+  if (first_path(kPoolFilterPaths, call, is_usable) != nullptr)
+    return pool_by_filter(op, geometry, src, dst, context);
   const Chosen chosen = choose(call, src, baked);
   return launch(
       chosen.kernel,

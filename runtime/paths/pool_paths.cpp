@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ops/filter_limits.h"
+
 namespace sylvite::detail {
 namespace {
 
@@ -12,6 +14,7 @@ constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms
 constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
 constexpr int kLineBytes = 64;
 constexpr int kWarp = 32;
+constexpr int kLeastFilteredRow = 64, kLeastFilteredPlane = 1 << 17;  // In elements.
 
 // Whether narrow totals hold a window, and indexes stay in 32 bits.
 bool can_share_work(const PoolGeometry& in) {
@@ -131,7 +134,49 @@ bool has_small_planes(const PoolCall& call) {
          int64_t{in.x.size} * in.y.size <= kMaxTileSpan / in.channels;
 }
 
+// Each plane is a call of its own, so several must each be worth sharing among threads.
+bool is_image_at_stride1(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const auto slides = [](const PoolAxis& axis) {
+    return axis.stride == 1 && axis.outputs <= axis.size && axis.window <= kMostRectangleSide;
+  };
+  const int64_t row = int64_t{in.x.outputs} * in.channels;
+  const bool is_alone = in.volumes == 1 && in.z.size == 1;
+  return !call.is_cuda && in.channels <= 4 && slides(in.x) && slides(in.y) && is_undilated(in) &&
+         in.z.window == 1 && in.z.outputs == in.z.size && row >= kLeastFilteredRow &&
+         (is_alone || row * in.y.outputs >= kLeastFilteredPlane);
+}
+
+// Whether a pass down the columns can leave its totals in the output, for the pass along the rows.
+bool can_pass_in_place(const PoolGeometry& in) {
+  return in.x.outputs == in.x.size &&
+         int64_t{in.x.size} + in.x.window - 1 <= 4 * kMostLinePixels / in.channels;
+}
+
+bool is_dilation(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  return in.kind == PoolKind::max && is_image_at_stride1(call) &&
+         (in.y.window <= kMostRowsRead || can_pass_in_place(in) ||
+          (in.x.outputs < in.x.size && in.y.window <= kMostSeparableTaps));
+}
+
+// A box rounds ties to even, but an odd number of integers has none.
+bool is_box_blur(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const auto counts_all = [](const PoolAxis& axis) {
+    return axis.counted_begin <= -axis.pad &&
+           axis.counted_end >= int64_t{axis.outputs} - axis.pad + axis.window - 1;
+  };
+  const bool is_small = std::max(in.x.window, in.y.window) <= kMostBoxTaps;
+  return in.kind == PoolKind::average && is_image_at_stride1(call) && counts_all(in.x) &&
+         counts_all(in.y) &&
+         (call.is_f32 ? is_small || can_pass_in_place(in) : (in.x.window & in.y.window & 1) == 1);
+}
+
 }  // namespace
+
+const std::array<PoolFilterRow, 2> kPoolFilterPaths = {
+    {{"pool/as_dilation", is_dilation}, {"pool/as_box_blur", is_box_blur}}};
 
 const std::array<PoolRow, 15> kPoolPaths = {{
     {"pool/small_planes", PoolPath::small_planes, {PoolLoops::small_planes}, has_small_planes},

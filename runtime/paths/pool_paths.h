@@ -16,6 +16,7 @@ struct PoolCall {
   bool is_cuda;
   bool is_dense;    // Both tensors are.
   bool is_aligned;  // Every row of both starts on a boundary of four elements.
+  bool is_f32 = false;
 
   int lane_bytes() const { return in.kind == PoolKind::max ? element_bytes : 4; }
   // Whether a pixel is less than this many of the narrowest vectors.
@@ -31,6 +32,13 @@ struct PoolRow {
   bool (*serves)(const PoolCall&);
 };
 
+struct PoolFilterRow {
+  const char* name;
+  bool (*serves)(const PoolCall&);
+};
+
+// These are tried first. They have no kernels of their own: see ops/pool_by_filter.h.
+extern const std::array<PoolFilterRow, 2> kPoolFilterPaths;
 extern const std::array<PoolRow, 15> kPoolPaths;
 
 // For a call that takes none of those.

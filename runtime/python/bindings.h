@@ -25,6 +25,10 @@ void write(const Run& run, Call call) {
   require(released(run, call));
 }
 
+inline std::optional<ImageView> image_of(Maybe view) {
+  return view ? std::optional<ImageView>((*view)->image()) : std::nullopt;
+}
+
 inline ImageView without_pixels(const Layout& layout) {
   const auto [type, width, height, channels, row_bytes, index] = layout;
   const Device device = index < 0 ? Device::cpu() : Device::cuda(static_cast<int>(index));
@@ -45,5 +49,6 @@ inline BorderValue border_value(const std::vector<double>& values) {
 }
 
 void bind_geometry(nb::module_& module);
+void bind_windows(nb::module_& module);
 
 }  // namespace sylvite::python

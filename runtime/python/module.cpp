@@ -6,10 +6,6 @@
 namespace sylvite::python {
 namespace {
 
-std::optional<ImageView> image_of(Maybe view) {
-  return view ? std::optional<ImageView>((*view)->image()) : std::nullopt;
-}
-
 Layout layout_of(const View& view) {
   const ImageView& v = view.image();
   return {static_cast<int>(v.type()),
@@ -274,5 +270,6 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   sylvite::python::bind_filters(module);
   sylvite::python::bind_tensors(module);
   sylvite::python::bind_geometry(module);
+  sylvite::python::bind_windows(module);
   sylvite::python::bind_described(module);
 }

@@ -146,7 +146,8 @@ Expr picked_by_shuffles(Code& code, const Target& target, const Expr& elements, 
         const Expr bytes = rearranged(halves, 2 * lanes, [&](int i) {
           return ((first + i / 2) * read + source) * 2 + i % 2;
         });
-        // Unless each is named, Halide loses a value that the parts of the concatenation share.
+        // Unless each is named, Halide moves the shuffle out of reach of the indexes that it
+        // shares.
         result = code.let(result | shuffled_in_lanes(as_elements(8, bytes), indexes));
       }
       results.push_back(as_elements(64, result));

@@ -1,7 +1,7 @@
 // A launch, in a nest that is written out as statements.
 #pragma once
 
-#include "schedules/fused/code.h"
+#include "schedules/fused/workers.h"
 
 namespace sylvite::gen {
 
@@ -29,6 +29,14 @@ inline void wait_for_block(Code& code) {
   const int fence = static_cast<int>(CodeGen_GPU_Dev::MemoryFenceType::Shared);
   code.add(Evaluate::make(
       Call::make(Halide::Int(32), Call::gpu_thread_barrier, {fence}, Call::Intrinsic)));
+}
+
+inline Workers workers_in_blocks(Code& code, int threads) {
+  const auto launch = [=, &code](const Expr& blocks, int bytes, const auto& body) {
+    launch_blocks(code, blocks, threads, bytes,
+                  [&](const Launched& own) { body(Worker{own.block, own.thread, own.shared}); });
+  };
+  return {threads, launch, [&code] { wait_for_block(code); }};
 }
 
 }  // namespace sylvite::gen

@@ -9,7 +9,9 @@ using Halide::Internal::equal;
 using Halide::Internal::is_const_one;
 
 bool is_same_rule(const BorderRule& a, const BorderRule& b) {
-  if (!equal(a.constant, b.constant) || !equal(a.replicate, b.replicate)) return false;
+  if (!equal(a.constant, b.constant) || !equal(a.replicate, b.replicate) ||
+      !equal(a.repeats_edge, b.repeats_edge))
+    return false;
   return !is_const_one(a.constant) ||
          std::equal(a.value.begin(), a.value.end(), b.value.begin(),
                     [](const Expr& one, const Expr& other) { return equal(one, other); });

@@ -1,5 +1,7 @@
 #include "schedules/fused/step.h"
 
+#include "schedules/fused/shared_work.h"
+
 namespace sylvite::gen {
 namespace {
 
@@ -151,7 +153,8 @@ Step::Value Step::computed(const Image& stage) {
   if (stage.as<Uniform>() != nullptr) return of_uniform(stage);
   if (stage.as<Pointwise>() != nullptr) return of_pointwise(stage);
   if (stage.as<Pixelwise>() != nullptr) return of_pixelwise(stage);
-  if (stage.as<Stencil>() != nullptr) return as_it_lies(sum_of_window(stage));
+  if (const auto* window = stage.as<Stencil>())
+    return as_it_lies(window->formula ? formula_of_window(stage) : sum_of_window(stage));
   if (const auto* moved = stage.as<Shift>())
     return as_it_lies(neighbours(stage, moved->x, moved->y));
   if (const auto* along = stage.as<Coordinate>())
@@ -261,6 +264,16 @@ Exprs Step::alternate_planes(const Image& stage, int odd) {
     planes.push_back(cast(UInt(8, pixels_ / 2), pairs >> 8 * odd));
   }
   return planes;
+}
+
+Expr Step::formula_of_window(const Image& stage) {
+  const Stencil& kind = *stage.as<Stencil>();
+  const int width = constant_in(kind.window.width), height = constant_in(kind.window.height);
+  Exprs cells(static_cast<size_t>(width) * height);
+  for (int i = 0; i < width * height; ++i)
+    cells[i] = neighbours(stage, i % width - width / 2, i / width - height / 2);
+  return together_in_each_lane(code_, pixels_ * stage.fixed_channels(), cells,
+                               [&](const Exprs& values) { return Exprs{kind.formula(values)}; })[0];
 }
 
 // Each row has a sum of its own, so that no f32 term passes through more than two sides of

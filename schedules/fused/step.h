@@ -96,6 +96,7 @@ class Step {
   Value of_pointwise(const Image& stage);
   Value of_pixelwise(const Image& stage);
   Exprs alternate_planes(const Image& stage, int odd);
+  Expr formula_of_window(const Image& stage);
   Expr sum_of_window(const Image& stage);
 
   int pixels_;

@@ -34,6 +34,29 @@ class JoinAsBits : public IRMutator {
   }
 };
 
+// The simplifier gives two neighbouring statements that name the same value one new name for it,
+// but leaves loads and stores with the old ones. So while it runs, each pointer is wrapped in its
+// name.
+class WrapPointers : public IRMutator {
+ public:
+  explicit WrapPointers(bool wraps) : wraps_(wraps) {}
+
+ private:
+  using IRMutator::visit;
+
+  Stmt visit(const LetStmt* let) override {
+    const Expr& value = let->value;
+    const Call* wrapper = value.as<Call>();
+    Expr next = value;
+    if (wraps_ && value.type().is_handle())
+      next = Call::make(value.type(), let->name, {value}, Call::PureExtern);
+    if (!wraps_ && wrapper != nullptr && wrapper->name == let->name) next = wrapper->args[0];
+    return LetStmt::make(let->name, next, mutate(let->body));
+  }
+
+  bool wraps_;
+};
+
 class ReplaceBody : public Pass {
  public:
   ReplaceBody(Stmt nest, const Target& target) : nest_(std::move(nest)), target_(target) {}
@@ -44,7 +67,8 @@ class ReplaceBody : public Pass {
   Stmt mutate(const Stmt&) override {
     has_matched = true;
     const Stmt exact = JoinAsBits().mutate(lower_unsafe_promises(nest_, target_));
-    const Stmt simple = simplify(simplify(flatten_nested_ramps(exact)));
+    const Stmt wrapped = WrapPointers(true).mutate(flatten_nested_ramps(exact));
+    const Stmt simple = WrapPointers(false).mutate(simplify(simplify(wrapped)));
     // Hoisting moves work off a GPU. On a CPU, LLVM does it, and Halide's would lose a pointer's
     // name.
     if (target_.has_gpu_feature()) return find_intrinsics(hoist_loop_invariant_values(simple));

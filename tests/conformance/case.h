@@ -101,5 +101,6 @@ bool check_pool(CaseRun& run);
 bool check_pointwise(CaseRun& run);
 bool check_geometry(CaseRun& run);
 bool check_frames(CaseRun& run);
+bool check_window(CaseRun& run);
 
 }  // namespace sylvite::test

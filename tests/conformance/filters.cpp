@@ -25,6 +25,7 @@ void check_convolve(CaseRun& run) {
   const Pixels taps = run.host_input("taps");
   run.expect_output(convolve(src, taps.view(), run.output(), options, run.context()));
   const MutableImageView dst = run.output();
+  run.check_dtype(dst.type());
   run.expect_output(run_plan(Convolve::plan(src, taps.view(), dst.type(), options, run.context()),
                              src, dst, run.context()));
 }

@@ -24,7 +24,8 @@ void run_everywhere(const nlohmann::json& line, const fs::path& folder) {
       try {
         CaseRun run(line, folder, backend, placement);
         if (!check_statistic(run) && !check_reduction(run) && !check_filter(run) &&
-            !check_pool(run) && !check_pointwise(run) && !check_geometry(run) && !check_frames(run))
+            !check_pool(run) && !check_pointwise(run) && !check_geometry(run) &&
+            !check_frames(run) && !check_window(run))
           throw std::runtime_error("unknown op or norm");
         run.finish();
       } catch (const std::exception& error) {

@@ -25,6 +25,18 @@ TEST(Pass, ReplacesTheBodyAndClaimsNoAlignment) {
   EXPECT_EQ(count_in(after, "aligned"), 0);
 }
 
+TEST(Pass, KeepsTheNameOfEachOfTwoEqualPointers) {
+  const auto copy_through = [](const char* pointer, int index) {
+    const Expr address = reinterpret(Handle(), variable("address", UInt(64)));
+    return LetStmt::make(pointer, address, store(load(Int(32), pointer, kX), index));
+  };
+  const Lowering lowering{Target(kAvx2)};
+  replace_body(lowering, Block::make(copy_through("first", 0), copy_through("second", 1)));
+  const Stmt after = lowering.run(store(1));
+  EXPECT_EQ(count_in(after, "let first = reinterpret"), 1);
+  EXPECT_EQ(count_in(after, "let second = reinterpret"), 1);
+}
+
 TEST(Pass, DoesNoArithmeticToPutTwoFloatsSideBySide) {
   const Lowering lowering{Target(kAvx2)};
   const auto real = [](const char* name) { return Variable::make(Float(32), name); };

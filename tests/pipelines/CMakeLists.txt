@@ -40,7 +40,7 @@ target_compile_options(sylvite_pipeline_tests PRIVATE -O0)
 target_include_directories(sylvite_pipeline_tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(sylvite_pipeline_tests PRIVATE sylvite_property sylvite_references sylvite_test_support
                       sylvite_private_headers GTest::gtest_main
-                      motion flat_field focus undistort demosaic ${special_pipelines} ${random_pipelines} sylvite::sylvite)
+                      motion flat_field focus undistort demosaic defects edges unsharp harris ${special_pipelines} ${random_pipelines} sylvite::sylvite)
 add_test(NAME pipelines COMMAND sylvite_pipeline_tests --gtest_brief=1)
 if(TARGET sylvite_ptx_emulator)
   sylvite_test_on_emulator(pipelines sylvite_pipeline_tests --gtest_filter=*cuda*)

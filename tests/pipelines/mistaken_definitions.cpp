@@ -25,8 +25,8 @@ void define(sp::Pipeline& p) {
     case 10: sp::sum(gray, {rgb}); break;  // sum: mask is u8 with 3 channels; it must be u8 with 1
     case 11: sp::to_gray(gray); break;  // to_gray: src has 1 channels, but the order rgb has 3
     case 12: sp::convolve(gray, {{1, 2}, {3}}); break;  // convolve: a row of taps has 1, and the first 2
-    case 13: sp::convolve(gray, {{0.5}}); break;  // convolve: taps has 0.5; for an integer image each must be whole
-    case 14: sp::convolve(gray, {{1}}, Type::f32); break;  // convolve: the result's type is f32; it must be u8 or s16
+    case 13: sp::convolve(gray, {{HUGE_VAL}}); break;  // convolve: taps has inf; for an integer image each must be finite
+    case 14: sp::convolve(gray, {{1}}, Type::u16); break;  // convolve: the result's type is u16; it must be u8, s16 or f32
     case 15: sp::convolve(gray, sp::Taps(31, std::vector(31, 32767.0))); break;  // convolve: taps could sum to
     case 16: sp::remap(gray, gray, gray); break;  // remap: map_x is u8 with 1 channels; it must be f32 with 1
     case 17: sp::shift(gray, 0, 16); break;  // shift: down is 16; it must be -15 to 15
@@ -48,6 +48,9 @@ void define(sp::Pipeline& p) {
     case 33: sp::rotate(gray, {45}); break;  // rotate: options.degrees is 45
     case 34: sp::yuv_to_rgb({gray}, {}); break;  // yuv_to_rgb: src has 1 planes, but nv12 has 2
     case 35: sp::preprocess(rgb, Type::f32, {8, 8}, {}, {.std = 0}); break;  // preprocess: options.std has 0
+    case 36: sp::gaussian_blur(gray, {.size = 4}); break;  // gaussian_blur: options.size is 4; it must be odd
+    case 37: sp::erode(gray, {.element = {{0, 0}}}); break;  // erode: element is empty
+    case 38: sp::histogram(gray, {.low = 5, .high = 5}); break;  // histogram: options.low is 5 and options.high 5
     default: p.output("flat", sp::normalize(sp::remap(sp::convolve(gray, {{1, 1}}), sp::convert(sp::mix_channels(rgb, {{0, 1}}), Type::f32))));
   }
   // clang-format on

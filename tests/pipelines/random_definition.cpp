@@ -24,9 +24,10 @@ class Definer {
       return;
     }
     if (!node.is_input())
-      images_.back() = node.op < Op::convolve ? pointwise(node, name)
-                       : node.is_geometry()   ? geometry(node)
-                                              : other(node);
+      images_.back() = node.op < Op::convolve  ? pointwise(node, name)
+                       : node.op == Op::filter ? filter(images_[node.images[0]], node.filter)
+                       : node.is_geometry()    ? geometry(node)
+                                               : other(node);
     if (node.is_output) pipeline_.output(name + "_out", images_.back());
   }
 
@@ -118,6 +119,40 @@ class Definer {
       case 1: return sp::transpose(src);
       case 2: return sp::rotate(src, {node.choice % 2 == 0 ? 90 : 270});
       default: return sp::pad(src, margins(node));
+    }
+  }
+
+  static sp::Image filter(const sp::Image& src, const FilterJob& job) {
+    sp::Taps cells;
+    for (auto row = job.cells.begin(); row != job.cells.end(); row += job.size.columns)
+      cells.emplace_back(row, row + job.size.columns);
+    const sp::ElementOptions window{cells.empty() ? job.size : 0, cells};
+    const Border border = job.border;
+    const BorderValue& value = job.border_value;
+    switch (job.op) {
+      case FilterOp::gaussian_blur:
+        return sp::gaussian_blur(src, {job.size, job.sigma, border, value});
+      case FilterOp::box_blur: return sp::box_blur(src, {job.size, border, value});
+      case FilterOp::sobel:
+        return sp::sobel(src, job.result, {job.dx, job.dy, job.size.rows, border, value});
+      case FilterOp::scharr: return sp::scharr(src, job.result, {job.dx, job.dy, border, value});
+      case FilterOp::laplacian:
+        return sp::laplacian(src, job.result, {job.size.rows, border, value});
+      case FilterOp::convolve_separable:
+        return sp::convolve_separable(src, job.row_taps, job.column_taps, job.result,
+                                      {border, value});
+      case FilterOp::convolve:
+        return sp::convolve(src, cells, job.result, {1, Rounding::nearest_even, border, value});
+      case FilterOp::erode: return sp::erode(src, window);
+      case FilterOp::dilate: return sp::dilate(src, window);
+      case FilterOp::morphology: return sp::morphology(src, {job.morphology, window.size, cells});
+      case FilterOp::median_blur: return sp::median_blur(src, {job.size.rows});
+      case FilterOp::adaptive_threshold:
+        return sp::adaptive_threshold(src, {job.size, job.offset, job.inverted});
+      case FilterOp::equalize: return sp::equalize(src);
+      case FilterOp::histogram:
+        return sp::histogram(src, {job.counting.bins, job.counting.low, job.counting.high});
+      default: return sp::threshold(src, {sp::otsu_level(src)});
     }
   }
 

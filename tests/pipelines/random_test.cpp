@@ -16,7 +16,7 @@ namespace {
 // A rough result errs by a share of its terms, for which the largest values in sight stand.
 double tolerance_for(const Node& node, const Unfused& unfused, const Pixels& wanted) {
   if (!node.is_rough || (node.op >= Op::min_max && node.op <= Op::count_non_zero)) return 0;
-  if (!is_float(wanted.type())) return 1;
+  if (!is_float(wanted.type())) return node.op == Op::filter ? 0 : 1;
   const auto largest = [](const Pixels& pixels) {
     double most = 0;
     for (int64_t i = 0; i < pixels.size(); ++i)
@@ -28,8 +28,9 @@ double tolerance_for(const Node& node, const Unfused& unfused, const Pixels& wan
   for (const std::vector<double>& row : node.taps) {
     for (const double tap : row) weight += std::fabs(tap) / node.integers[0];
   }
-  return 2e-6 * (largest(wanted) +
-                 (node.op == Op::normalize ? 0 : weight * (largest(src) + node.level.constant)));
+  for (const double tap : node.filter.cells) weight += std::fabs(tap);
+  if (node.filter.op == FilterOp::laplacian) weight = 8 + std::pow(4, node.filter.size.rows - 1);
+  return 2e-6 * (largest(wanted) + (node.op == Op::normalize ? 0 : weight * (largest(src) + 255)));
 }
 
 void expect_alike(const Pixels& got, const Pixels& wanted, double tolerance) {
@@ -86,8 +87,10 @@ TEST_P(RandomPipelines, GiveWhatTheirCallsDo) {
   for (const auto& [seed, plan] : kRandomPlans) {
     const Recipe recipe(seed);
     const bool needs_pixels =
-        std::any_of(recipe.nodes.begin(), recipe.nodes.end(),
-                    [](const Node& node) { return node.op == Op::pool || node.op == Op::resize; });
+        std::any_of(recipe.nodes.begin(), recipe.nodes.end(), [](const Node& node) {
+          return node.op == Op::pool || node.op == Op::resize ||
+                 (node.op == Op::filter && node.filter.op == FilterOp::otsu_level);
+        });
     // The last has several bands and strips, and takes the emulator too long.
     for (size_t i = 0; i < sizes.size() + (device().is_cuda() ? 0 : 1); ++i) {
       const Shape size = i < sizes.size() ? sizes[i] : Shape{333, 200};

@@ -8,6 +8,8 @@
 #include <random>
 #include <vector>
 
+#include "../support/drawn_filter.h"
+
 namespace sylvite::test {
 
 enum class Op {
@@ -53,6 +55,7 @@ enum class Op {
   move,
   resize,
   through_yuv,
+  filter,
 };
 
 // A constant, the pipeline's one number, or the first value of an earlier statistic.
@@ -76,10 +79,11 @@ struct Node {
   // Whether rounding may differ from the library's, so that nothing may follow it.
   bool is_rough = false;
   bool is_output = false;
+  FilterJob filter = {};
 
   bool is_input() const { return op <= Op::map_input; }
   bool is_statistic() const { return op >= Op::sum && op <= Op::mean_std_dev; }
-  bool is_geometry() const { return op >= Op::warp; }
+  bool is_geometry() const { return op >= Op::warp && op <= Op::through_yuv; }
 };
 
 class Recipe {
@@ -88,9 +92,15 @@ class Recipe {
     // No call has two draws among its arguments, whose order differs between x86 and Arm.
     const int channels = pick({1, 1, 2, 3, 3, 4});
     add_input(pick({Type::u8, Type::u8, Type::u16, Type::s16, Type::f32}), channels, 0);
-    // An odd seed keeps to the other ops, so that one that has found a fault stays as it was.
-    for (int stages = between(2, 8); stages > 0;)
-      stages -= (seed % 2 == 0 && one_in(2) ? try_to_add_geometry() : try_to_add()) ? 1 : 0;
+    // Only some seeds draw each later group of ops, so that one that has found a fault stays as it
+    // was.
+    const bool has_filters = seed % 4 == 3 || seed % 4 == 0;
+    for (int stages = between(2, 8); stages > 0;) {
+      const bool is_added = has_filters && !one_in(3)    ? try_to_add_filter()
+                            : seed % 2 == 0 && one_in(2) ? try_to_add_geometry()
+                                                         : try_to_add();
+      stages -= is_added ? 1 : 0;
+    }
     std::vector<bool> is_read(nodes.size());
     for (const Node& node : nodes) {
       for (const int image : node.images) is_read[image] = true;
@@ -103,6 +113,8 @@ class Recipe {
   std::vector<Node> nodes;
 
  private:
+  friend class DrawnFilter<Recipe>;
+
   int between(int least, int most) {
     return least + static_cast<int>(random_() % (most - least + 1));
   }
@@ -211,6 +223,25 @@ class Recipe {
                                                         : 3),
                      between(1, 90), between(1, 20)};
     if (op == Op::through_yuv || (op == Op::move && node.integers[0] == 0)) node.size = src.size;
+    nodes.push_back(node);
+    return true;
+  }
+
+  // Otsu's level is that of a threshold. An image of counts is the end of its chain.
+  bool try_to_add_filter() {
+    const auto op = static_cast<FilterOp>(between(0, static_cast<int>(kFilterNames.size()) - 1));
+    const int first = any_image();
+    const Node src = nodes[first];
+    if (!takes(op, src.type, src.channels)) return false;
+    Node node{Op::filter, src.type, src.channels, src.size, {first}};
+    node.filter = DrawnFilter(*this, op, src.type, 21).job;
+    if (op != FilterOp::otsu_level) node.type = node.filter.result;
+    if (op == FilterOp::histogram) node.size = static_cast<int>(nodes.size()) + 2;
+    if (op == FilterOp::convolve && node.filter.taps_type != Type::s16)
+      node.filter.taps_type = src.type == Type::f32 ? Type::f32 : Type::f64;
+    node.is_rough =
+        op == FilterOp::histogram || (src.type == Type::f32 && node.type == Type::f32 &&
+                                      (op == FilterOp::convolve || op == FilterOp::laplacian));
     nodes.push_back(node);
     return true;
   }

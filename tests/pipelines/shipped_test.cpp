@@ -1,11 +1,16 @@
 // The pipelines of examples/pipelines/, against the unfused calls.
+#include <sylvite/custom/defects.h>
 #include <sylvite/custom/demosaic.h>
+#include <sylvite/custom/edges.h>
 #include <sylvite/custom/flat_field.h>
 #include <sylvite/custom/focus.h>
+#include <sylvite/custom/harris.h>
 #include <sylvite/custom/motion.h>
 #include <sylvite/custom/undistort.h>
+#include <sylvite/custom/unsharp.h>
 
 #include "pipelines/pipeline_test.h"
+#include "support/unfused_filters.h"
 
 namespace sylvite::test {
 namespace {
@@ -16,6 +21,12 @@ class Shipped : public PipelineTest {
     std::vector<Shape> all = {{0, 0}, {1, 1}, {2, 3}, {63, 5}, {64, 4}, {129, 37}};
     if (!device().is_cuda()) all.insert(all.end(), {{700, 300}, {20011, 3}});
     return all;
+  }
+  NewImage new_images(Shape size) {
+    return [=](Type type, int channels) { return blank(type, size, channels); };
+  }
+  static void run(const Calls& calls) {
+    for (const auto& call : calls) require(call(context()));
   }
 };
 
@@ -82,6 +93,42 @@ TEST_P(Shipped, Undistort) {
       require(convolve(gray, taps.view(), unfused, {256, Rounding::nearest_even}, context()));
       EXPECT_TRUE(same(fused, unfused));
     }
+  }
+}
+
+TEST_P(Shipped, Defects) {
+  for (const Shape size : sizes()) {
+    const auto frame = random(Type::u16, size), golden = random(Type::u16, size);
+    const auto fused = blank(Type::u8, size), unfused = blank(Type::u8, size);
+    const auto area = blank(Type::f64, {1, 1}), unfused_area = blank(Type::f64, {1, 1});
+    require(custom::defects(frame, golden, 3000, fused, area, context()));
+    run(unfused_defects(frame, golden, 3000, unfused, unfused_area, new_images(size)));
+    EXPECT_TRUE(same(fused, unfused));
+    EXPECT_TRUE(same(area, unfused_area));
+  }
+}
+
+TEST_P(Shipped, EdgesAndUnsharp) {
+  for (const Shape size : sizes()) {
+    const auto frame = random(Type::u8, size, 3);
+    const auto strength = blank(Type::u8, size), unfused_strength = blank(Type::u8, size);
+    require(custom::edges(frame, strength, context()));
+    run(unfused_edges(frame, unfused_strength, new_images(size)));
+    EXPECT_TRUE(same(strength, unfused_strength));
+    const auto sharp = blank(Type::u8, size, 3), unfused_sharp = blank(Type::u8, size, 3);
+    require(custom::unsharp(frame, sharp, context()));
+    run(unfused_unsharp(frame, unfused_sharp));
+    EXPECT_TRUE(same(sharp, unfused_sharp));
+  }
+}
+
+TEST_P(Shipped, Harris) {
+  for (const Shape size : sizes()) {
+    const auto gray = random(Type::u8, size), fused = blank(Type::f32, size),
+               unfused = blank(Type::f32, size);
+    require(custom::harris(gray, fused, context()));
+    run(unfused_harris(gray, unfused, new_images(size)));
+    EXPECT_TRUE(same(fused, unfused));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ops/pipeline_steps.h"
+#include "reference/border.h"
 #include "reference/stored.h"
 #include "support/frame.h"
 #include "support/placed_image.h"
@@ -11,11 +12,7 @@
 namespace sylvite::test {
 namespace {
 
-int64_t bordered(int64_t place, int64_t extent, Border border) {
-  if (border == Border::replicate || extent == 1) return std::clamp<int64_t>(place, 0, extent - 1);
-  while (place < 0 || place >= extent) place = place < 0 ? -place : 2 * (extent - 1) - place;
-  return place;
-}
+using reference::bordered;
 
 // The two ops that only a pipeline has.
 Pixels by_hand(const Node& node, const Pixels& src) {
@@ -41,10 +38,11 @@ class Caller {
 
   Pixels call() {
     const PlacedImage dst(blank_result(), backend_.device, Placement::dense);
-    require(node_.op < Op::convolve ? pointwise(dst.view())
-            : node_.is_statistic()  ? statistic(dst.view())
-            : node_.is_geometry()   ? geometry(dst.view())
-                                    : other(dst.view()));
+    require(node_.op < Op::convolve  ? pointwise(dst.view())
+            : node_.is_statistic()   ? statistic(dst.view())
+            : node_.op == Op::filter ? filter(dst.view())
+            : node_.is_geometry()    ? geometry(dst.view())
+                                     : other(dst.view()));
     return dst.read_back();
   }
 
@@ -76,6 +74,8 @@ class Caller {
     if (op == Op::move && node_.integers[0] > 0) size = {src.height(), src.width()};
     if (op == Op::move && node_.integers[0] == 3)
       size = {src.width() + node_.integers[1], src.height() + node_.integers[2] + 1};
+    if (op == Op::filter && node_.filter.op == FilterOp::histogram)
+      size = node_.filter.layout_from(src);
     if (op == Op::reduce) size = detail::reduced_size(src, reducing());
     if (op == Op::integral) size = detail::integral_size(src);
     if (op == Op::pool) {
@@ -151,6 +151,14 @@ class Caller {
       case Op::integral: return integral(src, dst, context_);
       default: return detail::pool_image(src, dst, kRecipePooling, context_);
     }
+  }
+
+  Status filter(const MutableImageView& dst) {
+    const ImageView src = image(0);
+    if (node_.filter.op != FilterOp::otsu_level) return node_.filter.run(src, dst, context_);
+    const Result<int64_t> level = otsu_level(src, context_);
+    return level ? threshold(src, dst, {static_cast<double>(level.value())}, context_)
+                 : level.status();
   }
 
   Status through_yuv(const ImageView& src, const MutableImageView& dst) {

@@ -6,6 +6,7 @@
 #include "property/dice.h"
 #include "property/trial.h"
 #include "reference/pointwise.h"
+#include "support/filter_job.h"
 
 namespace sylvite::test {
 
@@ -27,6 +28,8 @@ Trial move_trial(Dice& dice);
 Trial yuv_to_rgb_trial(Dice& dice);
 Trial rgb_to_yuv_trial(Dice& dice);
 Trial preprocess_trial(Dice& dice);
+Trial filter_trial(FilterOp op, Dice& dice);
+Trial trial_of_filter(const Pixels& src, const FilterJob& job, const Pixels& mask = {});
 Trial pointwise_trial(const detail::OpDescriptor& op, Dice& dice);
 // With the types and channels of `job`, and any options.
 Trial pointwise_trial(PointwiseJob job, Shape size, Dice& dice);

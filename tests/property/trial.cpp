@@ -61,6 +61,9 @@ const std::vector<TrialKind>& trial_kinds() {
                                {2, yuv_to_rgb_trial},
                                {1, rgb_to_yuv_trial},
                                {2, preprocess_trial}});
+    for (size_t op = 0; op < kFilterNames.size(); ++op)
+      kinds.emplace_back(
+          1, [op](Dice& dice) { return filter_trial(static_cast<FilterOp>(op), dice); });
     return kinds;
   }();
   return kKinds;

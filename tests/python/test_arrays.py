@@ -90,7 +90,7 @@ def test_torch_tensors_stay_on_their_device(device):
         (TypeError, "integral: src has 3 channels", lambda: sylvite.integral(BASE)),
         (ValueError, "sum: mask is 2x2", lambda: sylvite.sum(BASE, mask=np.ones((2, 2), bool))),
         (ValueError, "norm is 'l3'; it must be one of", lambda: sylvite.norm(BASE, "l3")),
-        (ValueError, "whole numbers", lambda: sylvite.convolve(BASE, [[0.5]])),
+        (ValueError, "must be finite", lambda: sylvite.convolve(BASE, [[np.inf]])),
         (ValueError, "height", lambda: sylvite.pool(BASE[None], "max", (31, 1))),
         (TypeError, "stream must be", lambda: sylvite.sum(BASE, stream="main")),
     ],

@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
+#include "reference/border.h"
+
 namespace sylvite::test::reference {
 namespace {
-
-int64_t inside(int64_t place, int64_t extent, Border border) {
-  while (border == Border::reflect101 && extent > 1 && (place < 0 || place >= extent)) {
-    place = place < 0 ? -place : 2 * (extent - 1) - place;
-  }
-  return std::clamp<int64_t>(place, 0, extent - 1);
-}
 
 // An integer sum is exact in a double, and so is a tie in its quotient.
 double stored(double sum, Type result, const ConvolveOptions& options) {
@@ -30,8 +25,8 @@ Expected at(const Pixels& src, const Pixels& taps, int64_t x, int64_t y, int cha
     for (int64_t i = 0; i < taps.shape().width; ++i) {
       const int64_t wanted_x = x + i - taps.shape().width / 2;
       const int64_t wanted_y = y + j - taps.shape().height / 2;
-      const int64_t column = inside(wanted_x, src.shape().width, options.border);
-      const int64_t row = inside(wanted_y, src.shape().height, options.border);
+      const int64_t column = bordered(wanted_x, src.shape().width, options.border);
+      const int64_t row = bordered(wanted_y, src.shape().height, options.border);
       const bool outside = column != wanted_x || row != wanted_y;
       const double term = taps.at(i, j) * (outside && options.border == Border::constant
                                                ? options.border_value[channel]

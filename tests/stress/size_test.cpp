@@ -94,6 +94,17 @@ TEST_P(TwoMarks, AreConvolved) {
   EXPECT_EQ(result_.as()[last_], 100);
 }
 
+TEST_P(TwoMarks, AreFilteredAndCounted) {
+  require(dilate(src_, dst_, {9}));
+  EXPECT_EQ(sum(dst_).value()[0], 300 * neighbours() * neighbours());
+  require(box_blur(src_, dst_, {2, Border::replicate}));
+  EXPECT_EQ(sum(dst_).value()[0], 300);
+  EXPECT_EQ(result_.as()[last_], neighbours() == 9 ? 50 : 100);
+  std::array<uint32_t, 3> counts = {};
+  require(histogram(src_, image(counts.data(), {3, 1})));
+  EXPECT_EQ(counts, (std::array<uint32_t, 3>{static_cast<uint32_t>(count_ - 2), 1, 1}));
+}
+
 TEST_P(TwoMarks, ArePooled) {
   const TensorLayout layout = plane(TensorOrder::channels_first);
   require(pool(tensor(source_.as(), layout), tensor(result_.as(), layout),

@@ -15,6 +15,8 @@ struct OpCall {
   int most_launches;  // On CUDA.
   std::function<Status(const Context&)> call;
   const PlacedImage* output;
+  int uploads = 0;      // On CUDA.
+  int allocations = 0;  // On a CPU.
 };
 
 class EveryOp {
@@ -31,6 +33,7 @@ class EveryOp {
            const std::function<Status(const MutableImageView&, const Context&)>& call);
   void add_reductions(const ImageView& src);
   void add_filters(const ImageView& src);
+  void add_windows(const ImageView& whole);
   void add_tensor_ops(const ImageView& src);
   void add_geometry(const ImageView& src);
   void add_frame_ops(const ImageView& src);

@@ -13,8 +13,8 @@ enum class Border {
   replicate,   // aa|abcd|dd
   reflect101,  // cb|abcd|cb
   undefined,   // An output that depends on the outside holds anything. Nothing outside is read.
-  reflect,     // ba|abcd|dc. Not for convolve.
-  wrap,        // cd|abcd|ab. Not for convolve.
+  reflect,     // ba|abcd|dc
+  wrap,        // cd|abcd|ab
 };
 
 // One number for all channels, or one for each. It is stored as the source's type: rounded half to

@@ -63,7 +63,8 @@ struct Context {
   bool warm_up = false;
 };
 
-// The size of Context::scratch that is enough for any op on CUDA. CPU ops need none.
+// The size of Context::scratch that is enough for any op on CUDA, but for the images that
+// docs/cuda.md lists. CPU ops need none.
 size_t cuda_scratch_bytes();
 
 }  // namespace sylvite

@@ -1,13 +1,14 @@
 // Correlation (no flip) with taps anchored at (width / 2, height / 2), divided by a scale.
 //
-//   Types      u8 to u8 or s16, u16 to u16, s16 to s16, with s16 taps; f32 to f32, with f32 taps
+//   Types      u8, u16, s16 or f32, to the same type, s16 or f32
 //   Channels   1 to 4
-//   Taps       1x1 to 31x31, one channel, always in host memory
-//   Borders    constant, replicate, reflect101, undefined
+//   Taps       1x1 to 31x31 of f32 or f64, or for an integer image s16; one channel, in host memory
+//   Borders    all
 //
-// Integer results are exactly saturate(sum / scale). Taps whose sum could leave 32 bits are
-// refused. On CUDA, a convolution is one launch on the context's stream, and does not wait.
-// convolve() first puts the taps in scratch; a plan needs none.
+// With s16 taps, integer results are exactly saturate(sum / scale), and taps whose sum could leave
+// 32 bits are refused. With real taps they are within 1 of the nearest, whatever `rounding` is. On
+// CUDA, a convolution is one launch on the context's stream, and does not wait. convolve() first
+// puts the taps in scratch; a plan needs none.
 #pragma once
 
 #include <memory>

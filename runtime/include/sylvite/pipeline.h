@@ -209,13 +209,59 @@ Statistic mean_std_dev(const Image& src, const StatisticsOptions& options = {}, 
 
 // The other ops on images.
 
-// Rows of constants, which are whole numbers for an integer image.
+// Rows of constants. For an integer image, they count as s16 taps if they all could be.
 using Taps = std::vector<std::vector<double>>;
 
 Image convolve(const Image& src, const Taps& taps, const ConvolveOptions& options = {},
                Where where = {});
 Image convolve(const Image& src, const Taps& taps, Type type, const ConvolveOptions& options = {},
                Where where = {});
+
+// The filters. The pipeline is cut on both sides of one that wraps, of a rectangle over 15 a side
+// (for box_blur of f32, over 11), and of an element of over 121 cells. By default, a derivative of
+// u8 is s16, and any other is f32.
+
+using LineOfTaps = std::vector<double>;
+
+// Give one of the two.
+struct ElementOptions {
+  WindowSize size = 0;
+  Taps element = {};
+};
+
+struct MorphologyOptions {
+  MorphologyOp op = MorphologyOp::open;
+  WindowSize size = 0;
+  Taps element = {};
+};
+
+struct AdaptiveThresholdOptions {
+  WindowSize size = 0;
+  Number offset = 0;
+  bool inverted = false;
+};
+
+Image gaussian_blur(const Image& src, const GaussianBlurOptions& options, Where where = {});
+Image box_blur(const Image& src, const BoxBlurOptions& options, Where where = {});
+Image sobel(const Image& src, const SobelOptions& options, Where where = {});
+Image sobel(const Image& src, Type type, const SobelOptions& options, Where where = {});
+Image scharr(const Image& src, const ScharrOptions& options, Where where = {});
+Image scharr(const Image& src, Type type, const ScharrOptions& options, Where where = {});
+Image laplacian(const Image& src, const LaplacianOptions& options = {}, Where where = {});
+Image laplacian(const Image& src, Type type, const LaplacianOptions& options = {},
+                Where where = {});
+Image convolve_separable(const Image& src, const LineOfTaps& row_taps,
+                         const LineOfTaps& column_taps,
+                         const ConvolveSeparableOptions& options = {}, Where where = {});
+Image convolve_separable(const Image& src, const LineOfTaps& row_taps,
+                         const LineOfTaps& column_taps, Type type,
+                         const ConvolveSeparableOptions& options = {}, Where where = {});
+Image median_blur(const Image& src, const MedianBlurOptions& options = {}, Where where = {});
+Image erode(const Image& src, const ElementOptions& options, Where where = {});
+Image dilate(const Image& src, const ElementOptions& options, Where where = {});
+Image morphology(const Image& src, const MorphologyOptions& options, Where where = {});
+Image adaptive_threshold(const Image& src, const AdaptiveThresholdOptions& options,
+                         Where where = {});
 
 // A source that is not an input must first be whole, so the pipeline is cut before these.
 
@@ -254,7 +300,16 @@ Image normalize(const Image& src, const NormalizeOptions& options = {}, Where wh
 Image normalize(const Image& src, Type type, const NormalizeOptions& options = {},
                 Where where = {});
 
+struct HistogramOptions {
+  Integer bins = 256;
+  std::optional<double> low = {}, high = {};
+};
+
 // These run as the library's own kernels, so the pipeline is cut on both sides of them.
+Image histogram(const Image& src, const HistogramOptions& options = {},
+                Where where = {});  // One row.
+Number otsu_level(const Image& src, Where where = {});
+Image equalize(const Image& src, Where where = {});
 Image reduce(const Image& src, Type type, const ReduceOptions& options = {}, Where where = {});
 Image integral(const Image& src, Type type = Type::f64, Where where = {});
 Image sqr_integral(const Image& src, Where where = {});

@@ -13,6 +13,7 @@ from . import _pointwise
 from ._filters import Remap, convolve, remap
 from ._frames import preprocess, preprocess_placement, rgb_to_yuv, yuv_to_rgb
 from ._geometry import Resize, flip, pad, resize, rotate, transpose, warp_affine, warp_perspective
+from ._histograms import equalize, histogram, otsu_level
 from ._pointwise import *  # noqa: F403
 from ._reductions import integral, normalize, reduce, sqr_integral
 from ._statistics import (
@@ -27,21 +28,46 @@ from ._statistics import (
     sum,
 )
 from ._tensors import pool, reorder
+from ._windows import (
+    adaptive_threshold,
+    box_blur,
+    convolve_separable,
+    dilate,
+    erode,
+    gaussian_blur,
+    laplacian,
+    median_blur,
+    morphology,
+    scharr,
+    sobel,
+)
 
 __all__ = [
     "Remap",
     "Resize",
     "abs_sum",
+    "adaptive_threshold",
+    "box_blur",
     "convolve",
+    "convolve_separable",
     "count_non_zero",
+    "dilate",
+    "equalize",
+    "erode",
     "flip",
+    "gaussian_blur",
+    "histogram",
     "integral",
+    "laplacian",
     "mean_std_dev",
+    "median_blur",
     "min_max",
     "min_max_loc",
+    "morphology",
     "norm",
     "norm_diff",
     "normalize",
+    "otsu_level",
     "pad",
     "pool",
     "preprocess",
@@ -52,6 +78,8 @@ __all__ = [
     "resize",
     "rgb_to_yuv",
     "rotate",
+    "scharr",
+    "sobel",
     "sqr_integral",
     "sqr_sum",
     "sum",

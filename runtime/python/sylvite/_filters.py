@@ -12,7 +12,6 @@ from ._options import choice, one_or_many
 
 Interpolation = Literal["nearest", "floor", "bilinear", "bicubic"]
 Border = Literal["constant", "replicate", "reflect101", "undefined", "reflect", "wrap"]
-WindowBorder = Literal["constant", "replicate", "reflect101", "undefined"]
 BorderValue = float | Sequence[float]
 _MOST_TAPS = 31 * 31
 
@@ -100,23 +99,22 @@ class Remap:
         return call.out
 
 
+def constants_view(given: Array, argument: str, dtype: Any) -> _native.View:
+    """A copy of a NumPy array, which the view keeps."""
+    view = _native.view(np.array(given, dtype, order="C"), argument, AS_IMAGE, False)
+    assert view is not None  # A new NumPy array of numbers always has one.
+    return view
+
+
 def _taps_for(src: _native.View, taps: Any) -> _native.View:
     given = NUMPY.plain(taps, "taps", False)
     if given.size > _MOST_TAPS:
         raise TypeError(f"taps has the shape {given.shape}; it must be 1x1 to 31x31")
-    wanted = np.float32 if src.dtype.startswith("float") else np.int16
-    converted = given
-    if given.dtype != wanted:
-        with np.errstate(invalid="ignore"):
-            converted = given.astype(wanted)
-        if wanted is np.int16 and (converted != given).any():
-            raise ValueError(
-                "an integer image's taps must be whole numbers from -32768 to 32767; "
-                "divide with scale="
-            )
-    view = _native.view(np.array(converted, order="C"), "taps", AS_IMAGE, False)
-    assert view is not None  # A new NumPy array of numbers always has one.
-    return view
+    if src.dtype.startswith("float"):
+        return constants_view(given, "taps", np.float32)
+    with np.errstate(invalid="ignore"):
+        are_whole = (given.astype(np.int16) == given).all()
+    return constants_view(given, "taps", np.int16 if are_whole else np.float64)
 
 
 def convolve(
@@ -125,7 +123,7 @@ def convolve(
     *,
     scale: int = 1,
     rounding: Literal["toward_zero", "nearest_even"] = "toward_zero",
-    border: WindowBorder = "reflect101",
+    border: Border = "reflect101",
     border_value: BorderValue = 0,
     dtype: Any = None,
     out: Array = None,
@@ -134,7 +132,8 @@ def convolve(
 ) -> Array:
     """Correlates u8, u16, s16 or f32 with up to 31x31 taps in host memory, and divides by `scale`.
 
-    Integer results are exact, and saturate. `dtype` is the source's, or for uint8 also int16.
+    With taps that could all be int16, integer results are exact, and saturate. With others they
+    are within 1 of the nearest. `dtype` is the source's, int16 or float32.
     """
     call = Call(src, stream, threads)
     call.run(

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 _Run = tuple[int, int, bool]
+_Outside = tuple[int, Sequence[float]]
 
 class View:
     @property
@@ -129,4 +130,50 @@ def pointwise(
     run: _Run,
     /,
 ) -> None: ...
+def gaussian_blur(
+    src: View,
+    out: View,
+    size: Sequence[int],
+    sigma: Sequence[float],
+    outside: _Outside,
+    run: _Run,
+    /,
+) -> None: ...
+def box_blur(
+    src: View, out: View, size: Sequence[int], outside: _Outside, run: _Run, /
+) -> None: ...
+def sobel(
+    src: View, out: View, dx: int, dy: int, size: int, outside: _Outside, run: _Run, /
+) -> None: ...
+def scharr(src: View, out: View, dx: int, dy: int, outside: _Outside, run: _Run, /) -> None: ...
+def laplacian(src: View, out: View, size: int, outside: _Outside, run: _Run, /) -> None: ...
+def convolve_separable(
+    src: View, row_taps: View, column_taps: View, out: View, outside: _Outside, run: _Run, /
+) -> None: ...
+def adaptive_threshold(
+    src: View, out: View, size: Sequence[int], offset: float, inverted: bool, run: _Run, /
+) -> None: ...
+def median_blur(src: View, out: View, size: int, run: _Run, /) -> None: ...
+def erode(
+    src: View, out: View, size: Sequence[int], element: Sequence[View], run: _Run, /
+) -> None: ...
+def dilate(
+    src: View, out: View, size: Sequence[int], element: Sequence[View], run: _Run, /
+) -> None: ...
+def morphology(
+    src: View, out: View, op: int, size: Sequence[int], element: Sequence[View], run: _Run, /
+) -> None: ...
+def histogram(
+    src: View,
+    out: View,
+    bins: int,
+    low: float | None,
+    high: float | None,
+    mask: View | None,
+    run: _Run,
+    /,
+) -> None: ...
+def otsu_level(src: View, run: _Run, /) -> int: ...
+def otsu_level_into(src: View, out: View, run: _Run, /) -> None: ...
+def equalize(src: View, out: View, run: _Run, /) -> None: ...
 def option_words() -> dict[str, dict[str, list[str]]]: ...

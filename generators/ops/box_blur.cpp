@@ -1,0 +1,82 @@
+#include "generators/ops/filters.h"
+#include "generators/ops/reals.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::ConciseCasts;
+using Internal::Call;
+using Values = Combining::Values;
+
+Combining sum_of(const std::function<Expr(const Expr&)>& term) {
+  return {Combining::sum, [=](const Values& v) { return Values{term(v[0])}; }};
+}
+
+Expr same(const Expr& value) {
+  return value;
+}
+
+// sum / area, half to even, for a quotient of at most `most`. An odd area has no ties, and a small
+// one leaves f32 no doubt. Otherwise the estimate is within 1, and its remainder corrects it.
+Expr mean_of(const Expr& sum, const Expr& area, int most) {
+  const auto times = [&](const Expr& whole, float factor) {
+    const Expr inverse = strict(factor, Call::strict_div, f32(area));
+    return strict_float(nearest_integer(f32(i32(whole)) * inverse));
+  };
+  const Expr estimate = times(sum >> 1, 2), odd = estimate & 1;
+  const Expr twice_rest = 2 * i32(sum - u32(estimate) * u32(area));
+  return branch(area % 2 == 1 && area < 4'000'000 / most, times(sum, 1),
+                estimate - ((area - odd - twice_rest) >> 31) + ((area - odd + twice_rest) >> 31));
+}
+
+// The sum becomes the low bits of an f64, since few processors convert a u64.
+Expr wide_mean_of(const Expr& sum, const Expr& area) {
+  const Expr shift(0x1p52);
+  const Expr real = reinterpret<double>(sum | reinterpret<uint64_t>(shift));
+  return strict_float(nearest_integer((real - shift) / f64(area)));
+}
+
+Expr share_of(const Expr& value, const Expr& count) {
+  const Expr one = Internal::make_one(value.type());
+  return strict(value, Call::strict_mul, strict(one, Call::strict_div, cast(value.type(), count)));
+}
+
+Expr as_result(Type type, const Values& total) {
+  return cast(type, total[0]);
+}
+
+}  // namespace
+
+SeparableFilter box_blur(const FilterWindow& window, Type type, const Expr& flips, bool is_wide) {
+  const Type bits = UInt(type.bits());
+  const Expr flipped = type.bits() == 8 ? bits.min() : cast(bits, flips);
+  const Expr area = window.rows.length * window.columns.length;
+  const auto finish = [=](Type result, const Values& sum) {
+    const Expr mean =
+        is_wide ? wide_mean_of(sum[0], area) : mean_of(sum[0], area, 1 << type.bits());
+    return reinterpret(result, saturating_cast(bits, mean) ^ flipped);
+  };
+  return {window.rows, window.columns,
+          sum_of([=](const Expr& value) { return u32(reinterpret(bits, value) ^ flipped); }),
+          sum_of([=](const Expr& column) { return is_wide ? u64(column) : column; }), finish};
+}
+
+// Each term is divided first, so that no sum overflows.
+SeparableFilter mean_down(const WindowAxis& rows) {
+  return {rows,
+          {1, 0},
+          sum_of([=](const Expr& v) { return share_of(f64(v), rows.length); }),
+          sum_of(same),
+          as_result};
+}
+
+SeparableFilter mean_across(const WindowAxis& columns) {
+  return {{1, 0},
+          columns,
+          sum_of([=](const Expr& v) { return share_of(v, columns.length); }),
+          sum_of(same),
+          as_result};
+}
+
+}  // namespace sylvite::gen

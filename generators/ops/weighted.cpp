@@ -1,0 +1,58 @@
+#include "generators/ops/filters.h"
+#include "generators/ops/reals.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::ConciseCasts;
+using detail::TapsForm;
+using Values = Combining::Values;
+
+Combining sum_of(Type type, const Taps& taps, bool is_symmetric = false) {
+  return {Combining::sum, [=](const Values& v) { return Values{cast(type, v[0])}; }, taps,
+          is_symmetric};
+}
+
+// Sums are f32 for an integer result only while they are under 2^22.
+Expr stored_sum(Type type, const Values& sum) {
+  const bool is_small = sum[0].type() == Float(32) && !type.is_float();
+  return is_small ? stored_small(type, sum[0]) : stored(type, sum[0]);
+}
+
+// (sum + 32768) >> 16, for a sum of 24 bits: from that of the high bytes, and its own low 16 bits.
+Expr rounded_from_halves(Type type, const Values& sums) {
+  const Expr &high = sums[0], low = sums[1] - (high << 8);
+  return saturating_cast(type, i16((high + (low >> 8) + 128) >> 8));
+}
+
+}  // namespace
+
+Type tap_type(TapsForm form) {
+  if (form == TapsForm::real || form == TapsForm::wide)
+    return Float(form == TapsForm::real ? 32 : 64);
+  return form == TapsForm::signed16 ? Int(16) : UInt(16);
+}
+
+SeparableFilter weighted(const FilterWindow& window, TapsForm form, const Taps& down,
+                         const Taps& across, const ShortDivision& division) {
+  const Type sum = tap_type(form);
+  SeparableFilter filter{window.rows, window.columns, sum_of(sum, down, sum.is_uint()),
+                         sum_of(sum, across, sum.is_uint()), stored_sum};
+  if (form == TapsForm::smooth16) {
+    filter.finish = [=](Type type, const Values& total) {
+      const Expr high = u16(widening_mul(total[0] + division.half, division.multiplier) >> 16);
+      return saturating_cast(type, i16(high >> division.shift));
+    };
+  } else if (form == TapsForm::smooth24) {
+    filter.across.enter = [](const Values& v) { return Values{v[0] >> 8, v[0]}; };
+    filter.finish = rounded_from_halves;
+  }
+  return filter;
+}
+
+ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps) {
+  return {window.rows, window.columns, count, sum_of(Float(32), taps), stored_sum};
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,39 @@
+// One box blur, whose arguments have been checked.
+#pragma once
+
+#include "ops/separable_call.h"
+
+namespace sylvite::detail {
+
+// What it takes of a workspace.
+constexpr size_t kMostBoxTableBytes = 128;
+inline size_t box_bytes(const ImageView& src, const WindowSize& size) {
+  SeparableTaps taps;
+  const bool keeps_image = src.type() == Type::f32 && !box_taps(src.type(), size, taps) &&
+                           size.rows > 1 &&
+                           needs_image_between(src, WindowSide::centred(size.columns));
+  return keeps_image ? Workspace::bytes_like(src) : 0;
+}
+
+inline FilterPass centred_box(const BoxBlurOptions& options) {
+  return {WindowSide::centred(options.size.rows), WindowSide::centred(options.size.columns),
+          options.border, options.border_value};
+}
+
+inline Status run_box(Workspace& workspace, FilterPass pass, const ImageView& src,
+                      const MutableImageView& dst) {
+  const Type type = src.type();
+  const WindowSize size(pass.rows.length, pass.columns.length);
+  if (SeparableTaps taps; box_taps(type, size, taps)) {
+    taps.rows = pass.rows;
+    taps.columns = pass.columns;
+    return launch_separable(workspace, taps, pass.border, pass.border_value, src, dst);
+  }
+  pass.flips = flips_for(type);
+  const auto kernel = kernels::box(type, Wide{is_wide_box(type, size)}, lanes_for(src));
+  if (type != Type::f32) return launch_filter(kernel, workspace.call(), pass, src, dst);
+  return launch_down_and_across(kernels::mean_down(type, lanes_for(src)), kernel, workspace, pass,
+                                src, dst);
+}
+
+}  // namespace sylvite::detail

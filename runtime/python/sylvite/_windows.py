@@ -1,0 +1,254 @@
+"""Blurs, derivatives and morphology. A `size` or a `sigma` is one value, or (rows, columns)."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _native
+from ._call import Call
+from ._filters import Border, BorderValue, constants_view
+from ._libraries import NUMPY, Array, Stream
+from ._options import REAL, as_numbers, as_whole, choice, one_or_many
+
+Size = int | Sequence[int]
+
+
+def _both(op: str, argument: str, given: Any) -> list[Any]:
+    values = list(one_or_many(given.tolist() if isinstance(given, np.ndarray) else given))
+    if len(values) not in (1, 2):
+        raise ValueError(f"{op}: {argument} is {given!r}; it must be one value, or (rows, columns)")
+    return [values[0], values[-1]]
+
+
+def _size(op: str, given: Any) -> list[int]:
+    return [as_whole(op, "size", side) for side in _both(op, "size", given)]
+
+
+def as_real(op: str, argument: str, given: Any) -> float:
+    if not isinstance(given, REAL):
+        raise TypeError(f"{op}: {argument} is {given!r}; it must be a number")
+    return float(given)
+
+
+def _outside(op: str, border: Border, value: BorderValue) -> tuple[int, list[float]]:
+    return choice(op, "border", border), as_numbers(op, "border_value", value)
+
+
+def _run(op: Callable[..., None], call: Call, out: Array, dtype: Any, *options: Any) -> Array:
+    call.run(op, call.src, call.output(out, call.src.shape, dtype), *options)
+    return call.out
+
+
+def _derivative_type(call: Call, dtype: Any, out: Array) -> Any:
+    if dtype is not None or out is not None:
+        return dtype
+    return np.int16 if call.src.dtype in ("uint8", "bool") else np.float32
+
+
+def gaussian_blur(
+    src: Array,
+    size: Size = 0,
+    sigma: float | Sequence[float] = 0,
+    *,
+    border: Border = "reflect101",
+    border_value: BorderValue = 0,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """An odd `size` up to 255, or `sigma`, or both. For uint8 up to 31x31, it gives OpenCV's bits."""
+    op = "gaussian_blur"
+    sigmas = [as_real(op, "sigma", one) for one in _both(op, "sigma", sigma)]
+    options = _size(op, size), sigmas, _outside(op, border, border_value)
+    return _run(_native.gaussian_blur, Call(src, stream, threads), out, None, *options)
+
+
+def box_blur(
+    src: Array,
+    size: Size,
+    *,
+    border: Border = "reflect101",
+    border_value: BorderValue = 0,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """The mean of a window of up to 4095 a side, which for integers is exact."""
+    options = _size("box_blur", size), _outside("box_blur", border, border_value)
+    return _run(_native.box_blur, Call(src, stream, threads), out, None, *options)
+
+
+def sobel(
+    src: Array,
+    dx: int,
+    dy: int,
+    size: int = 3,
+    *,
+    border: Border = "reflect101",
+    border_value: BorderValue = 0,
+    dtype: Any = None,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """A derivative of these orders, unscaled. By default uint8 gives int16, and the rest float32."""
+    call = Call(src, stream, threads)
+    orders = [as_whole("sobel", *given) for given in (("dx", dx), ("dy", dy), ("size", size))]
+    outside = _outside("sobel", border, border_value)
+    return _run(_native.sobel, call, out, _derivative_type(call, dtype, out), *orders, outside)
+
+
+def scharr(
+    src: Array,
+    dx: int,
+    dy: int,
+    *,
+    border: Border = "reflect101",
+    border_value: BorderValue = 0,
+    dtype: Any = None,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """As `sobel`, for one first derivative, by 3x3 taps that favour no direction."""
+    call = Call(src, stream, threads)
+    orders = as_whole("scharr", "dx", dx), as_whole("scharr", "dy", dy)
+    outside = _outside("scharr", border, border_value)
+    return _run(_native.scharr, call, out, _derivative_type(call, dtype, out), *orders, outside)
+
+
+def laplacian(
+    src: Array,
+    size: int = 1,
+    *,
+    border: Border = "reflect101",
+    border_value: BorderValue = 0,
+    dtype: Any = None,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """The four neighbours less four times the pixel; from size 3, two second derivatives' sum."""
+    call = Call(src, stream, threads)
+    options = as_whole("laplacian", "size", size), _outside("laplacian", border, border_value)
+    return _run(_native.laplacian, call, out, _derivative_type(call, dtype, out), *options)
+
+
+def _line(argument: str, taps: Any) -> _native.View:
+    given = NUMPY.plain(taps, argument, False)
+    if given is None or given.dtype.kind not in "biuf" or given.size != max(given.shape, default=0):
+        raise TypeError(f"convolve_separable: {argument} must be a list of 1 to 255 numbers")
+    return constants_view(given.reshape(1, -1), argument, np.float64)
+
+
+def convolve_separable(
+    src: Array,
+    row_taps: Any,
+    column_taps: Any,
+    *,
+    border: Border = "reflect101",
+    border_value: BorderValue = 0,
+    dtype: Any = None,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """Correlates each row, and each column, with up to 255 real taps; within 1.
+
+    `dtype` is the source's, int16 or float32.
+    """
+    call = Call(src, stream, threads)
+    taps = _line("row_taps", row_taps), _line("column_taps", column_taps)
+    outside = _outside("convolve_separable", border, border_value)
+    call.run(
+        _native.convolve_separable,
+        call.src,
+        *taps,
+        call.output(out, call.src.shape, dtype),
+        outside,
+    )
+    return call.out
+
+
+def median_blur(
+    src: Array,
+    size: int,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """The median of 3x3 or 5x5, with a replicated border. A window with a NaN gives NaN."""
+    side = as_whole("median_blur", "size", size)
+    return _run(_native.median_blur, Call(src, stream, threads), out, None, side)
+
+
+def adaptive_threshold(
+    src: Array,
+    size: Size,
+    offset: float = 0,
+    inverted: bool = False,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """uint8: 255 where `src > box_blur(src, size, border="replicate") - offset`, and else 0."""
+    op = "adaptive_threshold"
+    options = _size(op, size), as_real(op, "offset", offset), bool(inverted)
+    return _run(_native.adaptive_threshold, Call(src, stream, threads), out, np.uint8, *options)
+
+
+def _window(op: str, size: Size | None, element: Any) -> tuple[list[int], list[_native.View]]:
+    if (size is None) == (element is None):
+        raise TypeError(f"{op}: give one of size and element")
+    if element is None:
+        return [as_whole(op, "size", side, 1) for side in _both(op, "size", size)], []
+    given = NUMPY.plain(element, "element", False)
+    if given.dtype.kind not in "biuf" or given.ndim != 2:
+        raise TypeError(f"{op}: element must be rows of numbers, 1x1 to 31x31")
+    return [0, 0], [constants_view(given != 0, "element", np.uint8)]
+
+
+def erode(
+    src: Array,
+    size: Size | None = None,
+    element: Any = None,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """The least of a rectangle up to 4095 a side, or of an element's cells that are not zero."""
+    window = _window("erode", size, element)
+    return _run(_native.erode, Call(src, stream, threads), out, None, *window)
+
+
+def dilate(
+    src: Array,
+    size: Size | None = None,
+    element: Any = None,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """As `erode`, but the greatest. The element is not flipped."""
+    window = _window("dilate", size, element)
+    return _run(_native.dilate, Call(src, stream, threads), out, None, *window)
+
+
+def morphology(
+    src: Array,
+    op: Literal["open", "close", "gradient", "top_hat", "black_hat"],
+    size: Size | None = None,
+    element: Any = None,
+    *,
+    out: Array = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Array:
+    """Opening and closing flip the element for their second step, so that no shape moves."""
+    options = choice("morphology", "op", op), *_window("morphology", size, element)
+    return _run(_native.morphology, Call(src, stream, threads), out, None, *options)

@@ -1,0 +1,29 @@
+#include "schedules/cpu/filter_schedule.h"
+
+#include "schedules/cpu/vector_strips.h"
+#include "schedules/fused/kernel.h"
+#include "schedules/fused/scalar_strips.h"
+#include "schedules/lowering/instructions.h"
+#include "schedules/lowering/rounding.h"
+#include "schedules/lowering/x86_packs.h"
+
+namespace sylvite::gen {
+
+FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job, bool has_vectors,
+                                    const Halide::Target& target) const {
+  const int task_elements = task_kiloelements_ * 1024;
+  if (!has_vectors) return by_elements(code, job, workers_in_tasks(code), task_elements / 32);
+  return by_vectors(
+      code, job, {target.natural_vector_size(Halide::UInt(8)), lines_kib_ * 1024, task_elements});
+}
+
+void FilterSchedule::finish(Code& code, const std::vector<std::string>& buffers, const Expr&,
+                            const Lowering& lowering) {
+  make_body(code, buffers, lowering);
+  const Lowering optional = lowering.where_it_applies();
+  round_by_instruction(optional);
+  narrow_by_packs(optional);
+  declare_instructions(optional);
+}
+
+}  // namespace sylvite::gen

@@ -1,0 +1,26 @@
+// The filters on CUDA: a block goes down a strip of one channel, with its lines in shared memory.
+#pragma once
+
+#include "schedules/fused/filter_lines.h"
+#include "schedules/knob.h"
+#include "schedules/lowering/lowering.h"
+
+namespace sylvite::gen {
+
+class FilterSchedule {
+ public:
+  // There are no vectors here, so `has_vectors` must be false.
+  FilterRunner runner(Code& code, const FilterJob& job, bool has_vectors,
+                      const Halide::Target& target) const;
+  // `zero` is an i32 that no compiler can know to be 0.
+  static void finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,
+                     const Lowering& lowering);
+
+ private:
+  // Warps in a block.
+  Knob warps_{"warps", 4, 1, 16};
+  // The rows that a block writes, unless its window is higher.
+  Knob band_rows_{"band_rows", 8, 1, 256};
+};
+
+}  // namespace sylvite::gen

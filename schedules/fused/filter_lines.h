@@ -1,0 +1,37 @@
+// The loops of the filters, for any device. What a window costs:
+//
+//   with taps, or a median   its width plus its height
+//   a sum or a least         the logarithm of its width. Its height costs nothing more: a sum of
+//                            integers runs down the image, and the rest take write_down() first.
+//   listed cells             their number
+#pragma once
+
+#include "schedules/fused/strip.h"
+
+namespace sylvite::gen {
+
+// Some neighbouring elements of a row, which go down a run of rows together.
+struct Columns {
+  Expr first;
+  int lanes;
+  Expr run;
+  Expr border_value;
+};
+using ColumnBody = std::function<void(const Columns&)>;
+
+// How a device shares an image out.
+struct FilterRunner {
+  StripRunner strips;
+  std::function<void(const Expr& runs, const ColumnBody&)> columns;
+};
+
+void write_filter(Code& code, const FilterJob& job, const SeparableFilter& filter,
+                  const FilterRunner& runner);
+// `cells` are the u32 of each WindowCell.
+void write_filter(Code& code, const FilterJob& job, const ListedFilter& filter, const Array& cells,
+                  const FilterRunner& runner);
+// In filter_columns.cpp: only the pass down the columns, of a filter with no taps.
+void write_down(Code& code, const FilterJob& job, const SeparableFilter& filter,
+                const FilterRunner& runner);
+
+}  // namespace sylvite::gen
