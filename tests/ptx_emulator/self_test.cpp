@@ -109,9 +109,9 @@ const Case kCases[] = {
     {"=0.", "st.shared.b32 [%s], %t; ld.shared.b32 %r, [words];", 32, 1, "race with the store"},
     {"=1.", "mov.u32 %r, %ctaid.x;", 1, 2, "in another block"},
     // A word and its bytes, in either order. Two threads may each store a byte of one word.
-    {"=0.", "setp.eq.u32 %p, %t, 0; @%p st.global.b32 [%g+8], 1; @!%p ld.global.u8 %x, [%g+11];", 2, 1, "race with the store"},
-    {"=0.", "setp.eq.u32 %p, %t, 0; @%p st.global.u8 [%g+11], 1; @!%p ld.global.b32 %x, [%g+8];", 2, 1, "race with the store"},
-    {"=0.", "setp.eq.u32 %p, %t, 0; @%p st.global.u8 [%g+10], 1; @!%p st.global.u8 [%g+11], 2;", 2, 1},
+    {"=0.", "mov.b32 %r, 0; setp.eq.u32 %p, %t, 0; @%p st.global.b32 [%g+8], 1; @!%p ld.global.u8 %x, [%g+11];", 2, 1, "race with the store"},
+    {"=0.", "mov.b32 %r, 0; setp.eq.u32 %p, %t, 0; @%p st.global.u8 [%g+11], 1; @!%p ld.global.b32 %x, [%g+8];", 2, 1, "race with the store"},
+    {"=0.", "mov.b32 %r, 0; setp.eq.u32 %p, %t, 0; @%p st.global.u8 [%g+10], 1; @!%p st.global.u8 [%g+11], 2;", 2, 1},
     {"=1.", "st.global.b32 [%g], 1; ld.global.nc.b32 %r, [%g];", 1, 1, "a read-only load"},
     {"=1.", "ld.global.nc.b32 %x, [%g]; mov.b32 %r, 1; st.global.b32 [%g], %r;", 1, 1, "loaded as read-only"},
 };

@@ -57,7 +57,7 @@ def gaussian_blur(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """An odd `size` up to 255, or `sigma`, or both. For uint8 up to 31x31, it gives OpenCV's bits."""
+    """An odd `size` up to 255, or `sigma`, or both. uint8 up to 31x31 gives OpenCV's bits."""
     op = "gaussian_blur"
     sigmas = [as_real(op, "sigma", one) for one in _both(op, "sigma", sigma)]
     options = _size(op, size), sigmas, _outside(op, border, border_value)
@@ -92,7 +92,7 @@ def sobel(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """A derivative of these orders, unscaled. By default uint8 gives int16, and the rest float32."""
+    """An unscaled derivative of these orders. By default uint8 gives int16, the rest float32."""
     call = Call(src, stream, threads)
     orders = [as_whole("sobel", *given) for given in (("dx", dx), ("dy", dy), ("size", size))]
     outside = _outside("sobel", border, border_value)
