@@ -53,8 +53,9 @@ double scanned_at(int x, int y) {
 template <class T, class Formula>
 void load(const sv::MutableImageView& band, int top, Formula value_at) {
   std::vector<T> pixels(size_t{kWidth} * kReadRows);
-  for (int i = 0; i < kWidth * kReadRows; ++i)
-    pixels[i] = static_cast<T>(value_at(i % kWidth, top + i / kWidth));
+  for (int y = 0; y < kReadRows; ++y) {
+    for (int x = 0; x < kWidth; ++x) pixels[y * kWidth + x] = static_cast<T>(value_at(x, top + y));
+  }
   require(sv::copy(sv::image(pixels.data(), {.width = kWidth, .height = kReadRows}), band));
 }
 

@@ -102,9 +102,13 @@ ListedFilter least_of(const FilterWindow& window, const Expr& count, const Expr&
 }
 
 SeparableFilter median_of(int side, const Expr& flips) {
-  SeparableFilter filter = least_of({{side, side / 2}, {side, side / 2}}, flips);
+  SeparableFilter filter;
+  filter.rows = filter.columns = {side, side / 2};
+  filter.down = least_key(flips);
   filter.down.of_all = sorted;
+  filter.across = least_value();
   filter.across.of_all = median_of_columns;
+  filter.finish = from_key(flips);
   return filter;
 }
 

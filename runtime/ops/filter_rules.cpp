@@ -239,9 +239,8 @@ Status given_taps(const Argument& row_taps, const Argument& column_taps, Type so
 bool box_taps(Type source, const WindowSize& size, SeparableTaps& taps) {
   const auto area = static_cast<int>(size.rows * size.columns);
   const bool is_real = source == Type::f32;
-  if (size.rows > kMostBoxTaps || size.columns > kMostBoxTaps ||
-      !(is_real || (source == Type::u8 && area % 2 == 1)))
-    return false;
+  const bool has_form = is_real || (source == Type::u8 && area % 2 == 1);
+  if (!has_form || size.rows > kMostBoxTaps || size.columns > kMostBoxTaps) return false;
   const DefaultFloatMode float_mode;
   taps.rows = WindowSide::centred(size.rows);
   taps.columns = WindowSide::centred(size.columns);
@@ -293,7 +292,8 @@ Status real_cells(const Argument& taps, int64_t scale, Type source, Type result,
       const double tap = tap_in(taps.view, x, y);
       SYLVITE_TRY(check_finite(taps, tap, source));
       const bool is_last = y + 1 == list.rows.length && x + 1 == list.columns.length;
-      if (tap == 0 && source != Type::f32 && !(is_last && list.count == 0)) continue;
+      const bool keeps_list_from_empty = is_last && list.count == 0;
+      if (tap == 0 && source != Type::f32 && !keeps_list_from_empty) continue;
       list.cells[list.count] = cell_at(x, y);
       list.taps[list.count++] = tap / static_cast<double>(scale);
     }

@@ -14,7 +14,7 @@ Trial trial_of_filter(const Pixels& src, const FilterJob& job, const Pixels& mas
   const bool is_convolve = job.op == FilterOp::convolve;
   // The released kernels of f32 add in an order of their own.
   const bool is_exact = src.type() != Type::f32 || job.result != Type::f32 ||
-                        !(is_convolve || job.op == FilterOp::laplacian);
+                        (!is_convolve && job.op != FilterOp::laplacian);
   return {is_convolve ? "convolve of any kind" : job.name(), text.str(), is_exact,
           [=](Stage& stage, const Context& context) {
             const PlacedImage from = stage.place(src), selected = stage.place(mask);

@@ -13,7 +13,8 @@ std::vector<Expected> histogram(const Pixels& src, const Pixels& mask,
                high = options.high.value_or(highest(src.type()) + 1);
   std::vector<Expected> counts(options.bins * channels);
   for (int64_t i = 0; i < src.size(); ++i) {
-    if (!(src[i] >= low && src[i] < high) || (mask.size() > 0 && mask[i / channels] == 0)) continue;
+    const bool is_in_range = src[i] >= low && src[i] < high;
+    if (!is_in_range || (mask.size() > 0 && mask[i / channels] == 0)) continue;
     const auto bin =
         static_cast<int64_t>((src[i] - low) * static_cast<double>(options.bins) / (high - low));
     ++counts[std::min(bin, options.bins - 1) * channels + i % channels].value;
