@@ -106,7 +106,7 @@ sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tili
 sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
               schedules/fused/filter_lines schedules/fused/scalar_strips schedules/lowering/instructions
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
-              SCHEDULES filter_schedule ON_CPU row_writes vector_strips)
+              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
 sylvite_shell(shells/reorder USES ${nests}/reorder_nest SCHEDULES reorder_schedule)

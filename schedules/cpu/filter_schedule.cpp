@@ -1,5 +1,6 @@
 #include "schedules/cpu/filter_schedule.h"
 
+#include "schedules/cpu/three_by_three.h"
 #include "schedules/cpu/vector_strips.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/fused/scalar_strips.h"
@@ -13,8 +14,13 @@ FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job, bool has_v
                                     const Halide::Target& target) const {
   const int task_elements = task_kiloelements_ * 1024;
   if (!has_vectors) return by_elements(code, job, workers_in_tasks(code), task_elements / 32);
-  return by_vectors(
-      code, job, {target.natural_vector_size(Halide::UInt(8)), lines_kib_ * 1024, task_elements});
+  const StripBlocking blocking{target.natural_vector_size(Halide::UInt(8)), lines_kib_ * 1024,
+                               task_elements};
+  FilterRunner runner = by_vectors(code, job, blocking);
+  runner.without_lines = [=, &code](const SeparableFilter& filter, const Code::Body& by_strips) {
+    write_three_by_three(code, job, filter, blocking, by_strips);
+  };
+  return runner;
 }
 
 void FilterSchedule::finish(Code& code, const std::vector<std::string>& buffers, const Expr&,

@@ -149,28 +149,41 @@ Array Line::last_step_in(const Stream& stream) {
                         select(is_narrow_, stream.spare.address(), in_row.address()));
 }
 
-// A pass that keeps stages leaves each stream for a while after every row, so it fetches the next.
-void Line::prefetch(const Stream& stream, const Expr& x) {
-  constexpr int kCacheLine = 64;
-  const Type type = stream.image.type();
-  const int channels = stream.image.fixed_channels();
-  if (space_.blocking.prefetch_elements == 0) return;
-  const int ahead = space_.blocking.prefetch_elements * type.bytes();
-  for (int byte = 0; byte < pixels_ * channels * type.bytes(); byte += kCacheLine)
-    code_.add(prefetch_of(stream.row.name, type, x * channels, ahead + byte));
+std::vector<Image> Line::inputs() const {
+  std::vector<Image> images;
+  for (const Stream& input : inputs_) images.push_back(input.image);
+  return images;
 }
 
+void Line::prefetch(const Array& row, const Image& image, const Expr& x, int elements_ahead) {
+  constexpr int kCacheLine = 64;
+  const int bytes = image.type().bytes(), channels = image.fixed_channels();
+  if (space_.blocking.prefetch_elements == 0) return;
+  for (int byte = 0; byte < pixels_ * channels * bytes; byte += kCacheLine)
+    code_.add(prefetch_of(row.name, image.type(), x * channels, elements_ahead * bytes + byte));
+}
+
+// A kept stage's loop is often a bare copy, which hides no miss. So the sinks' loop fetches the
+// rows that those loops will read next.
 void Line::write_whole_steps(const Sink& sink) {
+  const int ahead = space_.blocking.prefetch_elements;
+  std::map<Image, Array> next_rows;
+  for (const auto& [image, lead] : kept_.defined() ? std::map<Image, int>() : space_.leads) {
+    const Expr y = cast<int64_t>(y_) + (lead + 1);
+    next_rows[image] = code_.point_to(
+        image.type(), row_of(space_.fusion.buffer_of(image), image.type(), y).address());
+  }
   code_.loop(space_.kept.empty() ? kStreamLoop : "step", whole_steps_, [&](const Expr& index) {
     const Expr x = begin_ + index * pixels_;
+    for (const auto& [image, row] : next_rows) prefetch(row, image, x, 0);
     std::map<Image, Array> inputs;
     for (const Stream& input : inputs_) {
-      prefetch(input, x);
+      if (!kept_.defined()) prefetch(input.row, input.image, x, ahead);
       inputs[input.image] = input.row.from(x * input.image.fixed_channels());
     }
     Reader step(*this, x, inputs, false);
     for (const Stream& output : outputs_) {
-      prefetch(output, x);
+      prefetch(output.row, output.image, x, ahead);
       code_.add(output.row.store(x * output.image.fixed_channels(), step.elements(output.image)));
     }
     sink(step, {x, index, {}});

@@ -17,6 +17,7 @@ struct Workspace {
   const Constants& constants;
   std::vector<Kept> kept;
   std::map<Image, std::vector<Ring>> rings = {};  // One for each copy.
+  std::map<Image, int> leads = {};  // The rows by which each input is read ahead of the sinks.
 };
 
 // Every step is a whole one. The last ends with the row, and so overlaps the one before it. In an
@@ -37,6 +38,8 @@ class Line {
   // Must come before write(): has the loop store these stages to the kernel's buffers.
   void add_outputs(const std::vector<Fusion::Stored>& outputs);
   void write(const Sink& sink);
+  // After write(): those of the kernel's inputs that it read.
+  std::vector<Image> inputs() const;
 
   // The number of steps before the last, and where that starts.
   const Expr& whole_steps() const { return whole_steps_; }
@@ -57,7 +60,7 @@ class Line {
   void find_sources(const Image& stage, std::set<Image>& seen);
   Stream stream_of(const Image& image, const std::string& buffer);
   Array last_step_in(const Stream& stream);
-  void prefetch(const Stream& stream, const Expr& x);
+  void prefetch(const Array& row, const Image& image, const Expr& x, int elements_ahead);
   void write_whole_steps(const Sink& sink);
   void write_last_step(const Sink& sink);
 

@@ -134,12 +134,15 @@ class Builder {
     const std::vector<Ring>& rings = space_.rings[kept.stage];
     std::vector<Array> rows;
     for (const Ring& ring : rings) rows.push_back(ring.row(y));
-    Line(space_, kept.stage, y, begin, end).write([&](Step& step, const Line::Place& place) {
+    Line line(space_, kept.stage, y, begin, end);
+    line.write([&](Step& step, const Line::Place& place) {
       const Expr values = step.elements(kept.stage);
       for (const Array& row : rows)
         code_.add(row.store(place.x * kept.stage.fixed_channels(), values));
     });
     for (const Ring& ring : rings) ring.add_border(y, begin, end);
+    for (const Image& input : line.inputs())
+      space_.leads[input] = std::max(space_.leads[input], kept.margin.y);
   }
 
   // A run is as many whole rows as fit it. A mark is a row of the run, and then a step of the row.

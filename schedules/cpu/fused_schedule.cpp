@@ -7,6 +7,7 @@
 #include "schedules/lowering/byte_weights.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/products.h"
 #include "schedules/lowering/rounding.h"
 #include "schedules/lowering/thirds.h"
 #include "schedules/lowering/x86_packs.h"
@@ -71,6 +72,7 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>& fusions,
   narrow_by_packs(optional);
   pack_whole_vectors(optional);
   add_neighbours_in_place(optional);
+  if (!fusions.empty()) keep_word_multiplies(optional, fusions.front().height >> 31);
   // Where a pass also stores, its arithmetic hides too few of the misses.
   const auto only_reads = [](const Fusion& fusion) { return fusion.stored.empty(); };
   if (std::all_of(fusions.begin(), fusions.end(), only_reads))

@@ -24,10 +24,6 @@ Expr aligned_up(const Expr& count) {
   return (count + kAlignment - 1) / kAlignment * kAlignment;
 }
 
-Expr share_start(const Expr& index, const Expr& shares, const Expr& count) {
-  return i32(u64(index) * u64(count) / u64(shares));
-}
-
 Array border_pattern(Code& code, const FilterJob& job, int count) {
   const Array pattern = code.allocate(job.type, count);
   code.loop("element", select(takes_border_value(job.border), count, 0), [&](const Expr& i) {
@@ -66,6 +62,7 @@ class VectorStrip : public Strip {
     plan_pieces();
     find_stand_ins();
     const Array pattern = border_pattern(code, job, kPatternBytes / job.type.bytes());
+    // It is read through pointers, so only the prefetches keep LLVM from dropping these stores.
     border_row_ = code.allocate(job.type, most_elements(needs));
     code.when(is_constant_, [&] { fill_row(code, border_row_, inside_, pattern); });
   }
@@ -208,9 +205,7 @@ void share_strips(Code& code, const FilterJob& job, const StripBlocking& blockin
   const Expr width = min(wanted, most_elements(needs) - 4 * kStripStart - margin) / job.channels;
   const Expr strips =
       code.let(select(job.keeps_rows_whole, 1, divided_up(job.output_width, width)));
-  const Expr by_work =
-      i32(clamp(i64(job.output_width * job.channels) * job.output_height / blocking.task_elements,
-                1, kMostTasks));
+  const Expr by_work = worthwhile_tasks(job, blocking);
   // A band that must first go over some rows is several times as high, if there are bands enough.
   const Expr starts = job.output_height / max(needs.rows_to_start, 1);
   const Expr most = max(starts / 8, clamp(starts / 2, 2, 8));
@@ -244,8 +239,7 @@ void share_columns(Code& code, const FilterJob& job, const StripBlocking& blocki
       blocking.vector_bytes * (job.type.bytes() == 1 ? 2 : 1) / (job.type.bytes() == 4 ? 2 : 1);
   const Expr length = code.let(job.output_width * job.channels),
              steps = code.let(divided_up(length, lanes));
-  const Expr by_work =
-      code.let(i32(clamp(i64(length) * job.output_height / blocking.task_elements, 1, kMostTasks)));
+  const Expr by_work = code.let(worthwhile_tasks(job, blocking));
   const Expr parts = code.let(max(min(min(by_work, 16) / runs, steps / 2), 1));
   const Expr units = code.let(runs * parts), tasks = code.let(min(units, by_work));
   const auto in_task = [&](const Expr& task) {
@@ -264,6 +258,15 @@ void share_columns(Code& code, const FilterJob& job, const StripBlocking& blocki
 }
 
 }  // namespace
+
+Expr worthwhile_tasks(const FilterJob& job, const StripBlocking& blocking) {
+  const Expr elements = i64(job.output_width * job.channels) * job.output_height;
+  return i32(clamp(elements / blocking.task_elements, 1, kMostTasks));
+}
+
+Expr share_start(const Expr& index, const Expr& shares, const Expr& count) {
+  return i32(u64(index) * u64(count) / u64(shares));
+}
 
 FilterRunner by_vectors(Code& code, const FilterJob& job, const StripBlocking& blocking) {
   return {[=, &code](const StripNeeds& needs, const auto& body) {

@@ -247,7 +247,10 @@ class Separable {
 void write_filter(Code& code, const FilterJob& job, const SeparableFilter& filter,
                   const FilterRunner& runner) {
   Separable nest(code, job, filter);
-  runner.strips(nest.needs(), [&](Strip& strip) { nest.write(strip); });
+  const auto by_strips = [&] {
+    runner.strips(nest.needs(), [&](Strip& strip) { nest.write(strip); });
+  };
+  runner.without_lines ? runner.without_lines(filter, by_strips) : by_strips();
 }
 
 // The source's rows go round a ring. For a least, each is followed by the leasts of its fours.

@@ -23,6 +23,8 @@ using ColumnBody = std::function<void(const Columns&)>;
 struct FilterRunner {
   StripRunner strips;
   std::function<void(const Expr& runs, const ColumnBody&)> columns;
+  // If the device has a loop of its own for some windows: writes that, and the strips for the rest.
+  std::function<void(const SeparableFilter&, const Code::Body& by_strips)> without_lines = {};
 };
 
 void write_filter(Code& code, const FilterJob& job, const SeparableFilter& filter,

@@ -11,4 +11,8 @@ namespace sylvite::gen {
 // the kernel's arguments, which neither can know to be 0.
 void keep_products_apart(const Lowering& lowering, const Halide::Expr& zero);
 
+// On x86, has a vector of 16-bit numbers times a constant stay one multiply, which LLVM would make
+// two shifts and a sum. `zero` is as above.
+void keep_word_multiplies(const Lowering& lowering, const Halide::Expr& zero);
+
 }  // namespace sylvite::gen

@@ -108,6 +108,18 @@ TEST(Pass, KeepsAStrictProductFromItsSum) {
   EXPECT_EQ(text_of(after), text_of(store(reinterpret<float>(bits_of(product) ^ (kX >> 31)) + 1)));
 }
 
+TEST(Pass, HidesAWordsFactorUnlessItIsAShift) {
+  const Type words = UInt(16, 16);
+  const auto times = [&](int factor) {
+    return store(load(UInt(16), "a", dense(kX, 16)) * make_const(words, factor));
+  };
+  const Request request = [](const Lowering& lowering) {
+    keep_word_multiplies(lowering, kX >> 31);
+  };
+  const Stmt after = lowered("keep_word_multiplies", request, times(56), times(64));
+  EXPECT_EQ(count_in(after, "bitwise_xor"), 1);
+}
+
 TEST(Pass, WeighsTheBytesOfWordsInTwoMultiplyAdds) {
   const auto grey = [](int green) {
     const Expr words = load(UInt(32), "pixels", dense(kX, 8));
