@@ -66,7 +66,9 @@ Status launch_filter(KernelFor<FilterArguments> kernel, const Call& call, const 
   // A kernel that flips the sign takes an s16 as the u16 of the same bits.
   for (float& value : border_value)
     value += src.type() == Type::s16 && pass.flips != 0 && value < 0 ? 65536 : -0.0F;
-  return launch(kernel, call.with_vectors_within(row_elements(dst) / 2),
+  // A step takes at most two vectors of u8, and of other types as many elements as one has bytes.
+  const int64_t most_vector_bytes = row_elements(dst) / (src.type() == Type::u8 ? 2 : 1);
+  return launch(kernel, call.with_vectors_within(most_vector_bytes),
                 {.address = uint64_t{address_of(src)},
                  .pitch = static_cast<int>(src.row_bytes()),
                  .width = static_cast<int>(src.width()),

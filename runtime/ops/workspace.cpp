@@ -1,10 +1,16 @@
 #include "ops/workspace.h"
 
+#include <sys/mman.h>
+
 #include "core/checks.h"
 #include "core/failure.h"
 
 namespace sylvite::detail {
 namespace {
+
+// glibc maps a block this large afresh for each call, and small pages then take longer to fault in
+// than a filter takes.
+constexpr size_t kLeastMappedBytes = size_t{32} << 20, kHugePage = size_t{2} << 20;
 
 size_t whole_lines(size_t bytes) {
   return (bytes + 63) / 64 * 64;
@@ -24,7 +30,10 @@ Status Workspace::open(size_t bytes, size_t table_bytes) {
     return session_.open(call_.device, all);
   }
   if (bytes == 0) return {};
-  memory_.reset(static_cast<char*>(std::aligned_alloc(64, whole_lines(bytes))));
+  const size_t unit = bytes < kLeastMappedBytes ? 64 : kHugePage,
+               whole = (bytes + unit - 1) / unit * unit;
+  memory_.reset(static_cast<char*>(std::aligned_alloc(unit, whole)));
+  if (memory_ && unit == kHugePage) madvise(memory_.get(), whole, MADV_HUGEPAGE);
   if (memory_) return {};
   return failure(StatusCode::out_of_memory, "%s: no memory for %zu bytes of scratch", call_.op,
                  bytes);
