@@ -9,7 +9,7 @@ set(SYLVITE_HALIDE_LIBRARY \"${SYLVITE_HALIDE_LIBRARY}\" CACHE INTERNAL \"\")\n"
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
 file(GLOB base CONFIGURE_DEPENDS pipeline/*.cpp ../schedules/lowering/*.cpp)
-list(FILTER base EXCLUDE REGEX "/(byte_weights|instructions|products|rounding|thirds|window_filter|written_nests|x86_packs).cpp$")  # Only fused passes use these.
+list(FILTER base EXCLUDE REGEX "/(byte_weights|high_words|instructions|products|rounding|thirds|window_filter|written_nests|x86_packs).cpp$")  # Only fused passes use these.
 add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL ${base} ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC .. ../runtime ../runtime/include "${SYLVITE_KERNEL_DIR}")
@@ -70,7 +70,7 @@ set(pool ${ops}/pool ${ops}/averages generators/tiling/window_walk ${nests}/cell
 set(pointwise ${ops}/arithmetic ${ops}/averages ${ops}/channels ${ops}/comparisons ${ops}/linear ${ops}/reals)
 set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusion schedules/fused/lanes
           schedules/fused/memory_reads schedules/fused/shared_work schedules/fused/scalars schedules/fused/step schedules/lowering/byte_weights
-          schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding schedules/lowering/thirds
+          schedules/lowering/high_words schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding schedules/lowering/thirds
           schedules/lowering/written_nests schedules/lowering/x86_packs)
 set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled gathered_blocks row_writes table_lookups transposes
                  x86_channels)
@@ -87,7 +87,8 @@ sylvite_shell(shells/statistics USES ${statistics} ${fold} SCHEDULES fold_schedu
 sylvite_shell(shells/reduce_along USES ${ops}/reduce ${fold} SCHEDULES fold_schedule)
 sylvite_shell(shells/reduce_down USES ${ops}/reduce ${nests}/columns_nest SCHEDULES columns_schedule)
 sylvite_shell(shells/short_rows CPU_ONLY USES ${ops}/reduce ${fast}/reduce/short_rows SCHEDULES short_rows_schedule)
-sylvite_shell(shells/normalize USES ${ops}/mapping ${nests}/store_nest SCHEDULES store_schedule)
+sylvite_shell(shells/normalize USES ${ops}/mapping ${nests}/store_nest ${fused}
+              SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
 sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
 sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest SCHEDULES scan_schedule)
 sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest
@@ -109,6 +110,7 @@ sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${writt
               SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
+sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})
 sylvite_shell(shells/reorder USES ${nests}/reorder_nest SCHEDULES reorder_schedule)
 
 # What a pipeline's definition is linked with: one archive for every device, and one for each.

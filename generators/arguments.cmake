@@ -22,7 +22,7 @@ sylvite_arguments(reduce_along
 sylvite_arguments(short_rows "line line" "Buffer<void,2> src" "Buffer<double,1> dst")
 
 sylvite_arguments(rescale
-  "Buffer<void,2> src" "Buffer<uint8_t,2> mask" "Buffer<double,1> statistics" "int channels 1 4"
+  "Buffer<void,2> src" "Buffer<uint8_t,2> mask" "Buffer<double,2> statistics" "int channels 1 4"
   "bool aligned" "bool by_range" "double alpha" "double beta" "Buffer<void,2> dst")
 
 sylvite_arguments(integral
@@ -83,6 +83,8 @@ sylvite_arguments(yuv_to_rgb
   "Buffer<uint8_t,2> luma" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_bt709"
   "bool is_full_range" "bool aligned" "Buffer<uint8_t,2> dst")
 # It writes the chroma too.
+sylvite_arguments(binning "Buffer<uint8_t,2> src" "int width" "int height" "Buffer<uint8_t,2> dst")
+
 sylvite_arguments(rgb_to_yuv
   "Buffer<uint8_t,2> src" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_blue_first"
   "bool is_v_first" "bool is_bt709" "bool is_full_range" "bool aligned" "Buffer<uint8_t,2> dst")

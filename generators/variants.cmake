@@ -51,8 +51,11 @@ sylvite_kernel(reduce_tiny_rows ${short_rows} PARAMS tiny=true TYPES u8 u16 s16 
 
 # The second pass. The first is a statistic.
 sylvite_ops(normalize normalize)
-sylvite_generator(normalize SCHEDULE store ARGUMENTS rescale)
-sylvite_kernel(rescale FAMILY normalize GENERATOR normalize TYPES ${seven} VARY to masked EXCEPT u8_u8* f32_f32*)
+sylvite_generator(normalize SCHEDULE fused ARGUMENTS rescale)
+sylvite_generator(masked_normalize SHELL normalize SCHEDULE store ARGUMENTS rescale)
+set(rescale NAME rescale FAMILY normalize TYPES ${seven} EXCEPT u8_u8* f32_f32*)
+sylvite_kernel(rescale ${rescale} GENERATOR normalize VARY to)
+sylvite_kernel(masked_rescale ${rescale} GENERATOR masked_normalize VARY to masked=true)
 
 # `narrow` is for images that are narrower than a tile.
 sylvite_ops(integral integral sqr_integral)
@@ -124,6 +127,8 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_tiles*
                CUDA_ONLY *_unaligned*
                DOT f16_average*)
+sylvite_generator(binning SCHEDULE fused ARGUMENTS binning)
+sylvite_kernel(binning FAMILY pool GENERATOR binning TYPES u8 VARY pixel=c1,c2,c3,c4 CPU_ONLY *)
 sylvite_kernel(reorder_channels FAMILY pool GENERATOR reorder PARAMS has_blocks=false TYPES u8 u16 u32
                VARY channels_last pixel=any,c3 CPU_ONLY *_c3 ALIAS s8=reorder_channels_u8 s16=reorder_channels_u16
                f16=reorder_channels_u16 s32=reorder_channels_u32 f32=reorder_channels_u32)

@@ -2,7 +2,7 @@
 // makes sure that it has met every row of every table.
 #include <gtest/gtest.h>
 
-#include "paths/convolve_paths.h"
+#include "paths/convolve_filter_paths.h"
 #include "paths/move_paths.h"
 #include "paths/pool_paths.h"
 #include "paths/reduce_paths.h"
@@ -13,6 +13,7 @@
 #include "reference/statistics.h"
 #include "support/backend_test.h"
 #include "support/path_watch.h"
+#include "support/tensor.h"
 
 namespace sylvite::test {
 namespace {
@@ -34,6 +35,7 @@ Names paths_of(const Backend& backend) {
   add(detail::kStatisticsPaths);
   add(detail::kReducePaths);
   add(detail::kRemapPaths);
+  add(detail::kConvolveFilterPaths);
   add(detail::kConvolvePaths);
   add(detail::kPoolFilterPaths);
   add(detail::kPoolPaths);
@@ -57,6 +59,17 @@ Trial large_extremes(Statistic statistic) {
             return Pixels::row_of(Type::f64, compute(statistic, {from.view()}, context).value());
           },
           [=] { return reference::statistic(statistic, src, nullptr, nullptr); }};
+}
+
+// Nor do they often halve an image that is wide enough.
+Trial binning() {
+  std::mt19937 random;
+  const TensorShape shape(1, 3, 6, 141);
+  PoolOptions options;
+  options.kind = PoolKind::average;
+  options.window = 2;
+  return trial_of_pool(Pixels::random(Type::u8, storage_shape(shape), random), shape,
+                       TensorOrder::channels_last, options);
 }
 
 // Found without running any kernel.
@@ -84,9 +97,11 @@ TEST_P(FastPaths, EachAgreesWithItsDefinition) {
   };
   try_if_new(large_extremes(Statistic::min_max));
   try_if_new(large_extremes(Statistic::min_max_loc));
+  try_if_new(binning());
   for (const auto& [family, make] : {std::pair{"statistics/", &statistic_trial},
                                      {"reduce/", reduce_trial},
                                      {"remap/", remap_trial},
+                                     {"convolve/as_", factored_convolve_trial},
                                      {"convolve/", convolve_trial},
                                      {"pool/", pool_trial},
                                      {"move/", move_trial},

@@ -175,6 +175,14 @@ TEST_P(Pooling, ImagesAtStrideOne) {
     check_random({1, 2, 36, 4000}, kFirst, windows({1, 3}, 1), Placement::region);
 }
 
+TEST_P(Pooling, ImagesBinnedByTwo) {
+  for (int channels = 1; channels <= 4; ++channels) {
+    for (const int width : {31, 32, 67, 128, 301})
+      check_random({1, channels, random_int(2, 7), width}, kLast, windows(2, 2),
+                   kPlacements[random_() % 3]);
+  }
+}
+
 // Long enough to overflow an i32 sum of 16-bit values, and to drift in one chain of f32.
 TEST_P(Pooling, LargeWindowsOfExtremeValues) {
   for (const double value :

@@ -105,6 +105,11 @@ TEST_P(Remaps, ASourceThatIsEmptyAlongEitherAxisGivesTheBorder) {
   }
 }
 
+TEST_P(Remaps, NarrowOutputsOfManyBands) {
+  for (const Shape to : {Shape{1, 1025}, {63, 17}, {41, 900}})
+    check_random({27, 13, random_int(1, 4)}, to, Interpolation::bilinear);
+}
+
 TEST_P(Remaps, OutputsOfManyTilesAndTasks) {
   check_random({300, 200, 1}, {1245, 70}, Interpolation::bilinear);
   check_random({40, 30, 3}, {513, 101}, Interpolation::nearest);

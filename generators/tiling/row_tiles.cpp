@@ -51,6 +51,7 @@ class Builder {
     define_columns();
     fill_padding();
     define_windows();
+    if (picks_pixels_) pick_pixels();
     define_output();
     return s_;
   }
@@ -213,6 +214,23 @@ class Builder {
     s_.windows(at.y * lanes_ + at.x, s_.tile, s_.task) = across(at.x, at.y, s_.tile, s_.task);
   }
 
+  // Lays the windows that are wanted side by side, so that whole vectors finish them. A pixel's
+  // last vector runs on into the next pixel, and so goes first.
+  void pick_pixels() {
+    RDom at(0, kPixelLanes, 0, width_, 0, deferred(divided_up(in_.channels, kPixelLanes)), 0,
+            capacity_, "pick");
+    at.where(at.y < tile_.width);
+    at.where(at.w < deferred(tile_.height * tile_.slices));
+    const Expr channel = deferred(((in_.channels - 1) / kPixelLanes - at.z) * kPixelLanes);
+    const Expr to = deferred(at.w * tile_.width * in_.channels + channel) + at.y * in_.channels;
+    const Expr from =
+        deferred(at.w * pitch_ + channel) + at.y * deferred(in_.x.stride * in_.channels);
+    s_.picked = Func("picked");
+    s_.picked(s_.element, s_.tile, s_.task) = undef(combiner_.narrow());
+    s_.picked(staged(to + at.x), s_.tile, s_.task) =
+        s_.windows(staged(from + at.x), s_.tile, s_.task);
+  }
+
   // `x` may differ between lanes.
   Expr finished(const Expr& total, const Expr& x, const Expr& dst_row) const {
     Expr rest = u32(dst_row);
@@ -223,33 +241,30 @@ class Builder {
   }
 
   void define_output() {
-    const int lanes = picks_pixels_ ? kPixelLanes : lanes_;
-    RDom place({{0, lanes},
-                {0, capacity_ / lanes},
-                {0, picks_pixels_ ? width_ : 1},
+    RDom place({{0, lanes_},
+                {0, capacity_ / lanes_},
                 {0, capacity_},
                 {0, task_tiles_},
                 {0, deferred(divided_up(tiles_, task_tiles_))}},
                "place");
-    const RVar lane = place[0], vector = place[1], pixel = place[2], row = place[3];
-    s_.each_tile = place[4];
-    s_.each_task = place[5];
+    const RVar lane = place[0], vector = place[1], row = place[2];
+    s_.each_tile = place[3];
+    s_.each_task = place[4];
     const Tile tile = tile_at(s_.each_tile, s_.each_task);
     const Expr length = deferred(tile.width * in_.channels);
     const Expr rows = deferred(tile.height * tile.slices);
-    const Expr start = pixel * in_.channels + vector * lanes;
+    const Expr start = vector * lanes_;
     const Expr room = deferred(select(in_.dst_is_dense, length * rows, length)) -
                       row * deferred(select(in_.dst_is_dense, length, 0));
     place.where(s_.each_tile < deferred(tiles_ - s_.each_task * task_tiles_));
     place.where(row < rows);
-    if (picks_pixels_) place.where(pixel < tile.width);
-    place.where(vector < deferred(divided_up(picks_pixels_ ? in_.channels : length, lanes)));
+    place.where(vector < deferred(divided_up(length, lanes_)));
     place.where(likely(lane < deferred(room - start)));
 
-    const Expr source =
-        row * deferred(pitch_ / step_) + pixel * in_.x.stride * in_.channels + vector * lanes;
-    const Expr total = s_.windows(staged(source + lane), s_.each_tile, s_.each_task);
-    const Expr x = picks_pixels_ ? pixel : i32(Divisor(in_.channels).quotient(u32(start + lane)));
+    const Expr source = row * (picks_pixels_ ? length : deferred(pitch_ / step_)) + start;
+    const Expr total =
+        (picks_pixels_ ? s_.picked : s_.windows)(staged(source + lane), s_.each_tile, s_.each_task);
+    const Expr x = i32(Divisor(in_.channels).quotient(u32(start + lane)));
     const Expr dst_row = deferred(tile.slice * in_.y.outputs + tile.y) + row;
     s_.output = Func("output");
     s_.output(s_.element, s_.tile) = undef(in_.src.type());

@@ -19,6 +19,7 @@ struct TileStages {
   std::vector<LaneStage> column;
   LaneStage across;      // Computed for each vector of `windows`.
   Halide::Func windows;  // (element, tile, task), if the form needs it.
+  Halide::Func picked;   // The same, of only those that are outputs.
   Halide::Func output;   // (element, row)
   Halide::RVar each_tile, each_task;
   int stored_elements = 0;  // Of any staged tile.

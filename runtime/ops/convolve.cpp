@@ -8,7 +8,7 @@
 #include "kernel_tables.h"
 #include "ops/convolve_call.h"
 #include "ops/filter_call.h"
-#include "paths/convolve_paths.h"
+#include "paths/convolve_filter_paths.h"
 #include "paths/pixel.h"
 #include "sylvite/image.h"
 
@@ -34,11 +34,15 @@ KernelFor<ConvolveArguments> kernel_of(const ConvolvePath& path, const ConvolveC
 
 ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, const Context& context) {
   const ConvolveCall call{taps, src.device().is_cuda(), row_elements(src), src.channels()};
+  const auto definition = kernels::convolve(taps.source, ToS16{taps.result != taps.source});
+  const auto* filter = first_path(kConvolveFilterPaths, call, [&](const ConvolveFilterPath& one) {
+    return has_filter_kernels(src) && may_take(one.name);
+  });
+  if (filter != nullptr) return {definition, Form::full, false, filter->run};
   const ConvolvePath* path = first_path(kConvolvePaths, call, [&](const ConvolvePath& one) {
     return can_run(kernel_of(one, call).kernel, src.device(), context) && may_take(one.name);
   });
-  if (path == nullptr)
-    return {kernels::convolve(taps.source, ToS16{taps.result != taps.source}), form_of(path)};
+  if (path == nullptr) return {definition, form_of(path)};
   return {kernel_of(*path, call), path->form,
           path->form == Form::bytes && path->loops == ConvolveLoops::tiled};
 }

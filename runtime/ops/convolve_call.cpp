@@ -80,6 +80,7 @@ Status check_convolved(const Argument& dst, Type type, const Argument& src) {
 Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choice,
                     const void* table, const ImageView& src, const MutableImageView& dst,
                     const Call& call) {
+  if (choice.by_filter != nullptr) return choice.by_filter(prepared, src, dst, call);
   const PreparedTaps& taps = prepared.taps;
   const SumConstants constants = constants_for(taps, choice.form);
   return launch(

@@ -14,10 +14,14 @@ struct PreparedConvolve {
   std::array<float, 4> border_value = {};
 };
 
+using ConvolveByFilter = Status (*)(const PreparedConvolve&, const ImageView& src,
+                                    const MutableImageView& dst, const Call&);
+
 struct ConvolveChoice {
   KernelFor<ConvolveArguments> kernel;
   Form form;
-  bool takes_bytes = false;  // PreparedTaps::bytes, rather than its table.
+  bool takes_bytes = false;              // PreparedTaps::bytes, rather than its table.
+  ConvolveByFilter by_filter = nullptr;  // If there is one, it runs in place of the kernel.
 };
 
 using ChooseConvolve = ConvolveChoice (*)(const PreparedTaps&, const ImageView& src,

@@ -51,7 +51,7 @@ Status check_destination(const ImageView& src, const ImageView& dst,
 
 KernelFor<RescaleArguments> rescaler(Type source, Type result, bool masked) {
   const To to = result == source ? To::same : result == Type::u8 ? To::u8 : To::f32;
-  return kernels::rescale(source, to, Masked{masked});
+  return masked ? kernels::masked_rescale(source, to, Masked{true}) : kernels::rescale(source, to);
 }
 
 // `statistics` is two doubles on the call's device.
@@ -63,10 +63,11 @@ Status run_passes(const Fold& fold, KernelFor<RescaleArguments> kernel, const Im
   const bool by_range = options.norm == NormalizeBy::min_max;
   const auto [lesser, greater] = std::minmax(options.alpha, options.beta);
   call.order = TaskOrder::backwards;
-  return launch(kernel, call,
+  const int64_t narrowest = std::min(size_of(fold.src.type()), size_of(dst.type()));
+  return launch(kernel, call.with_vectors_within(rows.length_of(dst) * narrowest),
                 {.src = rows.buffer_of(fold.src),
                  .mask = rows.buffer_of(mask),
-                 .statistics = {statistics, call.device, {{{0, 2, 1}}}},
+                 .statistics = {statistics, call.device, {{{0, 2, 1}, {0, 1, 2}}}},
                  .channels = static_cast<int>(dst.channels()),
                  .aligned = rows.aligned(),
                  .by_range = by_range,

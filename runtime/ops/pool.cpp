@@ -79,12 +79,14 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
                       src.device().is_cuda(),
                       is_dense(from) && is_dense(to),
                       (starts & (4 * size - 1)) == 0,
-                      src.type() == Type::f32};
+                      src.type() == Type::f32,
+                      src.type() == Type::u8};
   const auto is_usable = [&](const PoolFilterRow& row) {
-    return baked == nullptr && has_filter_kernels(src) && may_take(row.name);
+    return baked == nullptr && has_kernels(row.filter, src, geometry.channels) &&
+           may_take(row.name);
   };
-  if (first_path(kPoolFilterPaths, call, is_usable) != nullptr)
-    return pool_by_filter(op, geometry, src, dst, context);
+  if (const PoolFilterRow* row = first_path(kPoolFilterPaths, call, is_usable))
+    return pool_by_filter(op, row->filter, geometry, src, dst, context);
   const Chosen chosen = choose(call, src, baked);
   return launch(
       chosen.kernel,

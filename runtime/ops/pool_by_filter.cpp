@@ -1,7 +1,9 @@
 #include "ops/pool_by_filter.h"
 
+#include "core/launch.h"
 #include "ops/box_call.h"
 #include "ops/extreme_call.h"
+#include "paths/pixel.h"
 
 namespace sylvite::detail {
 namespace {
@@ -12,16 +14,27 @@ MutableImageView plane_of(const ImageView& storage, int64_t index, int width, in
   return {const_cast<void*>(rows.data()), rows.type(), {width, height, channels, rows.row_bytes()}};
 }
 
+Status run_binning(const Call& call, const ImageView& src, const MutableImageView& dst) {
+  return launch(kernels::binning(Type::u8, pixel_with(src.channels())),
+                call.with_vectors_within(dst.width()),
+                {.src = buffer_of(src),
+                 .width = static_cast<int>(dst.width()),
+                 .height = static_cast<int>(dst.height()),
+                 .dst = buffer_of(dst)});
+}
+
 }  // namespace
 
-bool has_filter_kernels(const TensorView& src) {
+bool has_kernels(PoolFilter filter, const TensorView& src, int channels) {
+  if (filter == PoolFilter::binning)
+    return is_built(kernels::binning(Type::u8, pixel_with(channels)).kernel, src.device());
   return kFourTypes.has(src.type()) &&
          is_built(kernels::least(src.type(), Lanes::vectors).kernel, src.device());
 }
 
-Status pool_by_filter(const char* op, const PoolGeometry& in, const TensorView& src,
-                      const TensorView& dst, const Context& context) {
-  const bool is_max = in.kind == PoolKind::max;
+Status pool_by_filter(const char* op, PoolFilter filter, const PoolGeometry& in,
+                      const TensorView& src, const TensorView& dst, const Context& context) {
+  const bool is_max = filter == PoolFilter::dilation;
   // Every window holds a real element, so to replicate the edge changes no maximum.
   const FilterPass pass{{in.y.window, in.y.pad},
                         {in.x.window, in.x.pad},
@@ -32,8 +45,9 @@ Status pool_by_filter(const char* op, const PoolGeometry& in, const TensorView& 
     const ImageView from = plane_of(src.storage(), plane, in.x.size, in.y.size, in.channels);
     const MutableImageView to =
         plane_of(dst.storage(), plane, in.x.outputs, in.y.outputs, in.channels);
-    SYLVITE_TRY(is_max ? run_rectangle(workspace, pass, true, from, to)
-                       : run_box(workspace, pass, from, to));
+    SYLVITE_TRY(filter == PoolFilter::binning ? run_binning(workspace.call(), from, to)
+                : is_max                      ? run_rectangle(workspace, pass, true, from, to)
+                                              : run_box(workspace, pass, from, to));
   }
   return {};
 }

@@ -1,15 +1,15 @@
-// At stride 1, the pooling of an image is a dilation or a box blur, and takes their kernels.
+// Pooling of images, by kernels that take a plane at a time: the filters' at stride 1, and binning.
 #pragma once
 
+#include "ops/pool_geometry.h"
 #include "paths/pool_paths.h"
 
 namespace sylvite::detail {
 
-// Those kernels are of the family `filters`, which a build may leave out.
-bool has_filter_kernels(const TensorView& src);
-
-// For a call that one of kPoolFilterPaths serves.
-Status pool_by_filter(const char* op, const PoolGeometry& in, const TensorView& src,
-                      const TensorView& dst, const Context& context);
+// A build may leave them out.
+bool has_kernels(PoolFilter filter, const TensorView& src, int channels);
+// For a call that a row of kPoolFilterPaths serves, and whose arguments have been checked.
+Status pool_by_filter(const char* op, PoolFilter filter, const PoolGeometry& in,
+                      const TensorView& src, const TensorView& dst, const Context& context);
 
 }  // namespace sylvite::detail

@@ -7,6 +7,7 @@
 #include "descriptors.h"
 #include "kernel_tables.h"
 #include "ops/border.h"
+#include "ops/packed_rows.h"
 #include "ops/warp_call.h"
 #include "paths/pixel.h"
 #include "paths/remap_paths.h"
@@ -116,67 +117,67 @@ LocatingArguments locating(const ImageView& src, const Maps& maps, const RemapOp
           .rounds_down = options.interpolation == Interpolation::floor};
 }
 
-// Of a plan's field, if the plan has it.
-template <class BandOf>
-KernelBuffer<2> band_of_field(const Image& field, const BandOf& band_of) {
-  return buffer_of(field.view().empty() ? ImageView() : band_of(ImageView(field.view())));
-}
-
 // Halide rounds a count of rows up in 32 bits, so the very tallest outputs are taken in two bands.
+// `run` is given a function that cuts the band from any view of that size, and keeps an empty one.
 template <class Run>
-Status in_bands(const Maps& maps, Run run) {
+Status in_bands(const ImageView& output, Run run) {
   constexpr int64_t kMostRows = 1 << 30;
-  const int64_t height = maps.x.height();
-  if (height <= kMostRows) return run(maps, [](const auto& view) { return view; });
+  const int64_t height = output.height();
+  if (height <= kMostRows) return run([](const auto& view) { return view; });
   for (const int64_t y : {int64_t{0}, height / 2}) {
-    const Rect band{0, y, maps.x.width(), y == 0 ? height / 2 : height - y};
-    const ImageView x = maps.x.region(band), other = maps.y != nullptr ? maps.y->region(band) : x;
-    SYLVITE_TRY(run(Maps{x, maps.y != nullptr ? &other : nullptr},
-                    [&](const auto& view) { return view.region(band); }));
+    const Rect band{0, y, output.width(), y == 0 ? height / 2 : height - y};
+    SYLVITE_TRY(run([&](const auto& view) { return view.empty() ? view : view.region(band); }));
   }
   return {};
 }
 
-// With `fields`, the maps' values do not matter.
-Status run_remap(const char* op, const ImageView& src, const Maps& maps,
-                 const std::array<Image, 3>* fields, const MutableImageView& dst,
-                 const RemapOptions& options, bool is_fast, const Context& context) {
-  if (dst.empty()) return {};
-  const Call call{op, context, src.device()};
-  const bool planned = fields != nullptr;
+using Fields = std::array<ImageView, 3>;
+
+// One launch. With a `plan`, the maps' values do not matter.
+Status launch_remap(const Call& call, const ImageView& src, const Maps& maps, const Fields* plan,
+                    const MutableImageView& dst, const RemapOptions& options, bool is_fast) {
   const DefaultFloatMode float_mode;  // The border value is rounded here.
   const std::array<float, 4> border = stored_as(src.type(), options.border_value);
   const auto channels = static_cast<int>(dst.channels());
-  return in_bands(maps, [&](const Maps& band, const auto& band_of) {
-    // The definition reads a plan and then ignores it, so a map stands in where there is none.
-    const auto field = [&](int i) {
-      return planned ? band_of_field((*fields)[i], band_of) : buffer_of(band.x);
-    };
-    const auto plan = [&] {
-      return PlanArguments{.offsets = field(0), .across = field(1), .down = field(2)};
-    };
-    const MutableImageView rows = band_of(dst);
-    if (is_fast) {
-      const halide_dimension_t pixels{0, static_cast<int>(dst.width()), channels};
-      return launch(
-          fixed_kernel(src, options), call,
-          {.locating = locating(src, band, options, true),
-           .plan = plan(),
-           .src = buffer_of(src),
-           .planned = planned,
-           .border = border,
-           .dst = {rows.data(), dst.device(), {{{0, channels, 1}, pixels, rows_of(rows)}}}});
-    }
-    // An empty source has no element to read and then ignore, so a map, which nothing writes, lends
-    // its first.
-    return launch(kernels::remap(src.type(), method_of(options)), call,
-                  {.locating = locating(src, band, options, false),
-                   .plan = plan(),
-                   .src = buffer_of(src.empty() ? maps.x : src),
-                   .channels = channels,
+  const bool planned = plan != nullptr;
+  // The definition reads a plan and then ignores it, so a map stands in where there is none.
+  const auto field = [&](int i) { return buffer_of(planned ? (*plan)[i] : maps.x); };
+  if (is_fast) {
+    const halide_dimension_t pixels{0, static_cast<int>(dst.width()), channels};
+    return launch(fixed_kernel(src, options), call,
+                  {.locating = locating(src, maps, options, true),
+                   .plan = {.offsets = field(0), .across = field(1), .down = field(2)},
+                   .src = buffer_of(src),
                    .planned = planned,
                    .border = border,
-                   .dst = buffer_of(rows)});
+                   .dst = {dst.data(), dst.device(), {{{0, channels, 1}, pixels, rows_of(dst)}}}});
+  }
+  // An empty source has no element to read and then ignore, so a map, which nothing writes, lends
+  // its first.
+  return launch(kernels::remap(src.type(), method_of(options)), call,
+                {.locating = locating(src, maps, options, false),
+                 .plan = {.offsets = field(0), .across = field(1), .down = field(2)},
+                 .src = buffer_of(src.empty() ? maps.x : src),
+                 .channels = channels,
+                 .planned = planned,
+                 .border = border,
+                 .dst = buffer_of(dst)});
+}
+
+// `guides` are a plan's fields, or else the one or two maps.
+Status run_remap(const char* op, const ImageView& src, const Fields& guides, bool planned,
+                 const MutableImageView& dst, const RemapOptions& options, bool is_fast,
+                 const Context& context) {
+  if (dst.empty()) return {};
+  const auto run = [&](const Call& call, const Fields& from, const MutableImageView& to) {
+    const Maps maps{from[0], planned ? from.data() : from[1].empty() ? nullptr : &from[1]};
+    return launch_remap(call, src, maps, planned ? &from : nullptr, to, options, is_fast);
+  };
+  const Call call{op, context, src.device()};
+  if (is_fast && dst.width() < kRemapStep)
+    return in_packed_rows(call, guides, dst, kRemapStep, run);
+  return in_bands(dst, [&](const auto& band_of) {
+    return run(call, {band_of(guides[0]), band_of(guides[1]), band_of(guides[2])}, band_of(dst));
   });
 }
 
@@ -193,8 +194,8 @@ Status remap_once(const ImageView& src, const Maps& maps, const MutableImageView
   if (maps.y != nullptr) SYLVITE_TRY(check_disjoint(to, {kOp, "map_y", *maps.y}));
   if (!has_plan_kernels(src.type(), options))
     return run_as_warp(kOp, src, maps, dst, options, context);
-  return run_remap(kOp, src, maps, nullptr, dst, options, takes_fast_path(src, dst, options),
-                   context);
+  return run_remap(kOp, src, {maps.x, maps.y != nullptr ? *maps.y : ImageView()}, false, dst,
+                   options, takes_fast_path(src, dst, options), context);
 }
 
 }  // namespace
@@ -245,8 +246,10 @@ Result<Remap> Remap::convert(const ImageView& src, const ImageView& map_x, const
   }
   if (map_x.empty()) return plan;
 
-  SYLVITE_TRY(in_bands(maps, [&](const Maps& band, const auto& band_of) {
-    const auto field = [&](int i) { return band_of_field(plan.fields_[i], band_of); };
+  SYLVITE_TRY(in_bands(map_x, [&](const auto& band_of) {
+    const auto field = [&](int i) { return buffer_of(band_of(plan.fields_[i].view())); };
+    const ImageView x = band_of(map_x), y = band_of(map_y != nullptr ? *map_y : ImageView());
+    const Maps band{x, map_y != nullptr ? &y : nullptr};
     return launch(kernels::remap_plan(src.type(), method_of(options)),
                   {kPlanOp, for_planning(context), src.device()},
                   {.locating = locating(src, band, options, plan.takes_fast_path_),
@@ -268,8 +271,8 @@ Status Remap::run(const ImageView& src, const MutableImageView& dst, const Conte
     return run_as_warp(kRunOp, src, {offsets, offsets.channels() == 1 ? &map_y : nullptr}, dst,
                        options_, context);
   }
-  return run_remap(kRunOp, src, {offsets, &offsets}, &fields_, dst, options_, takes_fast_path_,
-                   context);
+  return run_remap(kRunOp, src, {offsets, fields_[1].view(), fields_[2].view()}, true, dst,
+                   options_, takes_fast_path_, context);
 }
 
 ImageLayout Remap::output_layout() const {

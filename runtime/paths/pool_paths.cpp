@@ -14,6 +14,7 @@ constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms
 constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
 constexpr int kLineBytes = 64;
 constexpr int kWarp = 32;
+constexpr int kLeastBinnedRow = 16;  // In pixels: a step of the narrowest vectors.
 constexpr int kLeastFilteredRow = 64, kLeastFilteredPlane = 1 << 17;  // In elements.
 
 // Whether narrow totals hold a window, and indexes stay in 32 bits.
@@ -135,16 +136,30 @@ bool has_small_planes(const PoolCall& call) {
 }
 
 // Each plane is a call of its own, so several must each be worth sharing among threads.
+bool is_image(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const bool is_alone = in.volumes == 1 && in.z.size == 1;
+  return !call.is_cuda && in.channels <= 4 && is_undilated(in) && in.z.window == 1 &&
+         in.z.outputs == in.z.size &&
+         (is_alone || int64_t{in.x.outputs} * in.channels * in.y.outputs >= kLeastFilteredPlane);
+}
+
 bool is_image_at_stride1(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   const auto slides = [](const PoolAxis& axis) {
     return axis.stride == 1 && axis.outputs <= axis.size && axis.window <= kMostRectangleSide;
   };
-  const int64_t row = int64_t{in.x.outputs} * in.channels;
-  const bool is_alone = in.volumes == 1 && in.z.size == 1;
-  return !call.is_cuda && in.channels <= 4 && slides(in.x) && slides(in.y) && is_undilated(in) &&
-         in.z.window == 1 && in.z.outputs == in.z.size && row >= kLeastFilteredRow &&
-         (is_alone || row * in.y.outputs >= kLeastFilteredPlane);
+  return slides(in.x) && slides(in.y) && is_image(call) &&
+         int64_t{in.x.outputs} * in.channels >= kLeastFilteredRow;
+}
+
+bool is_binning(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const auto halves = [](const PoolAxis& axis) {
+    return axis.window == 2 && axis.stride == 2 && axis.pad == 0 && axis.outputs == axis.size / 2;
+  };
+  return call.is_u8 && in.kind == PoolKind::average && halves(in.x) && halves(in.y) &&
+         is_image(call) && in.x.outputs >= kLeastBinnedRow;
 }
 
 // Whether a pass down the columns can leave its totals in the output, for the pass along the rows.
@@ -175,8 +190,11 @@ bool is_box_blur(const PoolCall& call) {
 
 }  // namespace
 
-const std::array<PoolFilterRow, 2> kPoolFilterPaths = {
-    {{"pool/as_dilation", is_dilation}, {"pool/as_box_blur", is_box_blur}}};
+const std::array<PoolFilterRow, 3> kPoolFilterPaths = {{
+    {"pool/as_dilation", PoolFilter::dilation, is_dilation},
+    {"pool/as_box_blur", PoolFilter::box_blur, is_box_blur},
+    {"pool/binning", PoolFilter::binning, is_binning},
+}};
 
 const std::array<PoolRow, 15> kPoolPaths = {{
     {"pool/small_planes", PoolPath::small_planes, {PoolLoops::small_planes}, has_small_planes},

@@ -16,7 +16,7 @@ struct PoolCall {
   bool is_cuda;
   bool is_dense;    // Both tensors are.
   bool is_aligned;  // Every row of both starts on a boundary of four elements.
-  bool is_f32 = false;
+  bool is_f32 = false, is_u8 = false;
 
   int lane_bytes() const { return in.kind == PoolKind::max ? element_bytes : 4; }
   // Whether a pixel is less than this many of the narrowest vectors.
@@ -32,13 +32,16 @@ struct PoolRow {
   bool (*serves)(const PoolCall&);
 };
 
+enum class PoolFilter { dilation, box_blur, binning };
+
 struct PoolFilterRow {
   const char* name;
+  PoolFilter filter;
   bool (*serves)(const PoolCall&);
 };
 
-// These are tried first. They have no kernels of their own: see ops/pool_by_filter.h.
-extern const std::array<PoolFilterRow, 2> kPoolFilterPaths;
+// These are tried first. See ops/pool_by_filter.h.
+extern const std::array<PoolFilterRow, 3> kPoolFilterPaths;
 extern const std::array<PoolRow, 15> kPoolPaths;
 
 // For a call that takes none of those.

@@ -18,13 +18,17 @@ struct RemapPath {
   bool (*serves)(const RemapCall&);
 };
 
-// Coordinates are then exact in f32, offsets fit an i32, and the output holds a whole step.
+// The fast kernels take whole steps of this many pixels. A CPU joins shorter rows.
+constexpr int kRemapStep = 64;
+
+// Coordinates are then exact in f32, and offsets fit an i32.
 inline bool has_usual_sizes(const RemapCall& call) {
   constexpr int64_t kExactInFloat = 1 << 21;
   const int64_t width = call.src.width(), height = call.src.height();
+  const bool fills_tile = call.output.width() >= kRemapStep && call.output.height() >= 4;
   return std::min(width, height) >= 2 && std::max(width, height) <= kExactInFloat &&
-         rows_of(call.src).stride * height <= kMaxExtent && call.output.width() >= 64 &&
-         call.output.height() >= 4;
+         rows_of(call.src).stride * height <= kMaxExtent &&
+         (fills_tile || !call.src.device().is_cuda());
 }
 
 constexpr std::array<RemapPath, 1> kRemapPaths = {{{"remap/fixed_channels", has_usual_sizes}}};

@@ -9,7 +9,7 @@ namespace {
 
 using namespace Halide;
 
-constexpr int kSpan = 64;  // The runtime sends narrower outputs to the definition.
+constexpr int kSpan = 64;  // The runtime joins shorter rows.
 
 // `pixels` whole pixels to a vector.
 void vectorize_pixels(Stage stage, const RemapStages& s, int channels, int pixels) {

@@ -116,6 +116,7 @@ Func WindowsSchedule::place(TileStages s, const Image& src, const Lowering& lowe
   s.output.update().parallel(s.each_task);
   stage_tile(s.columns, s, s.edges.defined() ? 0 : 1);
   stage_tile(s.windows, s, 0);
+  stage_tile(s.picked, s, 0);
   for (int i = 0; i < static_cast<int>(s.column.size()); ++i) {
     in_registers(s.column[i], {s.columns, s.columns.rvars(i)[1]});
   }

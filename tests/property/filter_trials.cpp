@@ -56,6 +56,22 @@ Trial remap_with(const char* op, Dice& dice, const Pixels& src, const Pixels& ma
           [=] { return reference::remap(src, map_x, map_y, options); }};
 }
 
+Trial convolve_with(const char* op, Dice& dice, const Pixels& src, const Pixels& taps, Type result,
+                    const ConvolveOptions& options) {
+  const bool planned = dice.one_in(2);
+  return {op, describe("convolve", src) + " with " + describe("taps", taps), !is_float(src.type()),
+          [=](Stage& stage, const Context& context) {
+            const PlacedImage from = stage.place(src),
+                              to = stage.place(poisoned(result, src.shape()));
+            require(planned ? Convolve::plan(from.view(), taps.view(), result, options, context)
+                                  .value()
+                                  .run(from.view(), to.view(), context)
+                            : convolve(from.view(), taps.view(), to.view(), options, context));
+            return to.read_back();
+          },
+          [=] { return reference::convolve(src, taps, result, options); }};
+}
+
 }  // namespace
 
 Trial remap_trial(Dice& dice) {
@@ -105,18 +121,27 @@ Trial convolve_trial(Dice& dice) {
   const ConvolveOptions options{
       dice.one_in(2) ? power : dice.between(1, power), static_cast<Rounding>(dice.between(0, 1)),
       static_cast<Border>(dice.between(0, 3)), dice.border_value(shape.channels)};
-  const bool planned = dice.one_in(2);
-  return {"convolve", describe("convolve", src) + " with " + describe("taps", taps),
-          !is_float(type),
-          [=](Stage& stage, const Context& context) {
-            const PlacedImage from = stage.place(src), to = stage.place(poisoned(result, shape));
-            require(planned ? Convolve::plan(from.view(), taps.view(), result, options, context)
-                                  .value()
-                                  .run(from.view(), to.view(), context)
-                            : convolve(from.view(), taps.view(), to.view(), options, context));
-            return to.read_back();
-          },
-          [=] { return reference::convolve(src, taps, result, options); }};
+  return convolve_with("convolve", dice, src, taps, result, options);
+}
+
+Trial factored_convolve_trial(Dice& dice) {
+  const Type type = dice.pick({Type::u8, Type::u16, Type::s16, Type::f32, Type::f32});
+  const Shape shape = dice.shape(4);
+  const Pixels src = dice.pixels(type, shape, false);
+  const int most = src.size() < 1000 ? 31 : 7, equal = dice.between(1, 3);
+  const Shape size{dice.between(1, most), dice.between(1, most)};
+  const Pixels factors = Pixels::from(Type::f32, {size.width + size.height, 1},
+                                      [&](int64_t) { return dice.between(-900, 900) / 70.0; });
+  // One tap that is a little out must not be taken for the others' product.
+  const int64_t odd_one = dice.one_in(5) ? dice.between(0, 8) : -1;
+  const Pixels taps = Pixels::from(type == Type::f32 ? type : Type::s16, size, [&](int64_t i) {
+    if (type != Type::f32) return equal + (i == odd_one ? 1.0 : 0);
+    return factors[i % size.width] * factors[size.width + i / size.width] *
+           (i == odd_one ? 1.001 : 1);
+  });
+  return convolve_with("convolve by factors", dice, src, taps, type,
+                       {equal * taps.size(), dice.up_to(Rounding::nearest_even),
+                        dice.up_to(Border::wrap), dice.border_value(shape.channels)});
 }
 
 }  // namespace sylvite::test

@@ -16,7 +16,12 @@ Trial normalize_trial(Dice& dice);
 Trial integral_trial(Dice& dice);
 Trial remap_trial(Dice& dice);
 Trial convolve_trial(Dice& dice);
+// By the equal taps of a mean, or by f32 taps that are the products of a row and a column.
+Trial factored_convolve_trial(Dice& dice);
 Trial pool_trial(Dice& dice);
+// It has no `run` if the options do not suit the shape.
+Trial trial_of_pool(const Pixels& src, const TensorShape& shape, TensorOrder order,
+                    const PoolOptions& options);
 Trial reorder_trial(Dice& dice);
 Trial reorder_channels_trial(Dice& dice);
 Trial resize_trial(Dice& dice);

@@ -55,17 +55,11 @@ PoolOptions random_options(Dice& dice, Type type, int axes) {
 
 }  // namespace
 
-Trial pool_trial(Dice& dice) {
-  const Type type = random_type(dice);
-  const TensorOrder order = kOrders[dice.between(0, 2)];
-  const TensorShape shape = random_shape(dice, order);
-  const Pixels src = dice.pixels(type, storage_shape(shape), true);
-  PoolOptions options;
-  std::optional<reference::Pooled> pooled;
-  while (!pooled) {
-    options = random_options(dice, type, shape.spatial_axes());
-    pooled = reference::pool(src, shape, options);
-  }
+Trial trial_of_pool(const Pixels& src, const TensorShape& shape, TensorOrder order,
+                    const PoolOptions& options) {
+  const Type type = src.type();
+  const std::optional<reference::Pooled> pooled = reference::pool(src, shape, options);
+  if (!pooled) return {};
   std::ostringstream text;
   text << "pool of " << name(type) << " " << shape << " " << name(order) << " to " << pooled->shape;
   return {"pool", text.str(), !is_float(type),
@@ -77,6 +71,17 @@ Trial pool_trial(Dice& dice) {
             return in_channels_first(to.read_back(), output, order);
           },
           [values = pooled->values] { return values; }};
+}
+
+Trial pool_trial(Dice& dice) {
+  const Type type = random_type(dice);
+  const TensorOrder order = kOrders[dice.between(0, 2)];
+  const TensorShape shape = random_shape(dice, order);
+  const Pixels src = dice.pixels(type, storage_shape(shape), true);
+  Trial trial;
+  while (!trial.run)
+    trial = trial_of_pool(src, shape, order, random_options(dice, type, shape.spatial_axes()));
+  return trial;
 }
 
 namespace {

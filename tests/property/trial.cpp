@@ -64,6 +64,7 @@ const std::vector<TrialKind>& trial_kinds() {
     for (size_t op = 0; op < kFilterNames.size(); ++op)
       kinds.emplace_back(
           1, [op](Dice& dice) { return filter_trial(static_cast<FilterOp>(op), dice); });
+    kinds.emplace_back(1, factored_convolve_trial);
     return kinds;
   }();
   return kKinds;
