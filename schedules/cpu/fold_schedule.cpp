@@ -67,16 +67,27 @@ void schedule_steps(Stage update, const Var& lane, const RVar& member,
   }
 }
 
-// A row shorter than a unit is gathered by a scalar loop.
-void schedule_loads(FoldStages& s, int unit, const FoldProblem& problem) {
+// A row shorter than a piece is gathered by a scalar loop.
+void schedule_loads(FoldStages& s, const FoldBlocking& blocking, const FoldProblem& problem) {
+  const int unit = blocking.unit();
   const LoopLevel ragged_step(s.runs, s.ragged_steps.y);
+  const auto by_pieces = [&](Func& load) {
+    if (blocking.piece == 1) return;
+    const Var piece("piece"), within("within");
+    load.specialize(s.row_fills_piece)
+        .split(s.element, piece, within, blocking.piece, TailStrategy::RoundUp)
+        .unroll(piece)
+        .vectorize(within);
+  };
   for (Func& load : s.ragged.images) {
     compute_one(load, ragged_step, s.element, unit);
     vectorize_across(load.specialize(s.row_fills_unit), s.element, unit);
+    by_pieces(load);
   }
   if (!s.whole.mask.defined()) return;
   compute_one(s.ragged.mask, ragged_step, s.element, unit);
   expand_mask(s.ragged.mask.specialize(s.row_fills_unit), s.element, unit, problem);
+  by_pieces(s.ragged.mask);
   if (problem.mode != Channels::one) {
     compute_one(s.whole.mask, {s.runs, s.whole_steps.y}, s.element, unit);
     expand_mask(s.whole.mask, s.element, unit, problem);
@@ -122,6 +133,8 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem, const Target& ta
   if (problem.mode != Channels::one) {
     blocking.lanes = 3 * std::max({lanes / 2, full_vector, 4});  // Whole pixels of any size.
   }
+  const int vector = bytes / problem.element().bytes();
+  if (problem.mode == Channels::one && blocking.unit() > vector) blocking.piece = vector;
   const int unit_bytes = blocking.unit() * problem.element().bytes();
   blocking.task_steps = power_of_two_within(2 * task_kib_ * 1024 / unit_bytes - 1);
   blocking.max_tasks = kMaxTasks;
@@ -157,7 +170,7 @@ Func FoldSchedule::realize(const FoldProblem& problem, const Expr&,
   schedule_steps(s.runs.update(0), s.lane, whole.x, {whole.y, whole.z}, blocking, add_neighbours);
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
-  schedule_loads(s, blocking.unit(), problem);
+  schedule_loads(s, blocking, problem);
   if (prefetch_bytes_ > 0) {
     const std::vector<ImageParam> streams =
         streams_of({problem.statistic.terms, problem.statistic.mask});

@@ -81,8 +81,15 @@ class Builder {
     return value_at(mask, select(count == 1, x(1), count == 3, x(3), count == 4, x(4), x(2)), y);
   }
 
+  // Where an element of a short row's one unit lies. Pieces that would start before the row start
+  // with it, so a piece's first elements are the new ones, and not its last.
+  Expr in_short_row(const Expr& length, int unit, const Expr& element) const {
+    const int piece = blocking_.piece;
+    return max(length - unit + element / piece * piece, 0) + element % piece;
+  }
+
   // A ragged unit is read as the row's last whole one. That keeps each lane's channel, since the
-  // unit and the row are both whole pixels. A row shorter than a unit repeats its first element.
+  // unit and the row are both whole pixels.
   void define_loads() {
     const Var column("column"), row("row");
     const Var& e = s_.element;
@@ -91,12 +98,17 @@ class Builder {
     const Expr unit = unsafe_promise_clamped(share_.unit(column), 0, in_.row_length / unit_ - 1);
     const Expr y = unsafe_promise_clamped(share_.y(row), 0, in_.height - 1);
     s_.row_fills_unit = in_.row_length >= unit_;
-    const auto within_row = [&](const Expr& x) { return select(s_.row_fills_unit, x, max(x, 0)); };
+    s_.row_fills_piece = in_.row_length >= blocking_.piece;
+    const auto ragged_x = [&](int n) {
+      const Expr length = in_.row_length / n, x = in_short_row(length, unit_ / n, e / n);
+      return select(s_.row_fills_unit, length - unit_ / n + e / n,
+                    blocking_.piece == 1 ? x : select(s_.row_fills_piece, x, min(x, length - 1)));
+    };
 
     for (const Image& source : in_.sources) {
       Func whole("whole_unit"), ragged("ragged_unit");
       whole(whole_vars) = value_at(source, unit * unit_ + e, y);
-      ragged(ragged_vars) = value_at(source, within_row(in_.row_length - unit_ + e), y);
+      ragged(ragged_vars) = value_at(source, ragged_x(1), y);
       s_.whole.images.push_back(whole);
       s_.ragged.images.push_back(ragged);
     }
@@ -104,8 +116,7 @@ class Builder {
     s_.whole.mask = Func("whole_mask");
     s_.whole.mask(whole_vars) = mask_at([&](int n) { return unit * (unit_ / n) + e / n; }, y);
     s_.ragged.mask = Func("ragged_mask");
-    s_.ragged.mask(ragged_vars) =
-        mask_at([&](int n) { return within_row(in_.row_length / n - unit_ / n + e / n); }, y);
+    s_.ragged.mask(ragged_vars) = mask_at(ragged_x, y);
   }
 
   Expr element_of(const Expr& member) const {
@@ -140,7 +151,9 @@ class Builder {
   // Whether an element of the ragged unit was not already in the unit before it.
   Expr is_new(const Expr& element) const {
     const Type narrow = UInt(unit_ <= 256 ? std::min(in_.element().bits(), 32) : 16);
-    return cast(narrow, element) > cast(narrow, unit_ - 1 - tiling_.ragged);
+    const Expr reversal = select(in_.row_length < unit_, blocking_.piece - 1, 0);
+    return cast(narrow, blocking_.piece == 1 ? element : element ^ reversal) >
+           cast(narrow, unit_ - 1 - tiling_.ragged);
   }
 
   // `sample_at` takes an element of the unit.
@@ -190,11 +203,10 @@ class Builder {
       const Expr column = step & u32(tiling_.max_columns - 1);
       const Expr unit = u32(share_.first_unit) + column * u32(share_.unit_stride);
       const Expr y = u32(share_.first_y) + (step >> tiling_.column_shift) * u32(share_.y_stride);
-      // How far a ragged unit was moved back. In u32, since a short row's starts before 0.
-      const Expr overlap =
-          select(unit == u32(in_.row_length / unit_), u32(unit_ - tiling_.ragged), u32(0));
-      return y * u32(in_.row_length) + unit * unit_ - overlap +
-             u32(element_in_unit(i32(u32(mark) % blocking_.group)));
+      const Expr element = element_in_unit(i32(u32(mark) % blocking_.group));
+      const Expr in_last = u32(in_short_row(in_.row_length, unit_, element));
+      return y * u32(in_.row_length) +
+             select(unit == u32(in_.row_length / unit_), in_last, unit * unit_ + u32(element));
     };
     return run;
   }

@@ -53,7 +53,7 @@ struct FoldStages {
 
   UnitLoads whole;   // (element, column, row, slot, block)
   UnitLoads ragged;  // (element, row, slot, block): the row's last elements, new or not.
-  Halide::Expr row_fills_unit;
+  Halide::Expr row_fills_unit, row_fills_piece;
 
   // (lane, slot, block). Update 0 steps through whole units, and update 1 through ragged ones.
   Halide::Func runs;

@@ -20,6 +20,9 @@ struct FoldBlocking {
   int min_row_slots = 1;  // How many slots should read side by side along a row.
   int task_steps = 1;     // The fewest steps that make a task worth starting; a power of two.
   int max_tasks = 256;
+  // A row that is shorter than a unit is read in pieces of so many elements: a power of two, and 1
+  // unless the image counts as one channel.
+  int piece = 1;
 
   int unit() const { return lanes * group * batch; }
 };
