@@ -17,6 +17,7 @@ FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job, bool has_v
   const StripBlocking blocking{target.natural_vector_size(Halide::UInt(8)), lines_kib_ * 1024,
                                task_elements};
   FilterRunner runner = by_vectors(code, job, blocking);
+  runner.rows_together = 2;
   runner.without_lines = [=, &code](const SeparableFilter& filter, const Code::Body& by_strips) {
     write_three_by_three(code, job, filter, blocking, by_strips);
   };

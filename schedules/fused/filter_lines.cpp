@@ -69,17 +69,18 @@ void write_outputs(Code& code, const FilterJob& job, Strip& strip, const Finish&
 
 class Separable {
  public:
-  Separable(Code& code, const FilterJob& job, const SeparableFilter& filter)
+  Separable(Code& code, const FilterJob& job, const SeparableFilter& filter, int most_rows_together)
       : code_(code),
         job_(job),
         filter_(filter),
         column_(sample_total(filter.down, filter.rows.length, {Internal::make_zero(job.type)})),
         total_type_(sample_total(filter.across, filter.columns.length, column_)[0].type()),
         by_levels_(!filter.across.tap && !filter.across.of_all),
-        runs_(by_levels_ && filter.down.kind == Combining::sum && !job.type.is_float()) {}
+        runs_(by_levels_ && filter.down.kind == Combining::sum && !job.type.is_float()),
+        together_(filter.down.tap ? most_rows_together : 1) {}
 
   StripNeeds needs() const {
-    const int line = column_[0].type().bytes() * static_cast<int>(column_.size());
+    const int line = column_[0].type().bytes() * line_count();
     const int bytes = line + (by_levels_ ? std::min(total_type_.bytes(), 6) : 0);
     // The source's rows need only stay in the next cache, which is many times larger.
     const Expr source = runs_ ? 0 : filter_.rows.length * job_.type.bytes() / 8;
@@ -88,29 +89,35 @@ class Separable {
             bytes,
             bytes + source,
             runs_ ? filter_.rows.length - 1 : 0,
-            runs_ ? 2 : detail::kMostSeparableTaps,
+            runs_ ? 2 : detail::kMostSeparableTaps + together_ - 1,
             step()};
   }
 
   void write(Strip& strip) {
     strip_ = &strip;
-    const Array first = strip.allocate_lines(column_[0].type(), static_cast<int>(column_.size()));
-    for (int i = 0; i < static_cast<int>(column_.size()); ++i)
-      lines_.push_back(first.from(i * strip.pitch));
+    const Array first = strip.allocate_lines(column_[0].type(), line_count());
+    for (int i = 0; i < line_count(); ++i) lines_.push_back(first.from(i * strip.pitch));
     // Whole u64 would not fit a GPU's shared memory, and totals have under 48 bits.
     const bool splits = total_type_.bits() == 64 && strip.lanes == 1;
     if (by_levels_) work_ = {strip.allocate_lines(splits ? UInt(32) : total_type_, 1)};
     if (by_levels_ && splits) work_.push_back(strip.allocate_lines(UInt(16), 1));
     const Expr start = needs().rows_to_start;
-    code_.loop("row", strip.rows + start, [&](const Expr& row) {
+    code_.loop("row", divided_up(strip.rows + start, together_), [&](const Expr& turn) {
+      const Expr row = turn * together_;
       const Expr first_row = code_.let(i64(strip.top) + (row - filter_.rows.anchor));
       runs_ ? run_down(row, first_row) : go_down(first_row);
-      const Expr y = code_.let(strip.top + (row - start));
-      code_.when(row >= start, [&] { by_levels_ ? go_across_by_levels(y) : go_across(y); });
+      const Expr outputs = select(row < start, 0, min(strip.rows + start - row, together_));
+      code_.loop("output_row", outputs, [&](const Expr& i) {
+        const Expr y = code_.let(strip.top + (row + i - start));
+        line_offset_ = together_ == 1 ? 0 : code_.let(i * strip.pitch);
+        by_levels_ ? go_across_by_levels(y) : go_across(y);
+      });
     });
   }
 
  private:
+  int line_count() const { return static_cast<int>(column_.size()) * together_; }
+
   // A median has too many values for more than a vector of each to stay in registers, or two of
   // 3x3.
   int step() const {
@@ -125,12 +132,14 @@ class Separable {
   // The one that next enters the window, and the one that leaves a running total.
   Exprs next_rows(const Expr& y) const {
     const Expr top = i64(y) - filter_.rows.anchor;
-    return runs_ ? Exprs{top + filter_.rows.length, top} : Exprs{top + filter_.rows.length};
+    return runs_ ? Exprs{top + filter_.rows.length, top}
+                 : Exprs{top + filter_.rows.length + (together_ - 1)};
   }
 
   Exprs column_at(const Expr& index) const {
     Exprs values;
-    for (const Array& line : lines_) values.push_back(line.load(index, strip_->lanes));
+    for (size_t i = 0; i < column_.size(); ++i)
+      values.push_back(lines_[i].from(line_offset_).load(index, strip_->lanes));
     return in_each_lane(strip_->lanes, values, filter_.across.enter);
   }
 
@@ -140,10 +149,14 @@ class Separable {
 
   void go_down(const Expr& first_row) {
     in_form_for(code_, *strip_, filter_.rows.length, [&](const Expr& count) {
-      const Strip::Rows rows{count, [&](const Expr& i) { return first_row + i; }};
+      const Strip::Rows rows{count + (together_ - 1), [&](const Expr& i) { return first_row + i; }};
       strip_->fill(lines_, rows, Internal::const_true(), [&](const Strip::Place& place) {
-        return total_of(code_, filter_.down, count,
-                        [&](const Expr& i) { return entered(place, i); });
+        return total_of(code_, filter_.down, count, [&](const Expr& i) {
+          Exprs cells = entered(place, i);
+          for (int later = 1; later < together_; ++later)
+            cells.push_back(entered(place, i + later)[0]);
+          return cells;
+        });
       });
     });
   }
@@ -238,6 +251,8 @@ class Separable {
   Exprs column_;
   Type total_type_;
   bool by_levels_, runs_;
+  int together_;      // The rows of outputs whose lines one pass down fills.
+  Expr line_offset_;  // Of the line that the pass along reads.
   Strip* strip_ = nullptr;
   std::vector<Array> lines_, work_;
 };
@@ -246,7 +261,7 @@ class Separable {
 
 void write_filter(Code& code, const FilterJob& job, const SeparableFilter& filter,
                   const FilterRunner& runner) {
-  Separable nest(code, job, filter);
+  Separable nest(code, job, filter, runner.rows_together);
   const auto by_strips = [&] {
     runner.strips(nest.needs(), [&](Strip& strip) { nest.write(strip); });
   };
