@@ -85,6 +85,27 @@ TEST_P(Pointwise, ConvertRoundsOnceAndSaturates) {
   EXPECT_EQ(converted(Type::f32, {0x1p127}, Type::f32, {2, -0x1p127}), Values{0x1p127});
 }
 
+// Whole 32nds are summed in 16 bits while that holds them. The last row is past that.
+TEST_P(Pointwise, AWeightedSumOfBytesIsExactForWholeThirtySeconds) {
+  const Pixels rows = Pixels::from(Type::u8, {256, 256}, [](int64_t i) { return i >> 8; });
+  const Pixels columns = Pixels::from(Type::u8, {256, 256}, [](int64_t i) { return i % 256; });
+  const PlacedImage other(columns, device(), Placement::dense);
+  for (const std::array<double, 3> n : {std::array{0.5, 0.5, 0.0},
+                                        {1.5, -0.5, 0},
+                                        {-0.03125, -3.96875, 2},
+                                        {2, 2, -2},
+                                        {0.25, 0.5, 800},
+                                        {3, 3, -600}}) {
+    const Values got = result_of(Type::u8, rows, [&](auto src, auto dst, auto context) {
+      return add_weighted(src, other.view(), dst, {n[0], n[1], n[2]}, context);
+    });
+    Values wanted(got.size());
+    for (int64_t i = 0; i < rows.size(); ++i)
+      wanted[i] = std::clamp(std::nearbyint(rows[i] * n[0] + columns[i] * n[1] + n[2]), 0.0, 255.0);
+    EXPECT_TRUE(got == wanted) << n[0] << ", " << n[1] << ", " << n[2];
+  }
+}
+
 TEST_P(Pointwise, OneChannelsNumberLeavesAnothersAlone) {
   const PlacedImage none(Pixels::filled(Type::u8, {1, 1}, 0), device(), Placement::dense);
   const auto numbers_alone = [&](auto src, auto dst, auto context) {

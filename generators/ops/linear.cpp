@@ -1,4 +1,5 @@
-// Weighted sums of images, plus an offset. They are formed in f64, or in f32 where that is as good.
+// Weighted sums of images, plus an offset. They are formed in f64, or in f32 or i16 where that is
+// as good.
 #include "generators/ops/reals.h"
 
 namespace sylvite::gen {
@@ -6,6 +7,8 @@ namespace {
 
 using namespace Halide;
 using ConciseCasts::f64;
+
+constexpr int kPartBits = 5, kParts = 1 << kPartBits;
 
 struct Sum {
   std::vector<Image> terms;
@@ -35,6 +38,26 @@ struct Sum {
     return is_moderate && (result.is_float() ? Internal::const_true() : is_within(reach, 0x1p20));
   }
 
+  // Sums of u8 by numbers that are whole 32nds, such as 0.5 or -1.25, are exact in an i16.
+  bool may_use_i16() const { return source() == UInt(8) && result == UInt(8) && terms.size() > 1; }
+
+  Expr fits_i16(Operands n) const {
+    Expr are_whole = Internal::const_true(), reach = absolute(n.back());
+    for (const Expr& number : n) {
+      const Expr parts = strict_float(number * kParts);
+      are_whole = are_whole && is_within(strict_float(parts - rounded(parts)), 0);
+    }
+    for (size_t i = 0; i < terms.size(); ++i) reach = strict_float(reach + absolute(n[i]) * 255);
+    return are_whole && is_within(reach, INT16_MAX / kParts - 1);
+  }
+
+  // The numbers are in 32nds. Ties go to even.
+  Expr total_in_i16(Operands v, size_t first_number) const {
+    Expr sum = v[first_number + terms.size()];
+    for (size_t i = 0; i < terms.size(); ++i) sum += cast<int16_t>(v[i]) * v[first_number + i];
+    return saturating_cast(result, (sum + (kParts / 2 - 1) + (sum >> kPartBits & 1)) >> kPartBits);
+  }
+
   // The terms' elements, and then the numbers in the type that the sum is formed in.
   Expr total(Operands v, size_t first_number) const {
     const Type real = v[first_number].type();
@@ -55,6 +78,9 @@ Image weighted(const Sum& sum, const Expr& is_plain) {
     for (const Reals& numbers : sum.numbers)
       inputs.push_back(uniform(for_each_channel({numbers}, convert), first));
   }
+  const auto in_parts = [](Operands n) { return stored(Int(16), strict_float(n[0] * kParts)); };
+  for (const Reals& numbers : sum.may_use_i16() ? sum.numbers : std::vector<Reals>())
+    inputs.push_back(uniform(for_each_channel({numbers}, in_parts), first));
   const auto formula = [sum, machine = first.arithmetic()](Operands v) {
     const size_t count = sum.terms.size();
     // A branch would convert an f16 there and back, so each arm gives its bits.
@@ -69,12 +95,17 @@ Image weighted(const Sum& sum, const Expr& is_plain) {
       value =
           branch(v.back() != 0, is_small ? stored_small(sum.result, quick) : store(quick), value);
     }
+    if (sum.may_use_i16())
+      value = branch(v[v.size() - 3] != 0, sum.total_in_i16(v, 3 * count + 2), value);
     return reinterpret(sum.result,
                        count > 1 ? value : branch(v[v.size() - 2] != 0, store(v[0]), value));
   };
   const bool may_cancel = sum.source().is_float() && sum.terms.size() > 1;
-  return pointwise(inputs,
-                   {formula, {is_plain, may_cancel ? 0 : in_every_channel(sum.numbers, fits)}});
+  const auto fits_i16 = [&](Operands n) { return sum.fits_i16(n); };
+  const Expr is_short = sum.may_use_i16() ? in_every_channel(sum.numbers, fits_i16) : 0;
+  return pointwise(
+      inputs,
+      {formula, {is_short, is_plain, may_cancel ? 0 : in_every_channel(sum.numbers, fits)}});
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace {
 using namespace Halide;
 using ConciseCasts::f32;
 using ConciseCasts::i32;
+using ConciseCasts::i64;
 using ConciseCasts::u16;
 using ConciseCasts::u32;
 using Values = Gather::Values;
@@ -58,6 +59,18 @@ Values located_inside(const SplitCoordinate& x, const SplitCoordinate& y,
     return {x.whole, y.whole, blend.weight(x.position(type)), blend.weight(y.position(type))};
   // Unsigned, since one that is outside may be any number.
   return {i32(u32(x.whole) - 1), i32(u32(y.whole) - 1), x.real_fraction(), y.real_fraction()};
+}
+
+// What stand_in() gives, with no division. Where the image repeats, a coordinate has been folded,
+// so its block reaches under three pixels outside.
+Expr stand_in_nearby(const Expr& border, const Expr& index, const Expr& extent) {
+  const Expr size = i64(extent), wraps = is_border(border, Border::wrap);
+  const Expr repeats_edge = i64(is_border(border, Border::reflect));
+  const Expr mirrors = !wraps && !is_border(border, Border::replicate);
+  const Expr before = select(mirrors, -repeats_edge, wraps, size, 0);
+  const Expr after = select(mirrors, 2 * (size - 1) + repeats_edge, wraps, -size, 0);
+  const Expr moved = index * i64(select(mirrors, -1, 1)) + select(index < 0, before, after);
+  return i32(clamp(moved, 0, size - 1)) | select(takes_border_value(border), -1, 0);
 }
 
 // `border` is not defined for a block that is inside.
@@ -113,7 +126,8 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
   kind.border = how.border_value;
   kind.coefficients = coordinates.coefficients;
   kind.stand_in = [border = how.border](const Expr& index, const Expr& extent) {
-    return stand_in(border, index, extent);
+    return branch(extent >= 4, stand_in_nearby(border, index, extent),
+                  stand_in(border, index, extent));
   };
   kind.most_usual_side = SplitCoordinate::kMostUsualSide;
   return gather(src, coordinates.guides, kind);

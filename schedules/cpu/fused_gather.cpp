@@ -4,6 +4,7 @@
 #include "schedules/cpu/gathered_blocks.h"
 #include "schedules/fused/memory_reads.h"
 #include "schedules/fused/shared_work.h"
+#include "schedules/knob.h"
 #include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
@@ -11,11 +12,12 @@ namespace {
 
 using namespace Halide;
 using ConciseCasts::i32;
+using ConciseCasts::i64;
 using ConciseCasts::u32;
 using Internal::VectorReduce;
 
 constexpr int kFetchedTogether = 4;  // Stores to one cache line in a row can share a cycle.
-constexpr int kPrefetchInterval = 8, kPrefetchRows = 10;
+constexpr int kPrefetchRows = 10;
 
 // Where all of a step's blocks lie.
 enum Region { kAnywhere, kInterior, kBeyond };
@@ -23,7 +25,7 @@ enum Region { kAnywhere, kInterior, kBeyond };
 class Builder {
  public:
   Builder(Code& code, const Fusion& fusion, const Constants& constants, const Image& stage,
-          const Exprs& guides, const Target& target)
+          const Exprs& guides, Array offset_above, const Target& target)
       : code_(code),
         fusion_(fusion),
         constants_(constants),
@@ -35,6 +37,7 @@ class Builder {
         vector_bytes_(target.natural_vector_size(UInt(8))),
         may_hang_(kind_.stand_in && kind_.side > 1),
         guides_(readers_of(guides)),
+        offset_above_(std::move(offset_above)),
         offsets_(code.allocate(Int(32), pixels_)),
         blocks_(code, constants, stage, pixels_, field_types(), target) {}
 
@@ -148,22 +151,28 @@ class Builder {
   // A block that hangs over the edge is first fetched from inside, and then again with care.
   void fetch_from_anywhere(const Expr& is_usual) {
     const Array hangs = code_.allocate(Int(32), pixels_), any = code_.allocate(Int(32), 1);
+    const std::array<Array, 2> corners = {code_.allocate(Int(32), pixels_),
+                                          code_.allocate(Int(32), pixels_)};
     code_.add(any.store(0, cast<int>(!is_usual)));
     code_.when(is_usual, [&] {
-      locate(hangs);
+      locate(hangs, corners);
       fetch(kind_.side * channels_, kind_.interior ? 1 : 2);
       if (may_hang_)
         code_.add(any.store(0, VectorReduce::make(VectorReduce::Max, hangs.load(0, pixels_), 1)));
     });
     code_.when(any.load(0) != 0, [&] {
+      const Array border = code_.allocate(src_.type(), channels_);
+      for (int channel = 0; channel < channels_; ++channel)
+        code_.add(border.store(channel, constants_(kind_.border[channel])));
       code_.loop("careful", pixels_, [&](const Expr& x) {
+        code_.when(!is_usual, [&] { locate_one(x, corners); });
         code_.when(may_hang_ ? !is_usual || hangs.load(x) != 0 : Internal::const_true(),
-                   [&] { fetch_carefully(x); });
+                   [&] { fetch_carefully(x, corners, border); });
       });
     });
   }
 
-  void locate(const Array& hangs) {
+  void locate(const Array& hangs, const std::array<Array, 2>& corners) {
     // A warp locates in f64, of which more lanes would not stay in registers.
     const int lanes = vector_bytes_ / (kind_.stand_in ? 4 : 2);
     const auto formula = [&](const Exprs& values) {
@@ -173,26 +182,39 @@ class Builder {
       };
       const Expr x = inside(located[0], src_.extent().width);
       const Expr y = inside(located[1], src_.extent().height);
-      located[0] = ((x ^ located[0]) | (y ^ located[1])) & INT32_MAX;
-      located[1] = offset_of(x, y);
+      const Expr overhang = ((x ^ located[0]) | (y ^ located[1])) & INT32_MAX;
+      located.insert(located.end(), {overhang, offset_of(x, y)});
       return located;
     };
     code_.loop("located", pixels_ / lanes, [&](const Expr& piece) {
-      const Exprs located =
-          together_in_each_lane(code_, lanes, guides_at(piece * lanes, lanes), formula);
-      if (may_hang_) code_.add(hangs.store(piece * lanes, located[0]));
-      code_.add(offsets_.store(piece * lanes, located[1]));
+      Exprs located = together_in_each_lane(code_, lanes, guides_at(piece * lanes, lanes), formula);
+      code_.add(offsets_.store(piece * lanes, located.back()));
+      located.pop_back();
+      if (may_hang_) {
+        code_.add(hangs.store(piece * lanes, located.back()));
+        for (const int axis : {0, 1}) code_.add(corners[axis].store(piece * lanes, located[axis]));
+      }
+      located.pop_back();
       store_fields(piece * lanes, located);
     });
+  }
+
+  // Later rows are taken to go down the source, unless this one has gone up from the row above.
+  void prefetch_later_rows() {
+    const Expr middle = code_.let(offsets_.load(pixels_ / 2));
+    const Expr stride = i64(stride_of(fusion_.buffer_of(src_)));
+    const Expr rises = i64(offset_above_.load(0)) - middle > stride / 2;
+    const Expr ahead = code_.let(stride * select(rises, -kPrefetchRows, kPrefetchRows));
+    code_.add(offset_above_.store(0, middle));
+    const int interval = std::min(8, power_of_two_within(64 / (channels_ * src_.type().bytes())));
+    for (int x = 0; x < pixels_; x += interval)
+      code_.add(prefetch_of(fusion_.buffer_of(src_), src_.type(), offsets_.load(x) + ahead, 0));
   }
 
   // So many elements of each row of each block, in a loop of so many groups.
   void fetch(int elements, int groups) {
     const std::string buffer = fusion_.buffer_of(src_);
-    for (int x = 0; x < pixels_; x += kPrefetchInterval) {
-      const Array ahead = row_of(buffer, src_.type(), kPrefetchRows).from(offsets_.load(x));
-      code_.add(prefetch_of(buffer, src_.type(), ahead.first, 0));
-    }
+    prefetch_later_rows();
     std::vector<Array> rows;
     for (int row = 0; row < kind_.side; ++row)
       rows.push_back(code_.point_to(src_.type(), row_of(buffer, src_.type(), row).address()));
@@ -209,18 +231,23 @@ class Builder {
     });
   }
 
-  void fetch_carefully(const Expr& x) {
+  void locate_one(const Expr& x, const std::array<Array, 2>& corners) {
     const auto formula = [&](const Exprs& values) { return kind_.locate(values, true); };
-    const GatheredPixel found =
-        gather_one(code_, fusion_, constants_, stage_,
-                   together_in_each_lane(code_, 1, guides_at(x, 1), formula));
-    for (size_t i = 0; i < found.located.size(); ++i)
-      code_.add(blocks_.field(i).store(x, found.located[i]));
+    const Exprs located = together_in_each_lane(code_, 1, guides_at(x, 1), formula);
+    for (const int axis : {0, 1}) code_.add(corners[axis].store(x, located[axis]));
+    store_fields(x, located);
+  }
+
+  void fetch_carefully(const Expr& x, const std::array<Array, 2>& corners, const Array& border) {
+    const Exprs columns = cells_along(code_, kind_, corners[0].load(x), src_.extent().width);
+    const Exprs rows = cells_along(code_, kind_, corners[1].load(x), src_.extent().height);
     for (int cell = 0; cell < kind_.side * kind_.side; ++cell) {
-      const Array pixel =
-          blocks_.row_of_block(x, cell / kind_.side).from(cell % kind_.side * channels_);
-      for (int channel = 0; channel < channels_; ++channel)
-        code_.add(pixel.store(channel, found.block[cell][channel]));
+      const int row = cell / kind_.side, column = cell % kind_.side;
+      const Array inside = row_of(fusion_.buffer_of(src_), src_.type(), rows[row])
+                               .from(cast<int64_t>(columns[column]) * channels_);
+      const Array to = blocks_.row_of_block(x, row).from(column * channels_);
+      const auto copy = [&](const Array& from) { code_.add(to.store(0, from.load(0, channels_))); };
+      code_.when((columns[column] | rows[row]) < 0, [&] { copy(border); }, [&] { copy(inside); });
     }
   }
 
@@ -232,15 +259,16 @@ class Builder {
   int pixels_, channels_, vector_bytes_;
   bool may_hang_;
   std::vector<Reader> guides_;
-  Array offsets_;
+  Array offset_above_, offsets_;
   GatheredBlocks blocks_;
 };
 
 }  // namespace
 
 Step::Pixels gather_step(Code& code, const Fusion& fusion, const Constants& constants,
-                         const Image& stage, const Exprs& guides, const Target& target) {
-  return Builder(code, fusion, constants, stage, guides, target).build();
+                         const Image& stage, const Exprs& guides, const Array& offset_above,
+                         const Target& target) {
+  return Builder(code, fusion, constants, stage, guides, offset_above, target).build();
 }
 
 }  // namespace sylvite::gen

@@ -36,7 +36,10 @@ class Line::Reader : public Step {
   }
 
   Pixels gathered(const Image& stage, const Exprs& guides) override {
-    return gather_step(code_, fusion_, constants_, stage, guides, line_.space_.blocking.target);
+    const Expr step = (x_ / pixels() + (is_last_ ? 1 : 0)) % kRememberedSteps;
+    return gather_step(code_, fusion_, constants_, stage, guides,
+                       line_.space_.offsets_above.at(stage).from(step),
+                       line_.space_.blocking.target);
   }
 
   Exprs scaled(const Image& stage) override {
@@ -115,9 +118,15 @@ Expr Line::is_new(const Expr& pixel) const {
          narrow(pixel) < narrow(min(space_.fusion.width, pixels_));
 }
 
+// What lies just past a short row may be another region's, so those rows fetch a later one.
 Line::Stream Line::stream_of(const Image& image, const std::string& buffer) {
+  constexpr int kShortRowsAhead = 4;
+  const int bytes = image.type().bytes(), elements = space_.blocking.prefetch_elements;
+  const Expr ahead = select(space_.fusion.width < elements / image.fixed_channels(),
+                            cast<int64_t>(stride_of(buffer)) * (kShortRowsAhead * bytes),
+                            cast<int64_t>(min(elements * bytes, space_.most_bytes_ahead)));
   return {image, code_.point_to(image.type(), row_of(buffer, image.type(), y_).address()),
-          code_.allocate(image.type(), pixels_ * image.fixed_channels())};
+          code_.allocate(image.type(), pixels_ * image.fixed_channels()), code_.let(ahead)};
 }
 
 void Line::find_sources(const Image& stage, std::set<Image>& seen) {
@@ -155,18 +164,17 @@ std::vector<Image> Line::inputs() const {
   return images;
 }
 
-void Line::prefetch(const Array& row, const Image& image, const Expr& x, int elements_ahead) {
+void Line::prefetch(const Array& row, const Image& image, const Expr& x, const Expr& bytes_ahead) {
   constexpr int kCacheLine = 64;
   const int bytes = image.type().bytes(), channels = image.fixed_channels();
   if (space_.blocking.prefetch_elements == 0) return;
   for (int byte = 0; byte < pixels_ * channels * bytes; byte += kCacheLine)
-    code_.add(prefetch_of(row.name, image.type(), x * channels, elements_ahead * bytes + byte));
+    code_.add(prefetch_of(row.name, image.type(), x * channels, bytes_ahead + byte));
 }
 
 // A kept stage's loop is often a bare copy, which hides no miss. So the sinks' loop fetches the
 // rows that those loops will read next.
 void Line::write_whole_steps(const Sink& sink) {
-  const int ahead = space_.blocking.prefetch_elements;
   std::map<Image, Array> next_rows;
   for (const auto& [image, lead] : kept_.defined() ? std::map<Image, int>() : space_.leads) {
     const Expr y = cast<int64_t>(y_) + (lead + 1);
@@ -178,12 +186,12 @@ void Line::write_whole_steps(const Sink& sink) {
     for (const auto& [image, row] : next_rows) prefetch(row, image, x, 0);
     std::map<Image, Array> inputs;
     for (const Stream& input : inputs_) {
-      if (!kept_.defined()) prefetch(input.row, input.image, x, ahead);
+      if (!kept_.defined()) prefetch(input.row, input.image, x, input.bytes_ahead);
       inputs[input.image] = input.row.from(x * input.image.fixed_channels());
     }
     Reader step(*this, x, inputs, false);
     for (const Stream& output : outputs_) {
-      prefetch(output.row, output.image, x, ahead);
+      prefetch(output.row, output.image, x, output.bytes_ahead);
       code_.add(output.row.store(x * output.image.fixed_channels(), step.elements(output.image)));
     }
     sink(step, {x, index, {}});

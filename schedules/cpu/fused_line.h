@@ -9,6 +9,9 @@
 
 namespace sylvite::gen {
 
+// Steps of a row that lie this many apart share what a gather remembers.
+constexpr int kRememberedSteps = 64;
+
 // What every loop of a task shares.
 struct Workspace {
   Code& code;
@@ -16,7 +19,9 @@ struct Workspace {
   const RowBlocking& blocking;
   const Constants& constants;
   std::vector<Kept> kept;
+  Expr most_bytes_ahead = {};                     // Of a prefetch.
   std::map<Image, std::vector<Ring>> rings = {};  // One for each copy.
+  std::map<Image, Array> offsets_above = {};      // Of each gather, by step.
   std::map<Image, int> leads = {};  // The rows by which each input is read ahead of the sinks.
 };
 
@@ -54,13 +59,14 @@ class Line {
     Image image;
     Array row;
     Array spare;  // A step's worth.
+    Expr bytes_ahead;
   };
 
   bool is_kept(const Image& stage) const;
   void find_sources(const Image& stage, std::set<Image>& seen);
   Stream stream_of(const Image& image, const std::string& buffer);
   Array last_step_in(const Stream& stream);
-  void prefetch(const Array& row, const Image& image, const Expr& x, int elements_ahead);
+  void prefetch(const Array& row, const Image& image, const Expr& x, const Expr& bytes_ahead);
   void write_whole_steps(const Sink& sink);
   void write_last_step(const Sink& sink);
 

@@ -15,6 +15,17 @@ constexpr int kMaxTasks = 256;  // See kMaxRun.
 // A band is at least this many times as high as the rows that it shares with its neighbours.
 constexpr int kRowsForOverlap = 32;
 
+Expr is_amd() {
+  return Internal::Call::make(Int(32), "sylvite_halide_is_amd", {}, Internal::Call::Extern);
+}
+
+// On Zen 5, fetching farther ahead costs up to 30% where the images nearly fill the last cache.
+// AMD's processors without AVX-512 gain from it.
+Expr most_bytes_ahead(const Target& target) {
+  if (!target.has_feature(Target::AVX512_Skylake)) return INT32_MAX;
+  return select(is_amd() != 0, 256, INT32_MAX);
+}
+
 class Builder {
  public:
   Builder(Code& code, const Fusion& fusion, const RowBlocking& blocking)
@@ -28,6 +39,7 @@ class Builder {
   void write() {
     for (const bool from_memory : {false, true}) constants_.work_out(code_, fusion_, from_memory);
     constants_.lay_out_cycles(code_, fusion_, blocking_.pixels);
+    space_.most_bytes_ahead = code_.let(most_bytes_ahead(blocking_.target));
     count_tiles();
     std::vector<States> totals;
     for (const Fusion::Folded& folded : fusion_.folded) {
@@ -98,6 +110,11 @@ class Builder {
       for (size_t copy = 0; copy < kept.copies.size(); ++copy)
         space_.rings[kept.stage].emplace_back(code_, fusion_, kept, copy, most_pixels,
                                               blocking_.pixels);
+    }
+    for (const Image& stage : fusion_.stages()) {
+      if (stage.as<Gather>() == nullptr) continue;
+      const Array offsets = space_.offsets_above[stage] = code_.allocate(Int(32), kRememberedSteps);
+      code_.add(offsets.store(0, Internal::make_zero(Int(32, kRememberedSteps))));
     }
     for (const Fusion::Folded& folded : fusion_.folded)
       accumulators_.emplace_back(code_, folded.statistic, blocking_.pixels, true);

@@ -5,6 +5,7 @@
 #include "schedules/fused/step.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/lowering/byte_weights.h"
+#include "schedules/lowering/high_words.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/products.h"
@@ -24,7 +25,9 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
   for (const Image& stage : fusion.stages()) {
     if (stage.as<Coordinate>() != nullptr || stage.as<Uniform>() != nullptr) continue;
     narrowest = std::min(narrowest, stage.type().bytes());
-    widest = std::max(widest, stage.type().bytes());
+    // A window has several totals for each value, which must all stay in registers.
+    const int values = stage.as<Stencil>() != nullptr ? stage.fixed_channels() : 1;
+    widest = std::max(widest, stage.type().bytes() * values);
     channels = std::max(channels, stage.fixed_channels());
     if (stage.as<Gather>() != nullptr) least_pixels = std::max(least_pixels, 64);
     if (is_lookup(stage)) least_pixels = 128;
@@ -33,7 +36,9 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
   blocking.target = target;
   const int vector_bytes = target.natural_vector_size(UInt(8));
   const int most_bytes = power_of_two_within(vectors_.or_if_zero(4)) * vector_bytes;
-  blocking.pixels = std::max(std::min(vector_bytes / narrowest, most_bytes / widest), least_pixels);
+  blocking.pixels = std::max(
+      std::min(vector_bytes / narrowest, power_of_two_within(std::max(most_bytes / widest, 1))),
+      least_pixels);
   blocking.task_pixels = std::max(task_kiloelements_ * 1024 / channels, blocking.pixels);
   blocking.prefetch_elements = prefetch_elements_;
 
@@ -68,6 +73,7 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>& fusions,
   // A blend's weights are never -1 beside a difference that is.
   multiply_fractions_unchecked_in(optional, kBlendLoop);
   map_within_words(optional);
+  shuffle_high_words(optional);
   round_by_instruction(optional);
   narrow_by_packs(optional);
   pack_whole_vectors(optional);

@@ -8,19 +8,6 @@ using ConciseCasts::i32;
 using ConciseCasts::i64;
 using ConciseCasts::u32;
 
-// A block's columns or rows. -1 stands for the border value.
-Exprs cells_along(Code& code, const Gather& kind, const Expr& start, const Expr& extent) {
-  const Expr first = code.let(start);
-  Exprs cells;
-  for (int i = 0; i < kind.side; ++i) {
-    const Expr next = u32(first) + i;
-    cells.push_back(code.let(
-        kind.stand_in ? branch(next < u32(extent), i32(next), kind.stand_in(i64(first) + i, extent))
-                      : select(extent == 0, -1, first + min(extent - 1, i))));
-  }
-  return cells;
-}
-
 Array source_row(const Fusion& fusion, const Image& stage, const Expr& y) {
   const Image& src = stage.inputs().front();
   return row_of(fusion.buffer_of(src), src.type(), y);
@@ -31,6 +18,18 @@ Array source_row(const Fusion& fusion, const Image& stage, const Expr& y) {
 Exprs with_coefficients(Exprs guides, const Image& stage, const Constants& constants) {
   for (const Expr& number : stage.as<Gather>()->coefficients) guides.push_back(constants(number));
   return guides;
+}
+
+Exprs cells_along(Code& code, const Gather& kind, const Expr& start, const Expr& extent) {
+  const Expr first = code.let(start);
+  Exprs cells;
+  for (int i = 0; i < kind.side; ++i) {
+    const Expr next = u32(first) + i;
+    cells.push_back(code.let(
+        kind.stand_in ? branch(next < u32(extent), i32(next), kind.stand_in(i64(first) + i, extent))
+                      : select(extent == 0, -1, first + min(extent - 1, i))));
+  }
+  return cells;
 }
 
 GatheredPixel gather_one(Code& code, const Fusion& fusion, const Constants& constants,

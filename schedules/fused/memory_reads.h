@@ -14,6 +14,8 @@ struct GatheredPixel {
 
 // `guides`, and then the gather's coefficients.
 Exprs with_coefficients(Exprs guides, const Image& stage, const Constants& constants);
+// A block's columns or rows, from its first. -1 stands for the border value.
+Exprs cells_along(Code& code, const Gather& kind, const Expr& start, const Expr& extent);
 GatheredPixel gather_one(Code& code, const Fusion& fusion, const Constants& constants,
                          const Image& stage, const Exprs& located);
 // Whether the source's extents are such that a gather may locate without `huge`, and its offsets

@@ -2,6 +2,7 @@
 #include "generators/pipeline/expressions.h"
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/byte_weights.h"
+#include "schedules/lowering/high_words.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/products.h"
 #include "schedules/lowering/rounding.h"
@@ -51,6 +52,14 @@ TEST(Pass, DeclaresInstructionsInTheKernelAndInEachTask) {
                              loop("task", shuffles, ForType::Parallel), store(bytes));
   const auto declared = [](const Stmt& body) { return Block::make(Evaluate::make(0), body); };
   EXPECT_EQ(text_of(after), text_of(declared(loop("task", declared(shuffles), ForType::Parallel))));
+}
+
+TEST(Pass, TakesHighWordsByOneShuffle) {
+  const Expr wide = load(UInt(64), "row", dense(kX, 8));
+  const auto narrowed = [&](int shift) { return store(cast(UInt(32, 8), wide >> shift)); };
+  const Stmt after = lowered("shuffle_high_words", shuffle_high_words, narrowed(32), narrowed(31));
+  EXPECT_EQ(text_of(after),
+            text_of(store(Shuffle::make_slice(reinterpret(UInt(32, 16), wide), 1, 2, 8))));
 }
 
 TEST(Pass, NarrowsFourRegistersInThreePacks) {

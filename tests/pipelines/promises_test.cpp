@@ -4,6 +4,7 @@
 #include <sylvite/custom/special_1.h>
 #include <sylvite/custom/special_2.h>
 #include <sylvite/custom/special_3.h>
+#include <sylvite/custom/special_4.h>
 #include <sylvite/custom/undistort.h>
 #include <sys/resource.h>
 
@@ -109,6 +110,28 @@ TEST_P(Promises, ACutTakesTheCallersScratch) {
     require(twice_cut(frame, map, fused, chosen));
     EXPECT_TRUE(same(fused, unfused));
   }
+}
+
+TEST_P(Promises, AStatisticOfAFilteredRemapIsOneKernelWithNoImageBetween) {
+  const auto frame = random(Type::u8, {40, 30});
+  const auto map = place(Pixels::from(Type::f32, {kSize.width, kSize.height, 2},
+                                      [](int64_t i) { return static_cast<double>(i % 127) / 3; }));
+  const auto warped = blank(Type::u8, kSize), smooth = blank(Type::u8, kSize);
+  const auto unfused = blank(Type::f64, {2, 1}), fused = blank(Type::f64, {2, 1});
+  require(remap(frame, map, warped, {}, context()));
+  require(convolve(warped, taps_of({3, 3}, {1, 2, 1, 2, 4, 2, 1, 2, 1}).view(), smooth, {16},
+                   context()));
+  require(mean_std_dev_into(smooth, unfused, {}, context()));
+
+  int kernels = 0;
+  Context counting = context();
+  counting.observer = {[](void* count, const KernelInfo&) { ++*static_cast<int*>(count); },
+                       &kernels};
+  require(custom::special_4(frame, map, fused, counting));
+  EXPECT_EQ(kernels, 1);
+  EXPECT_TRUE(same(fused, unfused));
+  const ImageView vast(nullptr, Type::f32, {20000, 20000, 2, 0, device()});
+  EXPECT_LT(custom::special_4_scratch_bytes(frame, vast).value(), 1 << 20);
 }
 
 TEST_P(Promises, AUsersFloatFormulaGivesTheSameBitsEverywhere) {

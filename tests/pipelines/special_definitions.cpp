@@ -52,9 +52,18 @@ void wide_windows(sp::Pipeline& p) {
   p.output("moved", image);
 }
 
+// A gather, a window and a fold, with no image between them.
+void contrast(sp::Pipeline& p) {
+  const sp::Image frame = p.input("frame", Type::u8);
+  const sp::Image map_xy = p.input("map_xy", Type::f32, 2);
+  p.output("moments",
+           sp::mean_std_dev(sp::convolve(sp::remap(frame, map_xy),
+                                         {{1, 2, 1}, {2, 4, 2}, {1, 2, 1}}, {.scale = 16})));
+}
+
 }  // namespace
 
 void define(sp::Pipeline& pipeline) {
-  std::array{defects, twice_cut, own_formula, wide_windows}.at(pipeline.parameter("which"))(
-      pipeline);
+  std::array{defects, twice_cut, own_formula, wide_windows, contrast}.at(
+      pipeline.parameter("which"))(pipeline);
 }
