@@ -119,6 +119,15 @@ TEST_P(Filters, AHugeValueOrANanAffectsOnlyItsOwnWindows) {
   }
 }
 
+// The outer taps are about 1e-49, which as f32 would be 0.
+TEST_P(Filters, AnInfinityUnderATinyTapStaysInfinite) {
+  Pixels src = Pixels::filled(Type::f32, {40, 35}, 1);
+  src.set(17 * 40 + 20, HUGE_VAL);
+  FilterJob job = job_of(Op::gaussian_blur, Type::f32, 31);
+  job.sigma = 1;
+  EXPECT_EQ(result_of(src, job).at(5, 2), HUGE_VAL);
+}
+
 TEST_P(Filters, AnEvenOpeningMovesNoShape) {
   const Pixels square = Pixels::from(
       Type::u8, {40, 9}, [](int64_t i) { return i % 40 / 4 == 3 && i / 40 / 4 == 1 ? 200 : 0; });

@@ -22,7 +22,7 @@ const std::map<std::string, uint64_t> kHashes = {
     {"equalize", 0x35cc507391e5ef70},
     {"erode", 0xb5ce29645f4614b6},
     {"flip", 0x28f840d0081a962f},
-    {"gaussian_blur", 0x7f75ffa2854e5710},
+    {"gaussian_blur", 0x7d5ea5e1d3f2f192},
     {"histogram", 0x58a93916bf1abe7b},
     {"laplacian", 0xeb9c3db734106f78},
     {"median_blur", 0xe82fb059fe52dc59},

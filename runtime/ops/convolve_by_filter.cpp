@@ -73,7 +73,9 @@ bool has_real_factors(const PreparedTaps& taps) {
   const double gain = std::fabs(pivot) / taps.scale;
   const auto is_product = [&, column = column, row = row](double tap, int x, int y) {
     const double error = tap * pivot - tap_of(taps, x, row) * tap_of(taps, column, y);
-    return std::isfinite(tap) && std::fabs(error) <= 0x1p-21 * std::fabs(tap * pivot);
+    const bool stays_normal = tap == 0 || std::fabs(tap / pivot) > 0x1p-60;  // Once it is scaled.
+    return std::isfinite(tap) && stays_normal &&
+           std::fabs(error) <= 0x1p-21 * std::fabs(tap * pivot);
   };
   return gain > 0x1p-40 && gain < 0x1p40 && holds_for_each_tap(taps, is_product);
 }

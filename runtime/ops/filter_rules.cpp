@@ -1,6 +1,7 @@
 #include "ops/filter_rules.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cinttypes>
 #include <cmath>
 #include <cstring>
@@ -26,6 +27,13 @@ bool are_whole(const double* taps, int count) {
   return std::all_of(taps, taps + count, [](double tap) { return tap == std::trunc(tap); });
 }
 
+// A tap that is too small for an f32 would become 0, which makes an infinite source a NaN.
+bool loses_a_tap(Type source, const double* taps, int count) {
+  return source == Type::f32 && std::any_of(taps, taps + count, [](double tap) {
+           return tap != 0 && std::fabs(tap) < FLT_MIN;
+         });
+}
+
 // Each of `roundings` may err by 2^-24 of the terms' magnitudes, whose total is `gain` times a
 // source's. An f32 result may err by 1e-5 of that, and an integer's real value by a half.
 TapsForm real_form(Type source, Type result, int roundings, double gain, bool is_whole) {
@@ -45,7 +53,9 @@ void choose_form(Type source, Type result, SeparableTaps& taps) {
   // The pass down comes first, and must be in range by itself.
   const double gain = down * across;
   taps.form = real_form(source, result, rows + columns + 2, gain, is_whole);
-  if (down > 1e6 || down < 1e-6) taps.form = TapsForm::wide;
+  if (down > 1e6 || down < 1e-6 || loses_a_tap(source, taps.down.data(), rows) ||
+      loses_a_tap(source, taps.across.data(), columns))
+    taps.form = TapsForm::wide;
   const bool fits = std::max(down, 1.0) * std::max(across, 1.0) * UINT8_MAX <= INT16_MAX;
   if (source == Type::u8 && result == Type::s16 && is_whole && fits) taps.form = TapsForm::signed16;
 }
@@ -300,6 +310,7 @@ Status real_cells(const Argument& taps, int64_t scale, Type source, Type result,
   }
   list.form = real_form(source, result, list.count + 1, magnitude_of(list.taps.data(), list.count),
                         are_whole(list.taps.data(), list.count));
+  if (loses_a_tap(source, list.taps.data(), list.count)) list.form = TapsForm::wide;
   return {};
 }
 
