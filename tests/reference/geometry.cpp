@@ -22,6 +22,23 @@ PerspectiveMatrix inverse_of(const PerspectiveMatrix& matrix) {
   return inverse;
 }
 
+// Where w all but cancels, f64 cannot tell on which side of the horizon a pixel lies. Nor, a little
+// farther off, where its huge coordinates fall in an image that repeats.
+bool is_past_f64(const MatrixRow& w_row, const MatrixRow& place, std::array<double, 2> at,
+                 Border border) {
+  const MatrixRow sizes = {std::fabs(w_row[0]), std::fabs(w_row[1]), std::fabs(w_row[2])};
+  const double doubt = 0x1p-52 * dot(sizes, place) / std::fabs(dot(w_row, place));
+  const bool repeats = border == Border::reflect101 || border >= Border::reflect;
+  return doubt > 0x1p-6 ||
+         (repeats && doubt * std::max(std::fabs(at[0]), std::fabs(at[1])) > 0x1p-24);
+}
+
+// Coordinates are kept to 2^-32 of a pixel, so one this near to the next pixel may pick it.
+bool is_nearly_whole(double coordinate) {
+  const double gap = std::ceil(coordinate) - coordinate;
+  return gap > 0 && gap < 0x1p-32;
+}
+
 Pixels drawn(Type type, Shape shape,
              const std::function<double(int64_t x, int64_t y, int channel)>& value) {
   return Pixels::from(type, shape, [&](int64_t i) {
@@ -50,8 +67,10 @@ std::vector<Expected> warp(const Pixels& src, const PerspectiveMatrix& matrix, S
     const double w = dot(back.rows[2], place);
     const double x = w * sign > 0 ? dot(back.rows[0], place) / w + shift : NAN,
                  y = dot(back.rows[1], place) / w + shift;
+    const bool is_in_doubt = is_past_f64(back.rows[2], place, {x, y}, options.border) ||
+                             (picks && (is_nearly_whole(x) || is_nearly_whole(y)));
     for (int channel = 0; channel < src.shape().channels; ++channel)
-      expected.push_back(sample(src, x, y, channel, sampling));
+      expected.emplace_back(sample(src, x, y, channel, sampling)).is_in_doubt = is_in_doubt;
   }
   return expected;
 }

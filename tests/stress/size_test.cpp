@@ -96,12 +96,13 @@ TEST_P(TwoMarks, AreConvolved) {
 
 TEST_P(TwoMarks, AreFilteredAndCounted) {
   require(dilate(src_, dst_, {9}));
-  EXPECT_EQ(sum(dst_).value()[0], 300 * neighbours() * neighbours());
+  // In a whole image each mark is one row from an edge, which leaves six rows of its window.
+  EXPECT_EQ(sum(dst_).value()[0], 300 * (neighbours() == 9 ? 6 * 9 : 9));
   require(box_blur(src_, dst_, {2, Border::replicate}));
   EXPECT_EQ(sum(dst_).value()[0], 300);
   EXPECT_EQ(result_.as()[last_], neighbours() == 9 ? 50 : 100);
   std::array<uint32_t, 3> counts = {};
-  require(histogram(src_, image(counts.data(), {3, 1})));
+  require(histogram(src_, image(counts.data(), {3, 1}), {3}));
   EXPECT_EQ(counts, (std::array<uint32_t, 3>{static_cast<uint32_t>(count_ - 2), 1, 1}));
 }
 
