@@ -32,7 +32,7 @@ endfunction()
 
 if(SYLVITE_CPU)
   include(../examples/baked_kernels.cmake)
-  sylvite_perf_program(sylvite_perf sylvite::sylvite baked_cases.cpp cpu.cpp streaming_limit.cpp)
+  sylvite_perf_program(sylvite_perf sylvite::sylvite arithmetic_limit.cpp baked_cases.cpp cpu.cpp streaming_limit.cpp)
   target_link_libraries(sylvite_perf PRIVATE gaussian5 sobel_x)
   if(NOT CMAKE_CROSSCOMPILING)
     include(peers/CpuPeers.cmake)

@@ -27,12 +27,20 @@ struct Peer {
   void require_agreement() const;
 };
 
+// The least that a call must do of the one kind of work that bounds it.
+struct Arithmetic {
+  enum Kind { byte_products, word_products, f32_products, f64_sums, fetches };
+  Kind kind = fetches;
+  int64_t count = 0;  // 0 where only the bytes bound the call.
+};
+
 struct Workload {
   Device device;
   std::list<Image> memory;
   std::vector<ImageView> inputs;          // What the limit reads,
   std::vector<MutableImageView> outputs;  // and writes. All are dense.
   ImageView values;                       // Results too few for the limit to write.
+  Arithmetic arithmetic;
   std::function<void(const Context&)> call;
   std::vector<Peer> peers;
 

@@ -119,6 +119,18 @@ ConvolveCall draw_taps(test::Dice& dice, Filter filter, Type source) {
   return call;
 }
 
+// A product for each tap, or for each of the two factors'. Equal taps take a running sum, whose four
+// additions count as products.
+Arithmetic least_products(const Input& input, const ConvolveCall& call) {
+  const auto [width, height, channels] = input.shape;
+  const int64_t factors = call.across.size() + call.down.size();
+  const int64_t each = call.filter == Filter::box ? 4 : factors > 0 ? factors : call.taps.size();
+  return {input.type == Type::u8    ? Arithmetic::byte_products
+          : input.type == Type::f32 ? Arithmetic::f32_products
+                                    : Arithmetic::word_products,
+          width * height * channels * std::min(each, call.taps.size())};
+}
+
 Case convolve_case(const Input& input, Type result, const std::string& kind,
                    const ConvolveCall& wanted) {
   const test::Shape shape = input.shape;
@@ -130,6 +142,7 @@ Case convolve_case(const Input& input, Type result, const std::string& kind,
     const auto plan = std::make_shared<Convolve>(
         Convolve::plan(src, call.taps.view(), result, call.options).value());
     workload.call = [=](const Context& context) { test::require(plan->run(src, dst, context)); };
+    workload.arithmetic = least_products(input, call);
     call.src = src;
     call.ours = dst;
     add_peers(workload, call);

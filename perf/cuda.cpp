@@ -79,7 +79,7 @@ std::vector<Case> cases_of_size(test::Shape size) {
   return cases;
 }
 
-std::vector<Row> measure(const Case& benchmark, const Context& base) {
+std::vector<Row> measure(const Case& benchmark, const Context& base, bool /*cold*/) {
   const test::CudaStream stream;
   std::vector<Frame> frames;
   frames.reserve(1024);  // Workloads must not move: their calls may refer to them.

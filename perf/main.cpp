@@ -20,6 +20,7 @@ namespace {
 struct Options {
   std::vector<std::string> families;
   bool full = false;
+  bool cold = false;
   std::string size;
   std::string csv;
   Context context;
@@ -104,11 +105,11 @@ class Progress : public benchmark::BenchmarkReporter {
   void Finalize() override { std::cerr << '\n'; }
 };
 
-void register_case(const Case& one, const Context& context, Outcome& outcome) {
-  const auto body = [one, &context, &outcome](benchmark::State& state) {
+void register_case(const Case& one, const Options& options, Outcome& outcome) {
+  const auto body = [one, &options, &outcome](benchmark::State& state) {
     while (state.KeepRunning()) {
       try {
-        const std::vector<Row> rows = measure(one, context);
+        const std::vector<Row> rows = measure(one, options.context, options.cold);
         state.SetIterationTime(rows.front().ours_ns * 1e-9);
         outcome.rows.insert(outcome.rows.end(), rows.begin(), rows.end());
       } catch (const std::exception& error) {
@@ -131,7 +132,7 @@ int run(const Options& options) {
   if (options.sweeps) std::cout << "seed: " << options.seed << "\n";
   std::cout.flush();
   Outcome outcome;
-  for (const Case& one : chosen_cases(options)) register_case(one, options.context, outcome);
+  for (const Case& one : chosen_cases(options)) register_case(one, options, outcome);
   Progress progress;
   if (benchmark::RunSpecifiedBenchmarks(&progress) == 0) return 1;
   if (!outcome.rows.empty() && options.sweeps && !options.call) {
@@ -181,6 +182,8 @@ int parse_and_run(int argc, char** argv) {
   auto* paths = app.add_flag("--fast-paths", options.times_paths,
                              "Each fast path's gain over its definition, on a CPU")
                     ->excludes(sweep, csv);
+  app.add_flag("--cold", options.cold, "On frames that no cache holds, as a camera's are")
+      ->excludes(paths);
   app.add_flag("--each-call", options.lists_calls, "And each call's")->needs(paths);
   std::string isa;
   app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")
@@ -196,6 +199,7 @@ int parse_and_run(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(count, flags.data())) return 2;
   const char* command = std::getenv("SYLVITE_BENCH_COMMAND");  // ./dev bench sets it.
   options.command = command != nullptr ? command : argv[0];
+  if (options.cold) options.command += " --cold";
   if (!isa.empty()) {
     options.context.max_isa = isas.at(isa);
     options.command += " --max-isa " + isa;

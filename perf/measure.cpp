@@ -40,14 +40,18 @@ std::vector<std::vector<double>> samples_in_turns(const std::vector<Contender>& 
   return samples;
 }
 
-std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds,
-                                  double turn_ns, const std::function<void()>& before_turn) {
+std::vector<double> medians_of(std::vector<std::vector<double>> samples) {
   std::vector<double> medians;
-  for (std::vector<double>& times : samples_in_turns(contenders, rounds, turn_ns, before_turn)) {
+  for (std::vector<double>& times : samples) {
     std::sort(times.begin(), times.end());
-    medians.push_back(times[rounds / 2]);
+    medians.push_back(times[times.size() / 2]);
   }
   return medians;
+}
+
+std::vector<double> time_in_turns(const std::vector<Contender>& contenders, int rounds,
+                                  double turn_ns, const std::function<void()>& before_turn) {
+  return medians_of(samples_in_turns(contenders, rounds, turn_ns, before_turn));
 }
 
 Row row_of(const Case& benchmark, const std::string& setting) {

@@ -1,6 +1,7 @@
 // How one device is timed. cpu.cpp or cuda.cpp defines the functions, for one executable each.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -18,10 +19,14 @@ struct Row {
   std::string peer;
   double peer_ns = 0;
   double limit_ns = 0;
+  double arithmetic_ns = 0;  // A second limit, or 0. The CSV does not have it.
   std::string group;
   std::string total;
   std::string repeat;
   std::string setting;  // Rows are summarized together only if they share this.
+
+  // How near the larger limit is. A case may stop early, or prefetch better than the plain loop.
+  double share_of_limit() const { return std::min(std::max(limit_ns, arithmetic_ns) / ours_ns, 1.0); }
 };
 
 // Makes `calls` calls, and returns the nanoseconds that they took.
@@ -31,7 +36,8 @@ using Contender = std::function<double(int calls)>;
 std::vector<std::vector<double>> samples_in_turns(
     const std::vector<Contender>& contenders, int rounds, double turn_ns,
     const std::function<void()>& before_turn = [] {});
-// Their medians.
+std::vector<double> medians_of(std::vector<std::vector<double>> samples);
+// The medians of those turns.
 std::vector<double> time_in_turns(
     const std::vector<Contender>& contenders, int rounds, double turn_ns,
     const std::function<void()>& before_turn = [] {});
@@ -48,6 +54,7 @@ void append_rows(std::vector<Row>& rows, Row like, const Workload& workload,
 std::string describe_device();
 std::vector<test::Shape> sizes_to_run(bool full);
 std::vector<Case> cases_of_size(test::Shape size);
-std::vector<Row> measure(const Case& benchmark, const Context& base);
+// With `cold`, no call finds its frame in a cache. A GPU is always timed both ways.
+std::vector<Row> measure(const Case& benchmark, const Context& base, bool cold);
 
 }  // namespace sylvite::perf

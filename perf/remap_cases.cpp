@@ -45,6 +45,8 @@ void prepare(Workload& workload, const Input& input, const RemapOptions& options
   workload.call = [=](const Context& context) {
     test::require(remap(src, map_x, map_y, dst, options, context));
   };
+  const int block_rows = options.interpolation == Interpolation::bilinear ? 2 : 1;
+  workload.arithmetic = {Arithmetic::fetches, dst.width() * dst.height() * block_rows};
   if (planned) {
     const auto plan = std::make_shared<Remap>(Remap::plan(src, map_x, map_y, options).value());
     workload.call = [=](const Context& context) { test::require(plan->run(src, dst, context)); };

@@ -15,10 +15,7 @@ bool has_rival(const Row& row) {
 }
 
 void print_summary(const std::string& group, const Cases& cases) {
-  std::vector<double> of_limit;
-  for (const auto& [name, row] : cases)
-    of_limit.push_back(std::min(row.limit_ns / row.ours_ns, 1.0));  // A case may stop early.
-  std::printf("%-52s %5zu %8.0f%%", group.c_str(), cases.size(), 100 * geometric_mean(of_limit));
+  std::printf("%-52s %5zu %8.0f%%", group.c_str(), cases.size(), 100 * share_of_limit(cases));
   const std::vector<double> speedups = speedups_of(cases);
   if (!speedups.empty()) {
     std::printf(" %9zu %8.2fx %8.2fx", speedups.size(), geometric_mean(speedups),
@@ -82,6 +79,12 @@ std::vector<double> speedups_of(const Cases& cases) {
   return speedups;
 }
 
+double share_of_limit(const Cases& cases) {
+  std::vector<double> shares;
+  for (const auto& [name, row] : cases) shares.push_back(row.share_of_limit());
+  return geometric_mean(shares);
+}
+
 void write_csv(std::ostream& out, const std::vector<Row>& rows) {
   out << "family,case,threads,ours_ns,peer,peer_ns,limit_ns\n"
       << std::fixed << std::setprecision(0);
@@ -94,7 +97,7 @@ void write_csv(std::ostream& out, const std::vector<Row>& rows) {
 }
 
 void print_table(const std::vector<Row>& rows) {
-  std::printf("%-62s %7s %10s %10s %8s %7s %10s %8s\n", "case", "threads", "ours us", "limit us",
+  std::printf("%-62s %7s %10s %10s %13s %8s %7s %10s %8s\n", "case", "threads", "ours us", "bytes us", "arithmetic us",
               "of limit", "peer", "peer us", "speedup");
   std::map<std::string, Cases> groups;
   std::map<std::string, std::set<std::string>> peers_of;
@@ -102,8 +105,10 @@ void print_table(const std::vector<Row>& rows) {
     if (has_rival(row)) peers_of[row.family].insert(row.peer);
   }
   for (const Row& row : rows) {
-    std::printf("%-62s %7d %10.2f %10.2f %7.0f%%", row.name.c_str(), row.threads, row.ours_ns / 1e3,
-                row.limit_ns / 1e3, 100 * row.limit_ns / row.ours_ns);
+    std::printf("%-62s %7d %10.2f %10.2f", row.name.c_str(), row.threads, row.ours_ns / 1e3,
+                row.limit_ns / 1e3);
+    row.arithmetic_ns > 0 ? std::printf(" %13.2f", row.arithmetic_ns / 1e3) : std::printf("%14s", "");
+    std::printf(" %7.0f%%", 100 * std::max(row.limit_ns, row.arithmetic_ns) / row.ours_ns);
     if (row.peer_ns > 0) {
       std::printf(" %7s %10.2f %7.2fx", row.peer.c_str(), row.peer_ns / 1e3,
                   row.peer_ns / row.ours_ns);

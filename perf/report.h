@@ -14,6 +14,8 @@ using Cases = std::map<std::string, Row>;
 void add_case(Cases& cases, Row row);
 // Of the cases that have a peer.
 std::vector<double> speedups_of(const Cases& cases);
+// Their geometric mean.
+double share_of_limit(const Cases& cases);
 double geometric_mean(const std::vector<double>& ratios);
 
 void write_csv(std::ostream& out, const std::vector<Row>& rows);

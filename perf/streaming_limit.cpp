@@ -59,14 +59,14 @@ void stream_share(const Workload& workload, int thread, int threads) {
 
 }  // namespace
 
-double time_streaming(const Workload& workload, int threads, int passes) {
+double time_streaming(const std::vector<Workload>& frames, int threads, int passes) {
   using Clock = std::chrono::steady_clock;
   std::atomic<int64_t> arrivals{0};
   Clock::time_point start;
   // Pass 0 is untimed, while the threads start.
   const auto work = [&](int thread) {
     for (int64_t pass = 0; pass <= passes; ++pass) {
-      stream_share(workload, thread, threads);
+      stream_share(frames[pass % frames.size()], thread, threads);
       if (threads > 1) {
         ++arrivals;
         while (arrivals < (pass + 1) * threads) std::this_thread::yield();

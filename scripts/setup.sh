@@ -58,7 +58,7 @@ install_peers() {
   step "Installing IPP and fast_image_resize into .peers"
   pip install --quiet --no-deps --prefix "$root/.peers" ipp-include==2026.1.0 ipp-static==2026.1.0
   pip install --quiet --no-deps --upgrade --target "$root/.peers/python" cykooz-resizer==4.0.1
-  need_packages libyuv-dev python3-dev
+  need_packages libyuv-dev libxnnpack-dev libpthreadpool-dev python3-dev
 }
 
 # Unpacks Debian's arm64 Google Benchmark under $1, without changing the system's architectures.

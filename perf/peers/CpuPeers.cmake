@@ -14,7 +14,8 @@ endif()
 
 find_path(SYLVITE_IPP_DIR lib/libippi.a HINTS "${SYLVITE_PEERS_DIR}")
 if(SYLVITE_IPP_DIR)
-  target_sources(sylvite_perf PRIVATE peers/ipp.cpp peers/ipp_geometry.cpp peers/ipp_windows.cpp)
+  target_sources(sylvite_perf PRIVATE peers/ipp.cpp peers/ipp_geometry.cpp peers/ipp_pointwise.cpp
+                                      peers/ipp_statistics.cpp peers/ipp_windows.cpp)
   target_include_directories(sylvite_perf SYSTEM PRIVATE "${SYLVITE_IPP_DIR}/include")
   foreach(library IN ITEMS ippcc ippcv ippi ipps ippvm ippcore)
     target_link_libraries(sylvite_perf PRIVATE "${SYLVITE_IPP_DIR}/lib/lib${library}.a")
@@ -41,6 +42,12 @@ find_library(SYLVITE_LIBYUV_LIBRARY yuv)
 if(SYLVITE_LIBYUV_LIBRARY)
   target_sources(sylvite_perf PRIVATE peers/libyuv.cpp)
   target_link_libraries(sylvite_perf PRIVATE "${SYLVITE_LIBYUV_LIBRARY}")
+endif()
+
+find_library(SYLVITE_XNNPACK_LIBRARY XNNPACK)
+if(SYLVITE_XNNPACK_LIBRARY)
+  target_sources(sylvite_perf PRIVATE peers/xnnpack.cpp)
+  target_link_libraries(sylvite_perf PRIVATE "${SYLVITE_XNNPACK_LIBRARY}" pthreadpool)
 endif()
 
 if(EXISTS "${SYLVITE_PEERS_DIR}/python/cykooz_resizer")

@@ -28,6 +28,16 @@ inline void require_close(const ImageView& ours, const ImageView& theirs, double
   }
 }
 
+// Of a pointwise op. Libraries differ in what is not finite, and in how they round.
+inline void require_same_elements(const ImageView& ours, const ImageView& theirs) {
+  const test::Pixels a = download(ours), b = download(theirs);
+  if (a.bytes() == b.bytes()) return;
+  for (int64_t i = 0; i < a.size(); ++i) {
+    if (std::isfinite(a[i]) && a[i] != b[i])
+      require_close(a[i], b[i], 1e-5, test::is_float(ours.type()) ? 1e-2 : 1);
+  }
+}
+
 // Of resampled photographs, in 255ths of the type's span. Libraries differ at the image's edges,
 // and in which way a tie goes.
 inline void require_alike(const ImageView& ours, const ImageView& theirs, double levels) {

@@ -9,16 +9,22 @@ namespace sylvite::perf {
 
 constexpr int kMostBands = 256;
 
-// `body` takes the band's number, its first row, which is even, and its count of rows.
+// `body` takes the band's number, its first row, which is even, and its count of rows. Returns
+// the count of bands.
 template <class Body>
-void in_bands(int64_t height, const Body& body) {
+int in_bands(int64_t height, const Body& body) {
   const int bands =
       std::clamp(static_cast<int>(height / 64), 1, std::min(peers_context().threads, kMostBands));
   const auto top = [&](int band) {
     return static_cast<int>(band == bands ? height : height * band / bands / 2 * 2);
   };
-#pragma omp parallel for num_threads(bands) if (bands > 1)
+  if (bands == 1) {  // Even a team of one takes OpenMP as long as a small call.
+    body(0, 0, top(1));
+    return 1;
+  }
+#pragma omp parallel for num_threads(bands)
   for (int band = 0; band < bands; ++band) body(band, top(band), top(band + 1) - top(band));
+  return bands;
 }
 
 // A view from one of its rows on, as C libraries take it.

@@ -187,6 +187,25 @@ void add_warp(Workload& workload, const WarpCall& call) {
                });
 }
 
+// It leaves what is outside the source as it finds it, which for a fixed map is as good as filling
+// it once.
+void add_remap(Workload& workload, const RemapCall& call) {
+  using Remap = IppStatus(const void*, IppiSize, int, IppiRect, const void*, int, const void*, int,
+                          void*, int, IppiSize, int);
+  Remap* remap = SYLVITE_IPP_FOR(Remap, call.src, ippiRemap);
+  const Interpolation method = call.options.interpolation;
+  if (remap == nullptr || method == Interpolation::floor || call.options.border == Border::replicate)
+    return;
+  const IppiSize size = size_of_image(call.src);
+  add_in_bands(workload, call.ours, size_of_image(call.ours), 0, kBlendLevels,
+               [=](int top, IppiSize band, const ImageView& theirs, Ipp8u*) {
+                 const Rows from(call.src, 0), x(call.map_x, top), y(call.map_y, top), to(theirs, top);
+                 return remap(from.data, size, from.step, {0, 0, size.width, size.height}, x.data,
+                              x.step, y.data, y.step, to.data, to.step, band,
+                              method == Interpolation::bilinear ? IPPI_INTER_LINEAR : IPPI_INTER_NN);
+               });
+}
+
 // A quarter turn is no single call of IPP's, and OpenCV calls its borders.
 void add_move(Workload& workload, const MoveCall& call) {
   using Transpose = IppStatus(const void*, int, void*, int, IppiSize);
@@ -244,6 +263,7 @@ void add_colour(Workload& workload, const ColourCall& call) {
 }
 
 const PeerFor<ResizeCall> kResize(add_resize);
+const PeerFor<RemapCall> kRemap(add_remap);
 const PeerFor<WarpCall> kWarp(add_warp);
 const PeerFor<MoveCall> kMove(add_move);
 const PeerFor<ColourCall> kColour(add_colour);

@@ -57,8 +57,8 @@ void add_in_bands(Workload& workload, const FilterCall& call, IppiBorderType out
 }
 
 // IPP has only sampled Gaussians, which for a small size are near the binomials.
-template <class T, class Filter, class Value>
-void add_gaussian(Workload& workload, const FilterCall& call, Filter filter, Value value) {
+template <class T, class Filter>
+void add_gaussian(Workload& workload, const FilterCall& call, Filter filter) {
   const auto side = static_cast<Ipp32u>(call.job.size.rows);
   const auto channels = static_cast<int>(call.src.channels());
   const auto sigma =
@@ -76,15 +76,14 @@ void add_gaussian(Workload& workload, const FilterCall& call, Filter filter, Val
                                       spec_of(band), band.buffer.data()));
   };
   add_in_bands<T>(workload, call, ippBorderMirror, 8, prepare, [=](Band<T>& band) {
-    return filter(band.src, band.src_step, band.dst, band.dst_step, band.size, value, spec_of(band),
+    return filter(band.src, band.src_step, band.dst, band.dst_step, band.size, AnyZero(), spec_of(band),
                   band.buffer.data());
   });
 }
 
 // A box, a minimum, a maximum or a median.
-template <class T, class Measure, class Filter, class Value>
-void add_rectangle(Workload& workload, const FilterCall& call, Measure measure, Filter filter,
-                   Value value) {
+template <class T, class Measure, class Filter>
+void add_rectangle(Workload& workload, const FilterCall& call, Measure measure, Filter filter) {
   const IppiSize window = {static_cast<int>(call.job.size.columns),
                            static_cast<int>(call.job.size.rows)};
   const bool is_box = call.job.op == Op::box_blur;
@@ -97,14 +96,14 @@ void add_rectangle(Workload& workload, const FilterCall& call, Measure measure, 
   add_in_bands<T>(workload, call, is_box ? ippBorderMirror : ippBorderRepl, is_box ? 1.01 : 0,
                   prepare, [=](Band<T>& band) {
                     return filter(band.src, band.src_step, band.dst, band.dst_step, band.size,
-                                  window, band.border, value, band.buffer.data());
+                                  window, band.border, AnyZero(), band.buffer.data());
                   });
 }
 
 // A disc holds its own pixel and is convex, so to replicate the edge changes nothing.
-template <class T, class Measure, class Start, class Filter, class Value>
+template <class T, class Measure, class Start, class Filter>
 void add_element(Workload& workload, const FilterCall& call, Measure measure, Start start,
-                 Filter filter, Value value) {
+                 Filter filter) {
   const IppiSize window = {static_cast<int>(call.job.size.columns),
                            static_cast<int>(call.job.size.rows)};
   const auto spec_of = [](Band<T>& band) {
@@ -119,7 +118,7 @@ void add_element(Workload& workload, const FilterCall& call, Measure measure, St
     require_ok(start(band.size, cells.data(), window, spec_of(band), band.buffer.data()));
   };
   add_in_bands<T>(workload, call, ippBorderRepl, 0, prepare, [=](Band<T>& band) {
-    return filter(band.src, band.src_step, band.dst, band.dst_step, band.size, band.border, value,
+    return filter(band.src, band.src_step, band.dst, band.dst_step, band.size, band.border, AnyZero(),
                   spec_of(band), band.buffer.data());
   });
 }
@@ -141,8 +140,9 @@ void add_sobel(Workload& workload, const FilterCall& call, Filter filter) {
 }
 
 // It has one thread.
-template <class T, class Count>
-void add_histogram(Workload& workload, const FilterCall& call, Count count) {
+template <class T, class... Others>
+void add_histogram(Workload& workload, const FilterCall& call,
+                   IppStatus (*count)(const T*, Others...)) {
   const IppiSize size = size_of_image(call.src);
   const MutableImageView theirs = workload.allocate_like(call.ours);
   auto low = static_cast<float>(call.job.counting.low.value_or(test::lowest(call.src.type())));
@@ -161,52 +161,73 @@ void add_histogram(Workload& workload, const FilterCall& call, Count count) {
   workload.peers.push_back({"ipp", run, [=] { require_close(call.ours, theirs, 3); }});
 }
 
-// IPP's names end in the type and the channels. `value` is a border's, as each of those takes it.
-#define SYLVITE_ADD_FILTERS(T, suffix, value)                                                  \
-  if (job.op == Op::gaussian_blur)                                                             \
-    add_gaussian<T>(workload, call, ippiFilterGaussianBorder_##suffix, value);                 \
-  if (job.op == Op::box_blur)                                                                  \
-    add_rectangle<T>(workload, call, ippiFilterBoxBorderGetBufferSize,                         \
-                     ippiFilterBoxBorder_##suffix, nullptr);                                   \
-  if (job.op == Op::erode && job.cells.empty())                                                \
-    add_rectangle<T>(workload, call, ippiFilterMinBorderGetBufferSize,                         \
-                     ippiFilterMinBorder_##suffix, value);                                     \
-  if (job.op == Op::dilate && job.cells.empty())                                               \
-    add_rectangle<T>(workload, call, ippiFilterMaxBorderGetBufferSize,                         \
-                     ippiFilterMaxBorder_##suffix, value);                                     \
-  if (job.op == Op::median_blur)                                                               \
-    add_rectangle<T>(workload, call, ippiFilterMedianBorderGetBufferSize,                      \
-                     ippiFilterMedianBorder_##suffix, value);                                  \
+// IPP's names end in the type and the channels, and it has more of some ops than of others.
+#define SYLVITE_RECTANGLES(T, suffix)                                                              \
+  if (job.op == Op::box_blur)                                                                      \
+    add_rectangle<T>(workload, call, ippiFilterBoxBorderGetBufferSize, ippiFilterBoxBorder_##suffix); \
+  if (job.op == Op::erode && job.cells.empty())                                                    \
+    add_rectangle<T>(workload, call, ippiFilterMinBorderGetBufferSize, ippiFilterMinBorder_##suffix); \
+  if (job.op == Op::dilate && job.cells.empty())                                                   \
+  add_rectangle<T>(workload, call, ippiFilterMaxBorderGetBufferSize, ippiFilterMaxBorder_##suffix)
+#define SYLVITE_GAUSSIAN(T, suffix) \
+  if (job.op == Op::gaussian_blur) add_gaussian<T>(workload, call, ippiFilterGaussianBorder_##suffix)
+#define SYLVITE_MEDIAN(T, suffix)   \
+  if (job.op == Op::median_blur)    \
+  add_rectangle<T>(workload, call, ippiFilterMedianBorderGetBufferSize, ippiFilterMedianBorder_##suffix)
+#define SYLVITE_ELEMENTS(T, suffix)                                                            \
   if ((job.op == Op::erode || job.op == Op::dilate) && !job.cells.empty())                     \
   add_element<T>(                                                                              \
       workload, call, ippiMorphologyBorderGetSize_##suffix, ippiMorphologyBorderInit_##suffix, \
-      job.op == Op::erode ? ippiErodeBorder_##suffix : ippiDilateBorder_##suffix, value)
+      job.op == Op::erode ? ippiErodeBorder_##suffix : ippiDilateBorder_##suffix)
+#define SYLVITE_FOR(element, count, ADD, T, suffix)                      \
+  if (call.src.type() == Type::element && call.src.channels() == count) { \
+    ADD(T, suffix##_C##count##R);                                        \
+  }
+#define SYLVITE_FOR_INTEGERS(count, ADD)     \
+  SYLVITE_FOR(u8, count, ADD, Ipp8u, 8u)     \
+  SYLVITE_FOR(u16, count, ADD, Ipp16u, 16u)  \
+  SYLVITE_FOR(s16, count, ADD, Ipp16s, 16s)
+#define SYLVITE_FOR_ALL(count, ADD) \
+  SYLVITE_FOR_INTEGERS(count, ADD) SYLVITE_FOR(f32, count, ADD, Ipp32f, 32f)
+
+void add_rectangles(Workload& workload, const FilterCall& call) {
+  const test::FilterJob& job = call.job;
+  SYLVITE_FOR_ALL(1, SYLVITE_RECTANGLES)
+  SYLVITE_FOR_ALL(3, SYLVITE_RECTANGLES)
+  SYLVITE_FOR_ALL(4, SYLVITE_RECTANGLES)
+}
+
+void add_other_windows(Workload& workload, const FilterCall& call) {
+  const test::FilterJob& job = call.job;
+  SYLVITE_FOR_ALL(1, SYLVITE_GAUSSIAN)
+  SYLVITE_FOR_ALL(3, SYLVITE_GAUSSIAN)
+  SYLVITE_FOR_ALL(1, SYLVITE_MEDIAN)
+  SYLVITE_FOR_INTEGERS(3, SYLVITE_MEDIAN)
+  SYLVITE_FOR_INTEGERS(4, SYLVITE_MEDIAN)
+  SYLVITE_FOR_ALL(1, SYLVITE_ELEMENTS)
+  SYLVITE_FOR(u8, 3, SYLVITE_ELEMENTS, Ipp8u, 8u)
+  SYLVITE_FOR(u8, 4, SYLVITE_ELEMENTS, Ipp8u, 8u)
+  SYLVITE_FOR(f32, 3, SYLVITE_ELEMENTS, Ipp32f, 32f)
+  SYLVITE_FOR(f32, 4, SYLVITE_ELEMENTS, Ipp32f, 32f)
+}
 
 // It is left out where a thread's band may be lower than the window.
 void add_filter(Workload& workload, const FilterCall& call) {
-  static std::array<Ipp8u, 3> three_zeros = {};
   const test::FilterJob& job = call.job;
   const Type type = call.src.type();
   if (job.size.rows >= std::min(call.src.width(), call.src.height() / 2)) return;
-  if (type == Type::u8 && call.src.channels() == 3) {
-    SYLVITE_ADD_FILTERS(Ipp8u, 8u_C3R, three_zeros.data());
-  }
+  add_rectangles(workload, call);
+  add_other_windows(workload, call);
   if (call.src.channels() != 1) return;
-  const bool is_sobel = job.op == Op::sobel && job.size.rows <= 5;
-  if (type == Type::u8) {
-    SYLVITE_ADD_FILTERS(Ipp8u, 8u_C1R, 0);
-    if (is_sobel) add_sobel<Ipp8u, Ipp16s>(workload, call, ippiFilterSobelNegVertBorder_8u16s_C1R);
-    if (job.op == Op::histogram) add_histogram<Ipp8u>(workload, call, ippiHistogram_8u_C1R);
-  } else if (type == Type::u16) {
-    SYLVITE_ADD_FILTERS(Ipp16u, 16u_C1R, 0);
-    if (job.op == Op::histogram) add_histogram<Ipp16u>(workload, call, ippiHistogram_16u_C1R);
-  } else if (type == Type::s16) {
-    SYLVITE_ADD_FILTERS(Ipp16s, 16s_C1R, 0);
-    if (job.op == Op::histogram) add_histogram<Ipp16s>(workload, call, ippiHistogram_16s_C1R);
-  } else {
-    SYLVITE_ADD_FILTERS(Ipp32f, 32f_C1R, 0);
-    if (is_sobel) add_sobel<Ipp32f, Ipp32f>(workload, call, ippiFilterSobelNegVertBorder_32f_C1R);
-    if (job.op == Op::histogram) add_histogram<Ipp32f>(workload, call, ippiHistogram_32f_C1R);
+  if (job.op == Op::sobel && job.size.rows <= 5) {
+    if (type == Type::u8)
+      add_sobel<Ipp8u, Ipp16s>(workload, call, ippiFilterSobelNegVertBorder_8u16s_C1R);
+    if (type == Type::f32)
+      add_sobel<Ipp32f, Ipp32f>(workload, call, ippiFilterSobelNegVertBorder_32f_C1R);
+  }
+  if (job.op == Op::histogram) {
+    with_type(type, [&](auto count) { add_histogram(workload, call, count); },
+              SYLVITE_IPP_ALL(ippiHistogram, C1R));
   }
 }
 

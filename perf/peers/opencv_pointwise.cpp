@@ -63,13 +63,7 @@ void add_pointwise(Workload& workload, const PointwiseCall& call) {
           ? calls_for(job, a, cv::Scalar::all(job.options.operands[1].numbers()[0]), dst)
           : calls_for(job, a, mat_of(call.images[1]), dst);
   if (calls.count(job.op->name) == 0) return;
-  add_opencv(workload, calls.at(job.op->name), [=] {
-    const test::Pixels ours = download(call.ours), other = download(theirs);
-    for (int64_t i = 0; i < ours.size() && ours.bytes().size() == other.bytes().size(); ++i) {
-      if (std::isfinite(ours[i]) && ours[i] != other[i])
-        require_close(ours[i], other[i], 1e-5, test::is_float(job.result) ? 1e-2 : 1);
-    }
-  });
+  add_opencv(workload, calls.at(job.op->name), [=] { require_same_elements(call.ours, theirs); });
 }
 
 const PeerFor<PointwiseCall> kPointwise(add_pointwise);
