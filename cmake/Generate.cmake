@@ -37,9 +37,11 @@ function(_sylvite_generate folder generator kernel isa)
     OUTPUT "${folder}/${symbol}.o"
     BYPRODUCTS ${byproducts}
     COMMAND ${SYLVITE_TOOL_LAUNCHER} ${tool} -g ${generator} -f ${symbol} -e ${emit} -o "${folder}" target=${target} ${ARGN} ${knobs}
-    # Halide's description of the arguments, which nothing reads, is a fifth of the library.
+    # This drops Halide's description of the arguments, which nothing reads and which is a third of the library.
+    COMMAND "${CMAKE_LINKER}" -r --gc-sections -u ${symbol}_argv -o "${folder}/${symbol}.used" "${folder}/${symbol}.o"
     COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${SYLVITE_SYMBOL_RENAMES}" --keep-global-symbol=${symbol}_argv
-            -R .text.${symbol}_metadata -R .data.rel.ro -R .comment "${folder}/${symbol}.o"
+            -R .comment "${folder}/${symbol}.used" "${folder}/${symbol}.o"
+    COMMAND rm "${folder}/${symbol}.used"
     DEPENDS ${tool} ${after} "${SYLVITE_SYMBOL_RENAMES}"
     COMMENT "Generating ${kernel}.${isa}"
     VERBATIM)

@@ -9,7 +9,7 @@ set(SYLVITE_HALIDE_LIBRARY \"${SYLVITE_HALIDE_LIBRARY}\" CACHE INTERNAL \"\")\n"
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
 file(GLOB base CONFIGURE_DEPENDS pipeline/*.cpp ../schedules/lowering/*.cpp)
-list(FILTER base EXCLUDE REGEX "/(byte_weights|high_words|instructions|products|rounding|thirds|window_filter|written_nests|x86_packs).cpp$")  # Only fused passes use these.
+list(FILTER base EXCLUDE REGEX "/(byte_weights|high_products|high_words|instructions|products|rounding|thirds|window_filter|written_nests|x86_packs).cpp$")  # Only some shells use these.
 add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL ${base} ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC .. ../runtime ../runtime/include "${SYLVITE_KERNEL_DIR}")
@@ -79,7 +79,7 @@ set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
 set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fused/resample_job
            schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding
            schedules/lowering/x86_packs)
-set(resize_on_cpu line_sums preprocess_tiles resample_tiles resize_tiles row_writes sparse_windows transposes x86_channels)
+set(resize_on_cpu line_sums preprocess_tiles resample_tiles resize_rows resize_tiles row_writes sparse_windows transposes x86_channels)
 set(filters generators/pipeline/window_filter ${ops}/box_blur ${ops}/order_filters ${ops}/weighted)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 
@@ -100,7 +100,7 @@ sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${
 sylvite_shell(shells/resize_weights CPU_ONLY USES ${resize} SCHEDULES line_sums transposes)
 sylvite_shell(shells/preprocess USES ${resize} ${ops}/averages ${ops}/channels ${ops}/reals ${ops}/yuv
               SCHEDULES resample_schedule ON_CPU ${resize_on_cpu})
-sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled
+sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled schedules/lowering/high_products
               SCHEDULES stencil_schedule tiles tiled_convolve)
 sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tiling/bordered ${fast}/convolve/direct
               SCHEDULES direct_convolve_schedule)

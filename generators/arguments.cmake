@@ -83,7 +83,7 @@ sylvite_arguments(yuv_to_rgb
   "Buffer<uint8_t,2> luma" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_bt709"
   "bool is_full_range" "bool aligned" "Buffer<uint8_t,2> dst")
 # It writes the chroma too.
-sylvite_arguments(binning "Buffer<uint8_t,2> src" "int width" "int height" "Buffer<uint8_t,2> dst")
+sylvite_arguments(binning "Buffer<void,2> src" "int width" "int height" "Buffer<uint8_t,2> dst")
 
 sylvite_arguments(rgb_to_yuv
   "Buffer<uint8_t,2> src" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_blue_first"

@@ -57,12 +57,15 @@ set(rescale NAME rescale FAMILY normalize TYPES ${seven} EXCEPT u8_u8* f32_f32*)
 sylvite_kernel(rescale ${rescale} GENERATOR normalize VARY to)
 sylvite_kernel(masked_rescale ${rescale} GENERATOR masked_normalize VARY to masked=true)
 
-# `narrow` is for images that are narrower than a tile.
+# `slim` is for images that are narrower than a tile, and `narrow` for those that fill no vector.
 sylvite_ops(integral integral sqr_integral)
 sylvite_generator(integral SCHEDULE scan ARGUMENTS integral)
 set(scan FAMILY integral GENERATOR integral CPU_ONLY *_narrow BASELINE_ONLY *_narrow)
 sylvite_kernel(integral ${scan} TYPES u8 u16 f32 VARY squares narrow)
 sylvite_kernel(integral_to_u32 ${scan} PARAMS to_u32=true TYPES u8 VARY narrow)
+set(slim FAMILY integral GENERATOR integral CPU_ONLY *)
+sylvite_kernel(integral_slim ${slim} PARAMS slim=true TYPES u8 u16 f32 VARY squares)
+sylvite_kernel(integral_slim_to_u32 ${slim} PARAMS slim=true to_u32=true TYPES u8)
 
 sylvite_ops(remap remap warp_affine warp_perspective)
 sylvite_generator(remap SCHEDULE store ARGUMENTS remap)
@@ -109,6 +112,7 @@ sylvite_kernel(convolve_tiled FAMILY convolve GENERATOR convolve PARAMS tiled=tr
 set(direct FAMILY convolve GENERATOR direct_convolve TYPES u8 CPU_ONLY *)
 sylvite_kernel(convolve_direct ${direct} PARAMS form=separable16 VARY to_s16 high=3,5,7)
 sylvite_kernel(convolve_direct_3x3 ${direct} PARAMS form=separable16 high=3 wide=3 VARY to_s16 pixel=any,c1)
+sylvite_kernel(convolve_direct_floats FAMILY convolve GENERATOR direct_convolve TYPES f32 CPU_ONLY * VARY high=3,5,7)
 sylvite_kernel(convolve_direct_bytes ${direct} DOT_ONLY * PARAMS form=bytes
                VARY to_s16 pixel=any,c3,c4 high=3,5,7,9)
 
@@ -128,7 +132,7 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                CUDA_ONLY *_unaligned*
                DOT f16_average*)
 sylvite_generator(binning SCHEDULE fused ARGUMENTS binning)
-sylvite_kernel(binning FAMILY pool GENERATOR binning TYPES u8 VARY pixel=c1,c2,c3,c4 CPU_ONLY *)
+sylvite_kernel(binning FAMILY pool GENERATOR binning TYPES u8 u16 s16 VARY pixel=c1,c2,c3,c4 CPU_ONLY *)
 sylvite_kernel(reorder_channels FAMILY pool GENERATOR reorder PARAMS has_blocks=false TYPES u8 u16 u32
                VARY channels_last pixel=any,c3 CPU_ONLY *_c3 ALIAS s8=reorder_channels_u8 s16=reorder_channels_u16
                f16=reorder_channels_u16 s32=reorder_channels_u32 f32=reorder_channels_u32)

@@ -119,8 +119,8 @@ ConvolveCall draw_taps(test::Dice& dice, Filter filter, Type source) {
   return call;
 }
 
-// A product for each tap, or for each of the two factors'. Equal taps take a running sum, whose four
-// additions count as products.
+// A product for each tap, or for each of the two factors'. Equal taps take a running sum, whose
+// four additions count as products.
 Arithmetic least_products(const Input& input, const ConvolveCall& call) {
   const auto [width, height, channels] = input.shape;
   const int64_t factors = call.across.size() + call.down.size();

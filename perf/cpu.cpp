@@ -70,7 +70,8 @@ std::vector<Workload> frames_of(const Case& benchmark, bool cold) {
 }
 
 // The times of ours, the limit, and then each peer.
-std::vector<double> time_warm(const std::vector<Workload>& frames, const Context& context, int rounds) {
+std::vector<double> time_warm(const std::vector<Workload>& frames, const Context& context,
+                              int rounds) {
   std::vector<Contender> contenders = {
       by_the_clock([&] { frames[0].call(context); }),
       [&](int calls) { return time_streaming(frames, context.threads, calls); }};
@@ -108,7 +109,8 @@ std::vector<double> time_cold(const std::vector<Workload>& frames, const Context
 
 double least_arithmetic_ns(const Arithmetic& work, Isa cap) {
   if (work.count == 0) return 0;
-  return std::min({time_arithmetic(work, cap), time_arithmetic(work, cap), time_arithmetic(work, cap)});
+  return std::min(
+      {time_arithmetic(work, cap), time_arithmetic(work, cap), time_arithmetic(work, cap)});
 }
 
 }  // namespace
@@ -159,7 +161,8 @@ std::vector<Row> measure(const Case& benchmark, const Context& base, bool cold) 
     like.arithmetic_ns = arithmetic_ns / threads;
     if (cold) like.name.insert(like.name.rfind('/'), "/cold");
     append_rows(rows, like, first,
-                cold ? time_cold(frames, context) : time_warm(frames, context, rounds_for(benchmark, first)));
+                cold ? time_cold(frames, context)
+                     : time_warm(frames, context, rounds_for(benchmark, first)));
   }
   return rows;
 }

@@ -26,7 +26,9 @@ struct Row {
   std::string setting;  // Rows are summarized together only if they share this.
 
   // How near the larger limit is. A case may stop early, or prefetch better than the plain loop.
-  double share_of_limit() const { return std::min(std::max(limit_ns, arithmetic_ns) / ours_ns, 1.0); }
+  double share_of_limit() const {
+    return std::min(std::max(limit_ns, arithmetic_ns) / ours_ns, 1.0);
+  }
 };
 
 // Makes `calls` calls, and returns the nanoseconds that they took.

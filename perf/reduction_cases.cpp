@@ -77,7 +77,8 @@ Case integral_case(const Input& input, Type result, bool squares) {
       test::require((squares ? sqr_integral : integral)(src, dst, context));
     };
     // A total is converted to f64, and added to the one above it and to the one on its left.
-    if (result == Type::f64) workload.arithmetic = {Arithmetic::f64_sums, 3 * size.width * size.height};
+    if (result == Type::f64)
+      workload.arithmetic = {Arithmetic::f64_sums, 3 * size.width * size.height};
     if (!squares) add_peers(workload, IntegralCall{src, dst});
   };
   const std::string op = squares ? "sqr_integral/" : "integral/";

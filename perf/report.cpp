@@ -97,8 +97,8 @@ void write_csv(std::ostream& out, const std::vector<Row>& rows) {
 }
 
 void print_table(const std::vector<Row>& rows) {
-  std::printf("%-62s %7s %10s %10s %13s %8s %7s %10s %8s\n", "case", "threads", "ours us", "bytes us", "arithmetic us",
-              "of limit", "peer", "peer us", "speedup");
+  std::printf("%-62s %7s %10s %10s %13s %8s %7s %10s %8s\n", "case", "threads", "ours us",
+              "bytes us", "arithmetic us", "of limit", "peer", "peer us", "speedup");
   std::map<std::string, Cases> groups;
   std::map<std::string, std::set<std::string>> peers_of;
   for (const Row& row : rows) {
@@ -107,7 +107,8 @@ void print_table(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     std::printf("%-62s %7d %10.2f %10.2f", row.name.c_str(), row.threads, row.ours_ns / 1e3,
                 row.limit_ns / 1e3);
-    row.arithmetic_ns > 0 ? std::printf(" %13.2f", row.arithmetic_ns / 1e3) : std::printf("%14s", "");
+    row.arithmetic_ns > 0 ? std::printf(" %13.2f", row.arithmetic_ns / 1e3)
+                          : std::printf("%14s", "");
     std::printf(" %7.0f%%", 100 * std::max(row.limit_ns, row.arithmetic_ns) / row.ours_ns);
     if (row.peer_ns > 0) {
       std::printf(" %7s %10.2f %7.2fx", row.peer.c_str(), row.peer_ns / 1e3,

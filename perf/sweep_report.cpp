@@ -14,7 +14,8 @@ double speedup_of(const Row& row) {
 
 void print_line(const std::string& title, const Cases& cases) {
   const std::vector<double> speedups = speedups_of(cases);
-  std::printf("%-12s %6zu %8.0f%% %10zu", title.c_str(), cases.size(), 100 * share_of_limit(cases), speedups.size());
+  std::printf("%-12s %6zu %8.0f%% %10zu", title.c_str(), cases.size(), 100 * share_of_limit(cases),
+              speedups.size());
   if (!speedups.empty()) {
     const auto slow = std::count_if(speedups.begin(), speedups.end(),
                                     [](double speedup) { return speedup < 0.9; });
@@ -53,8 +54,8 @@ void print_sweep(const std::vector<Row>& rows, const std::string& command) {
     for (const auto& [family, cases] : families) print_worst(cases, command);
   }
   for (const auto& [setting, families] : by_family) {
-    std::printf("\n%-12s %6s %9s %10s %9s %11s %8s\n", setting.c_str(), "calls", "of limit", "with peer", "speedup",
-                "under 0.9x", "worst");
+    std::printf("\n%-12s %6s %9s %10s %9s %11s %8s\n", setting.c_str(), "calls", "of limit",
+                "with peer", "speedup", "under 0.9x", "worst");
     for (const auto& [family, cases] : families) print_line(family, cases);
     print_line("all calls", all[setting]);
   }

@@ -41,6 +41,7 @@ run_tune() {
     case $1 in
       --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
       --arm) preset=arm && shift && continue ;;
+      --sweep) flags+=("$1") && shift && continue ;;
       --out) out=${2:-} ;;
       --export) export=${2:-} ;;
       --name) pipeline=${2:-} ;;

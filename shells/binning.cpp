@@ -14,6 +14,8 @@ class BinningShell : public Shell<BinningShell, BinningInputs> {
   FusedSchedule schedule_for_device;
   static constexpr bool kWritesItsNest = true;
 
+  void configure() { in.src.set_type(type); }
+
   Func define(const Lowering& lowering) {
     const Image src = image_in(in.src, channels_of(pixel.value()));
     Func output = stand_in_output();

@@ -1,6 +1,7 @@
 #include "generators/ops/integral.h"
 
 #include "inputs/integral.h"
+#include "ops/scan_limits.h"
 #include "scan_schedule.h"
 #include "shells/shell.h"
 
@@ -9,7 +10,8 @@ namespace {
 
 class IntegralShell : public Shell<IntegralShell, IntegralInputs> {
  public:
-  Parameter<bool> squares{"squares", false}, to_u32{"to_u32", false}, narrow{"narrow", false};
+  Parameter<bool> squares{"squares", false}, to_u32{"to_u32", false}, narrow{"narrow", false},
+      slim{"slim", false};
   ScanSchedule schedule_for_device;
 
   void configure() {
@@ -23,7 +25,11 @@ class IntegralShell : public Shell<IntegralShell, IntegralInputs> {
     in.written.dim(0).set_min(0).dim(1).set_min(0);
     const Image src = image_in(in.src);
     const Scan sums = squares ? sqr_integral(src) : integral(src, in.dst.type());
-    return schedule_for_device.realize({sums, in.written, in.band_rows}, narrow, lowering);
+    return schedule_for_device.realize({sums, in.written, in.band_rows},
+                                       narrow ? 1
+                                       : slim ? detail::kSlimTile
+                                              : 0,
+                                       lowering);
   }
 };
 

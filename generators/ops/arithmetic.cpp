@@ -14,13 +14,14 @@ Expr whole(const Expr& number, double far) {
   return strict_float(nearest_integer(clamp(known, Expr(-far), Expr(far))));
 }
 
-// For integers, numbers are rounded to whole ones of a wider type, and so may lie outside the range
-// of `a`. `of_integers` then takes both operands in that type.
-Image exact(const Image& a, const Second& b, const Binary& of_integers, const Binary& of_floats) {
+// For integers, numbers are rounded to whole ones of the type `held`. Where that is wider, they may
+// lie outside the range of `a`, and `of_integers` takes both operands in that type.
+Image exact(const Image& a, const Second& b, const Binary& of_integers, const Binary& of_floats,
+            Type held) {
   const Type type = a.type();
   const auto convert = [&](Operands n) {
     const double far = std::ldexp(2.0, type.bits());  // Any result saturates before this.
-    return type.is_float() ? f32(n[0]) : cast(Int(2 * type.bits()), whole(n[0], far));
+    return type.is_float() ? f32(n[0]) : saturating_cast(held, whole(n[0], far));
   };
   const auto formula = [=](Operands v) {
     if (type.is_float()) return strict_float(of_floats(v[0], v[1]));
@@ -29,6 +30,24 @@ Image exact(const Image& a, const Second& b, const Binary& of_integers, const Bi
   const Image second =
       b.image.defined() ? b.image : uniform(for_each_channel({b.numbers}, convert), a);
   return pointwise({a, second}, {formula});
+}
+
+// Integers plus `sign` times some numbers. As unsigned values they go up by one amount and down by
+// another, of which one is 0, and so need no wider type.
+Image shifted_by(const Image& a, const Reals& numbers, int sign) {
+  const Type type = a.type(), bits = UInt(type.bits());
+  const auto amount = [&](int direction) {
+    const auto convert = [&](Operands n) {
+      return saturating_cast(bits, direction * whole(n[0], 0x1p17));
+    };
+    return uniform(for_each_channel({numbers}, convert), a);
+  };
+  const auto formula = [=](Operands v) {
+    const Expr least = reinterpret(bits, type.min());
+    const Expr raised = saturating_add(reinterpret(bits, v[0]) ^ least, v[1]);
+    return reinterpret(type, saturating_sub(raised, v[2]) ^ least);
+  };
+  return pointwise({a, amount(sign), amount(-sign)}, {formula});
 }
 
 // A NaN wins, and -0 is less than 0.
@@ -76,29 +95,31 @@ Expr length_of(const Expr& x, const Expr& y) {
 }  // namespace
 
 Image add(const Image& a, const Second& b) {
-  return exact(a, b, [](auto x, auto y) { return saturating_add(x, y); }, std::plus<>());
+  if (!b.image.defined() && !a.type().is_float()) return shifted_by(a, b.numbers, 1);
+  return exact(a, b, [](auto x, auto y) { return saturating_add(x, y); }, std::plus<>(), a.type());
 }
 
 Image subtract(const Image& a, const Second& b) {
-  return exact(a, b, [](auto x, auto y) { return saturating_sub(x, y); }, std::minus<>());
+  if (!b.image.defined() && !a.type().is_float()) return shifted_by(a, b.numbers, -1);
+  return exact(a, b, [](auto x, auto y) { return saturating_sub(x, y); }, std::minus<>(), a.type());
 }
 
 Image abs_diff(const Image& a, const Second& b) {
   return exact(
       a, b, [](auto x, auto y) { return absd(x, y); },
-      [](auto x, auto y) { return absolute(x - y); });
+      [](auto x, auto y) { return absolute(x - y); }, Int(2 * a.type().bits()));
 }
 
 Image minimum(const Image& a, const Second& b) {
   return exact(
       a, b, [](auto x, auto y) { return min(x, y); },
-      [](auto x, auto y) { return extreme(x, y, true); });
+      [](auto x, auto y) { return extreme(x, y, true); }, a.type());
 }
 
 Image maximum(const Image& a, const Second& b) {
   return exact(
       a, b, [](auto x, auto y) { return max(x, y); },
-      [](auto x, auto y) { return extreme(x, y, false); });
+      [](auto x, auto y) { return extreme(x, y, false); }, a.type());
 }
 
 // A scaled product of floats is formed in f64, where it cannot overflow on the way.

@@ -11,7 +11,6 @@ namespace {
 using namespace Halide;
 using ConciseCasts::f32;
 using ConciseCasts::i32;
-using ConciseCasts::i64;
 using ConciseCasts::u16;
 using ConciseCasts::u32;
 using Values = Gather::Values;
@@ -64,12 +63,13 @@ Values located_inside(const SplitCoordinate& x, const SplitCoordinate& y,
 // What stand_in() gives, with no division. Where the image repeats, a coordinate has been folded,
 // so its block reaches under three pixels outside.
 Expr stand_in_nearby(const Expr& border, const Expr& index, const Expr& extent) {
-  const Expr size = i64(extent), wraps = is_border(border, Border::wrap);
-  const Expr repeats_edge = i64(is_border(border, Border::reflect));
+  const Type type = index.type();
+  const Expr size = cast(type, extent), wraps = is_border(border, Border::wrap);
+  const Expr repeats_edge = cast(type, is_border(border, Border::reflect));
   const Expr mirrors = !wraps && !is_border(border, Border::replicate);
   const Expr before = select(mirrors, -repeats_edge, wraps, size, 0);
   const Expr after = select(mirrors, 2 * (size - 1) + repeats_edge, wraps, -size, 0);
-  const Expr moved = index * i64(select(mirrors, -1, 1)) + select(index < 0, before, after);
+  const Expr moved = select(mirrors, -index, index) + select(index < 0, before, after);
   return i32(clamp(moved, 0, size - 1)) | select(takes_border_value(border), -1, 0);
 }
 
@@ -128,6 +128,9 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
   kind.stand_in = [border = how.border](const Expr& index, const Expr& extent) {
     return branch(extent >= 4, stand_in_nearby(border, index, extent),
                   stand_in(border, index, extent));
+  };
+  kind.stand_in_nearby = [border = how.border](const Expr& index, const Expr& extent) {
+    return stand_in_nearby(border, index, extent);
   };
   kind.most_usual_side = SplitCoordinate::kMostUsualSide;
   return gather(src, coordinates.guides, kind);

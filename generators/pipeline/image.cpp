@@ -137,8 +137,8 @@ Image subsampled(const Image& src, const Subsampled& kind, const Image& like) {
 Image binned(const Image& src, const Extent& size) {
   return Image({Binned{},
                 {src},
-                Halide::UInt(16),
-                {0, 4 * src.range().most},
+                src.type().widen(),
+                {4 * src.range().least, 4 * src.range().most},
                 with_channels(size, src.extent().channels),
                 src.arithmetic()});
 }

@@ -139,6 +139,9 @@ struct Gather {
   // i64, or -1 for the border value. Otherwise the block starts inside the source or else at 0, and
   // along an extent of 1 repeats its first column or row.
   std::function<Expr(const Expr& index, const Expr& extent)> stand_in = {};
+  // The same of an i32, with no branch or division, for a block that locate() gives without `huge`
+  // along an extent of 4 or more.
+  std::function<Expr(const Expr& index, const Expr& extent)> stand_in_nearby = {};
   int most_usual_side = 1 << 21;
 
   // The same values for less work, where a block lies inside a source of a usual size.
@@ -159,7 +162,8 @@ struct Subsampled {
   bool shares_rows;
 };
 
-// Each pixel is the u16 sum of 2x2 of a u8 input's, whose last column and row may count twice.
+// Each pixel is the widened sum of 2x2 of an integer input's, whose last column and row may count
+// twice.
 struct Binned {};
 
 struct ImageStage {

@@ -194,16 +194,18 @@ void add_remap(Workload& workload, const RemapCall& call) {
                           void*, int, IppiSize, int);
   Remap* remap = SYLVITE_IPP_FOR(Remap, call.src, ippiRemap);
   const Interpolation method = call.options.interpolation;
-  if (remap == nullptr || method == Interpolation::floor || call.options.border == Border::replicate)
+  if (remap == nullptr || method == Interpolation::floor ||
+      call.options.border == Border::replicate)
     return;
   const IppiSize size = size_of_image(call.src);
-  add_in_bands(workload, call.ours, size_of_image(call.ours), 0, kBlendLevels,
-               [=](int top, IppiSize band, const ImageView& theirs, Ipp8u*) {
-                 const Rows from(call.src, 0), x(call.map_x, top), y(call.map_y, top), to(theirs, top);
-                 return remap(from.data, size, from.step, {0, 0, size.width, size.height}, x.data,
-                              x.step, y.data, y.step, to.data, to.step, band,
-                              method == Interpolation::bilinear ? IPPI_INTER_LINEAR : IPPI_INTER_NN);
-               });
+  add_in_bands(
+      workload, call.ours, size_of_image(call.ours), 0, kBlendLevels,
+      [=](int top, IppiSize band, const ImageView& theirs, Ipp8u*) {
+        const Rows from(call.src, 0), x(call.map_x, top), y(call.map_y, top), to(theirs, top);
+        return remap(from.data, size, from.step, {0, 0, size.width, size.height}, x.data, x.step,
+                     y.data, y.step, to.data, to.step, band,
+                     method == Interpolation::bilinear ? IPPI_INTER_LINEAR : IPPI_INTER_NN);
+      });
 }
 
 // A quarter turn is no single call of IPP's, and OpenCV calls its borders.

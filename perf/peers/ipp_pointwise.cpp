@@ -69,7 +69,7 @@ Run of_number(const test::PointwiseJob& job) {
   if (job.is("multiply")) with_type(type, use, nullptr, nullptr, ippiMulC_32f_C1R);
   if (job.is("divide")) with_type(type, use, nullptr, nullptr, ippiDivC_32f_C1R);
   if (job.is("compare")) with_type(type, compare, SYLVITE_IPP_ALL(ippiCompareC, C1R));
-#define SYLVITE_BITS(name)                                                               \
+#define SYLVITE_BITS(name)                                                                    \
   with_type(type, use, name##_8u_C1R, name##_16u_C1R, nullptr, name##_16u_C1R, name##_8u_C1R, \
             name##_32s_C1R)
   if (job.is("bitwise_and")) SYLVITE_BITS(ippiAndC);
@@ -99,16 +99,18 @@ Run of_bytes(const test::PointwiseJob& job) {
 Run conversion(const test::PointwiseJob& job) {
   Run found;
   const auto use = [&](auto f) {
-    found = [f, scale = job.options.numbers[0][0], offset = job.options.numbers[1][0]](const Band& at) {
+    found = [f, scale = job.options.numbers[0][0],
+             offset = job.options.numbers[1][0]](const Band& at) {
       return f(at.a, at.a_step, scale, offset, at.dst, at.dst_step, at.elements, ippAlgHintFast);
     };
   };
   // An empty argument stands where the result has the source's type.
-#define SYLVITE_FROM(source, from, u8, u16, f32, s16, s8, s32, f64)                             \
-  if (job.type == Type::source)                                                                 \
-  with_type(job.result, use, ippiScaleC_##from##u8##_C1R, ippiScaleC_##from##u16##_C1R,         \
-            ippiScaleC_##from##f32##_C1R, ippiScaleC_##from##s16##_C1R,                         \
-            ippiScaleC_##from##s8##_C1R, ippiScaleC_##from##s32##_C1R, ippiScaleC_##from##f64##_C1R)
+#define SYLVITE_FROM(source, from, u8, u16, f32, s16, s8, s32, f64)                     \
+  if (job.type == Type::source)                                                         \
+  with_type(job.result, use, ippiScaleC_##from##u8##_C1R, ippiScaleC_##from##u16##_C1R, \
+            ippiScaleC_##from##f32##_C1R, ippiScaleC_##from##s16##_C1R,                 \
+            ippiScaleC_##from##s8##_C1R, ippiScaleC_##from##s32##_C1R,                  \
+            ippiScaleC_##from##f64##_C1R)
   SYLVITE_FROM(u8, 8u, , 16u, 32f, 16s, 8s, 32s, 64f);
   SYLVITE_FROM(u16, 16u, 8u, , 32f, 16s, 8s, 32s, 64f);
   SYLVITE_FROM(f32, 32f, 8u, 16u, , 16s, 8s, 32s, 64f);
@@ -169,13 +171,21 @@ void add_pointwise(Workload& workload, const PointwiseCall& call) {
   const ImageView theirs = workload.allocate_like(call.ours);
   const auto in_all_bands = [=] {
     in_bands(theirs.height(), [&](int, int top, int rows) {
-      const Rows a(call.images[0], top), b(call.images[1], call.job.is("lookup") ? 0 : top), dst(theirs, top);
+      const Rows a(call.images[0], top), b(call.images[1], call.job.is("lookup") ? 0 : top),
+          dst(theirs, top);
       const auto width = static_cast<int>(theirs.width());
-      require_ok(run({{a.data}, {b.data}, {dst.data}, a.step, b.step, dst.step, {width, rows},
+      require_ok(run({{a.data},
+                      {b.data},
+                      {dst.data},
+                      a.step,
+                      b.step,
+                      dst.step,
+                      {width, rows},
                       {width * call.job.channels, rows}}));
     });
   };
-  workload.peers.push_back({"ipp", in_all_bands, [=] { require_same_elements(call.ours, theirs); }});
+  workload.peers.push_back(
+      {"ipp", in_all_bands, [=] { require_same_elements(call.ours, theirs); }});
 }
 
 const PeerFor<PointwiseCall> kPointwise(add_pointwise);

@@ -54,13 +54,16 @@ Measure norm_of(Statistic statistic, const test::StatisticInputs& in) {
     found = [=](const Band& band, Share& share) {
       double norm = 0;
       const IppStatus status = norm_into(band, &norm);
-      (is_inf ? share.most : is_l1 ? share.sums[0] : share.squares[0]) =
-          is_inf || is_l1 ? norm : norm * norm;
+      (is_inf  ? share.most
+       : is_l1 ? share.sums[0]
+               : share.squares[0]) = is_inf || is_l1 ? norm : norm * norm;
       return status;
     };
   };
   const auto plain = [&](auto f) {
-    keep([f](const Band& b, double* to) { return accurately(f, b.src, b.src_step, b.elements, to); });
+    keep([f](const Band& b, double* to) {
+      return accurately(f, b.src, b.src_step, b.elements, to);
+    });
   };
   const auto masked = [&](auto f) {
     keep([f](const Band& b, double* to) {
@@ -78,11 +81,11 @@ Measure norm_of(Statistic statistic, const test::StatisticInputs& in) {
     });
   };
   const Type type = in.src.type();
-#define SYLVITE_NORM(kind)                                                                      \
-  (takes_other(statistic)                                                                       \
+#define SYLVITE_NORM(kind)                                                                        \
+  (takes_other(statistic)                                                                         \
        ? (in.mask ? with_type(type, of_two_masked, SYLVITE_IPP_BUT_S16(ippiNormDiff##kind, C1MR)) \
-                  : with_type(type, of_two, SYLVITE_IPP_ALL(ippiNormDiff##kind, C1R)))          \
-   : in.mask ? with_type(type, masked, SYLVITE_IPP_BUT_S16(ippiNorm##kind, C1MR))               \
+                  : with_type(type, of_two, SYLVITE_IPP_ALL(ippiNormDiff##kind, C1R)))            \
+   : in.mask ? with_type(type, masked, SYLVITE_IPP_BUT_S16(ippiNorm##kind, C1MR))                 \
              : with_type(type, plain, SYLVITE_IPP_ALL(ippiNorm##kind, C1R)))
   is_inf ? SYLVITE_NORM(_Inf) : is_l1 ? SYLVITE_NORM(_L1) : SYLVITE_NORM(_L2);
   return found;
@@ -93,14 +96,16 @@ Measure sums_of(Statistic statistic, const ImageView& src) {
   const auto use = [&](auto f) {
     found = [=](const Band& b, Share& share) {
       const IppStatus status = accurately(f, b.src, b.src_step, b.pixels, share.sums.data());
-      for (size_t i = 0; i < share.sums.size(); ++i) share.squares[i] = share.sums[i] * share.sums[i];
+      for (size_t i = 0; i < share.sums.size(); ++i)
+        share.squares[i] = share.sums[i] * share.sums[i];
       return status;
     };
   };
-#define SYLVITE_SUMS(rest)                                                                   \
-  (statistic == Statistic::sum       ? with_type(src.type(), use, SYLVITE_IPP_ALL(ippiSum, rest)) \
-   : statistic == Statistic::abs_sum ? with_type(src.type(), use, SYLVITE_IPP_ALL(ippiNorm_L1, rest)) \
-                                     : with_type(src.type(), use, SYLVITE_IPP_ALL(ippiNorm_L2, rest)))
+#define SYLVITE_SUMS(rest)                                                                  \
+  (statistic == Statistic::sum ? with_type(src.type(), use, SYLVITE_IPP_ALL(ippiSum, rest)) \
+   : statistic == Statistic::abs_sum                                                        \
+       ? with_type(src.type(), use, SYLVITE_IPP_ALL(ippiNorm_L1, rest))                     \
+       : with_type(src.type(), use, SYLVITE_IPP_ALL(ippiNorm_L2, rest)))
   if (src.channels() == 1) SYLVITE_SUMS(C1R);
   if (src.channels() == 3) SYLVITE_SUMS(C3R);
   if (src.channels() == 4) SYLVITE_SUMS(C4R);
@@ -218,7 +223,8 @@ Values values_of(Statistic statistic, const Share& all, double selected) {
   const auto at = [](int place) { return static_cast<double>(place); };
   const double mean = all.sums[0] / selected;
   switch (statistic) {
-    case Statistic::sqr_sum: return {all.squares[0], all.squares[1], all.squares[2], all.squares[3]};
+    case Statistic::sqr_sum:
+      return {all.squares[0], all.squares[1], all.squares[2], all.squares[3]};
     case Statistic::norm_inf:
     case Statistic::norm_diff_inf: return {all.most};
     case Statistic::norm_l2:
@@ -255,8 +261,16 @@ void add_statistic(Workload& workload, const StatisticCall& call) {
     const int bands = in_bands(in.src.height(), [&](int number, int top, int rows) {
       const Rows src(in.src, top), other(in.other, top), mask(in.mask.value_or(ImageView()), top);
       const IppiSize elements = {width * static_cast<int>(in.src.channels()), rows};
-      require_ok(measure({{src.data}, {other.data}, {mask.data}, src.step, other.step, mask.step,
-                          {width, rows}, elements, top, above[top + rows] - above[top]},
+      require_ok(measure({{src.data},
+                          {other.data},
+                          {mask.data},
+                          src.step,
+                          other.step,
+                          mask.step,
+                          {width, rows},
+                          elements,
+                          top,
+                          above[top + rows] - above[top]},
                          shares->at(number) = {}));
     });
     for (int number = 1; number < bands; ++number) shares->front().add(shares->at(number));

@@ -76,8 +76,8 @@ void add_gaussian(Workload& workload, const FilterCall& call, Filter filter) {
                                       spec_of(band), band.buffer.data()));
   };
   add_in_bands<T>(workload, call, ippBorderMirror, 8, prepare, [=](Band<T>& band) {
-    return filter(band.src, band.src_step, band.dst, band.dst_step, band.size, AnyZero(), spec_of(band),
-                  band.buffer.data());
+    return filter(band.src, band.src_step, band.dst, band.dst_step, band.size, AnyZero(),
+                  spec_of(band), band.buffer.data());
   });
 }
 
@@ -118,8 +118,8 @@ void add_element(Workload& workload, const FilterCall& call, Measure measure, St
     require_ok(start(band.size, cells.data(), window, spec_of(band), band.buffer.data()));
   };
   add_in_bands<T>(workload, call, ippBorderRepl, 0, prepare, [=](Band<T>& band) {
-    return filter(band.src, band.src_step, band.dst, band.dst_step, band.size, band.border, AnyZero(),
-                  spec_of(band), band.buffer.data());
+    return filter(band.src, band.src_step, band.dst, band.dst_step, band.size, band.border,
+                  AnyZero(), spec_of(band), band.buffer.data());
   });
 }
 
@@ -162,30 +162,34 @@ void add_histogram(Workload& workload, const FilterCall& call,
 }
 
 // IPP's names end in the type and the channels, and it has more of some ops than of others.
-#define SYLVITE_RECTANGLES(T, suffix)                                                              \
-  if (job.op == Op::box_blur)                                                                      \
-    add_rectangle<T>(workload, call, ippiFilterBoxBorderGetBufferSize, ippiFilterBoxBorder_##suffix); \
-  if (job.op == Op::erode && job.cells.empty())                                                    \
-    add_rectangle<T>(workload, call, ippiFilterMinBorderGetBufferSize, ippiFilterMinBorder_##suffix); \
-  if (job.op == Op::dilate && job.cells.empty())                                                   \
+#define SYLVITE_RECTANGLES(T, suffix)                                  \
+  if (job.op == Op::box_blur)                                          \
+    add_rectangle<T>(workload, call, ippiFilterBoxBorderGetBufferSize, \
+                     ippiFilterBoxBorder_##suffix);                    \
+  if (job.op == Op::erode && job.cells.empty())                        \
+    add_rectangle<T>(workload, call, ippiFilterMinBorderGetBufferSize, \
+                     ippiFilterMinBorder_##suffix);                    \
+  if (job.op == Op::dilate && job.cells.empty())                       \
   add_rectangle<T>(workload, call, ippiFilterMaxBorderGetBufferSize, ippiFilterMaxBorder_##suffix)
 #define SYLVITE_GAUSSIAN(T, suffix) \
-  if (job.op == Op::gaussian_blur) add_gaussian<T>(workload, call, ippiFilterGaussianBorder_##suffix)
-#define SYLVITE_MEDIAN(T, suffix)   \
-  if (job.op == Op::median_blur)    \
-  add_rectangle<T>(workload, call, ippiFilterMedianBorderGetBufferSize, ippiFilterMedianBorder_##suffix)
-#define SYLVITE_ELEMENTS(T, suffix)                                                            \
-  if ((job.op == Op::erode || job.op == Op::dilate) && !job.cells.empty())                     \
-  add_element<T>(                                                                              \
-      workload, call, ippiMorphologyBorderGetSize_##suffix, ippiMorphologyBorderInit_##suffix, \
-      job.op == Op::erode ? ippiErodeBorder_##suffix : ippiDilateBorder_##suffix)
-#define SYLVITE_FOR(element, count, ADD, T, suffix)                      \
+  if (job.op == Op::gaussian_blur)  \
+  add_gaussian<T>(workload, call, ippiFilterGaussianBorder_##suffix)
+#define SYLVITE_MEDIAN(T, suffix)                                       \
+  if (job.op == Op::median_blur)                                        \
+  add_rectangle<T>(workload, call, ippiFilterMedianBorderGetBufferSize, \
+                   ippiFilterMedianBorder_##suffix)
+#define SYLVITE_ELEMENTS(T, suffix)                                        \
+  if ((job.op == Op::erode || job.op == Op::dilate) && !job.cells.empty()) \
+  add_element<T>(workload, call, ippiMorphologyBorderGetSize_##suffix,     \
+                 ippiMorphologyBorderInit_##suffix,                        \
+                 job.op == Op::erode ? ippiErodeBorder_##suffix : ippiDilateBorder_##suffix)
+#define SYLVITE_FOR(element, count, ADD, T, suffix)                       \
   if (call.src.type() == Type::element && call.src.channels() == count) { \
-    ADD(T, suffix##_C##count##R);                                        \
+    ADD(T, suffix##_C##count##R);                                         \
   }
-#define SYLVITE_FOR_INTEGERS(count, ADD)     \
-  SYLVITE_FOR(u8, count, ADD, Ipp8u, 8u)     \
-  SYLVITE_FOR(u16, count, ADD, Ipp16u, 16u)  \
+#define SYLVITE_FOR_INTEGERS(count, ADD)    \
+  SYLVITE_FOR(u8, count, ADD, Ipp8u, 8u)    \
+  SYLVITE_FOR(u16, count, ADD, Ipp16u, 16u) \
   SYLVITE_FOR(s16, count, ADD, Ipp16s, 16s)
 #define SYLVITE_FOR_ALL(count, ADD) \
   SYLVITE_FOR_INTEGERS(count, ADD) SYLVITE_FOR(f32, count, ADD, Ipp32f, 32f)
@@ -226,8 +230,9 @@ void add_filter(Workload& workload, const FilterCall& call) {
       add_sobel<Ipp32f, Ipp32f>(workload, call, ippiFilterSobelNegVertBorder_32f_C1R);
   }
   if (job.op == Op::histogram) {
-    with_type(type, [&](auto count) { add_histogram(workload, call, count); },
-              SYLVITE_IPP_ALL(ippiHistogram, C1R));
+    with_type(
+        type, [&](auto count) { add_histogram(workload, call, count); },
+        SYLVITE_IPP_ALL(ippiHistogram, C1R));
   }
 }
 

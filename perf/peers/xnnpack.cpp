@@ -72,8 +72,10 @@ xnn_operator_t set_up(const PoolCall& call, void* dst) {
   if (call.options.kind == PoolKind::max) {
     if (type == Type::u8) maximum(SYLVITE_XNN(max_pooling2d_nhwc_u8), uint8_t{}, 0, 255);
     if (type == Type::s8) maximum(SYLVITE_XNN(max_pooling2d_nhwc_s8), int8_t{}, -128, 127);
-    if (type == Type::f16) maximum(SYLVITE_XNN(max_pooling2d_nhwc_f16), uint16_t{}, -HUGE_VALF, HUGE_VALF);
-    if (type == Type::f32) maximum(SYLVITE_XNN(max_pooling2d_nhwc_f32), 0.0F, -HUGE_VALF, HUGE_VALF);
+    if (type == Type::f16)
+      maximum(SYLVITE_XNN(max_pooling2d_nhwc_f16), uint16_t{}, -HUGE_VALF, HUGE_VALF);
+    if (type == Type::f32)
+      maximum(SYLVITE_XNN(max_pooling2d_nhwc_f32), 0.0F, -HUGE_VALF, HUGE_VALF);
   } else if (is_unpadded && w.side == shape.width() && w.side == shape.height()) {
     if (type == Type::u8)
       global(SYLVITE_XNN(global_average_pooling_nwc_qu8), uint8_t{}, 0, 1.0F, 0, 1.0F, 0, 255);
@@ -99,11 +101,13 @@ void add_pool(Workload& workload, const PoolCall& call) {
   // It may read a little past the source's end.
   const ImageView stored = call.src.storage();
   const MutableImageView padded =
-      workload.allocate(stored.type(), {stored.width(), stored.height() + XNN_EXTRA_BYTES,
-                                        static_cast<int>(stored.channels())})
+      workload
+          .allocate(stored.type(), {stored.width(), stored.height() + XNN_EXTRA_BYTES,
+                                    static_cast<int>(stored.channels())})
           .region({0, 0, stored.width(), stored.height()});
   test::require(copy(stored, padded));
-  const PoolCall own{{padded.data(), stored.type(), {shape, call.src.order()}}, call.options, call.ours};
+  const PoolCall own{
+      {padded.data(), stored.type(), {shape, call.src.order()}}, call.options, call.ours};
   const MutableImageView theirs = workload.allocate_like(call.ours.storage());
   using Operator = std::shared_ptr<xnn_operator>;
   if (!Operator(set_up(own, theirs.data()), xnn_delete_operator)) return;

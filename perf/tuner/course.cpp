@@ -7,6 +7,7 @@
 #include "graph_timer.h"
 #include "measure.h"
 #include "peers/agreement.h"
+#include "sweep.h"
 #include "tuner/pipeline_case.h"
 
 namespace sylvite::tuner {
@@ -16,8 +17,14 @@ using perf::Breadth;
 using perf::Case;
 using perf::Workload;
 
-constexpr size_t kMostWorkloads = 4;
+constexpr size_t kMostListedWorkloads = 4, kMostDrawnWorkloads = 8;
 constexpr double kTurnNs = 5e5;
+
+// That of the kernels which it runs.
+std::string family_of(const Case& one) {
+  if (one.group == "histogram" || one.group == "equalize") return "histogram";
+  return one.family == "masked" ? "stats" : one.group == "warps" ? "remap" : one.family;
+}
 
 std::vector<Case> cases_of(const std::string& family, std::optional<test::Shape> size,
                            Breadth breadth) {
@@ -27,12 +34,7 @@ std::vector<Case> cases_of(const std::string& family, std::optional<test::Shape>
                                                  : perf::pool_cases(false);
   }
   std::vector<Case> cases = perf::image_cases(shape, breadth);
-  const auto is_other = [&](const Case& one) {
-    return (one.family == "masked"                                ? "stats"
-            : one.group == "warps"                                ? "remap"
-            : one.group == "histogram" || one.group == "equalize" ? "histogram"
-                                                                  : one.family) != family;
-  };
+  const auto is_other = [&](const Case& one) { return family_of(one) != family; };
   cases.erase(std::remove_if(cases.begin(), cases.end(), is_other), cases.end());
   return cases;
 }
@@ -53,6 +55,18 @@ bool reaches(const Case& one, const std::string& id, Device device) {
   return entry->second.count(id) > 0;
 }
 
+// The first calls of a sweep that reach the kernel. The seed is one that no figure is given for.
+std::vector<Case> drawn_cases(const Subject& subject, Device device) {
+  constexpr int kSeed = 0, kMostDraws = 4000;
+  std::vector<Case> cases;
+  for (int index = 0; index < kMostDraws && cases.size() < kMostDrawnWorkloads; ++index) {
+    const Case one = perf::drawn_case(kSeed, index);
+    if (family_of(one) == subject.family && reaches(one, subject.id(), device))
+      cases.push_back(one);
+  }
+  return cases;
+}
+
 void require_alike(const test::Pixels& held, const test::Pixels& challenged, double integer_error) {
   if (held.bytes() == challenged.bytes()) return;
   const bool is_real = test::is_float(held.type());
@@ -68,7 +82,7 @@ double median(std::vector<double> values) {
 }  // namespace
 
 Course::Course(const Subject& subject, const test::Backend& backend,
-               std::optional<test::Shape> size, int threads)
+               std::optional<test::Shape> size, int threads, bool sweeps)
     : subject_(subject) {
   Context context;
   context.max_isa = backend.isa;
@@ -83,6 +97,8 @@ Course::Course(const Subject& subject, const test::Backend& backend,
   if (threads == 0 && !stream_) contexts_.emplace_back(context).threads = 1;
 
   std::vector<Case> cases;
+  if (sweeps && !subject.is_pipeline()) cases = drawn_cases(subject, backend.device);
+  const size_t most = cases.empty() ? kMostListedWorkloads : kMostDrawnWorkloads;
   if (subject.is_pipeline())
     cases = {pipeline_case(subject.plan, subject.name, size.value_or(test::Shape{1920, 1080}))};
   for (const Breadth breadth : {Breadth::benchmarks, Breadth::all_types}) {
@@ -91,7 +107,7 @@ Course::Course(const Subject& subject, const test::Backend& backend,
       if (reaches(one, subject.id(), backend.device)) cases.push_back(one);
     }
   }
-  const size_t count = std::min(cases.size(), kMostWorkloads);
+  const size_t count = std::min(cases.size(), most);
   for (size_t i = 0; i < count; ++i) {
     const Case& one = cases[count > 1 ? i * (cases.size() - 1) / (count - 1) : 0];
     workloads_.emplace_back().device = backend.device;

@@ -22,8 +22,9 @@ struct RaceResult {
 class Course {
  public:
   // With no size: 1920x1080, and the networks' own layers. With no threads: one, and all.
+  // With `sweeps`: calls of the sweep, if any reach the kernel.
   Course(const Subject& subject, const test::Backend& backend, std::optional<test::Shape> size,
-         int threads);
+         int threads, bool sweeps);
 
   const std::vector<std::string>& names() const { return names_; }
   // Throws if the two give different results at full size, beyond rounding.

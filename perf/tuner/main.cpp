@@ -19,6 +19,7 @@ struct Options {
   std::vector<std::string> kept;
   int threads = 0;
   double seconds = 300;
+  bool sweeps = false;
   bool only_builds = false;
   bool checks_extremes = false;
 };
@@ -44,7 +45,7 @@ std::string work_on(const Subject& subject, const Options& options, Clock::durat
     check_extremes(subject, candidates, examiner);
     return "";
   }
-  const Course course(subject, backend, options.size, options.threads);
+  const Course course(subject, backend, options.size, options.threads, options.sweeps);
   if (course.names().empty()) return "no case of this size reaches it";
   for (const std::string& name : course.names()) std::cout << "  on " << name << "\n" << std::flush;
   search(subject, candidates, examiner, course, Clock::now() + time, options.out);
@@ -115,6 +116,8 @@ int parse_and_run(int argc, char** argv) {
   app.add_option_function<std::string>(
       "--size", [&](const std::string& text) { options.size = perf::parse_size(text); },
       "The images' WIDTHxHEIGHT");
+  app.add_flag("--sweep", options.sweeps, "On calls of many sizes and windows, drawn at random")
+      ->excludes("--size");
   app.add_option("--seconds", options.seconds, "For all the kernels together")
       ->check(CLI::Range(1.0, 1e6))
       ->capture_default_str();

@@ -26,6 +26,8 @@ KernelFor<ConvolveArguments> kernel_of(const ConvolvePath& path, const ConvolveC
     const bool pairs = taps.may_pair_bytes && call.channels == 1;
     return kernels::convolve_direct_3x3(taps.source, to_s16, pairs ? Pixel::c1 : Pixel::any);
   }
+  if (path.form == Form::full)
+    return kernels::convolve_direct_floats(taps.source, High{taps.height});
   if (path.form != Form::bytes)
     return kernels::convolve_direct(taps.source, to_s16, High{taps.height});
   const Pixel pixel = call.channels > 2 ? pixel_with(call.channels) : Pixel::any;

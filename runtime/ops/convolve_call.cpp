@@ -83,8 +83,11 @@ Status run_convolve(const PreparedConvolve& prepared, const ConvolveChoice& choi
   if (choice.by_filter != nullptr) return choice.by_filter(prepared, src, dst, call);
   const PreparedTaps& taps = prepared.taps;
   const SumConstants constants = constants_for(taps, choice.form);
+  // A row that fills no vector of bytes is staged by elements. A kernel with no baseline has no
+  // narrower vectors.
+  const bool can_narrow = is_built(choice.kernel.kernel, call.device);
   return launch(
-      choice.kernel, call,
+      choice.kernel, can_narrow ? call.with_vectors_within(row_elements(src)) : call,
       {.src = buffer_of(src),
        .taps = {choice.takes_bytes ? taps.bytes.data() : table,
                 call.device,

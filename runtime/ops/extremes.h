@@ -6,7 +6,7 @@
 
 namespace sylvite::detail {
 
-constexpr int64_t kBandBytes = 128 << 10;
+constexpr int64_t kBandBytes = 32 << 10;
 
 Status run_until_saturated(const Fold& fold, FoldKernel definition, Call& call, void* out);
 Status run_by_bands(const Fold& fold, FoldKernel values_only, Call& call, void* out);

@@ -15,7 +15,7 @@ MutableImageView plane_of(const ImageView& storage, int64_t index, int width, in
 }
 
 Status run_binning(const Call& call, const ImageView& src, const MutableImageView& dst) {
-  return launch(kernels::binning(Type::u8, pixel_with(src.channels())),
+  return launch(kernels::binning(src.type(), pixel_with(src.channels())),
                 call.with_vectors_within(dst.width()),
                 {.src = buffer_of(src),
                  .width = static_cast<int>(dst.width()),
@@ -27,7 +27,7 @@ Status run_binning(const Call& call, const ImageView& src, const MutableImageVie
 
 bool has_kernels(PoolFilter filter, const TensorView& src, int channels) {
   if (filter == PoolFilter::binning)
-    return is_built(kernels::binning(Type::u8, pixel_with(channels)).kernel, src.device());
+    return is_built(kernels::binning(src.type(), pixel_with(channels)).kernel, src.device());
   return kFourTypes.has(src.type()) &&
          is_built(kernels::least(src.type(), Lanes::vectors).kernel, src.device());
 }

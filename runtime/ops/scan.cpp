@@ -6,12 +6,12 @@
 #include "core/launch.h"
 #include "core/thread_pool.h"
 #include "kernel_tables.h"
+#include "ops/scan_limits.h"
 
 namespace sylvite::detail {
 namespace {
 
 constexpr int64_t kMaxPixelsInS32 = INT32_MAX / 255;
-constexpr int kWidestTile = 64;
 
 Status check_room(const char* op, const ImageView& src, Type result) {
   if (result != Type::s32 || src.width() * src.height() <= kMaxPixelsInS32) return {};
@@ -51,16 +51,24 @@ int band_rows(const ImageView& src, bool is_exact, const Context& context) {
   return static_cast<int>(std::min((rows + 7) / 8 * 8, kMostRows) + 1);
 }
 
+KernelFor<IntegralArguments> kernel_for(const ImageView& src, bool to_f64, Squares squares) {
+  const int64_t width = src.device().is_cuda() ? kWidestTile : src.width();
+  const auto slim = to_f64 ? kernels::integral_slim(src.type(), squares)
+                           : kernels::integral_slim_to_u32(src.type());
+  if (width >= kSlimTile && width < kWidestTile && is_built(slim.kernel, src.device())) return slim;
+  const Narrow narrow{width < kWidestTile};
+  return to_f64 ? kernels::integral(src.type(), squares, narrow)
+                : kernels::integral_to_u32(src.type(), narrow);
+}
+
 }  // namespace
 
 Status run_integral(const OpDescriptor& op, bool squares, const ImageView& src,
                     const MutableImageView& dst, const Context& context) {
   SYLVITE_TRY(check_context(op.name, context));
   SYLVITE_TRY(check_arguments(op, {op.name, "src", src}, {op.name, "dst", dst}));
-  const Narrow narrow{!src.device().is_cuda() && src.width() < kWidestTile};
   const bool is_exact = src.type() == Type::u8 || (src.type() == Type::u16 && !squares);
-  return launch(dst.type() == Type::f64 ? kernels::integral(src.type(), Squares{squares}, narrow)
-                                        : kernels::integral_to_u32(src.type(), narrow),
+  return launch(kernel_for(src, dst.type() == Type::f64, Squares{squares}),
                 {op.name, context, src.device()},
                 {.src = buffer_of(src),
                  .written = buffer_of(dst),

@@ -28,7 +28,8 @@ constexpr std::array<ConvolveFilterPath, 2> kConvolveFilterPaths = {{
      convolve_by_box},
     {"convolve/as_separable",
      [](auto& call) {
-       return !call.is_integer() && suits_filter(call) && has_real_factors(call.taps);
+       const bool is_small = call.suits_direct_floats() && call.taps.width * call.taps.height <= 15;
+       return !call.is_integer() && !is_small && suits_filter(call) && has_real_factors(call.taps);
      },
      convolve_by_factors},
 }};

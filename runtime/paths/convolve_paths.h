@@ -1,4 +1,4 @@
-// The fast paths of `convolve`, which are all for integers. generators/variants.cmake describes
+// The fast paths of `convolve`. generators/variants.cmake describes
 // their forms.
 #pragma once
 
@@ -15,7 +15,7 @@ constexpr int kMostDirectTaps = 9;
 struct ConvolveCall {
   const PreparedTaps& taps;
   bool is_cuda;
-  int64_t row_elements = 0, channels = 1;
+  int64_t row_elements = 0, channels = 1;  // 0 elements where the image is not known.
 
   bool is_integer() const { return taps.source != Type::f32; }
   bool is_narrow() const { return taps.source == Type::u8 && !is_cuda; }
@@ -25,6 +25,10 @@ struct ConvolveCall {
   bool suits_direct(int most_height) const {
     return row_elements >= 512 && taps.height % 2 == 1 && taps.height >= 3 &&
            taps.height <= most_height;
+  }
+  // One chain of sums stays within the bound on f32's error up to this size.
+  bool suits_direct_floats() const {
+    return !is_integer() && !is_cuda && suits_direct(7) && taps.width <= kMostDirectTaps;
   }
 };
 
@@ -37,7 +41,7 @@ struct ConvolvePath {
   bool (*serves)(const ConvolveCall&);
 };
 
-constexpr std::array<ConvolvePath, 9> kConvolvePaths = {{
+constexpr std::array<ConvolvePath, 10> kConvolvePaths = {{
     {"convolve/direct_3x3", ConvolveLoops::direct_3x3, Form::separable16,
      [](auto& call) {
        return call.is_separable16() && call.suits_direct(3) && call.taps.width == 3;
@@ -52,8 +56,13 @@ constexpr std::array<ConvolvePath, 9> kConvolvePaths = {{
        return call.has_bytes() && call.suits_direct(kMostDirectTaps) &&
               (call.channels != 2 || call.taps.width <= 5);
      }},
+    {"convolve/direct_floats", ConvolveLoops::direct, Form::full,
+     [](auto& call) { return call.suits_direct_floats(); }},
+    // It has no narrower vectors than 64 bytes on x86, and a shorter row is staged by elements.
     {"convolve/bytes", ConvolveLoops::tiled, Form::bytes,
-     [](auto& call) { return call.has_bytes(); }},
+     [](auto& call) {
+       return call.has_bytes() && (call.row_elements == 0 || call.row_elements >= 64);
+     }},
     {"convolve/separable16", ConvolveLoops::tiled, Form::separable16,
      [](auto& call) { return call.is_separable16(); }},
     {"convolve/separable16_along", ConvolveLoops::tiled, Form::separable16_along,

@@ -15,7 +15,7 @@ constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. 
 constexpr int kLineBytes = 64;
 constexpr int kWarp = 32;
 constexpr int kLeastBinnedRow = 16;  // In pixels: a step of the narrowest vectors.
-constexpr int kLeastFilteredRow = 64, kLeastFilteredPlane = 1 << 17;  // In elements.
+constexpr int kLeastFilteredRow = kLeastVectorRow, kLeastFilteredPlane = 1 << 17;  // In elements.
 
 // Whether narrow totals hold a window, and indexes stay in 32 bits.
 bool can_share_work(const PoolGeometry& in) {
@@ -158,7 +158,7 @@ bool is_binning(const PoolCall& call) {
   const auto halves = [](const PoolAxis& axis) {
     return axis.window == 2 && axis.stride == 2 && axis.pad == 0 && axis.outputs == axis.size / 2;
   };
-  return call.is_u8 && in.kind == PoolKind::average && halves(in.x) && halves(in.y) &&
+  return !call.is_f32 && in.kind == PoolKind::average && halves(in.x) && halves(in.y) &&
          is_image(call) && in.x.outputs >= kLeastBinnedRow;
 }
 

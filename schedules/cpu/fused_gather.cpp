@@ -59,6 +59,9 @@ class Builder {
   }
 
  private:
+  // The columns and the rows of each pixel's block, as (pixel, cell). -1 stands for the border
+  // value.
+  using Cells = std::array<Array, 2>;
   using Reader = std::function<Expr(const Expr& first, int lanes)>;
 
   // A pixel's own column and row need no array.
@@ -164,10 +167,17 @@ class Builder {
       const Array border = code_.allocate(src_.type(), channels_);
       for (int channel = 0; channel < channels_; ++channel)
         code_.add(border.store(channel, constants_(kind_.border[channel])));
+      const Cells cells = {code_.allocate(Int(32), kind_.side * pixels_),
+                           code_.allocate(Int(32), kind_.side * pixels_)};
+      // A large block hangs wherever it is outside, and a small one only along a wrapped edge.
+      const Expr by_vectors = may_hang_ && kind_.side > 2 ? is_usual : Internal::const_false();
+      code_.when(by_vectors, [&] { find_cells_by_vectors(corners, cells); });
       code_.loop("careful", pixels_, [&](const Expr& x) {
         code_.when(!is_usual, [&] { locate_one(x, corners); });
-        code_.when(may_hang_ ? !is_usual || hangs.load(x) != 0 : Internal::const_true(),
-                   [&] { fetch_carefully(x, corners, border); });
+        code_.when(may_hang_ ? !is_usual || hangs.load(x) != 0 : Internal::const_true(), [&] {
+          code_.when(!by_vectors, [&] { find_cells(x, corners, cells); });
+          fetch_carefully(x, cells, border);
+        });
       });
     });
   }
@@ -238,17 +248,55 @@ class Builder {
     store_fields(x, located);
   }
 
-  void fetch_carefully(const Expr& x, const std::array<Array, 2>& corners, const Array& border) {
-    const Exprs columns = cells_along(code_, kind_, corners[0].load(x), src_.extent().width);
-    const Exprs rows = cells_along(code_, kind_, corners[1].load(x), src_.extent().height);
-    for (int cell = 0; cell < kind_.side * kind_.side; ++cell) {
-      const int row = cell / kind_.side, column = cell % kind_.side;
-      const Array inside = row_of(fusion_.buffer_of(src_), src_.type(), rows[row])
-                               .from(cast<int64_t>(columns[column]) * channels_);
-      const Array to = blocks_.row_of_block(x, row).from(column * channels_);
-      const auto copy = [&](const Array& from) { code_.add(to.store(0, from.load(0, channels_))); };
-      code_.when((columns[column] | rows[row]) < 0, [&] { copy(border); }, [&] { copy(inside); });
+  const Expr& extent_along(int axis) const {
+    return axis == 0 ? src_.extent().width : src_.extent().height;
+  }
+
+  void find_cells(const Expr& x, const std::array<Array, 2>& corners, const Cells& cells) {
+    for (const int axis : {0, 1}) {
+      const Exprs found = cells_along(code_, kind_, corners[axis].load(x), extent_along(axis));
+      for (int i = 0; i < kind_.side; ++i) code_.add(cells[axis].store(i * pixels_ + x, found[i]));
     }
+  }
+
+  void find_cells_by_vectors(const std::array<Array, 2>& corners, const Cells& cells) {
+    if (!kind_.stand_in_nearby) return;
+    const int lanes = vector_bytes_ / 4, pieces = pixels_ / lanes;
+    for (const int axis : {0, 1}) {
+      const Expr& extent = extent_along(axis);
+      const auto formula = [&](const Exprs& v) {
+        return Exprs{select(u32(v[0]) < u32(extent), v[0], kind_.stand_in_nearby(v[0], extent))};
+      };
+      code_.loop("cells", kind_.side * pieces, [&](const Expr& i) {
+        const Expr index = corners[axis].load(i % pieces * lanes, lanes) + i / pieces;
+        code_.add(cells[axis].store(i * lanes, in_each_lane(lanes, {index}, formula)[0]));
+      });
+    }
+  }
+
+  void fetch_carefully(const Expr& x, const Cells& cells, const Array& border) {
+    Exprs columns, rows;
+    for (int i = 0; i < kind_.side; ++i) {
+      columns.push_back(code_.let(cells[0].load(i * pixels_ + x)));
+      rows.push_back(code_.let(cells[1].load(i * pixels_ + x)));
+    }
+    const auto copy_all = [&](bool may_be_border) {
+      for (int cell = 0; cell < kind_.side * kind_.side; ++cell) {
+        const int row = cell / kind_.side, column = cell % kind_.side;
+        const Array inside = row_of(fusion_.buffer_of(src_), src_.type(), rows[row])
+                                 .from(cast<int64_t>(columns[column]) * channels_);
+        const Array to = blocks_.row_of_block(x, row).from(column * channels_);
+        const auto copy = [&](const Array& from) {
+          code_.add(to.store(0, from.load(0, channels_)));
+        };
+        code_.when(
+            may_be_border ? (columns[column] | rows[row]) < 0 : Internal::const_false(),
+            [&] { copy(border); }, [&] { copy(inside); });
+      }
+    };
+    if (kind_.side <= 2) return copy_all(true);
+    const Expr ends = columns.front() | columns.back() | rows.front() | rows.back();
+    code_.when(ends < 0, [&] { copy_all(true); }, [&] { copy_all(false); });
   }
 
   Code& code_;

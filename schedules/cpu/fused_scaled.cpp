@@ -38,12 +38,14 @@ Exprs binned_planes(Code& code, const Fusion& fusion, const Image& stage, const 
     rows.push_back(code.let(binned_row(fusion, stage, step.y, which)
                                 .load(2 * step.x * channels, 2 * step.pixels * channels)));
   }
-  if (is_x86 && channels > 2) return binned_by_words(code, rows, channels);
+  if (is_x86 && channels > 2 && stage.type().bits() == 16)
+    return binned_by_words(code, rows, channels);
   for (int channel = 0; channel < channels; ++channel) {
     const auto pairs_in = [&](const Expr& row) {
       const Expr own = Shuffle::make_slice(row, channel, channels, 2 * step.pixels);
       return Internal::VectorReduce::make(Internal::VectorReduce::Add,
-                                          cast(UInt(16, 2 * step.pixels), own), step.pixels);
+                                          cast(stage.type().with_lanes(2 * step.pixels), own),
+                                          step.pixels);
     };
     planes.push_back(code.let(pairs_in(rows[0]) + pairs_in(rows[1])));
   }

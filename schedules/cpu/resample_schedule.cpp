@@ -1,5 +1,6 @@
 #include "schedules/cpu/resample_schedule.h"
 
+#include "schedules/cpu/resize_rows.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/rounding.h"
@@ -33,8 +34,9 @@ TileBlocking ResampleSchedule::blocking(const Target& target) const {
 
 void ResampleSchedule::write(Code& code, const ResizeJob& job, bool by_tiles,
                              const Target& target) const {
-  by_tiles ? resize_by_tiles(code, job, blocking(target))
-           : resize_by_blocks(code, job, runner(code));
+  if (!by_tiles) return resize_by_blocks(code, job, runner(code));
+  const TileBlocking tiles = blocking(target);
+  resize_by_rows(code, job, tiles, [&] { resize_by_tiles(code, job, tiles); });
 }
 
 void ResampleSchedule::write(Code& code, const PreprocessJob& job, bool by_tiles,

@@ -26,10 +26,12 @@ void schedule_pass(const Lowering& lowering, ScanStages& s, ScanPass& pass, int 
 
 }  // namespace
 
-Func ScanSchedule::realize(const ScanArguments& in, bool narrow, const Lowering& lowering) const {
+Func ScanSchedule::realize(const ScanArguments& in, int fixed_width,
+                           const Lowering& lowering) const {
   const Target& target = lowering.target();
   const int derived = target.natural_vector_size(in.result == UInt(32) ? UInt(16) : UInt(32));
-  const int width = narrow ? 1 : power_of_two_within(tile_width_.or_if_zero(derived));
+  const int width =
+      fixed_width > 0 ? fixed_width : power_of_two_within(tile_width_.or_if_zero(derived));
   const int piece_lanes = target.natural_vector_size(UInt(8)) == 32 ? 8 : 0;
   ScanStages s = scan_by_tiles(in, {width, tile_height_, 2, false, 1, piece_lanes});
   s.output.update(0).unroll(s.border.y).never_partition_all();

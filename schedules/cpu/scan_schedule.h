@@ -10,8 +10,8 @@ namespace sylvite::gen {
 
 class ScanSchedule {
  public:
-  // `narrow` is for images of under 64 columns.
-  Halide::Func realize(const ScanArguments& in, bool narrow, const Lowering& lowering) const;
+  // `fixed_width` is a tile's, for narrow images, or 0 for the knob's.
+  Halide::Func realize(const ScanArguments& in, int fixed_width, const Lowering& lowering) const;
 
  private:
   // A tile's width, rounded down to a power of two. 0 derives it from the vector's.

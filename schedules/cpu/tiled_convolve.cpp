@@ -2,6 +2,7 @@
 
 #include "generators/fast_paths/convolve/tiled.h"
 #include "schedules/lowering/branches.h"
+#include "schedules/lowering/high_products.h"
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/stack.h"
 #include "schedules/lowering/x86_widths.h"
@@ -90,6 +91,8 @@ Func realize_tiled_convolve(const ConvolveArguments& in, const StencilSchedule& 
                  blocking.width * in.src.type().bytes());
   prefetch_stores(lowering, s.place.vector, s.output, blocking.width * s.output.type().bytes());
   sink_into_branches(lowering);
+  if (in.sum_type().bits() == 32)
+    take_high_products_in_place(is_baked ? lowering.where_it_applies() : lowering);
   return s.output;
 }
 

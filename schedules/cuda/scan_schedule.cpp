@@ -40,7 +40,7 @@ void schedule_pass(ScanStages& s, ScanPass& pass) {
 
 }  // namespace
 
-Func ScanSchedule::realize(const ScanArguments& in, bool, const Lowering& lowering) const {
+Func ScanSchedule::realize(const ScanArguments& in, int, const Lowering& lowering) const {
   ScanStages s = scan_by_tiles(in, {kThreads, tile_height_, 4, true, band_group_});
   const RVar block("block"), thread("thread");
   s.output.update(0)

@@ -10,8 +10,8 @@ namespace sylvite::gen {
 
 class ScanSchedule {
  public:
-  // `narrow` is for images of under 64 columns.
-  Halide::Func realize(const ScanArguments& in, bool narrow, const Lowering& lowering) const;
+  // `fixed_width` is for a CPU.
+  Halide::Func realize(const ScanArguments& in, int narrow, const Lowering& lowering) const;
 
  private:
   // A tile's height. At 8 rows, two stages of 256 columns of f64 take 32 KB of shared memory.

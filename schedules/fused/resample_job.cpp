@@ -32,12 +32,16 @@ class RealSum {
         any_bits_(started(make_zero(Int(32, lanes)))),
         all_bits_(started(~make_zero(Int(32, lanes)))) {}
 
-  void add(const Expr& value, const Expr& weight) const {
-    const Expr product = strict(value, Call::strict_mul, each_repeated(weight, lanes_));
-    code_.add(run_.store(0, strict(of(run_), Call::strict_add, product)));
+  void add(const Expr& value, const Expr& weight, const Expr& counts) const {
+    const auto update = [&](const Array& array, const Expr& next) {
+      code_.add(array.store(0, counts.defined() ? select(counts, next, of(array)) : next));
+    };
+    const Expr product =
+        strict(value, Call::strict_mul, each_repeated(weight, lanes_ / weight.type().lanes()));
+    update(run_, strict(of(run_), Call::strict_add, product));
     if (!keeps_flat_) return;
-    code_.add(any_bits_.store(0, of(any_bits_) | bits_of(value)));
-    code_.add(all_bits_.store(0, of(all_bits_) & bits_of(value)));
+    update(any_bits_, of(any_bits_) | bits_of(value));
+    update(all_bits_, of(all_bits_) & bits_of(value));
   }
 
   void end_run() const {
@@ -111,13 +115,16 @@ Expr weight_bits(const Resample& how, const Resample::Axis& axis, Type type, con
 
 Exprs real_sums(Code& code, Type type, const Exprs& like, const Expr& count,
                 const std::function<Expr(const Expr& tap)>& weight,
-                const std::function<Exprs(const Expr& tap)>& values) {
+                const std::function<Exprs(const Expr& tap)>& values,
+                const std::function<Expr(const Expr& tap)>& counts) {
   std::vector<RealSum> sums;
   for (const Expr& one : like) sums.emplace_back(code, type, one.type().lanes());
   const auto add = [&](const Expr& tap) {
     const Exprs taken = values(tap);
-    const Expr factor = code.let(reinterpret<float>(weight(tap)));
-    for (size_t i = 0; i < sums.size(); ++i) sums[i].add(code.let(taken[i]), factor);
+    const Expr bits = weight(tap);
+    const Expr factor = code.let(reinterpret(Float(32, bits.type().lanes()), bits));
+    for (size_t i = 0; i < sums.size(); ++i)
+      sums[i].add(code.let(taken[i]), factor, counts ? counts(tap) : Expr());
   };
   if (is_const(count)) {
     code.loop("tap", count, add, Internal::ForType::Unrolled);

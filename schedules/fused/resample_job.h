@@ -72,9 +72,11 @@ Expr weight_bits(const Resample& how, const Resample::Axis& axis, Type type, con
                  const Expr& tap);
 
 // Sums for any type but u8. `values` gives one tap's f32, in as many vectors as there are results.
+// Where lanes have weights of their own, `counts` says in which of them a tap is in the window.
 Exprs real_sums(Code& code, Type type, const Exprs& like, const Expr& count,
                 const std::function<Expr(const Expr& tap)>& weight,
-                const std::function<Exprs(const Expr& tap)>& values);
+                const std::function<Exprs(const Expr& tap)>& values,
+                const std::function<Expr(const Expr& tap)>& counts = {});
 // Of an f32 sum for a 16-bit type, as an i32.
 Expr rounded_within(Type type, const Expr& sum);
 

@@ -2,6 +2,7 @@
 #include "generators/pipeline/expressions.h"
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/byte_weights.h"
+#include "schedules/lowering/high_products.h"
 #include "schedules/lowering/high_words.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/products.h"
@@ -60,6 +61,17 @@ TEST(Pass, TakesHighWordsByOneShuffle) {
   const Stmt after = lowered("shuffle_high_words", shuffle_high_words, narrowed(32), narrowed(31));
   EXPECT_EQ(text_of(after),
             text_of(store(Shuffle::make_slice(reinterpret(UInt(32, 16), wide), 1, 2, 8))));
+}
+
+TEST(Pass, TakesHighProductsWhereTheyLie) {
+  const auto product = [](int shift) {
+    const Expr factor = Internal::Broadcast::make(cast(UInt(32), kX), 8);
+    return store(mul_shift_right(load(UInt(32), "row", dense(kX, 8)), factor, shift));
+  };
+  const Stmt after =
+      lowered("take_high_products_in_place", take_high_products_in_place, product(32), product(31));
+  EXPECT_EQ(count_in(after, "mul_shift_right"), 0);
+  EXPECT_EQ(count_in(after, "reinterpret<uint64x4>") + count_in(after, "uint64x4)reinterpret"), 1);
 }
 
 TEST(Pass, NarrowsFourRegistersInThreePacks) {

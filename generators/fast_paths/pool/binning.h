@@ -1,14 +1,15 @@
-// The average of each 2x2 pixels of a u8 image, in 16 bits and with no division.
+// The average of each 2x2 pixels of an integer image, with no division.
 #pragma once
 
 #include "generators/pipeline/image.h"
 
 namespace sylvite::gen {
 
-// A tie goes up, which is away from zero.
+// A tie goes away from zero.
 inline Image halved(const Image& src, const Extent& size) {
-  const auto average = [](const std::vector<Expr>& sum) {
-    return Halide::cast<uint8_t>((sum[0] + 2) >> 2);
+  const auto average = [type = src.type()](const std::vector<Expr>& sum) {
+    const Expr half = type.is_int() ? 2 + (sum[0] >> 31) : Halide::cast(sum[0].type(), 2);
+    return Halide::cast(type, (sum[0] + half) >> 2);
   };
   return pointwise({binned(src, size)}, {average});
 }

@@ -1,0 +1,285 @@
+#include "schedules/cpu/resize_rows.h"
+
+#include "ops/resize_axis.h"
+#include "schedules/lowering/instructions.h"
+#include "schedules/lowering/prefetch.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::ConciseCasts;
+
+constexpr int kGroup = detail::kOutputsInGroup;
+constexpr int kMostTaps = 8, kMostRegisters = 4;
+// Of a strip's outputs. Their weights should stay in the first cache.
+constexpr int kStripElements = 1024;
+// Strips are as wide as each other, but start on a group, so one may be a group wider.
+constexpr int kMostElements = kStripElements + 4 * kGroup;
+constexpr int kPitch = kMostElements + 16, kTabledOutputs = 32;
+
+class Rows {
+ public:
+  Rows(Code& code, const ResizeJob& job, const TileBlocking& blocking)
+      : code_(code),
+        job_(job),
+        how_(job.source.how),
+        blocking_(blocking),
+        channels_(job.source.channels),
+        sums_(code, Float(32), blocking.target),
+        lanes_(sums_.vector_bytes() / 4) {}
+
+  Expr suits() const {
+    const Resample::Axis& across = how_.across;
+    const Expr between = i64((lanes_ + channels_ - 2) / channels_) * across.from / across.to + 1;
+    return max(across.taps, how_.down.taps) > 1 && across.taps <= kMostTaps &&
+           how_.down.taps <= select(how_.across_first, kMostTaps, kTapsInRun) &&
+           (between + 1) * channels_ + 2 <= kMostRegisters * lanes_ &&
+           i64(min(across.from, across.to)) * channels_ >= sums_.lanes();
+  }
+
+  void write() {
+    const Expr& width = job_.dst.width;
+    const Expr strips = code_.let(divided_up(width, kStripElements / channels_));
+    code_.loop("strip", strips, [&](const Expr& strip) {
+      const auto edge = [&](const Expr& i) {
+        return code_.let(
+            select(i == strips, width, i32(i64(i) * width / strips) / kGroup * kGroup));
+      };
+      const Expr left = edge(strip);
+      spread_weights(left, code_.let(edge(strip + 1) - left));
+      const Expr elements = i64(max(length_, read_length_)) * job_.dst.height;
+      const Expr wanted = i32(clamp(elements / blocking_.task_elements, 1, kMostTasks));
+      const Expr tasks = code_.let(max(min(wanted, job_.dst.height / (4 * kGroup)) / 2 * 2, 1));
+      code_.loop(
+          "task", tasks, [&](const Expr& task) { write_task(left, task, tasks); },
+          Internal::ForType::Parallel);
+    });
+  }
+
+ private:
+  // Hands `body` the taps of `count` outputs from `first`, from the plan or else worked out here.
+  void for_each_output(
+      const Resample::Axis& axis, const Expr& planned, const Expr& first, const Expr& count,
+      const std::function<void(const Expr& index, const WeightTable::Taps&)>& body) {
+    const Array own = code_.allocate(Int(32), kTabledOutputs * (2 + kTapsInRun));
+    code_.loop("table", divided_up(count, kTabledOutputs), [&](const Expr& turn) {
+      const Expr done = code_.let(turn * kTabledOutputs), start = code_.let(first + done);
+      const Expr outputs = code_.let(min(count - done, kTabledOutputs));
+      const Expr in_plan =
+          planned + u64(start) * u64(4 * WeightTable::words_for_output(axis, Float(32)));
+      const WeightTable table(
+          code_, axis, Float(32),
+          code_.point_to(Int(32), select(job_.plan.is_planned, in_plan, own.address())), start);
+      code_.when(!job_.plan.is_planned, [&] { table.fill(how_, outputs, 0); });
+      code_.loop("output", outputs, [&](const Expr& i) { body(done + i, table.at(start + i)); });
+    });
+  }
+
+  // Gives each element of the strip its own first place, count and weights, and finds how much of
+  // a source's row it reads.
+  void spread_weights(const Expr& left, const Expr& width) {
+    // A pixel is spread as four elements, of which the next overwrites any spare.
+    const Array all = code_.allocate(Int(32), (2 + kMostTaps) * kPitch);
+    places_ = all;
+    counts_ = all.from(kPitch);
+    weights_ = [=](const Expr& tap) { return all.from((2 + tap) * kPitch); };
+    for_each_output(
+        how_.across, job_.plan.across, left, width,
+        [&](const Expr& x, const WeightTable::Taps& taps) {
+          code_.add(places_.store(x * channels_, counting_from(taps.first * channels_, 4)));
+          code_.add(counts_.store(x * channels_, each_repeated(taps.count, 4)));
+          code_.loop("tap", how_.across.taps, [&](const Expr& tap) {
+            code_.add(weights_(tap).store(x * channels_, each_repeated(taps.word(tap), 4)));
+          });
+        });
+    length_ = code_.let(width * channels_);
+    const Expr last = places_.load(length_ - 1) + (counts_.load(length_ - 1) - 1) * channels_;
+    const Expr end = code_.let(max(last + 1, sums_.lanes()));
+    first_read_ = code_.let(min(places_.load(0), end - sums_.lanes()));
+    read_length_ = code_.let(end - first_read_);
+    const Array reach = code_.allocate(Int(32), lanes_);
+    code_.add(reach.store(0, each_repeated(Expr(0), lanes_)));
+    for_each_vector(length_, lanes_, [&](const Expr& first) {
+      const Expr own = places_.load(first, lanes_) - each_repeated(base_of(first), lanes_);
+      code_.add(reach.store(0, max(reach.load(0, lanes_), own)));
+    });
+    registers_ = code_.let(
+        Internal::VectorReduce::make(Internal::VectorReduce::Max, reach.load(0, lanes_), 1) /
+            lanes_ +
+        1);
+  }
+
+  // With three channels, a vector may start on a pixel's last, and the next pixel at the same
+  // place.
+  Expr base_of(const Expr& first) const {
+    return code_.let(places_.load(first) - select(channels_ == 3, 2, 0));
+  }
+
+  // The last overlaps the one before it.
+  void for_each_vector(const Expr& length, int lanes, const Code::LoopBody& body) const {
+    code_.loop("step", divided_up(length, lanes),
+               [&](const Expr& step) { body(code_.let(i64(min(step * lanes, length - lanes)))); });
+  }
+
+  // The elements at these places among so many registers' worth of a line.
+  Expr picked(const Array& line, const Expr& places, int registers) const {
+    const Type type = Float(32, lanes_);
+    if (registers == 1) {
+      return instruction(lanes_ == 16 ? "x86.avx512.permvar.sf.512" : "x86.avx2.permps", type,
+                         {line.load(0, lanes_), places});
+    }
+    if (registers == 2 && lanes_ == 16) {
+      return instruction("x86.avx512.vpermi2var.ps.512", type,
+                         {line.load(0, lanes_), places, line.load(lanes_, lanes_)});
+    }
+    const int half = registers / 2 * lanes_;
+    const Expr low = code_.let(picked(line, places, registers / 2));
+    const Expr high = code_.let(picked(line.from(half), places, registers / 2));
+    return select((places & half) == 0, low, high);
+  }
+
+  void sum_along(const Array& line, const Array& to, const Expr& line_ahead,
+                 const Expr& ahead) const {
+    const auto in_form = [&](const Expr& taps, int registers) {
+      for_each_vector(length_, lanes_, [&](const Expr& first) {
+        const Expr base = base_of(first);
+        const Expr places = code_.let(places_.load(first, lanes_) - each_repeated(base, lanes_));
+        const Expr counts = code_.let(counts_.load(first, lanes_));
+        const Exprs sums = real_sums(
+            code_, Float(32), {Internal::make_zero(Float(32, lanes_))}, taps,
+            [&](const Expr& tap) { return weights_(tap).load(first, lanes_); },
+            [&](const Expr& tap) {
+              return Exprs{picked(line.from(i64(base) + i64(tap) * channels_), places, registers)};
+            },
+            [&](const Expr& tap) { return tap == 0 || counts > tap; });
+        if (blocking_.prefetches) {
+          for (int i = 0; i < registers; ++i)
+            code_.add(prefetch_of(line.name, line.type, base, line_ahead + 4 * lanes_ * i));
+          code_.add(prefetch_of(to.name, to.type, first, ahead));
+        }
+        code_.add(to.store(first, sums[0]));
+      });
+    };
+    for (const int registers : {1, 2, 4}) {
+      code_.when(registers_ <= registers && registers_ > registers / 2, [&] {
+        const Expr& taps = how_.across.taps;
+        code_.when(
+            taps == 2, [&] { in_form(2, registers); },
+            [&] {
+              code_.when(
+                  taps == 4, [&] { in_form(4, registers); },
+                  [&] { in_form(min(taps, kMostTaps), registers); });
+            });
+      });
+    }
+  }
+
+  // A pass down reads the source's rows or the ring's, and writes the line or the output.
+  void sum_down(const WeightTable::Taps& taps, const Expr& most_taps, const Array& from,
+                const Expr& pitch, const Expr& mask, const Array& to, const Expr& length,
+                const Expr& source_ahead, const Expr& output_ahead) const {
+    sums_.in_form_for(most_taps, [&](LineSums::Form form) {
+      const WeightTable::Taps ready = sums_.ready(form, taps, how_.down.taps);
+      for_each_vector(length, sums_.lanes(), [&](const Expr& first) {
+        const auto load = [&](const Expr& y) {
+          const Array row = from.from(i64(y & mask) * pitch);
+          if (blocking_.prefetches)
+            code_.add(prefetch_of(row.name, row.type, row.first + first, source_ahead));
+          return row.load(first, sums_.lanes());
+        };
+        if (blocking_.prefetches) code_.add(prefetch_of(to.name, to.type, first, output_ahead));
+        code_.add(to.store(first, sums_.sum(form, ready, 0, load)));
+      });
+    });
+  }
+
+  void write_task(const Expr& left, const Expr& task, const Expr& tasks) {
+    const Expr& height = job_.dst.height;
+    const auto edge = [&](const Expr& i) {
+      return code_.let(select(i == tasks, height, i32(i64(i) * height / tasks) / kGroup * kGroup));
+    };
+    const Expr top = edge(task), rows = code_.let(edge(task + 1) - top);
+    // Picks read past both ends of the line. The ring follows it.
+    constexpr int kLine = kMostRegisters * kMostElements + 256;
+    const Array memory = code_.allocate(Float(32), kLine + kMostTaps * kPitch);
+    const Array next_row = code_.allocate(Int(32), 1);
+    code_.add(next_row.store(0, 0));
+    for_each_output(
+        how_.down, job_.plan.down, top, rows, [&](const Expr& row, const WeightTable::Taps& taps) {
+          write_row(taps, row_of(job_.dst.buffer, Float(32), top + row).from(left * channels_),
+                    memory.from(16), memory.from(kLine), next_row);
+        });
+  }
+
+  // If the rows come last, each of the source's is summed along into a ring, and a last turn sums
+  // the ring. Otherwise one turn sums the source into the line, and that along.
+  void write_row(WeightTable::Taps taps, const Array& output, const Array& line, const Array& ring,
+                 const Array& next_row) {
+    const ResampleJob::Plane plane = job_.source.plane(0);
+    const Expr& has_ring = how_.across_first;
+    const Array source = code_.point_to(Float(32), plane.address);
+    const Expr first_new = code_.let(max(next_row.load(0), taps.first));
+    const Expr new_rows =
+        code_.let(select(has_ring, max(taps.first + taps.count - first_new, 0), 1));
+    code_.add(next_row.store(0, first_new + new_rows));
+    const Expr output_ahead = code_.let(i64(stride_of(job_.dst.buffer)) * 4);
+    const Expr source_ahead =
+        code_.let(i64(plane.pitch) * 4 * divided_up(how_.down.from, how_.down.to));
+    const auto at = [&](const Expr& address) { return code_.point_to(Float(32), address); };
+    code_.loop("turn", new_rows + i32(has_ring), [&, first = taps.first](const Expr& turn) {
+      const Expr is_last = code_.let(turn == new_rows), copies = has_ring && !is_last;
+      taps.first = code_.let(select(copies, first_new + turn, first));
+      const Expr is_in_place = code_.let(copies && may_pick_in_place(taps.first));
+      code_.when(!is_in_place, [&] {
+        sum_down(taps, select(copies, 1, how_.down.taps),
+                 at(select(is_last, ring.address(), source.from(first_read_).address())),
+                 code_.let(select(is_last, i64(kPitch), i64(plane.pitch))),
+                 code_.let(select(is_last, kMostTaps - 1, -1)),
+                 at(select(is_last, output.address(), line.address())),
+                 code_.let(select(is_last, length_, read_length_)),
+                 code_.let(select(is_last, 0, source_ahead)),
+                 code_.let(select(is_last, output_ahead, 0)));
+      });
+      code_.when(!is_last, [&] {
+        const Array slot = ring.from((taps.first & (kMostTaps - 1)) * kPitch);
+        const Array row = source.from(i64(taps.first) * plane.pitch);
+        sum_along(at(select(is_in_place, row.address(), line.from(0 - first_read_).address())),
+                  at(select(has_ring, slot.address(), output.address())),
+                  code_.let(select(is_in_place, source_ahead, 0)),
+                  code_.let(select(has_ring, 0, output_ahead)));
+      });
+    });
+  }
+
+  // Whether all that the picks read past a strip's ends is still the source's own.
+  Expr may_pick_in_place(const Expr& y) const {
+    const int past = kMostRegisters * lanes_ + 4 * kMostTaps;
+    const Expr length = how_.across.from * channels_;
+    const Expr is_joined = job_.source.plane(0).pitch == length && length >= past;
+    return (first_read_ >= 2 || channels_ != 3 || (is_joined && y > 0)) &&
+           (length - first_read_ - read_length_ >= past || (is_joined && y + 1 < how_.down.from));
+  }
+
+  Code& code_;
+  const ResizeJob& job_;
+  const Resample& how_;
+  const TileBlocking& blocking_;
+  Expr channels_;
+  LineSums sums_;
+  int lanes_;
+  Expr length_, first_read_, read_length_, registers_;  // Of a strip, in elements.
+  Array places_, counts_;
+  std::function<Array(const Expr& tap)> weights_;
+};
+
+}  // namespace
+
+void resize_by_rows(Code& code, const ResizeJob& job, const TileBlocking& blocking,
+                    const Code::Body& otherwise) {
+  if (!job.source.type.is_float() || !blocking.target.has_feature(Target::AVX2)) return otherwise();
+  Rows rows(code, job, blocking);
+  code.when(rows.suits(), [&] { rows.write(); }, otherwise);
+}
+
+}  // namespace sylvite::gen

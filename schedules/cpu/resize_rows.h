@@ -1,0 +1,14 @@
+// Resizing f32 a row at a time, where the machine can shuffle a register by run-time indexes. The
+// pass along a row then needs no transpose, which for f32 takes longer than its sums.
+#pragma once
+
+#include "schedules/cpu/resample_tiles.h"
+
+namespace sylvite::gen {
+
+// It takes the calls whose windows are short, and near enough to each other that a few registers
+// hold those of a vector of outputs. `otherwise` is for the rest.
+void resize_by_rows(Code& code, const ResizeJob& job, const TileBlocking& blocking,
+                    const Code::Body& otherwise);
+
+}  // namespace sylvite::gen
