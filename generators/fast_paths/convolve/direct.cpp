@@ -2,6 +2,7 @@
 
 #include "generators/pipeline/deferred.h"
 #include "generators/pipeline/expressions.h"
+#include "generators/pipeline/usually.h"
 
 namespace sylvite::gen {
 namespace {
@@ -59,9 +60,9 @@ class Builder {
     const Expr reach = offset_of(s_.phases - 1, steps_ - 1);
     const Expr has_rows =
         y_ >= height_ / 2 && source_.extent.height - y_ >= blocking_.rows + (height_ - 1) / 2;
-    return deferred(x_ >= left() &&
-                    x_ <= deferred(row_length_ - blocking_.width - reach + left())) &&
-           deferred(has_rows);
+    const Expr has_columns =
+        x_ >= left() && x_ <= deferred(row_length_ - blocking_.width - reach + left());
+    return deferred(usually(deferred(has_columns) && deferred(has_rows)));
   }
 
   void spread_taps() {
