@@ -20,6 +20,12 @@ inline bool suits_filter(const ConvolveCall& call) {
          call.taps.result == call.taps.source && call.taps.width * call.taps.height >= 9;
 }
 
+// So few products cost less than a line between two passes, once a row's ends are little of it.
+inline bool is_better_direct(const ConvolveCall& call) {
+  return call.suits_direct_floats() && call.taps.width * call.taps.height <= 15 &&
+         call.row_elements >= 1024;
+}
+
 constexpr std::array<ConvolveFilterPath, 2> kConvolveFilterPaths = {{
     {"convolve/as_box_blur",
      [](auto& call) {
@@ -28,8 +34,8 @@ constexpr std::array<ConvolveFilterPath, 2> kConvolveFilterPaths = {{
      convolve_by_box},
     {"convolve/as_separable",
      [](auto& call) {
-       const bool is_small = call.suits_direct_floats() && call.taps.width * call.taps.height <= 15;
-       return !call.is_integer() && !is_small && suits_filter(call) && has_real_factors(call.taps);
+       return !call.is_integer() && !is_better_direct(call) && suits_filter(call) &&
+              has_real_factors(call.taps);
      },
      convolve_by_factors},
 }};

@@ -307,19 +307,14 @@ void write_filter(Code& code, const FilterJob& job, const ListedFilter& filter, 
           strip.rework(strip.length + spare_columns * strip.pixel, four_from, keep);
         });
       code.when(row >= height - 1, [&] {
-        const auto place_of = [&](const Expr& i) {
-          const Expr place = slot + u32(row_pitch) + u32(offsets.load(i));
-          return i32(min(place, place - size));
-        };
-        // A row has many vectors, but a GPU's threads would have to wait for such a table.
-        const Array places = strip.lanes > 1 ? strip.table_of(filter.count, place_of) : Array();
-        write_outputs(code, job, strip, filter.finish, strip.top + (row - height + 1),
-                      {source.at(0) + 1}, [&](const Expr& index) {
-                        return total_of(code, filter.cells, filter.count, [&](const Expr& i) {
-                          const Expr place = strip.lanes > 1 ? places.load(i) : place_of(i);
-                          return Exprs{ring.load(i64(place) + index, strip.lanes)};
-                        });
-                      });
+        write_outputs(
+            code, job, strip, filter.finish, strip.top + (row - height + 1), {source.at(0) + 1},
+            [&](const Expr& index) {
+              return total_of(code, filter.cells, filter.count, [&](const Expr& i) {
+                const Expr place = slot + u32(row_pitch) + u32(offsets.load(i));
+                return Exprs{ring.load(i64(min(place, place - size)) + index, strip.lanes)};
+              });
+            });
       });
     });
   });
