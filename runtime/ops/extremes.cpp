@@ -35,14 +35,16 @@ class Search {
 
   // An 8- or 16-bit picture often holds both ends of its type's range, and then the rest of it
   // cannot matter. Each band is a quarter as tall as all before it, so there are few, and the last
-  // reads little that was not needed.
+  // reads little that was not needed. Bands so small that the call is most of their cost grow
+  // faster.
   Found until_saturated() const {
     const int64_t values = int64_t{1} << (8 * size_of(fold_.src.type()));
     const int64_t height = fold_.src.height();
     Found best;
     const int64_t least_rows = rows_in(std::max(values / 2, kFirstBytes));
+    const int64_t small_rows = rows_in(16 * kFirstBytes);
     for (int64_t y = 0, rows = least_rows; y < height;
-         y += rows, rows = std::max(y / 4, least_rows)) {
+         y += rows, rows = std::max({y / 4, least_rows, std::min(4 * y, small_rows)})) {
       if (8 * y > height) rows = height - y;
       merge(best, run(kernel_, y, std::min(rows, height - y), call_));
       if (is_saturated(best)) break;
@@ -56,7 +58,7 @@ class Search {
     const int64_t height = fold_.src.height();
     const Found head = run(kernel_, 0, std::min(rows_in(kFirstBytes), height), call_);
     if (is_saturated(head)) return head;
-    const int64_t rows = std::max(rows_in(kBandBytes), (height - 1) / kMostBands + 1);
+    const int64_t rows = std::max(rows_in(band_bytes(fold_.src)), (height - 1) / kMostBands + 1);
     std::array<Found, kMostBands> bands;
     const auto count = static_cast<int>((height - 1) / rows + 1);
     Context alone = call_.context;

@@ -30,6 +30,18 @@ Chosen choose(const Fold& fold) {
   return {fold.find(fold.kernels.*path->kernels), path->run};
 }
 
+// A row should hold this power of two of vectors. One that is shorter than a step is read by single
+// vectors if the kernel knows only one channel, and otherwise element by element. Under a mask a
+// step is whole pixels of any size, and so longer, but for the ops that take only one channel.
+int step_shift_of(const Fold& fold, FoldKernel found) {
+  const auto is = [&](FoldFinder finder) { return &found.kernel == &fold.find(finder).kernel; };
+  const FoldKernels& own = fold.kernels;
+  if (fold.mask)
+    return own.step_shift + (fold.statistic.most_channels == 1 && is(own.definition) ? 0 : 1);
+  const bool knows_one_channel = own.one_channel == nullptr || is(own.one_channel);
+  return knows_one_channel && size_of(fold.src.type()) <= 2 ? 0 : own.step_shift;
+}
+
 Status check_output(const Fold& fold, const MutableImageView& view) {
   const Argument out{fold.op, "out", view};
   const Argument src{fold.op, "src", fold.src};
@@ -78,17 +90,8 @@ Status run_fold(const Fold& fold, FoldKernel found, Call& call, void* out) {
                           .root = fold.root,
                           .aligned = rows.aligned(),
                           .dst = {out, call.device, {{{0, value_count(fold), 1}}}}};
-  // A row that is shorter than a step is read by single vectors if it has one channel, and
-  // otherwise element by element. Under a mask a step is whole pixels of any size, and so longer,
-  // but for the ops that take only one channel.
-  const bool is_for_one_channel = fold.statistic.most_channels == 1 &&
-                                  &found.kernel == &fold.find(fold.kernels.definition).kernel;
-  const bool takes_vectors = !fold.mask && channels_seen(fold) == 1 && size_of(src.type()) <= 2 &&
-                             (fold.channels == FoldChannels::merged ||
-                              &found.kernel != &fold.find(fold.kernels.definition).kernel);
-  const int step_shift = fold.kernels.step_shift + (fold.mask && !is_for_one_channel ? 1 : 0);
   const int64_t vector_bytes =
-      rows.length_of(src) * size_of(src.type()) >> (takes_vectors ? 0 : step_shift);
+      rows.length_of(src) * size_of(src.type()) >> step_shift_of(fold, found);
   Call capped = call.with_vectors_within(vector_bytes);
   return run(found.kernel, capped, addresses_of(arguments).data());
 }
