@@ -28,7 +28,7 @@ sylvite_library(core
   core/checks.cpp core/cores.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
   core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/capture.cpp cuda/device_scope.cpp cuda/driver.cpp
   cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp
-  ops/descriptor.cpp ops/filter_call.cpp ops/filter_rules.cpp ops/frame.cpp ops/pipeline_call.cpp
+  ops/descriptor.cpp ops/filter_call.cpp ops/filter_rules.cpp ops/frame.cpp ops/packed_rows.cpp ops/pipeline_call.cpp
   ops/pipeline_slots.cpp ops/pointwise_rules.cpp ops/workspace.cpp)
 # Or Arm would round taps differently.
 set_source_files_properties(ops/filter_rules.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
@@ -53,7 +53,7 @@ sylvite_family(reduce ops/line_reducer.cpp)
 sylvite_family(normalize)
 target_link_libraries(sylvite_normalize PRIVATE sylvite_stats)
 sylvite_family(integral ops/scan.cpp)
-sylvite_family(remap ops/packed_rows.cpp ops/warp_call.cpp ops/warp_rules.cpp)
+sylvite_family(remap ops/warp_call.cpp ops/warp_rules.cpp)
 sylvite_family(filters ops/extreme_call.cpp)
 sylvite_family(convolve ops/convolve_by_filter.cpp ops/convolve_call.cpp ops/convolve_taps.cpp)
 target_link_libraries(sylvite_convolve PRIVATE sylvite_filters)

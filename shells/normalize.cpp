@@ -50,7 +50,7 @@ class NormalizeShell : public RescalingShell<NormalizeShell> {
     fusion.width = image.extent().row_length;
     fusion.height = image.extent().height;
     fusion.aligned = in.aligned;
-    fusion.may_be_in_place = true;
+    fusion.may_be_in_place = result().bits() == type.value().bits();
     Code code;
     schedule_for_device.write(code, fusion, lowering.target());
     schedule_for_device.finish(code, {fusion}, {"src", "statistics", output.name()}, lowering);

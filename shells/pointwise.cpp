@@ -31,11 +31,13 @@ class PointwiseShell : public Shell<PointwiseShell, PointwiseInputs> {
     const int fixed = op.value() == "to_gray" ? with_alpha : channels_of(pixel.value());
     const Image a = image_in(in.a, fixed > 0 ? Expr(fixed) : Expr(in.channels));
     Func output = stand_in_output();
-    Fusion fusion{{{chosen(a), output.name()}}};
+    const Image image = chosen(a);
+    Fusion fusion{{{image, output.name()}}};
     fusion.width = fixed > 0 ? a.extent().width : a.extent().row_length;
     fusion.height = a.extent().height;
     fusion.aligned = in.aligned;
-    fusion.may_be_in_place = true;
+    fusion.may_be_in_place =
+        image.type().bits() == a.type().bits() && image.fixed_channels() == a.fixed_channels();
     Code code;
     schedule_for_device.write(code, fusion, lowering.target());
     schedule_for_device.finish(code, {fusion}, {"a", "b", "mask", output.name()}, lowering);

@@ -5,6 +5,7 @@
 
 #include "property/op_trials.h"
 #include "support/backend_test.h"
+#include "support/path_watch.h"
 #include "support/refusal.h"
 
 namespace sylvite::test {
@@ -63,6 +64,26 @@ TEST_P(Geometry, ResizesByExtremeRatiosAndPastSixteenBitSides) {
                           kBlends[(seed + seed / 3) % kBlends.size()], seed % 2 == 0);
       EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "");
     }
+  }
+}
+
+// Widths of one strip and of several, at each ratio that takes another count of registers.
+TEST_P(Geometry, FloatRowsGiveTheDefinitionsBits) {
+  if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
+  std::mt19937 random;
+  for (int seed = 0; seed < 140; ++seed) {
+    const int channels = 1 + seed % 4, width = seed % 5 == 0 ? 1100 / channels : 17 + seed;
+    const double ratio = std::array{0.07, 0.5, 0.93, 1.3, 2.0, 2.9, 4.1}[seed % 7];
+    const Shape to{width, seed % 70 == 0 ? 150 : 9};
+    const Shape from{std::max<int64_t>(std::lround(width * ratio), 1), to.height + seed % 3 * 7 - 6,
+                     channels};
+    const Pixels src = Pixels::random(Type::f32, from, random);
+    const ResizeOptions options = kBlends[seed / 4 % kBlends.size()];
+    const Trial trial = trial_of_resize(src, to, options, seed % 3 == 0);
+    EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "");
+    const Pixels by_rows = resized(src, to, options);
+    const PathWatch only_definitions(PathWatch::kEveryPath);
+    EXPECT_TRUE(by_rows.bytes() == resized(src, to, options).bytes()) << trial.description;
   }
 }
 

@@ -54,6 +54,19 @@ void expect_every_form(const PointwiseJob& job, const Backend& backend) {
   }
 }
 
+TEST_P(Pointwise, ANumberPastTheTypesRangeIsNotSaturatedFirst) {
+  const auto plus = [](Type type, const Values& values, double number) {
+    return result_of(type, Pixels::row_of(type, values), [&](auto src, auto dst, auto context) {
+      return add(src, number, dst, context);
+    });
+  };
+  EXPECT_EQ(plus(Type::s16, {-32768, -32767, 0}, 65534), (Values{32766, 32767, 32767}));
+  EXPECT_EQ(plus(Type::s16, {-32768, 32767}, 65535), (Values{32767, 32767}));
+  EXPECT_EQ(plus(Type::s16, {32767, 32766, 0}, -65534), (Values{-32767, -32768, -32768}));
+  EXPECT_EQ(plus(Type::u8, {255, 254, 0}, -254), (Values{1, 0, 0}));
+  EXPECT_EQ(plus(Type::u16, {0, 65535}, 1e30), (Values{65535, 65535}));
+}
+
 TEST_P(Pointwise, EveryOpOfEveryTypeAndChannelCount) {
   for (const detail::OpDescriptor* op : pointwise_ops()) {
     for (const Type type : detail::kAllTypes) {

@@ -102,7 +102,7 @@ void find_forms(PreparedTaps& taps) {
   taps.fits_16_bits = is_u8 && fits_16_bits(taps.sums, taps.scale);
   taps.is_separable = factor(taps);
   if (!taps.is_separable) {
-    taps.has_bytes = is_u8 && !taps.fits_16_bits && fill_bytes(taps);
+    taps.has_bytes = is_u8 && fill_bytes(taps);
     return;
   }
   taps.down = reach_of(taps.tables.factors.data(), kTapsStride, taps.source);

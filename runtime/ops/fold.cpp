@@ -39,7 +39,8 @@ int step_shift_of(const Fold& fold, FoldKernel found) {
   if (fold.mask)
     return own.step_shift + (fold.statistic.most_channels == 1 && is(own.definition) ? 0 : 1);
   const bool knows_one_channel = own.one_channel == nullptr || is(own.one_channel);
-  return knows_one_channel && size_of(fold.src.type()) <= 2 ? 0 : own.step_shift;
+  if (size_of(fold.src.type()) <= 2) return knows_one_channel ? 0 : std::max(own.step_shift, 1);
+  return own.step_shift + (knows_one_channel ? 0 : 1);
 }
 
 Status check_output(const Fold& fold, const MutableImageView& view) {

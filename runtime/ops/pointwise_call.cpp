@@ -2,9 +2,13 @@
 
 #include "core/launch.h"
 #include "ops/joined_rows.h"
+#include "ops/packed_rows.h"
 
 namespace sylvite::detail {
 namespace {
+
+// In elements. A shorter row would take a whole step, and copies in and out.
+constexpr int kLookupStep = 128;
 
 Status check_operand(const OpDescriptor& op, const Input& input, const Operand& operand,
                      const Argument& src) {
@@ -73,6 +77,13 @@ Status launch_pointwise(const OpDescriptor& op, PointwiseKernel kernel, const Po
   const bool has_table = op.inputs[1].role == Input::table;
   const JoinedRows rows({&image(0), &image(has_table ? 0 : 1), &image(2), &dst});
   const auto channels = static_cast<int>(image(0).channels());
+  if (has_table && !dst.device().is_cuda() && rows.length_of(dst) < kLookupStep && !rows.joins()) {
+    const auto look_up = [&](const Call& own, const PackedInputs& from,
+                             const MutableImageView& to) {
+      return launch_pointwise(op, kernel, {{from[0], image(1)}}, to, own.context);
+    };
+    return in_packed_rows({op.name, context, dst.device()}, {image(0)}, dst, kLookupStep, look_up);
+  }
   // A channel that the image lacks repeats the first, so that it changes no choice of formula.
   const auto of_channel = [](const Numbers& numbers, int channel) {
     return numbers[channel < numbers.size() ? channel : 0];

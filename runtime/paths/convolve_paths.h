@@ -54,14 +54,15 @@ constexpr std::array<ConvolvePath, 10> kConvolvePaths = {{
     {"convolve/direct_bytes", ConvolveLoops::direct, Form::bytes,
      [](auto& call) {
        return call.has_bytes() && call.suits_direct(kMostDirectTaps) &&
-              (call.channels != 2 || call.taps.width <= 5);
+              (call.channels != 2 || (call.taps.width <= 5 && !call.taps.fits_16_bits));
      }},
     {"convolve/direct_floats", ConvolveLoops::direct, Form::full,
      [](auto& call) { return call.suits_direct_floats(); }},
     // It has no narrower vectors than 64 bytes on x86, and a shorter row is staged by elements.
     {"convolve/bytes", ConvolveLoops::tiled, Form::bytes,
      [](auto& call) {
-       return call.has_bytes() && (call.row_elements == 0 || call.row_elements >= 64);
+       return call.has_bytes() && !call.taps.fits_16_bits &&
+              (call.row_elements == 0 || call.row_elements >= 64);
      }},
     {"convolve/separable16", ConvolveLoops::tiled, Form::separable16,
      [](auto& call) { return call.is_separable16(); }},

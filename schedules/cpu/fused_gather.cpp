@@ -17,7 +17,7 @@ using ConciseCasts::u32;
 using Internal::VectorReduce;
 
 constexpr int kFetchedTogether = 4;  // Stores to one cache line in a row can share a cycle.
-constexpr int kPrefetchRows = 10;
+constexpr int kPrefetchRows = 10, kRowsForRetry = 8;
 
 // Where all of a step's blocks lie.
 enum Region { kAnywhere, kInterior, kBeyond };
@@ -25,7 +25,7 @@ enum Region { kAnywhere, kInterior, kBeyond };
 class Builder {
  public:
   Builder(Code& code, const Fusion& fusion, const Constants& constants, const Image& stage,
-          const Exprs& guides, Array offset_above, const Target& target)
+          const Exprs& guides, Array remembered, const Target& target)
       : code_(code),
         fusion_(fusion),
         constants_(constants),
@@ -37,7 +37,7 @@ class Builder {
         vector_bytes_(target.natural_vector_size(UInt(8))),
         may_hang_(kind_.stand_in && kind_.side > 1),
         guides_(readers_of(guides)),
-        offset_above_(std::move(offset_above)),
+        remembered_(std::move(remembered)),
         offsets_(code.allocate(Int(32), pixels_)),
         blocks_(code, constants, stage, pixels_, field_types(), target) {}
 
@@ -45,7 +45,14 @@ class Builder {
     const Expr is_usual = code_.let(has_usual_size(fusion_, stage_));
     const Array found = code_.allocate(Int(32), 1);
     code_.add(found.store(0, int{kAnywhere}));
-    if (kind_.interior) code_.when(is_usual, [&] { locate_interior(found); });
+    // A step that crosses the source's edge mostly has others like it below.
+    const Array rows_to_wait = remembered_.from(1);
+    const Expr waits = code_.let(rows_to_wait.load(0));
+    if (kind_.interior) {
+      code_.when(is_usual && waits == 0, [&] { locate_interior(found); });
+      code_.add(rows_to_wait.store(0, select(found.load(0) == int{kAnywhere},
+                                             (waits + kRowsForRetry - 1) % kRowsForRetry, 0)));
+    }
     const Expr region = code_.let(found.load(0)), is_interior = region == int{kInterior};
     code_.when(
         region == int{kBeyond}, [&] { blocks_.fill_with_border(); },
@@ -213,9 +220,9 @@ class Builder {
   void prefetch_later_rows() {
     const Expr middle = code_.let(offsets_.load(pixels_ / 2));
     const Expr stride = i64(stride_of(fusion_.buffer_of(src_)));
-    const Expr rises = i64(offset_above_.load(0)) - middle > stride / 2;
+    const Expr rises = i64(remembered_.load(0)) - middle > stride / 2;
     const Expr ahead = code_.let(stride * select(rises, -kPrefetchRows, kPrefetchRows));
-    code_.add(offset_above_.store(0, middle));
+    code_.add(remembered_.store(0, middle));
     const int interval = std::min(8, power_of_two_within(64 / (channels_ * src_.type().bytes())));
     for (int x = 0; x < pixels_; x += interval)
       code_.add(prefetch_of(fusion_.buffer_of(src_), src_.type(), offsets_.load(x) + ahead, 0));
@@ -307,16 +314,16 @@ class Builder {
   int pixels_, channels_, vector_bytes_;
   bool may_hang_;
   std::vector<Reader> guides_;
-  Array offset_above_, offsets_;
+  Array remembered_, offsets_;
   GatheredBlocks blocks_;
 };
 
 }  // namespace
 
 Step::Pixels gather_step(Code& code, const Fusion& fusion, const Constants& constants,
-                         const Image& stage, const Exprs& guides, const Array& offset_above,
+                         const Image& stage, const Exprs& guides, const Array& remembered,
                          const Target& target) {
-  return Builder(code, fusion, constants, stage, guides, offset_above, target).build();
+  return Builder(code, fusion, constants, stage, guides, remembered, target).build();
 }
 
 }  // namespace sylvite::gen

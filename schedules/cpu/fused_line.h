@@ -21,7 +21,7 @@ struct Workspace {
   std::vector<Kept> kept;
   Expr most_bytes_ahead = {};                     // Of a prefetch.
   std::map<Image, std::vector<Ring>> rings = {};  // One for each copy.
-  std::map<Image, Array> offsets_above = {};      // Of each gather, by step.
+  std::map<Image, Array> remembered = {};         // Of each gather, by step.
   std::map<Image, int> leads = {};  // The rows by which each input is read ahead of the sinks.
 };
 

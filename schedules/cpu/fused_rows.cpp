@@ -1,5 +1,6 @@
 #include "schedules/cpu/fused_rows.h"
 
+#include "schedules/cpu/fused_gather.h"
 #include "schedules/cpu/fused_line.h"
 #include "schedules/fused/accumulator.h"
 
@@ -113,8 +114,9 @@ class Builder {
     }
     for (const Image& stage : fusion_.stages()) {
       if (stage.as<Gather>() == nullptr) continue;
-      const Array offsets = space_.offsets_above[stage] = code_.allocate(Int(32), kRememberedSteps);
-      code_.add(offsets.store(0, Internal::make_zero(Int(32, kRememberedSteps))));
+      const int words = kRememberedSteps * kRememberedWords;
+      const Array all = space_.remembered[stage] = code_.allocate(Int(32), words);
+      code_.add(all.store(0, Internal::make_zero(Int(32, words))));
     }
     for (const Fusion::Folded& folded : fusion_.folded)
       accumulators_.emplace_back(code_, folded.statistic, blocking_.pixels, true);

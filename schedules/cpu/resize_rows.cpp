@@ -104,10 +104,8 @@ class Rows {
       const Expr own = places_.load(first, lanes_) - each_repeated(base_of(first), lanes_);
       code_.add(reach.store(0, max(reach.load(0, lanes_), own)));
     });
-    registers_ = code_.let(
-        Internal::VectorReduce::make(Internal::VectorReduce::Max, reach.load(0, lanes_), 1) /
-            lanes_ +
-        1);
+    reach_ = code_.let(
+        Internal::VectorReduce::make(Internal::VectorReduce::Max, reach.load(0, lanes_), 1));
   }
 
   // With three channels, a vector may start on a pixel's last, and the next pixel at the same
@@ -141,7 +139,7 @@ class Rows {
 
   void sum_along(const Array& line, const Array& to, const Expr& line_ahead,
                  const Expr& ahead) const {
-    const auto in_form = [&](const Expr& taps, int registers) {
+    const auto in_form = [&](const Expr& taps, int registers, bool shares_loads) {
       for_each_vector(length_, lanes_, [&](const Expr& first) {
         const Expr base = base_of(first);
         const Expr places = code_.let(places_.load(first, lanes_) - each_repeated(base, lanes_));
@@ -150,6 +148,8 @@ class Rows {
             code_, Float(32), {Internal::make_zero(Float(32, lanes_))}, taps,
             [&](const Expr& tap) { return weights_(tap).load(first, lanes_); },
             [&](const Expr& tap) {
+              if (shares_loads)
+                return Exprs{picked(line.from(i64(base)), places + tap * channels_, registers)};
               return Exprs{picked(line.from(i64(base) + i64(tap) * channels_), places, registers)};
             },
             [&](const Expr& tap) { return tap == 0 || counts > tap; });
@@ -161,16 +161,24 @@ class Rows {
         code_.add(to.store(first, sums[0]));
       });
     };
+    const Expr& taps = how_.across.taps;
+    const auto by_taps = [&](int registers, bool shares_loads) {
+      code_.when(
+          taps == 2, [&] { in_form(2, registers, shares_loads); },
+          [&] {
+            code_.when(
+                taps == 4, [&] { in_form(4, registers, shares_loads); },
+                [&] { in_form(min(taps, kMostTaps), registers, shares_loads); });
+          });
+    };
     for (const int registers : {1, 2, 4}) {
-      code_.when(registers_ <= registers && registers_ > registers / 2, [&] {
-        const Expr& taps = how_.across.taps;
+      const int most = registers * lanes_, least = registers / 2 * lanes_;
+      code_.when(reach_ >= least && reach_ < most, [&] {
+        if (registers == 1) return by_taps(1, false);
+        // Every tap may pick from the same registers, if they also hold the last.
         code_.when(
-            taps == 2, [&] { in_form(2, registers); },
-            [&] {
-              code_.when(
-                  taps == 4, [&] { in_form(4, registers); },
-                  [&] { in_form(min(taps, kMostTaps), registers); });
-            });
+            reach_ + (taps - 1) * channels_ < most, [&] { by_taps(registers, true); },
+            [&] { by_taps(registers, false); });
       });
     }
   }
@@ -268,7 +276,8 @@ class Rows {
   Expr channels_;
   LineSums sums_;
   int lanes_;
-  Expr length_, first_read_, read_length_, registers_;  // Of a strip, in elements.
+  Expr length_, first_read_, read_length_;  // Of a strip, in elements.
+  Expr reach_;  // The farthest that an element's first place lies from its vector's base.
   Array places_, counts_;
   std::function<Array(const Expr& tap)> weights_;
 };

@@ -117,14 +117,16 @@ class VectorStrip : public Strip {
   void for_each_output(const Expr& y, const Exprs& next_rows,
                        const std::function<void(const Expr&, const Expr&)>& body) override {
     std::vector<std::pair<Array, Expr>> streams;  // With the bytes of an element.
+    // A short row takes less time than a fetch from memory.
+    const Expr later = code_.let(select(length * job_.type.bytes() < 1024, i64(4), 0));
     for (const Expr& row : next_rows)
-      streams.emplace_back(
-          code_.point_to(UInt(8), job_.address_of(row) + u64(left_ * pixel * job_.type.bytes())),
-          job_.type.bytes());
+      streams.emplace_back(code_.point_to(UInt(8), job_.address_of(row + later) +
+                                                       u64(left_ * pixel * job_.type.bytes())),
+                           job_.type.bytes());
     Expr bytes = job_.results.back().type.bytes();
     for (const FilterJob::Result& result : job_.results)
       bytes = select(result.is_chosen, result.type.bytes(), bytes);
-    const Expr next_output = row_of(job_.dst, UInt(8), i64(y) + 1).first + left_ * pixel;
+    const Expr next_output = row_of(job_.dst, UInt(8), i64(y) + 1 + later).first + left_ * pixel;
     bytes = code_.let(Internal::simplify(bytes));
     streams.emplace_back(
         code_.point_to(UInt(8), Array{job_.dst, UInt(8), next_output * bytes}.address()), bytes);
