@@ -57,6 +57,37 @@ class WrapPointers : public IRMutator {
   bool wraps_;
 };
 
+// Where a named vector widens, find_intrinsics() lifts its loads out, and so past any names that
+// are bound within it. So those are spelled out in the loads' indexes first.
+class SpellOutIndexes : public IRMutator {
+  using IRMutator::visit;
+
+  Expr named(const Expr& value) {
+    const ScopedValue<bool> scope(is_in_vector_, is_in_vector_ || value.type().is_vector());
+    return mutate(value);
+  }
+
+  Stmt visit(const LetStmt* let) override {
+    return LetStmt::make(let->name, named(let->value), mutate(let->body));
+  }
+  Expr visit(const Let* let) override {
+    const Expr value = named(let->value);
+    const ScopedBinding<Expr> binding(is_in_vector_, inner_, let->name, value);
+    return Let::make(let->name, value, mutate(let->body));
+  }
+  Expr visit(const Load* load) override {
+    const ScopedValue<bool> scope(is_in_index_, true);
+    return IRMutator::visit(load);
+  }
+  Expr visit(const Variable* variable) override {
+    const Expr* value = is_in_index_ ? inner_.find(variable->name) : nullptr;
+    return value != nullptr ? mutate(*value) : variable;
+  }
+
+  Scope<Expr> inner_;
+  bool is_in_vector_ = false, is_in_index_ = false;
+};
+
 class ReplaceBody : public Pass {
  public:
   ReplaceBody(Stmt nest, const Target& target) : nest_(std::move(nest)), target_(target) {}
@@ -68,7 +99,8 @@ class ReplaceBody : public Pass {
     has_matched = true;
     const Stmt exact = JoinAsBits().mutate(lower_unsafe_promises(nest_, target_));
     const Stmt wrapped = WrapPointers(true).mutate(flatten_nested_ramps(exact));
-    const Stmt simple = WrapPointers(false).mutate(simplify(simplify(wrapped)));
+    const Stmt simple =
+        SpellOutIndexes().mutate(WrapPointers(false).mutate(simplify(simplify(wrapped))));
     // Hoisting moves work off a GPU. On a CPU, LLVM does it, and Halide's would lose a pointer's
     // name.
     if (target_.has_gpu_feature()) return find_intrinsics(hoist_loop_invariant_values(simple));

@@ -55,6 +55,18 @@ TEST(Pass, DeclaresInstructionsInTheKernelAndInEachTask) {
   EXPECT_EQ(text_of(after), text_of(declared(loop("task", declared(shuffles), ForType::Parallel))));
 }
 
+TEST(Pass, KeepsANameInScopeWhereAVectorWidens) {
+  const Expr index = variable("index"), wide = Internal::Variable::make(Float(64, 8), "wide");
+  const auto widened = [&](int offset) {
+    return cast(Float(64, 8), load(Float(32), "row", dense(index + offset, 8)));
+  };
+  const Expr sum = Internal::Let::make("index", max(kX * kX, 1), widened(0) + widened(9));
+  const Lowering lowering{Target(kAvx2)};
+  replace_body(lowering, Internal::LetStmt::make("wide", sum, store(wide * wide)));
+  const std::string after = text_of(lowering.run(store(kX)));
+  EXPECT_EQ(after.find("ramp(index"), std::string::npos) << after;
+}
+
 TEST(Pass, TakesHighWordsByOneShuffle) {
   const Expr wide = load(UInt(64), "row", dense(kX, 8));
   const auto narrowed = [&](int shift) { return store(cast(UInt(32, 8), wide >> shift)); };
