@@ -138,12 +138,10 @@ std::string header_of(const Described& pipeline) {
 std::string source_of(const Described& pipeline) {
   const Graph& graph = pipeline.graph;
   const std::string& name = pipeline.name;
-  const bool has_measures = std::any_of(graph.slots.begin(), graph.slots.end(),
-                                        [](const Slot& slot) { return !slot.measure.empty(); });
   std::ostringstream text;
   text << "// " << kNotice << "\n#include \"sylvite/custom/" << name
        << ".h\"\n\n#include \"ops/pipeline_plan.h\"\n"
-       << (has_measures ? "#include \"ops/pipeline_steps.h\"\n" : "")
+       << "#include \"ops/pipeline_steps.h\"\n"
        << "\nnamespace sylvite::detail {\nnamespace {\n\n";
   const auto number = [](int value) { return std::to_string(value); };
   const auto pair = [&](const detail::SameSize& sizes) {

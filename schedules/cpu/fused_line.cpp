@@ -15,13 +15,16 @@ class Line::Reader : public Step {
  public:
   // `inputs` has each one's elements from the step's first.
   Reader(const Line& line, const Expr& x, std::map<Image, Array> inputs, bool is_last)
-      : Step(line.code_, line.space_.fusion, line.space_.constants, line.pixels_, x, line.y_),
+      : Reader(line, line.pixels_, x, std::move(inputs), is_last) {}
+
+ private:
+  Reader(const Line& line, int pixels, const Expr& x, std::map<Image, Array> inputs, bool is_last)
+      : Step(line.code_, line.space_.fusion, line.space_.constants, pixels, x, line.y_),
         line_(line),
         x_(x),
         inputs_(std::move(inputs)),
         is_last_(is_last) {}
 
- private:
   Expr load(const Array& row, const Image& stage, const Expr& x) const {
     return row.load(x * stage.fixed_channels(), pixels() * stage.fixed_channels());
   }
@@ -33,6 +36,17 @@ class Line::Reader : public Step {
 
   Expr neighbours(const Image& reader, int right, const Expr& down) override {
     return load(line_.windows_.at(reader)(down).from(right * reader.fixed_channels()), reader, x_);
+  }
+
+  Expr of_windows(const Image& stage) override {
+    const int piece = line_.space_.blocking.window_pixels, channels = stage.fixed_channels();
+    if (piece == pixels()) return Step::of_windows(stage);
+    const Array all = code_.allocate(stage.type(), pixels() * channels);
+    code_.loop("piece", pixels() / piece, [&](const Expr& index) {
+      Reader part(line_, piece, x_ + index * piece, {}, is_last_);
+      code_.add(all.store(index * piece * channels, part.of_windows(stage)));
+    });
+    return all.load(0, pixels() * channels);
   }
 
   Pixels gathered(const Image& stage, const Exprs& guides) override {

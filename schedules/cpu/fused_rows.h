@@ -15,9 +15,10 @@ namespace sylvite::gen {
 
 // A schedule's proposal. No integer result depends on it.
 struct RowBlocking {
-  int pixels = 1;       // In a step.
-  int strip_steps = 1;  // The most, not counting a ragged one.
-  int task_pixels = 1;  // The fewest that make a task worth starting.
+  int pixels = 1;         // In a step.
+  int window_pixels = 1;  // Of a step, those whose windows are summed at once.
+  int strip_steps = 1;    // The most, not counting a ragged one.
+  int task_pixels = 1;    // The fewest that make a task worth starting.
   int prefetch_elements = 0;
   Halide::Target target;
 };

@@ -21,7 +21,7 @@ using namespace Halide;
 RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) const {
   int narrowest = 8, widest = 1, channels = 1;
   // What is fetched is stored one by one, and must have landed before a vector reads it.
-  int least_pixels = 4;
+  int least_pixels = 1;
   for (const Image& stage : fusion.stages()) {
     if (stage.as<Coordinate>() != nullptr || stage.as<Uniform>() != nullptr) continue;
     narrowest = std::min(narrowest, stage.type().bytes());
@@ -36,9 +36,11 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
   blocking.target = target;
   const int vector_bytes = target.natural_vector_size(UInt(8));
   const int most_bytes = power_of_two_within(vectors_.or_if_zero(4)) * vector_bytes;
-  blocking.pixels = std::max(
-      std::min(vector_bytes / narrowest, power_of_two_within(std::max(most_bytes / widest, 1))),
-      least_pixels);
+  const int in_registers = std::max(
+      std::min(vector_bytes / narrowest, power_of_two_within(std::max(most_bytes / widest, 1))), 4);
+  blocking.pixels = std::max(in_registers, least_pixels);
+  // In so long a step a window's totals would spill, and LLVM would take minutes over them.
+  blocking.window_pixels = blocking.pixels >= 4 * in_registers ? in_registers : blocking.pixels;
   blocking.task_pixels = std::max(task_kiloelements_ * 1024 / channels, blocking.pixels);
   blocking.prefetch_elements = prefetch_elements_;
 

@@ -153,8 +153,7 @@ Step::Value Step::computed(const Image& stage) {
   if (stage.as<Uniform>() != nullptr) return of_uniform(stage);
   if (stage.as<Pointwise>() != nullptr) return of_pointwise(stage);
   if (stage.as<Pixelwise>() != nullptr) return of_pixelwise(stage);
-  if (const auto* window = stage.as<Stencil>())
-    return as_it_lies(window->formula ? formula_of_window(stage) : sum_of_window(stage));
+  if (stage.as<Stencil>() != nullptr) return as_it_lies(of_windows(stage));
   if (const auto* moved = stage.as<Shift>())
     return as_it_lies(neighbours(stage, moved->x, moved->y));
   if (const auto* along = stage.as<Coordinate>())
@@ -264,6 +263,10 @@ Exprs Step::alternate_planes(const Image& stage, int odd) {
     planes.push_back(cast(UInt(8, pixels_ / 2), pairs >> 8 * odd));
   }
   return planes;
+}
+
+Expr Step::of_windows(const Image& stage) {
+  return stage.as<Stencil>()->formula ? formula_of_window(stage) : sum_of_window(stage);
 }
 
 Expr Step::formula_of_window(const Image& stage) {

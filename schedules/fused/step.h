@@ -67,6 +67,8 @@ class Step {
   virtual Expr recalled(const Image& stage) = 0;
   // The elements of the input of `reader`, a stencil or a shift, from this far away.
   virtual Expr neighbours(const Image& reader, int right, const Expr& down) = 0;
+  // Those of a stencil.
+  virtual Expr of_windows(const Image& stage);
   virtual Pixels gathered(const Image& stage, const Exprs& guides) = 0;
   // Those of a subsampled or a binned stage.
   virtual Exprs scaled(const Image& stage) = 0;

@@ -10,7 +10,9 @@ set(knobs_2 "ring_kib = 192, task_kiloelements = 2, vectors = 8, prefetch_elemen
 set(declarations "")
 set(plans "")
 set(random_pipelines "")
-set(seeds 125)  # It has the norm_diff of an image and itself.
+# These have a library's filter as their only cut, a window in a lookup's long step, and the
+# norm_diff of an image and itself.
+set(seeds 19 52 125)
 string(REPLACE "-" ";" ends ${SYLVITE_RANDOM_PIPELINES})
 foreach(seed RANGE ${ends})
   list(APPEND seeds ${seed})
