@@ -191,7 +191,24 @@ TEST_P(Pooling, LargeWindowsOfExtremeValues) {
       const TensorShape shape(1, channels, 260, 260);
       const Pixels values = Pixels::filled(type(), storage_shape(shape), value);
       check(values, shape, kLast, windows(kWholeAxis, {}));
-      check(values, shape, kLast, windows({63, 64}, 99));
+      // On either side of the most cells that a tile's i32 holds, and of its longest chain of f32.
+      for (const PerAxis& window :
+           {PerAxis(63, 64), {181, 181}, {181, 182}, {232, 235}, {236, 236}})
+        check(values, shape, kLast, windows(window, 99));
+    }
+  }
+}
+
+// Each window is half of one value and half of the next, and too large to be divided in f32.
+TEST_P(Pooling, TiesInLargeWindows) {
+  for (const int channels : {1, 3, 12}) {
+    const TensorShape shape(1, channels, 50, 70);
+    const Pixels values = Pixels::from(type(), storage_shape(shape), [&](int64_t i) {
+      return static_cast<double>(126 + i / channels % 2);
+    });
+    for (const int stride : {1, 2, 5}) {
+      check(values, shape, kLast, windows({46, 64}, stride));
+      check_random(shape, kLast, windows({46, 64}, stride, 3));
     }
   }
 }

@@ -145,20 +145,32 @@ class Builder {
     return column;
   }
 
+  // The four meet first, which makes the chain of additions, and so its error, a quarter as long.
+  Expr with_four(const Expr& total, const std::function<Expr(int)>& cell) const {
+    const auto pair = [&](int first) { return combiner_.combine(cell(first), cell(first + 1)); };
+    return combiner_.combine(total, combiner_.combine(pair(0), pair(2)));
+  }
+
   Func any_column(bool masked) const {
     const auto [first_row, slices] = depth_of(slice_);
     const Expr y = tile_.y + row_;
-    RDom tap(0, in_.y.window, 0, in_.z.window, "tap");
-    tap.where(tap.x < in_.y.count(y));
-    tap.where(tap.y < slices);
-    const Expr element = first_element(vector_) + lane_;
-    const Expr at =
-        first_row + tap.y * in_.z.dilation * in_.y.size + in_.y.first(y) + tap.x * in_.y.dilation;
+    const Expr element = first_element(vector_) + lane_, rows = in_.y.count(y);
+    const auto cell = [&, first_row = first_row](const Expr& down, const Expr& deep) {
+      const Expr at =
+          first_row + deep * in_.z.dilation * in_.y.size + in_.y.first(y) + down * in_.y.dilation;
+      return masked ? in_.term_if(lane_ < row_length(), element, at) : in_.term(element, at);
+    };
+    RDom four(0, in_.y.window / 4, 0, in_.z.window, "four"), rest(0, 3, 0, in_.z.window, "rest");
+    four.where(four.x < deferred(rows >> 2));
+    four.where(four.y < slices);
+    rest.where(rest.x < deferred(rows & 3));
+    rest.where(rest.y < slices);
     Func column("any_column");
     column(column_vars()) = combiner_.identity();
-    column(column_vars()) = combiner_.combine(
-        column(column_vars()),
-        masked ? in_.term_if(lane_ < row_length(), element, at) : in_.term(element, at));
+    column(column_vars()) =
+        with_four(column(column_vars()), [&](int i) { return cell(4 * four.x + i, four.y); });
+    column(column_vars()) =
+        combiner_.combine(column(column_vars()), cell(deferred(rows & ~3) + rest.x, rest.y));
     return column;
   }
 
@@ -201,8 +213,10 @@ class Builder {
     across(vars) = cell(0);
     across(vars) = combiner_.combine(across(vars), cell(1 + only_if(in_.x.window == 2)));
     across(vars) = combiner_.combine({across(vars), cell(1 + only_if(in_.x.window > 2)), cell(2)});
-    const RDom tap(3, in_.x.window - 3, "along");
-    across(vars) = combiner_.combine(across(vars), cell(tap));
+    const Expr fours = deferred(max(in_.x.window - 3, 0) >> 2);
+    const RDom four(0, fours, "four"), rest(0, deferred(in_.x.window - 3 - 4 * fours), "rest");
+    across(vars) = with_four(across(vars), [&](int i) { return cell(3 + 4 * four + i); });
+    across(vars) = combiner_.combine(across(vars), cell(3 + 4 * fours + rest));
 
     const Expr last_row = (tile_.height * tile_.slices - 1) * pitch_;
     const Expr starts =
@@ -237,7 +251,10 @@ class Builder {
     const Expr y = Divisor(in_.y.outputs).take_from(rest);
     const Expr z = Divisor(in_.z.outputs).take_from(rest);
     const Expr divisor = in_.x.divisor(x) * deferred(in_.y.divisor(y) * in_.z.divisor(z));
-    return in_.finish(total, divisor);
+    const Expr narrow = in_.finish(total, divisor);
+    if (combiner_.is_max() || total.type() != Int(32)) return narrow;
+    return branch(deferred(in_.window_cells() < 1024), narrow,
+                  combiner_.finish(combiner_.widen(total), divisor));
   }
 
   void define_output() {

@@ -1,5 +1,5 @@
-// The loops of a stencil with strides on a CPU, for pixels of less than a vector, and windows whose
-// rows fit a tile. Neighbouring windows share the totals of their columns.
+// The loops of a stencil with strides on a CPU, for small pixels or windows that overlap much, and
+// whose rows fit a tile. Neighbouring windows share the totals of their columns.
 #pragma once
 
 #include <vector>

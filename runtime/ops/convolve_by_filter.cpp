@@ -36,6 +36,11 @@ std::pair<int, int> pivot_of(const PreparedTaps& taps) {
   return pivot;
 }
 
+// An undefined border replicates in convolve's own kernels, and no result should show the path.
+Border border_of(const PreparedConvolve& prepared) {
+  return prepared.border == Border::undefined ? Border::replicate : prepared.border;
+}
+
 BorderValue border_value_of(const PreparedConvolve& prepared) {
   const std::array<float, 4>& value = prepared.border_value;
   return {value[0], value[1], value[2], value[3]};
@@ -61,7 +66,7 @@ Status convolve_by_box(const PreparedConvolve& prepared, const ImageView& src,
   return run_box(
       workspace,
       {WindowSide::centred(prepared.taps.height), WindowSide::centred(prepared.taps.width),
-       prepared.border, border_value_of(prepared)},
+       border_of(prepared), border_value_of(prepared)},
       src, dst);
 }
 
@@ -96,7 +101,8 @@ Status convolve_by_factors(const PreparedConvolve& prepared, const ImageView& sr
   for (int x = 0; x < taps.width; ++x)
     factors.across[x] = tap_of(taps, x, row) / (factors.down[row] * taps.scale);
   Workspace workspace(call.op, call.context, call.device);
-  return launch_separable(workspace, factors, prepared.border, border_value_of(prepared), src, dst);
+  return launch_separable(workspace, factors, border_of(prepared), border_value_of(prepared), src,
+                          dst);
 }
 
 }  // namespace sylvite::detail

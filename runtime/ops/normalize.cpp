@@ -65,7 +65,7 @@ Status run_passes(const Fold& fold, KernelFor<RescaleArguments> kernel, const Im
   call.order = TaskOrder::backwards;
   const int64_t narrowest = std::min(size_of(fold.src.type()), size_of(dst.type()));
   // Under a mask, what is left of a row after its whole vectors goes element by element.
-  const int64_t least_vectors = options.mask ? 16 : 1;
+  const int64_t least_vectors = options.mask ? 4 : 1;
   return launch(kernel, call.with_vectors_within(rows.length_of(dst) * narrowest / least_vectors),
                 {.src = rows.buffer_of(fold.src),
                  .mask = rows.buffer_of(mask),

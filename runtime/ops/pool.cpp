@@ -79,7 +79,8 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
                       src.device().is_cuda(),
                       is_dense(from) && is_dense(to),
                       (starts & (4 * size - 1)) == 0,
-                      src.type() == Type::f32};
+                      src.type() == Type::f32,
+                      src.type() != Type::f32 && src.type() != Type::f16};
   const auto is_usable = [&](const PoolFilterRow& row) {
     return baked == nullptr && has_kernels(row.filter, src, geometry.channels) &&
            may_take(row.name);

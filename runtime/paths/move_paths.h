@@ -15,7 +15,7 @@ struct MoveCall {
   const Motion& motion;
 
   int pixel_bytes() const { return static_cast<int>(src.channels()) * size_of(src.type()); }
-  bool fills_line(int64_t pixels) const { return pixels >= pixels_in_line(pixel_bytes()); }
+  bool fills_vector(int64_t pixels) const { return pixels >= least_moved_pixels(pixel_bytes()); }
 };
 
 struct MovePath {
@@ -31,11 +31,11 @@ inline bool keeps_rows(const MoveCall& call) {
 }
 
 inline bool reverses_rows(const MoveCall& call) {
-  return !call.motion.transposes && call.motion.reverses_x && call.fills_line(call.src.width());
+  return !call.motion.transposes && call.motion.reverses_x && call.fills_vector(call.src.width());
 }
 
 inline bool transposes_blocks(const MoveCall& call) {
-  return call.motion.transposes && call.fills_line(std::min(call.src.width(), call.src.height()));
+  return call.motion.transposes && call.fills_vector(std::min(call.src.width(), call.src.height()));
 }
 
 constexpr std::array<MovePath, 3> kMovePaths = {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kMaxChain = 128;         // Terms in one f32 sum.
 constexpr int kMaxNarrowCells = 1023;  // Terms in one i32 sum.
+constexpr int kMaxTileCells = 32767;   // The same in a tile, which can divide in f64.
 constexpr int kMaxTileSpan = 1024;     // Elements under one window's row, or in a small plane.
 constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms overshoot by.
 constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
@@ -17,11 +18,15 @@ constexpr int kWarp = 32;
 constexpr int kLeastBinnedRow = 16;  // In pixels: a step of the narrowest vectors.
 constexpr int kLeastFilteredRow = kLeastVectorRow, kLeastFilteredPlane = 1 << 17;  // In elements.
 
+bool has_short_indexes(const PoolGeometry& in) {
+  const int64_t row = (int64_t{in.x.outputs} * in.x.stride + in.x.span()) * in.channels;
+  return row <= kMaxReach && in.y.size <= kMaxReach;
+}
+
 // Whether narrow totals hold a window, and indexes stay in 32 bits.
 bool can_share_work(const PoolGeometry& in) {
   const int64_t column = int64_t{in.y.window} * in.z.window;
-  const int64_t row = (int64_t{in.x.outputs} * in.x.stride + in.x.span()) * in.channels;
-  if (row > kMaxReach || in.y.size > kMaxReach) return false;
+  if (!has_short_indexes(in)) return false;
   return in.kind == PoolKind::max ||
          (column + in.x.window <= kMaxChain && column * in.x.window <= kMaxNarrowCells);
 }
@@ -85,15 +90,33 @@ bool has_deep_pairs(const PoolCall& call) {
   return call.in.z.window > 1 && has_pairs(call);
 }
 
+// A tile adds an axis's cells four at a time, and the last three singly.
 bool fits_tile(const PoolCall& call) {
-  return !call.is_cuda && call.in.x.span() * call.in.channels <= kMaxTileSpan &&
-         can_share_work(call.in);
+  const PoolGeometry& in = call.in;
+  if (call.is_cuda || in.x.span() * in.channels > kMaxTileSpan || !has_short_indexes(in))
+    return false;
+  if (in.kind == PoolKind::max) return true;
+  if (call.is_integer) return int64_t{in.y.window} * in.z.window <= kMaxTileCells / in.x.window;
+  const auto chain = [](int64_t cells) { return std::min(cells, cells / 4 + 3); };
+  return chain(in.y.window) * in.z.window + chain(in.x.window) + 6 <= kMaxChain;
+}
+
+// A walk by channels reads each cell of each window, and takes as long over any pixel of up to 128
+// bytes. A tile reads each column once, but totals a window at every pixel. The constants are
+// fitted to times under AVX2 and AVX-512, where a sum's element counts as two bytes.
+bool is_faster_by_tiles(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const double across = in.x.window, rows = static_cast<double>(in.y.window) * in.z.window;
+  const double bytes = in.channels * (in.kind == PoolKind::max ? call.element_bytes : 2.0);
+  return 50 * (rows * (across + 4) + 10) >
+         in.x.stride * (rows + across + 6) * std::min(bytes, 128.0);
 }
 
 bool suits_tiles_stride1(const PoolCall& call) {
   const PoolGeometry& in = call.in;
-  return in.x.stride == 1 && in.x.outputs > 1 && call.has_fewer_vectors(2) && is_undilated(in) &&
-         fits_tile(call);
+  return in.x.stride == 1 && in.x.outputs > 1 &&
+         (call.has_fewer_vectors(2) || (is_faster_by_tiles(call) && !has_small_window(in, 1))) &&
+         is_undilated(in) && fits_tile(call);
 }
 
 bool suits_tiles_stride2(const PoolCall& call) {
@@ -101,7 +124,7 @@ bool suits_tiles_stride2(const PoolCall& call) {
 }
 
 bool suits_tiles_any_stride(const PoolCall& call) {
-  return call.has_fewer_vectors(1) && fits_tile(call);
+  return (call.has_fewer_vectors(1) || is_faster_by_tiles(call)) && fits_tile(call);
 }
 
 // Whether a window's row fills the narrowest vector, or a warp.
@@ -234,8 +257,8 @@ namespace {
 // On a CPU the definition has three walks, which differ in what fills a vector. The last takes all
 // that is left.
 constexpr std::array<PoolRow, 3> kWalks = {{
-    {"", PoolPath::many_channels, {PoolLoops::by_channels}, has_many_channels},
     {"", PoolPath::tiles_any_stride, {PoolLoops::row_tiles}, suits_tiles_any_stride},
+    {"", PoolPath::many_channels, {PoolLoops::by_channels}, has_many_channels},
     {"", PoolPath::definition, {}, [](const PoolCall&) { return true; }},
 }};
 

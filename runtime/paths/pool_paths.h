@@ -17,6 +17,7 @@ struct PoolCall {
   bool is_dense;    // Both tensors are.
   bool is_aligned;  // Every row of both starts on a boundary of four elements.
   bool is_f32 = false;
+  bool is_integer = false;
 
   int lane_bytes() const { return in.kind == PoolKind::max ? element_bytes : 4; }
   // Whether a pixel is less than this many of the narrowest vectors.

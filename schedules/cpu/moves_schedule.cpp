@@ -58,6 +58,35 @@ void reverse_by_lanes(Code& code, const Array& from, const Array& to, int pixel)
   }
 }
 
+void reverse_short_row(Code& code, const Move& move, const Array& from, const Array& to) {
+  const int pixel = move.pixel_bytes, step = kLaneBytes / pixel;
+  code.loop("piece", divided_up(move.width, step), [&](const Expr& index) {
+    const Expr x = code.let(min(index * step, move.width - step));
+    code.add(to.store(x * pixel,
+                      reversed(from.load((move.width - step - x) * pixel, kLaneBytes), pixel)));
+  });
+}
+
+// Rows `top` to `top + rows` of the output, by squares of 16 bytes a side.
+void transpose_small_squares(Code& code, const Move& move, const Expr& top, const Expr& rows) {
+  const int pixel = move.pixel_bytes, side = kLaneBytes / pixel;
+  const Expr from_pitch = i64(stride_of(move.src)), to_pitch = i64(stride_of(move.dst));
+  code.loop("column", divided_up(move.width, side), [&](const Expr& column) {
+    const Expr x = code.let(min(column * side, move.width - side));
+    code.loop("square", divided_up(rows, side), [&](const Expr& square) {
+      const Expr y = code.let(top + min(square * side, rows - side));
+      const Array from =
+          code.point_to(UInt(8), row_of(move.src, UInt(8), x).from(y * pixel).address());
+      const Array to =
+          code.point_to(UInt(8), row_of(move.dst, UInt(8), y).from(x * pixel).address());
+      const Exprs vectors = transposed(code, pixel, kLaneBytes, [&](int line) {
+        return from.load(line * from_pitch, kLaneBytes);
+      });
+      for (int i = 0; i < side; ++i) code.add(to.store(i * to_pitch, as_elements(8, vectors[i])));
+    });
+  });
+}
+
 // A square of a cache line a side. The last 12 bytes of a row are loaded with the four before them.
 void transpose_block(Code& code, const Move& move, const Expr& x, const Expr& y, int vector_bytes) {
   const int pixel = move.pixel_bytes, unit = detail::moved_bytes(pixel);
@@ -178,9 +207,13 @@ void MovesSchedule::write_reversed(Code& code, const Move& move, const Target& t
           }
         }
       };
-      code.loop("line", (move.width - 1) / line,
-                [&](const Expr& index) { write_line(index * line); });
-      write_line(move.width - line);
+      const auto by_lines = [&] {
+        code.loop("line", (move.width - 1) / line,
+                  [&](const Expr& index) { write_line(index * line); });
+        write_line(move.width - line);
+      };
+      if (detail::least_moved_pixels(pixel) == line) return by_lines();
+      code.when(move.width >= line, by_lines, [&] { reverse_short_row(code, move, from, to); });
     });
   });
 }
@@ -191,26 +224,30 @@ void MovesSchedule::write_transposed(Code& code, const Move& move, const Target&
   const int group = std::max(256 / move.pixel_bytes / side,
                              1);  // Blocks that take a run of each row of the source.
   const Expr bands = code.let(max(move.height / (side * group), 1));
+  const auto by_blocks = [&](const Expr& top, const Expr& rows) {
+    code.loop("column", divided_up(move.width, side), [&](const Expr& column) {
+      const Expr x = code.let(min(column * side, move.width - side));
+      code.loop("block", divided_up(rows, side), [&](const Expr& block) {
+        const Expr y = code.let(top + min(block * side, rows - side));
+        code.loop("ahead", side, [&](const Expr& line) {
+          const Array ahead = row_of(move.src, UInt(8), i64(x) + side + line);
+          code.add(prefetch_of(move.src, UInt(8), ahead.first + y * move.pixel_bytes, 0));
+        });
+        transpose_block(code, move, x, y, target.natural_vector_size(UInt(8)));
+      });
+    });
+  };
+  const auto write_band = [&](const Expr& band) {
+    const Expr top = code.let(band * (side * group));
+    const Expr rows = code.let(select(band + 1 == bands, move.height - top, side * group));
+    if (detail::least_moved_pixels(move.pixel_bytes) == side) return by_blocks(top, rows);
+    code.when(
+        min(move.width, move.height) >= side, [&] { by_blocks(top, rows); },
+        [&] { transpose_small_squares(code, move, top, rows); });
+  };
   in_tasks(code, bands, i64(move.width) * (side * group * move.pixel_bytes),
            [&](const Expr& first, const Expr& count) {
-             code.loop("band", count, [&](const Expr& index) {
-               const Expr top = code.let((first + index) * (side * group));
-               const Expr rows =
-                   code.let(select(first + index + 1 == bands, move.height - top, side * group));
-               code.loop("column", divided_up(move.width, side), [&](const Expr& column) {
-                 const Expr x = code.let(min(column * side, move.width - side));
-                 code.loop("block", divided_up(rows, side), [&](const Expr& block) {
-                   const Expr y = code.let(top + min(block * side, rows - side));
-                   code.loop("ahead", side, [&](const Expr& line) {
-                     code.add(prefetch_of(move.src, UInt(8),
-                                          row_of(move.src, UInt(8), i64(x) + side + line).first +
-                                              y * move.pixel_bytes,
-                                          0));
-                   });
-                   transpose_block(code, move, x, y, target.natural_vector_size(UInt(8)));
-                 });
-               });
-             });
+             code.loop("band", count, [&](const Expr& index) { write_band(first + index); });
            });
 }
 
