@@ -167,6 +167,17 @@ TEST_P(Convolutions, LongRowsSaturateWhateverTheGain) {
   }
 }
 
+TEST_P(Convolutions, AnUndefinedBorderIsTheSameOnEveryPath) {
+  const PlacedImage from(Pixels::filled(type(), {80, 9}, 77), device(), Placement::dense);
+  const Pixels taps = Pixels::filled(taps_type(), {4, 4}, 1);
+  for (const Backend& backend : backends()) {
+    const PlacedImage to(Pixels::filled(type(), {80, 9}, 0), device(), Placement::dense);
+    require(convolve(from.view(), taps.view(), to.view(),
+                     {16, Rounding::nearest_even, Border::undefined}, backend.context()));
+    EXPECT_EQ(to.read_back().bytes(), from.read_back().bytes()) << backend;
+  }
+}
+
 TEST_P(Convolutions, TapsLargerThanTheImage) {
   for (const Shape shape :
        {Shape{1, 1}, {1, 7, 3}, {7, 1}, {2, 2, 4}, {7, 7}, {16, 3, 4}, {0, 4}}) {

@@ -138,6 +138,30 @@ TEST_P(Geometry, NothingShowsPastTheHorizon) {
   }
 }
 
+// On either side of 16 bytes, and of a cache line.
+TEST_P(Geometry, MovesShortRowsAndMirrorsShortMargins) {
+  std::mt19937 random;
+  for (const Type type : {Type::u8, Type::u16, Type::f32}) {
+    for (const int64_t side : {3, 4, 7, 8, 15, 16, 17, 31, 33, 63, 64}) {
+      const Pixels src = Pixels::random(type, {side, 70}, random);
+      const auto check = [&](const Pixels& expected, const auto& op) {
+        EXPECT_EQ(result_of(src, expected.shape(), op).bytes(), expected.bytes()) << side;
+      };
+      for (const int degrees : {90, 180, 270}) {
+        check(reference::rotate(src, degrees), [&](auto from, auto to, auto context) {
+          return rotate(from, to, {degrees}, context);
+        });
+      }
+      for (const PadOptions& margins : {PadOptions{1, 0, side - 1, 16, Border::reflect101},
+                                        {0, 1, 17, side, Border::reflect},
+                                        {0, 0, 0, side - 1, Border::reflect}}) {
+        check(reference::pad(src, margins),
+              [&](auto from, auto to, auto context) { return pad(from, to, margins, context); });
+      }
+    }
+  }
+}
+
 TEST_P(Geometry, MovesSidesPastSixteenBits) {
   const Pixels src =
       Pixels::from(Type::u32, {33000, device().is_cuda() ? 2 : 17}, [](int64_t i) { return i; });

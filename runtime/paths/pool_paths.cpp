@@ -95,7 +95,7 @@ bool fits_tile(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   if (call.is_cuda || in.x.span() * in.channels > kMaxTileSpan || !has_short_indexes(in))
     return false;
-  if (in.kind == PoolKind::max) return true;
+  if (can_share_work(in)) return true;
   if (call.is_integer) return int64_t{in.y.window} * in.z.window <= kMaxTileCells / in.x.window;
   const auto chain = [](int64_t cells) { return std::min(cells, cells / 4 + 3); };
   return chain(in.y.window) * in.z.window + chain(in.x.window) + 6 <= kMaxChain;

@@ -58,13 +58,36 @@ void reverse_by_lanes(Code& code, const Array& from, const Array& to, int pixel)
   }
 }
 
-void reverse_short_row(Code& code, const Move& move, const Array& from, const Array& to) {
-  const int pixel = move.pixel_bytes, step = kLaneBytes / pixel;
-  code.loop("piece", divided_up(move.width, step), [&](const Expr& index) {
-    const Expr x = code.let(min(index * step, move.width - step));
-    code.add(to.store(x * pixel,
-                      reversed(from.load((move.width - step - x) * pixel, kLaneBytes), pixel)));
+// Of pixels that need no padding: none, or at least 16 bytes of them.
+void reverse_few(Code& code, const Array& from, const Array& to, const Expr& count, int pixel) {
+  const int step = kLaneBytes / pixel;
+  code.loop("piece", divided_up(count, step), [&](const Expr& index) {
+    const Expr x = code.let(min(index * step, count - step));
+    code.add(
+        to.store(x * pixel, reversed(from.load((count - step - x) * pixel, kLaneBytes), pixel)));
   });
+}
+
+// Whether both margins of a row are the mirror images of runs that reverse_few() takes.
+Expr has_mirrored_runs(const Move& move, const Margins& margins) {
+  if (move.pixel_bytes % 3 == 0) return Internal::const_false();
+  const auto suits = [&](const Expr& count) {
+    return (count == 0 || count >= kLaneBytes / move.pixel_bytes) && count < move.src_width;
+  };
+  return (is_border(margins.border, Border::reflect) ||
+          is_border(margins.border, Border::reflect101)) &&
+         suits(margins.left) && suits(move.width - move.src_width - margins.left);
+}
+
+void mirror_margins(Code& code, const Move& move, const Margins& margins, const Array& from,
+                    const Array& to) {
+  const int pixel = move.pixel_bytes;
+  if (pixel % 3 == 0) return;
+  const Expr edge = i32(is_border(margins.border, Border::reflect101));
+  const Expr end = margins.left + move.src_width, right = move.width - end;
+  reverse_few(code, from.from(edge * pixel), to, margins.left, pixel);
+  reverse_few(code, from.from((move.src_width - edge - right) * pixel), to.from(end * pixel), right,
+              pixel);
 }
 
 // Rows `top` to `top + rows` of the output, by squares of 16 bytes a side.
@@ -150,7 +173,9 @@ void MovesSchedule::write_padded(Code& code, const Move& move, const Margins& ma
     return i + select(i < margins.left, 0, move.src_width);
   };
   const Array sources = code.allocate(Int(32), detail::kMostMarginPixels);
-  code.loop("margin", select(is_constant, 0, beside), [&](const Expr& i) {
+  const Expr mirrors = code.let(has_mirrored_runs(move, margins));
+  const Expr listed = code.let(select(is_constant || mirrors, 0, beside));
+  code.loop("margin", listed, [&](const Expr& i) {
     code.add(sources.store(
         i, stand_in(margins.border, i64(column_of(i) - margins.left), move.src_width) * pixel));
   });
@@ -168,7 +193,8 @@ void MovesSchedule::write_padded(Code& code, const Move& move, const Margins& ma
         is_constant,
         [&] { fill_row(code, to.from(right * pixel), (move.width - right) * pixel, pattern); },
         [&] {
-          code.loop("margin", beside, [&](const Expr& i) {
+          code.when(mirrors, [&] { mirror_margins(code, move, margins, from, to); });
+          code.loop("margin", listed, [&](const Expr& i) {
             code.add(to.store(column_of(i) * pixel, from.load(sources.load(i), pixel)));
           });
         });
@@ -213,7 +239,8 @@ void MovesSchedule::write_reversed(Code& code, const Move& move, const Target& t
         write_line(move.width - line);
       };
       if (detail::least_moved_pixels(pixel) == line) return by_lines();
-      code.when(move.width >= line, by_lines, [&] { reverse_short_row(code, move, from, to); });
+      code.when(move.width >= line, by_lines,
+                [&] { reverse_few(code, from, to, move.width, pixel); });
     });
   });
 }

@@ -79,10 +79,21 @@ void Constants::lay_out_cycles(Code& code, const Fusion& fusion, int lanes) {
     for (const Expr& number : numbers_of(stage)) numbers.push_back(names_.at(number));
     const int repeats = lanes / kChannelCycle + 2;
     const Array all = code.allocate(stage.type(), repeats * kChannelCycle, MemoryType::Stack);
-    code.loop("element", kChannelCycle, [&](const Expr& element) {
-      const Expr number = code.let(number_at(element, stage, numbers));
-      for (int i = 0; i < repeats; ++i) code.add(all.store(i * kChannelCycle + element, number));
-    });
+    const auto by_channel = [&] {
+      code.loop("element", kChannelCycle, [&](const Expr& element) {
+        const Expr number = code.let(number_at(element, stage, numbers));
+        for (int i = 0; i < repeats; ++i) code.add(all.store(i * kChannelCycle + element, number));
+      });
+    };
+    // A small call would spend a third of its time on single stores.
+    Expr are_equal = const_true();
+    for (const Expr& number : numbers)
+      are_equal = are_equal && bits_of(number) == bits_of(numbers[0]);
+    const auto by_vectors = [&] {
+      code.add(all.store(0, each_repeated(numbers[0], lanes)));
+      code.add(all.store(lanes, each_repeated(numbers[0], 4)));  // A load may start at any channel.
+    };
+    code.when(are_equal, by_vectors, by_channel);
     cycles_[stage] = all;
     has_three =
         has_three || (stage.extent().channels == 3 && (bits_of(numbers[0]) != bits_of(numbers[1]) ||
