@@ -13,7 +13,7 @@ endif()
 # By file, since Debian's CMake package cannot be moved and so cannot serve a cross build.
 find_path(SYLVITE_BENCHMARK_INCLUDE_DIR benchmark/benchmark.h REQUIRED)
 find_library(SYLVITE_BENCHMARK_LIBRARY benchmark REQUIRED)
-add_library(sylvite_perf_common OBJECT fast_path_gains.cpp main.cpp report.cpp sweep_report.cpp)
+add_library(sylvite_perf_common OBJECT cliffs.cpp fast_path_gains.cpp main.cpp report.cpp sweep_report.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Nothing timed is in it.
 target_include_directories(sylvite_perf_common SYSTEM PRIVATE "${SYLVITE_BENCHMARK_INCLUDE_DIR}")
 target_link_libraries(sylvite_perf_common PUBLIC sylvite_cases "${SYLVITE_BENCHMARK_LIBRARY}"
@@ -31,11 +31,25 @@ function(sylvite_perf_program name kernels)
 endfunction()
 
 if(SYLVITE_CPU)
+  set(opencv_adaptors peers/opencv.cpp peers/opencv_filters.cpp peers/opencv_frames.cpp
+                      peers/opencv_geometry.cpp peers/opencv_pointwise.cpp peers/opencv_pooling.cpp
+                      peers/opencv_reductions.cpp peers/opencv_statistics.cpp peers/opencv_windows.cpp)
   include(../examples/baked_kernels.cmake)
   sylvite_perf_program(sylvite_perf sylvite::sylvite arithmetic_limit.cpp baked_cases.cpp cpu.cpp streaming_limit.cpp)
   target_link_libraries(sylvite_perf PRIVATE gaussian5 sobel_x)
   if(NOT CMAKE_CROSSCOMPILING)
     include(peers/CpuPeers.cmake)
+  endif()
+
+  add_executable(sylvite_traced EXCLUDE_FROM_ALL traced.cpp)
+  target_link_libraries(sylvite_traced PRIVATE sylvite_pipeline_cases sylvite_cases sylvite_test_support sylvite::sylvite)
+  if(SYLVITE_ARM_OPENCV_DIR)  # Debian's packages, unpacked. Their CMake files cannot be moved.
+    set(usr "${SYLVITE_ARM_OPENCV_DIR}/usr")
+    target_sources(sylvite_traced PRIVATE ${opencv_adaptors})
+    target_include_directories(sylvite_traced SYSTEM PRIVATE "${usr}/include/opencv4" "${usr}/include/aarch64-linux-gnu/opencv4")
+    target_link_libraries(sylvite_traced PRIVATE "${usr}/lib/aarch64-linux-gnu/libopencv_imgproc.so"
+                                                 "${usr}/lib/aarch64-linux-gnu/libopencv_core.so")
+    target_link_options(sylvite_traced PRIVATE LINKER:--allow-shlib-undefined)
   endif()
 endif()
 

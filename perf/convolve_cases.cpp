@@ -2,6 +2,7 @@
 #include <memory>
 #include <set>
 
+#include "ladders.h"
 #include "peers/peers.h"
 #include "support/placed_image.h"
 #include "sweep.h"
@@ -183,6 +184,33 @@ std::vector<Case> convolve_cases(test::Shape size, Breadth breadth) {
     cases.push_back(convolve_case({Type::u8, size}, result, "full", call_with({11, 11}, false)));
   }
   return cases;
+}
+
+std::vector<Ladder> convolve_ladders() {
+  std::vector<Ladder> ladders;
+  for (const Type type : {Type::u8, Type::u16, Type::f32}) {
+    for (const bool is_box : {false, true}) {
+      const auto rung = [&](int side, int channels) {
+        const Pixels ones = Pixels::filled(Type::s16, {side, 1}, 1);
+        ConvolveCall call = call_with_factors(type, ones, ones);
+        if (!is_box) {
+          call.across = call.down = {};
+          call.taps = Pixels::from(taps_type(type), {side, side},
+                                   [](int64_t i) { return static_cast<double>(i * i % 37 - 12); });
+        }
+        const Input input{type, {kLadderWidth, kLadderHeight, channels}, Content::photograph};
+        return Rung{convolve_case(input, type, is_box ? "box" : "full", call),
+                    is_box ? side : side * side};
+      };
+      for (const int channels : {1, 3}) {
+        ladders.push_back(
+            ladder_of("window", 2, 31, 1, [&](int side) { return rung(side, channels); }));
+      }
+      ladders.push_back(
+          ladder_of("channels", 1, 4, 1, [&](int channels) { return rung(5, channels); }));
+    }
+  }
+  return ladders;
 }
 
 Case draw_convolve(test::Dice& dice) {

@@ -1,4 +1,5 @@
 // The filters, morphology and histograms.
+#include "ladders.h"
 #include "peers/peers.h"
 #include "support/placed_image.h"
 #include "sweep.h"
@@ -82,6 +83,27 @@ std::vector<Case> filter_cases(test::Shape size, Breadth breadth) {
         filter_case({type, input.shape, Content::flat}, job_of(Op::histogram, type, 1)));
   }
   return cases;
+}
+
+std::vector<Ladder> filter_ladders() {
+  std::vector<Ladder> ladders;
+  for (const Type type : {Type::u8, Type::u16, Type::f32}) {
+    const auto rung = [&](Op op, int side, int channels) {
+      const Input input{type, {kLadderWidth, kLadderHeight, channels}, Content::photograph};
+      return Rung{filter_case(input, job_of(op, type, side)), op == Op::gaussian_blur ? side : 1};
+    };
+    for (const Op op : {Op::gaussian_blur, Op::box_blur, Op::erode}) {
+      for (const int channels : {1, 3}) {
+        ladders.push_back(
+            ladder_of("window", 3, 131, 2, [&](int side) { return rung(op, side, channels); }));
+      }
+    }
+    for (const Op op : {Op::gaussian_blur, Op::box_blur, Op::erode, Op::median_blur}) {
+      ladders.push_back(
+          ladder_of("channels", 1, 4, 1, [&](int channels) { return rung(op, 5, channels); }));
+    }
+  }
+  return ladders;
 }
 
 Case draw_filter(test::Dice& dice) {

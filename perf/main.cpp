@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "cliffs.h"
 #include "fast_path_gains.h"
 #include "measure.h"
 #include "peers/peers.h"
@@ -26,6 +27,7 @@ struct Options {
   Context context;
 
   bool times_paths = false;
+  bool seeks_cliffs = false;
   bool lists_calls = false;
   bool sweeps = false;
   uint32_t seed = std::random_device()() % 1000000;
@@ -182,8 +184,11 @@ int parse_and_run(int argc, char** argv) {
   auto* paths = app.add_flag("--fast-paths", options.times_paths,
                              "Each fast path's gain over its definition, on a CPU")
                     ->excludes(sweep, csv);
-  app.add_flag("--cold", options.cold, "On frames that no cache holds, as a camera's are")
-      ->excludes(paths);
+  auto* cold =
+      app.add_flag("--cold", options.cold, "On frames that no cache holds, as a camera's are")
+          ->excludes(paths);
+  app.add_flag("--cliffs", options.seeks_cliffs, "The steps in size that double the cost, on a CPU")
+      ->excludes(sweep, csv, paths, cold, full, size);
   app.add_flag("--each-call", options.lists_calls, "And each call's")->needs(paths);
   std::string isa;
   app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")
@@ -203,6 +208,10 @@ int parse_and_run(int argc, char** argv) {
   if (!isa.empty()) {
     options.context.max_isa = isas.at(isa);
     options.command += " --max-isa " + isa;
+  }
+  if (options.seeks_cliffs) {
+    print_cliffs([&](const Case& one) { return options.wants(one); }, options.context);
+    return 0;
   }
   return options.times_paths ? time_fast_paths(options) : run(options);
 }

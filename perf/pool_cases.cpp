@@ -3,6 +3,7 @@
 #include <memory>
 #include <sstream>
 
+#include "ladders.h"
 #include "peers/peers.h"
 #include "support/tensor.h"
 #include "sweep.h"
@@ -148,6 +149,37 @@ std::vector<Case> pool_cases_of_size(test::Shape size) {
     }
   }
   return cases;
+}
+
+std::vector<Ladder> pool_ladders() {
+  std::vector<Ladder> ladders;
+  for (const Type type : {Type::u8, Type::f32}) {
+    for (const PoolKind kind : {PoolKind::max, PoolKind::average}) {
+      const auto rung = [&](int window, int stride, int channels, int side) {
+        const PoolOptions options = pytorch_pool(kind, {window, stride});
+        const std::string name = windows_name(options) + "/" + name_of({side, channels});
+        std::vector<Case> in_each_order;
+        add_cases(in_each_order, {name, channels, 0, side, options}, type, 1);
+        return Rung{in_each_order.back(), int64_t{window} * window};
+      };
+      const auto add = [&](const char* axis, int first, int last, const auto& rung_of) {
+        ladders.push_back(ladder_of(axis, first, last, 1, rung_of));
+      };
+      for (const int channels : {1, 3, 64}) {
+        const int side = channels == 64 ? 80 : 400;
+        add("window", 2, 40, [&](int window) { return rung(window, 1, channels, side); });
+        add("window", 2, 40, [&](int window) { return rung(window, 2, channels, side); });
+        add("window", 2, 40, [&](int window) { return rung(window, window, channels, side); });
+        add("stride", 1, 8, [&](int stride) { return rung(3, stride, channels, side); });
+        add("width", 8, 70, [&](int width) { return rung(3, 2, channels, width); });
+      }
+      for (const auto& windows : {std::pair(2, 2), {3, 1}, {3, 2}, {5, 3}}) {
+        add("channels", 1, 70,
+            [&](int channels) { return rung(windows.first, windows.second, channels, 80); });
+      }
+    }
+  }
+  return ladders;
 }
 
 // Binning, or a maximum or mean about each pixel.

@@ -1,4 +1,4 @@
-# ./dev bench, chart and compare.
+# ./dev bench, chart, compare and neon-cycles.
 
 report() {
   if [[ $1 == chart ]]; then need_wheels chart; else need_packages python3; fi
@@ -18,7 +18,19 @@ run_bench() {
   done
   build host sylvite_perf
   [[ -d $root/.peers ]] || step "No peers are installed; ./dev peers adds them"
-  [[ " ${flags[*]} " == *" --fast-paths "* ]] || flags+=(--csv "$csv")
+  [[ " ${flags[*]} " =~ \ --(fast-paths|cliffs)\  ]] || flags+=(--csv "$csv")
   SYLVITE_BENCH_COMMAND="./dev bench" "$root/build/host/perf/sylvite_perf" "${flags[@]}"
   [[ -z $chart ]] || report chart "$csv" "$chart"
+}
+
+model_neon_cycles() {
+  local packages=$root/build/arm-opencv
+  need_packages llvm-19 python3
+  fetch_arm_packages "$packages" libopencv-imgproc-dev
+  configure arm "-DSYLVITE_ARM_OPENCV_DIR=$packages"
+  build_arm_perf sylvite_traced
+  local libraries=("$packages"/{usr/,}lib/aarch64-linux-gnu "$packages"/usr/lib/aarch64-linux-gnu/{blas,lapack})
+  python3 "$root/scripts/neon_cycles.py" "${qemu[@]}" -cpu cortex-a76 \
+    -E "LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib$(printf ':%s' "${libraries[@]}")" \
+    "$root/build/arm/perf/sylvite_traced" "$@"
 }

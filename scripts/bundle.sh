@@ -23,7 +23,7 @@ make_gpu_bundle() {
 
 build_arm_perf() {
   local sysroot=$root/build/arm-packages
-  fetch_arm_benchmark "$sysroot"
+  fetch_arm_packages "$sysroot" libbenchmark-dev
   configure arm -DSYLVITE_BUILD_PERF=ON "-DSYLVITE_BENCHMARK_INCLUDE_DIR=$sysroot/usr/include" \
     "-DSYLVITE_BENCHMARK_LIBRARY=$sysroot/usr/lib/aarch64-linux-gnu/libbenchmark.so"
   build arm "$@"

@@ -61,16 +61,18 @@ install_peers() {
   need_packages libyuv-dev libxnnpack-dev libpthreadpool-dev python3-dev
 }
 
-# Unpacks Debian's arm64 Google Benchmark under $1, without changing the system's architectures.
-fetch_arm_benchmark() {
-  [[ -e $1/usr/include/benchmark ]] && return 0
-  step "Fetching Google Benchmark for arm64"
-  mkdir -p "$1/lists/partial"
+# fetch_arm_packages FOLDER PACKAGE: unpacks Debian's arm64 build of it there, with all that it
+# needs but the cross compiler's own libraries. The system's architectures stay as they are.
+fetch_arm_packages() {
+  [[ -e $1/$2.fetched ]] && return 0
+  step "Fetching $2 for arm64"
+  mkdir -p "$1"/{lists,archives}/partial
   local apt=(-qq -oAPT::Architecture=arm64 -oAPT::Architectures=arm64 "-oDir::State::Lists=$1/lists"
-    "-oDir::Cache=$1" -oDir::State::status=/dev/null "-oAPT::Sandbox::User=$(id -un)")
+    "-oDir::Cache=$1" -oDir::State::status=/dev/null "-oAPT::Sandbox::User=$(id -un)"
+    -oDebug::NoLocking=true) package
   apt-get "${apt[@]}" update
-  local runtime package
-  runtime=$(apt-cache "${apt[@]:1}" depends libbenchmark-dev | grep -om1 'libbenchmark[0-9][^ ]*')
-  (cd "$1" && apt-get "${apt[@]}" download "$runtime" libbenchmark-dev)
-  for package in "$1"/*.deb; do dpkg -x "$package" "$1"; done
+  apt-get "${apt[@]}" install --yes --download-only --no-install-recommends "$2" >/dev/null
+  rm -f "$1"/archives/{libc6,libc-dev,libstdc++,libgcc,linux-libc}*.deb
+  for package in "$1"/archives/*.deb; do dpkg -x "$package" "$1"; done
+  touch "$1/$2.fetched"
 }

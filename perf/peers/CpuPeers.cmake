@@ -2,9 +2,7 @@
 
 find_package(OpenCV 5 QUIET COMPONENTS core imgproc HINTS "${SYLVITE_PEERS_DIR}")
 if(OpenCV_FOUND)
-  target_sources(sylvite_perf PRIVATE peers/opencv.cpp peers/opencv_filters.cpp peers/opencv_frames.cpp
-                                      peers/opencv_geometry.cpp peers/opencv_pointwise.cpp peers/opencv_pooling.cpp
-                                      peers/opencv_reductions.cpp peers/opencv_statistics.cpp peers/opencv_windows.cpp)
+  target_sources(sylvite_perf PRIVATE ${opencv_adaptors})
   target_link_libraries(sylvite_perf PRIVATE opencv_core opencv_imgproc)
 endif()
 if(TARGET opencv_gapi)
