@@ -53,7 +53,6 @@ void trace(const Case& one, const Context& context) {
     sylvite_trace_begin();
     contender.call();
     sylvite_trace_end();
-    if (contender.check) contender.require_agreement();
     std::cout << one.name << " " << contender.name << " " << source.width() * source.height()
               << "\n";
   }

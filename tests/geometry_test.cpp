@@ -75,8 +75,8 @@ TEST_P(Geometry, FloatRowsGiveTheDefinitionsBits) {
     const int channels = 1 + seed % 4, width = seed % 5 == 0 ? 1100 / channels : 17 + seed;
     const double ratio = std::array{0.07, 0.5, 0.93, 1.3, 2.0, 2.9, 4.1}[seed % 7];
     const Shape to{width, seed % 70 == 0 ? 150 : 9};
-    const Shape from{std::max<int64_t>(std::lround(width * ratio), 1), to.height + seed % 3 * 7 - 6,
-                     channels};
+    const Shape from{std::max<int64_t>(std::lround(width * ratio), 1),
+                     to.height + int64_t{seed} % 3 * 7 - 6, channels};
     const Pixels src = Pixels::random(Type::f32, from, random);
     const ResizeOptions options = kBlends[seed / 4 % kBlends.size()];
     const Trial trial = trial_of_resize(src, to, options, seed % 3 == 0);

@@ -183,9 +183,9 @@ void add_histogram(Workload& workload, const FilterCall& call,
   add_element<T>(workload, call, ippiMorphologyBorderGetSize_##suffix,     \
                  ippiMorphologyBorderInit_##suffix,                        \
                  job.op == Op::erode ? ippiErodeBorder_##suffix : ippiDilateBorder_##suffix)
-#define SYLVITE_FOR(element, count, ADD, T, suffix)                       \
-  if (call.src.type() == Type::element && call.src.channels() == count) { \
-    ADD(T, suffix##_C##count##R);                                         \
+#define SYLVITE_FOR(element, count, ADD, T, suffix)                         \
+  if (call.src.type() == Type::element && call.src.channels() == (count)) { \
+    ADD(T, suffix##_C##count##R);                                           \
   }
 #define SYLVITE_FOR_INTEGERS(count, ADD)    \
   SYLVITE_FOR(u8, count, ADD, Ipp8u, 8u)    \

@@ -36,8 +36,11 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
   blocking.target = target;
   const int vector_bytes = target.natural_vector_size(UInt(8));
   const int most_bytes = power_of_two_within(vectors_.or_if_zero(4)) * vector_bytes;
+  // A NEON vector is so short that a stream's prefetches would take longer than its work.
+  const bool takes_pairs = target.arch == Target::ARM && kept_stages(fusion).empty();
+  const int step_bytes = takes_pairs ? 2 * vector_bytes : vector_bytes;
   const int in_registers = std::max(
-      std::min(vector_bytes / narrowest, power_of_two_within(std::max(most_bytes / widest, 1))), 4);
+      std::min(step_bytes / narrowest, power_of_two_within(std::max(most_bytes / widest, 1))), 4);
   blocking.pixels = std::max(in_registers, least_pixels);
   // In so long a step a window's totals would spill, and LLVM would take minutes over them.
   blocking.window_pixels = blocking.pixels >= 4 * in_registers ? in_registers : blocking.pixels;
