@@ -29,6 +29,7 @@ const std::map<std::string, uint64_t> kHashes = {
     {"morphology", 0xf23ffd3c4c76ef18},
     {"otsu_level", 0x95b2515872dc5762},
     {"pad", 0xcb468277c1a8fbf0},
+    {"pool by wide windows", 0x28c15d123ffd9c57},
     {"preprocess", 0x84d0dccdae7505c5},
     {"remap of any kind", 0x7d2ac389cbf4db18},
     {"reorder of channels", 0xe19cb065e2b90826},

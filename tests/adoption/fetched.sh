@@ -28,7 +28,8 @@ build/sharpen_demo
 build/inspect
 built=$(find build -name 'libsylvite_*.a' -not -name '*compiler*' -printf '%f\n' | sort | xargs)
 echo "built $built"
-[[ $built == "libsylvite_convolve.a libsylvite_core.a libsylvite_stats.a" ]]
+# The custom kernel links convolve, whose fast paths link the wrappers of the filters.
+[[ $built == "libsylvite_convolve.a libsylvite_core.a libsylvite_filters.a libsylvite_stats.a" ]]
 
 echo "==> A changed line regenerates only its kernel"
 echo 'sum_u8.avx2: task_kib = 512' >>tuning.txt

@@ -19,6 +19,8 @@ Trial convolve_trial(Dice& dice);
 // By the equal taps of a mean, or by f32 taps that are the products of a row and a column.
 Trial factored_convolve_trial(Dice& dice);
 Trial pool_trial(Dice& dice);
+// By windows of about a thousand cells, or that are too wide for a tile.
+Trial wide_pool_trial(Dice& dice);
 // It has no `run` if the options do not suit the shape.
 Trial trial_of_pool(const Pixels& src, const TensorShape& shape, TensorOrder order,
                     const PoolOptions& options);

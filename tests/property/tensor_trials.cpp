@@ -84,6 +84,24 @@ Trial pool_trial(Dice& dice) {
   return trial;
 }
 
+Trial wide_pool_trial(Dice& dice) {
+  const Type type = random_type(dice);
+  const int channels = dice.between(1, 3), rows = dice.between(1, 40);
+  PoolOptions options = random_options(dice, type, 2);
+  const bool is_dilated = dice.one_in(2);
+  const int columns = is_dilated ? 3 : std::max(dice.between(900, 1100) / rows, 2);
+  const int dilation = is_dilated ? 520 / channels : 1;
+  options.window = {is_dilated ? 2 : rows, columns};
+  options.dilation = {1, dilation};
+  const int width = (columns - 1) * dilation + dice.between(1, 12);
+  const TensorShape shape{1, channels, options.window[0] + dice.between(0, 3), width};
+  const Pixels src = dice.pixels(type, storage_shape(shape), true);
+  Trial trial = trial_of_pool(src, shape, TensorOrder::channels_last, options);
+  if (!trial.run) return wide_pool_trial(dice);
+  trial.op = "pool by wide windows";
+  return trial;
+}
+
 namespace {
 
 Trial reorder_with(const char* op, Dice& dice, Type type, const TensorShape& shape,

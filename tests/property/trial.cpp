@@ -65,6 +65,7 @@ const std::vector<TrialKind>& trial_kinds() {
       kinds.emplace_back(
           1, [op](Dice& dice) { return filter_trial(static_cast<FilterOp>(op), dice); });
     kinds.emplace_back(1, factored_convolve_trial);
+    kinds.emplace_back(1, wide_pool_trial);
     return kinds;
   }();
   return kKinds;
