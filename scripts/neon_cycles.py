@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 # The A76's core under its server name. LLVM's "cortex-a76" has only the A57's model.
 MODEL = ["-mtriple=aarch64", "-mcpu=neoverse-n1"]
 VECTOR = re.compile(r"\b(v\d+\.\d+[bhsd]|q\d+)\b")
-# These count as a plain jump. llvm-mca gives a call a hundred cycles, and has no model of an atomic.
+# These count as a plain jump: llvm-mca gives a call 100 cycles, and has no model of an atomic.
 JUMP = re.compile(r"(bl|blr|ret|svc)\b|swp|cas|ldadd|ldclr|ldset")
 
 Block = tuple[int, ...]
