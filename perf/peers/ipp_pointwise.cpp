@@ -121,7 +121,17 @@ Run conversion(const test::PointwiseJob& job) {
   return found;
 }
 
+// IPP is given the 15-bit weights that we share with OpenCV. With its own, a u16 can differ by 2.
+Run gray_of_u16(int channels) {
+  static constexpr std::array kWeights = {9798 / 32768.F, 19235 / 32768.F, 3735 / 32768.F};
+  const auto f = channels == 3 ? ippiColorToGray_16u_C3C1R : ippiColorToGray_16u_AC4C1R;
+  return [f](const Band& at) {
+    return f(at.a, at.a_step, at.dst, at.dst_step, at.pixels, kWeights.data());
+  };
+}
+
 Run of_pixels(const test::PointwiseJob& job) {
+  if (job.is("to_gray") && job.type == Type::u16) return gray_of_u16(job.channels);
   Run found;
   const ChannelList& from = job.options.channels;
   const auto use = [&](auto f) {
