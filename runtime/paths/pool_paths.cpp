@@ -134,11 +134,12 @@ bool fills_lanes(const PoolCall& call) {
          std::min(x.window, x.size) >= (call.is_cuda ? kWarp : 16 / call.lane_bytes());
 }
 
-// Tiles are better where neighbouring windows share their columns, and for any maximum that they
-// hold.
+// Tiles are better for any window of under about 100 cells across, where neighbouring windows share
+// their columns, and for maxima side by side.
 bool has_wide_windows(const PoolCall& call) {
-  const bool sums_apart = call.in.x.stride >= 32 && call.in.kind != PoolKind::max;
-  return fills_lanes(call) && (call.in.x.outputs == 1 || sums_apart || !fits_tile(call));
+  const PoolAxis& x = call.in.x;
+  const bool stands_apart = x.outputs == 1 || (x.stride >= 32 && call.in.kind != PoolKind::max);
+  return fills_lanes(call) && ((x.window >= 96 && stands_apart) || !fits_tile(call));
 }
 
 bool has_whole_planes(const PoolCall& call) {
