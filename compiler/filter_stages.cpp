@@ -36,7 +36,7 @@ Image separable(const OpCall& call, const Image& src, Type type, const detail::S
       gen::weighted(window_of(taps.rows, taps.columns), taps.form,
                     constant_taps(taps.down.data(), taps.rows.length, taps.form),
                     constant_taps(taps.across.data(), taps.columns.length, taps.form),
-                    {constant(0), constant(1), constant(2)});
+                    {constant(0), constant(1), constant(2)}, call.graph().arithmetic);
   return call.result(filtered(call.stage(), filter, border, result));
 }
 

@@ -105,9 +105,9 @@ sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled
 sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tiling/bordered ${fast}/convolve/direct
               SCHEDULES direct_convolve_schedule)
 sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
-              schedules/fused/filter_lines schedules/fused/scalar_strips schedules/lowering/instructions
+              schedules/fused/filter_lines schedules/lowering/instructions
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
-              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips)
+              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA scalar_strips)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
 sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})

@@ -191,8 +191,14 @@ int parse_and_run(int argc, char** argv) {
       ->excludes(sweep, csv, paths, cold, full, size);
   app.add_flag("--each-call", options.lists_calls, "And each call's")->needs(paths);
   std::string isa;
-  app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")
-      ->transform(CLI::IsMember(isas, CLI::ignore_case));
+  auto* cap = app.add_option("--max-isa", isa, "Cap our ISA, but not a peer's")
+                  ->transform(CLI::IsMember(isas, CLI::ignore_case));
+  auto* alone =
+      app.add_flag("--no-peers", peer_settings().are_left_out, "Time only ours and the limit");
+  bool caps_peers = false;
+  app.add_flag("--cap-peers", caps_peers, "With --max-isa avx2, hold the peers to AVX2 too")
+      ->needs(cap)
+      ->excludes(alone);
   app.footer("--benchmark_filter=REGEX picks cases by name; --benchmark_list_tests lists them.");
   app.allow_extras();
   CLI11_PARSE(app, argc, argv);
@@ -208,6 +214,12 @@ int parse_and_run(int argc, char** argv) {
   if (!isa.empty()) {
     options.context.max_isa = isas.at(isa);
     options.command += " --max-isa " + isa;
+  }
+  if (caps_peers) {
+    if (options.context.max_isa != Isa::avx2)
+      throw std::runtime_error("--cap-peers needs --max-isa avx2, not " + isa);
+    keep_peers_from_avx512(argv);
+    options.command += " --cap-peers";
   }
   if (options.seeks_cliffs) {
     print_cliffs([&](const Case& one) { return options.wants(one); }, options.context);

@@ -29,7 +29,7 @@ sylvite_library(core
   core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/capture.cpp cuda/device_scope.cpp cuda/driver.cpp
   cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp
   ops/descriptor.cpp ops/filter_call.cpp ops/filter_rules.cpp ops/frame.cpp ops/packed_rows.cpp ops/pipeline_call.cpp
-  ops/pipeline_slots.cpp ops/pointwise_rules.cpp ops/workspace.cpp)
+  ops/pipeline_slots.cpp ops/pointwise_rules.cpp ops/widened_rows.cpp ops/workspace.cpp)
 # Or Arm would round taps differently.
 set_source_files_properties(ops/filter_rules.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 target_link_libraries(sylvite_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,6 +1,5 @@
 #include "inputs/filter.h"
 
-#include "axes/lanes.h"
 #include "filter_schedule.h"
 #include "generators/ops/filters.h"
 #include "ops/filter_limits.h"
@@ -21,7 +20,6 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
  public:
   Parameter<std::string> op{"op", ""};
   Choice<TapsForm> taps_form{"taps_form"};
-  Choice<detail::Lanes> lanes{"lanes"};
   Parameter<int> side{"side", 3};
   Parameter<bool> wide{"wide", false};
   FilterSchedule schedule_for_device;
@@ -44,9 +42,7 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
                   in.output_height};
     for (const Expr& value : in.border_value) job.border_value.push_back(cast(type, value));
     Code code;
-    write(
-        code, job,
-        schedule_for_device.runner(code, job, lanes == detail::Lanes::vectors, lowering.target()));
+    write(code, job, schedule_for_device.runner(code, job, lowering.target()));
     FilterSchedule::finish(code, {kTable, output.name()}, in.pitch >> 31, lowering);
     return output;
   }
@@ -83,7 +79,7 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
       return type.value().is_float() ? mean_across(window.columns)
                                      : box_blur(window, type, in.flips, wide);
     return weighted(window, taps_form, taps_from(0), taps_from(window.rows.length),
-                    {u16(in.division[0]), u16(in.division[1]), u16(in.division[2])});
+                    {u16(in.division[0]), u16(in.division[1]), u16(in.division[2])}, arithmetic());
   }
 
   void write(Code& code, const FilterJob& job, const FilterRunner& runner) const {

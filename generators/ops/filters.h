@@ -19,7 +19,8 @@ struct ShortDivision {
   Expr half, multiplier, shift;
 };
 SeparableFilter weighted(const FilterWindow& window, detail::TapsForm form, const Taps& down,
-                         const Taps& across, const ShortDivision& division);
+                         const Taps& across, const ShortDivision& division,
+                         const Arithmetic& machine);
 ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps);
 
 // In box_blur.cpp. `flips` is an i32 of the bits that make an integer source unsigned. `is_wide`

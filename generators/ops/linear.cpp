@@ -51,11 +51,12 @@ struct Sum {
     return are_whole && is_within(reach, INT16_MAX / kParts - 1);
   }
 
-  // The numbers are in 32nds. Ties go to even.
+  // The numbers are in 32nds, and the offset has a half added. A tie is then a whole number, and an
+  // odd one steps down.
   Expr total_in_i16(Operands v, size_t first_number) const {
     Expr sum = v[first_number + terms.size()];
     for (size_t i = 0; i < terms.size(); ++i) sum += cast<int16_t>(v[i]) * v[first_number + i];
-    return saturating_cast(result, (sum + (kParts / 2 - 1) + (sum >> kPartBits & 1)) >> kPartBits);
+    return saturating_cast(result, (sum - (sum >> kPartBits & 1)) >> kPartBits);
   }
 
   // The terms' elements, and then the numbers in the type that the sum is formed in.
@@ -78,9 +79,13 @@ Image weighted(const Sum& sum, const Expr& is_plain) {
     for (const Reals& numbers : sum.numbers)
       inputs.push_back(uniform(for_each_channel({numbers}, convert), first));
   }
-  const auto in_parts = [](Operands n) { return stored(Int(16), strict_float(n[0] * kParts)); };
-  for (const Reals& numbers : sum.may_use_i16() ? sum.numbers : std::vector<Reals>())
-    inputs.push_back(uniform(for_each_channel({numbers}, in_parts), first));
+  for (size_t i = 0; i < sum.numbers.size() && sum.may_use_i16(); ++i) {
+    const int half = i == sum.terms.size() ? kParts / 2 : 0;
+    const auto in_parts = [=](Operands n) {
+      return stored(Int(16), strict_float(n[0] * kParts + half));
+    };
+    inputs.push_back(uniform(for_each_channel({sum.numbers[i]}, in_parts), first));
+  }
   const auto formula = [sum, machine = first.arithmetic()](Operands v) {
     const size_t count = sum.terms.size();
     // A branch would convert an f16 there and back, so each arm gives its bits.

@@ -26,6 +26,24 @@ Expr rounded_from_halves(Type type, const Values& sums) {
   return saturating_cast(type, i16((high + (low >> 8) + 128) >> 8));
 }
 
+// The same from a 256th of the sum, which need only be within 95, and its low 16 bits. Taken as
+// signed, those are how far the sum lies from the nearest multiple of 65536. To add 128 would be
+// a rounding shift, whose result LLVM does not know to fit a byte.
+Expr rounded_from_rough(Type type, const Values& sums) {
+  return cast(type, (sums[0] - u16(i16(sums[1]) >> 8) + 96) >> 8);
+}
+
+// Each rough product is under 1 out. A Gaussian's middle tap is under 256, and the others under
+// 128.
+Values halves_of_product(const Values& cells, const Expr& tap) {
+  const int lanes = cells[0].type().lanes();
+  const Expr factor = lanes > 1 ? Internal::Broadcast::make(tap, lanes) : tap;
+  const bool is_pair = cells.size() == 2;
+  const Expr mean = is_pair ? rounding_halving_add(cells[0], cells[1]) : cells[0];
+  return {cast(mean.type(), widening_mul(mean, factor << (is_pair ? 9 : 8)) >> 16),
+          (is_pair ? cells[0] + cells[1] : cells[0]) * factor};
+}
+
 }  // namespace
 
 Type tap_type(TapsForm form) {
@@ -35,7 +53,8 @@ Type tap_type(TapsForm form) {
 }
 
 SeparableFilter weighted(const FilterWindow& window, TapsForm form, const Taps& down,
-                         const Taps& across, const ShortDivision& division) {
+                         const Taps& across, const ShortDivision& division,
+                         const Arithmetic& machine) {
   const Type sum = tap_type(form);
   SeparableFilter filter{window.rows, window.columns, sum_of(sum, down, sum.is_uint()),
                          sum_of(sum, across, sum.is_uint()), stored_sum};
@@ -45,8 +64,12 @@ SeparableFilter weighted(const FilterWindow& window, TapsForm form, const Taps& 
       return saturating_cast(type, i16(high >> division.shift));
     };
   } else if (form == TapsForm::smooth24) {
-    filter.across.enter = [](const Values& v) { return Values{v[0] >> 8, v[0]}; };
-    filter.finish = rounded_from_halves;
+    if (machine.has_high_products) {
+      filter.across.weigh = halves_of_product;
+    } else {
+      filter.across.enter = [](const Values& v) { return Values{v[0] >> 8, v[0]}; };
+    }
+    filter.finish = machine.has_high_products ? rounded_from_rough : rounded_from_halves;
   }
   return filter;
 }

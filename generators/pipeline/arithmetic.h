@@ -4,11 +4,12 @@ namespace sylvite::gen {
 
 // What a schedule tells a definition or a fast path about its machine. No result depends on it.
 struct Arithmetic {
-  int register_bits = 8;         // A narrow state gains nothing from being narrower than this.
-  bool compares_nan = true;      // Whether `a < b` can be trusted to be false for a NaN.
-  bool converts_half = false;    // Whether an instruction converts f16 to f32 and back.
-  bool adds_byte_pairs = false;  // Whether one adds two products of bytes,
-  bool adds_byte_quads = false;  // or four.
+  int register_bits = 8;           // A narrow state gains nothing from being narrower than this.
+  bool compares_nan = true;        // Whether `a < b` can be trusted to be false for a NaN.
+  bool converts_half = false;      // Whether an instruction converts f16 to f32 and back.
+  bool adds_byte_pairs = false;    // Whether one adds two products of bytes,
+  bool adds_byte_quads = false;    // or four.
+  bool has_high_products = false;  // Whether one gives the high half of a product of u16.
 };
 
 }  // namespace sylvite::gen

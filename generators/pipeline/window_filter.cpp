@@ -46,10 +46,12 @@ Image window_stage(const Image& src, int width, int height, const BorderRule& bo
 
 Values Combining::first(const Expr& count, const Cell& cell) const {
   const Expr index = is_symmetric ? count / 2 : 0;
+  if (weigh) return weigh(cell(index), tap(index));
   return tap ? weighed(cell(index), tap(index)) : cell(index);
 }
 
 Values Combining::term(const Expr& step, const Expr& count, const Cell& cell) const {
+  if (weigh) return weigh({cell(step)[0], cell(count - 1 - step)[0]}, tap(step));
   if (is_symmetric) return weighed(combined(cell(step), cell(count - 1 - step)), tap(step));
   return tap ? weighed(cell(step + 1), tap(step + 1)) : cell(step + 1);
 }

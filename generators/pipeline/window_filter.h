@@ -23,6 +23,8 @@ struct Combining {
   bool is_symmetric = false;  // Of an odd number of taps, whose sums are exact.
   // In place of all that follows `enter`, for a constant number of cells.
   std::function<Values(const std::vector<Values>& cells)> of_all = {};
+  // In place of a symmetric tap's product with its one or two cells.
+  std::function<Values(const Values& cells, const Expr& tap)> weigh = {};
 
   // The total is `first`, combined with `term` of each step in turn. Here cells have been entered,
   // and may be vectors.

@@ -163,7 +163,12 @@ const PeerLibrary kIpp(
     [] {
       return std::string("IPP ") + ippiGetLibVersion()->Version + " " + ippiGetLibVersion()->Name;
     },
-    [](const Context&) {});
+    [](const Context&) {
+      // Its features from AVX512F up are all later than AVX2.
+      Ipp64u features = 0;
+      if (peer_settings().lack_avx512 && ippGetCpuFeatures(&features, nullptr) == ippStsNoErr)
+        require_ok(ippSetCpuFeatures(features & (ippCPUID_AVX512F - 1)));
+    });
 
 }  // namespace
 }  // namespace sylvite::perf

@@ -108,7 +108,9 @@ const PeerFor<ColourCall> kColour(add_colour);
 const PeerFor<ResizeCall> kResize(add_resize);
 const PeerFor<MoveCall> kMove(add_move);
 const PeerLibrary kLibyuv([] { return "libyuv " + std::to_string(LIBYUV_VERSION); },
-                          [](const Context&) {});
+                          [](const Context&) {
+                            if (peer_settings().lack_avx512) MaskCpuFlags(kCpuHasAVX512BW - 1);
+                          });
 
 }  // namespace
 }  // namespace sylvite::perf

@@ -149,8 +149,18 @@ struct PeerFor {
   }
 };
 
+// Set before any case is prepared.
+struct PeerSettings {
+  bool are_left_out = false;
+  bool lack_avx512 = false;
+};
+PeerSettings& peer_settings();
+// Some libraries choose their instructions as they are loaded, so this may start the program again.
+void keep_peers_from_avx512(char** argv);
+
 template <class Call>
 void add_peers(Workload& workload, const Call& call) {
+  if (peer_settings().are_left_out) return;
   for (const auto add : PeerFor<Call>::all()) add(workload, call);
 }
 

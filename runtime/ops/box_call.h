@@ -30,10 +30,9 @@ inline Status run_box(Workspace& workspace, FilterPass pass, const ImageView& sr
     return launch_separable(workspace, taps, pass.border, pass.border_value, src, dst);
   }
   pass.flips = flips_for(type);
-  const auto kernel = kernels::box(type, Wide{is_wide_box(type, size)}, lanes_for(src));
+  const auto kernel = kernels::box(type, Wide{is_wide_box(type, size)});
   if (type != Type::f32) return launch_filter(kernel, workspace.call(), pass, src, dst);
-  return launch_down_and_across(kernels::mean_down(type, lanes_for(src)), kernel, workspace, pass,
-                                src, dst);
+  return launch_down_and_across(kernels::mean_down(type), kernel, workspace, pass, src, dst);
 }
 
 }  // namespace sylvite::detail

@@ -63,7 +63,7 @@ struct RealConvolve {
   }
 
   KernelFor<FilterArguments> kernel_for(const ImageView& src) const {
-    return kernels::convolve_real(src.type(), form, lanes_for(src));
+    return kernels::convolve_real(src.type(), form);
   }
 
   FilterTable table;

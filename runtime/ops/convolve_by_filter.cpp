@@ -49,9 +49,8 @@ BorderValue border_value_of(const PreparedConvolve& prepared) {
 }  // namespace
 
 bool has_filter_kernels(const ImageView& src) {
-  return is_built(kernels::separable(src.type(), TapsForm::real, Lanes::vectors).kernel,
-                  src.device()) &&
-         is_built(kernels::box(src.type(), Wide{false}, Lanes::vectors).kernel, src.device());
+  return is_built(kernels::separable(src.type(), TapsForm::real).kernel, src.device()) &&
+         is_built(kernels::box(src.type(), Wide{false}).kernel, src.device());
 }
 
 bool is_mean(const PreparedTaps& taps) {

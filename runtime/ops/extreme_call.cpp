@@ -40,13 +40,11 @@ void join_in_fours(CellList& list) {
 
 Status run_rectangle(Workspace& workspace, FilterPass pass, bool is_greatest, const ImageView& src,
                      const MutableImageView& dst) {
-  const Lanes lanes = lanes_for(dst);
-  const auto across = kernels::least(src.type(), lanes);
+  const auto across = kernels::least(src.type());
   pass.flips = flips_for(src.type(), is_greatest);
   if (pass.rows.length <= kMostRowsRead || dst.width() < src.width())
     return launch_filter(across, workspace.call(), pass, src, dst);
-  return launch_down_and_across(kernels::least_down(src.type(), lanes), across, workspace, pass,
-                                src, dst);
+  return launch_down_and_across(kernels::least_down(src.type()), across, workspace, pass, src, dst);
 }
 
 Status ExtremeFilter::prepare(const char* op, const ElementOptions& options, bool is_flipped,
@@ -77,8 +75,7 @@ Status ExtremeFilter::run(Workspace& workspace, bool is_greatest, const ImageVie
   pass.border_value = losing_value(type, is_greatest);
   pass.table = table_.bytes.data();
   SYLVITE_TRY(workspace.send(pass.table, table_.size));
-  return launch_filter(kernels::least_listed(type, lanes_for(src)), workspace.call(), pass, src,
-                       dst);
+  return launch_filter(kernels::least_listed(type), workspace.call(), pass, src, dst);
 }
 
 Status run_extreme(const OpDescriptor& op, bool is_greatest, const ImageView& src,

@@ -5,6 +5,7 @@
 #include "core/float_mode.h"
 #include "core/launch.h"
 #include "ops/border.h"
+#include "ops/widened_rows.h"
 
 namespace sylvite::detail {
 namespace {
@@ -61,6 +62,8 @@ Status check_filter(const OpDescriptor& op, const ImageView& src, const ImageVie
 
 Status launch_filter(KernelFor<FilterArguments> kernel, const Call& call, const FilterPass& pass,
                      const ImageView& src, const MutableImageView& dst) {
+  if (!call.device.is_cuda() && row_elements(src) < kLeastVectorRow)
+    return launch_on_widened_rows(kernel, call, pass, src, dst);
   const DefaultFloatMode float_mode;  // The border value is rounded here.
   std::array<float, 4> border_value = stored_as(src.type(), pass.border_value);
   // A kernel that flips the sign takes an s16 as the u16 of the same bits.
@@ -92,9 +95,8 @@ Status launch_filter(KernelFor<FilterArguments> kernel, const Call& call, const 
 }
 
 bool needs_image_between(const ImageView& src, const WindowSide& columns) {
-  const int64_t most = lanes_for(src) == Lanes::vectors
-                           ? int64_t{4} * kMostLinePixels / src.channels()
-                           : kMostLinePixels;
+  const int64_t most =
+      src.device().is_cuda() ? kMostLinePixels : int64_t{4} * kMostLinePixels / src.channels();
   return columns.length > 1 && src.width() + columns.length - 1 > most;
 }
 

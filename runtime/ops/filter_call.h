@@ -2,7 +2,6 @@
 #pragma once
 
 #include "arguments/filter.h"
-#include "axes/lanes.h"
 #include "ops/filter_rules.h"
 #include "ops/workspace.h"
 
@@ -45,12 +44,7 @@ Status check_filter(const OpDescriptor& op, const ImageView& src, const ImageVie
                     const Context& context, Border border = Border::replicate,
                     const BorderValue& value = 0);
 
-inline Lanes lanes_for(const ImageView& src) {
-  return !src.device().is_cuda() && row_elements(src) >= kLeastVectorRow ? Lanes::vectors
-                                                                         : Lanes::elements;
-}
-
-// `dst` may lack some of the last rows and columns.
+// `dst` may lack some of the last rows, and columns too if it keeps kLeastVectorRow elements.
 Status launch_filter(KernelFor<FilterArguments> kernel, const Call& call, const FilterPass& pass,
                      const ImageView& src, const MutableImageView& dst);
 

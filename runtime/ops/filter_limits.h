@@ -9,10 +9,10 @@ constexpr int kMostSeparableTaps = 255, kMostRectangleSide = 4095, kMostCellsSid
 constexpr int kMostCells = kMostCellsSide * kMostCellsSide;
 constexpr int kMostBins = 65536;
 
-// The most pixels of a line, with its margins, that a rectangle's kernel holds. One with vectors
+// The most pixels of a line, with its margins, that a rectangle's kernel holds. A CPU's
 // holds as many of four channels, and so more of fewer.
 constexpr int kMostLinePixels = 4864;
-// A kernel with vectors needs rows of twice as many elements as a vector has bytes.
+// A CPU's kernel needs rows of twice as many elements as a vector has bytes.
 constexpr int kLeastVectorRow = 32;
 // Past this, a least's own pass down the columns costs less than reading each row of each window.
 constexpr int kMostRowsRead = 7;

@@ -18,8 +18,8 @@ Status median_blur(const ImageView& src, const MutableImageView& dst,
   const WindowSide side = WindowSide::centred(options.size);
   FilterPass pass{side, side};
   pass.flips = flips_for(src.type());
-  return launch_filter(kernels::median(src.type(), Side{side.length}, lanes_for(src)),
-                       {op, context, src.device()}, pass, src, dst);
+  return launch_filter(kernels::median(src.type(), Side{side.length}), {op, context, src.device()},
+                       pass, src, dst);
 }
 
 }  // namespace sylvite

@@ -4,12 +4,12 @@
 #include <cstring>
 
 #include "core/checks.h"
-#include "core/failure.h"
+#include "ops/bands.h"
 
 namespace sylvite::detail {
 namespace {
 
-constexpr int64_t kBandPixels = 1024, kLeastTaskBands = 16, kMostTasks = 256;
+constexpr int64_t kBandPixels = 1024, kLeastTaskBands = 16;
 
 char* row_of(const ImageView& view, int64_t y) {
   return static_cast<char*>(const_cast<void*>(view.data())) + y * view.row_bytes();
@@ -45,26 +45,11 @@ Status run_band(const PackedJob& job, const Call& call, int64_t top, int64_t row
 }  // namespace
 
 Status run_packed(const PackedJob& job, const Call& call) {
-  if (call.context.warm_up) return {};
   const int64_t height = job.dst.height(), rows = kBandPixels / job.dst.width();
-  SYLVITE_TRY(run_band(job, call, 0, std::min(rows, height)));
-
-  Context alone = call.context;
-  alone.threads = 1;
-  alone.observer = {};  // It is told on the calling thread only.
-  const int64_t rest = (height - 1) / rows;
-  const int64_t tasks = std::clamp<int64_t>(rest / kLeastTaskBands, 1, kMostTasks);
-  auto share = [&](int task) {
-    for (int64_t band = 1 + rest * task / tasks; band <= rest * (task + 1) / tasks; ++band) {
-      // A CPU kernel that has run once cannot fail.
-      static_cast<void>(run_band(job, {call.op, alone, call.device}, band * rows,
-                                 std::min(rows, height - band * rows)));
-    }
-  };
-  run_tasks(
-      call.context, static_cast<int>(tasks),
-      [](void* each, int task) { (*static_cast<decltype(&share)>(each))(task); }, &share);
-  return {};
+  return run_bands(call, (height - 1) / rows + 1, kLeastTaskBands,
+                   [&](const Call& own, int64_t band) {
+                     return run_band(job, own, band * rows, std::min(rows, height - band * rows));
+                   });
 }
 
 }  // namespace sylvite::detail

@@ -28,8 +28,7 @@ Status run_binning(const Call& call, const ImageView& src, const MutableImageVie
 bool has_kernels(PoolFilter filter, const TensorView& src, int channels) {
   if (filter == PoolFilter::binning)
     return is_built(kernels::binning(src.type(), pixel_with(channels)).kernel, src.device());
-  return kFourTypes.has(src.type()) &&
-         is_built(kernels::least(src.type(), Lanes::vectors).kernel, src.device());
+  return kFourTypes.has(src.type()) && is_built(kernels::least(src.type()).kernel, src.device());
 }
 
 Status pool_by_filter(const char* op, PoolFilter filter, const PoolGeometry& in,

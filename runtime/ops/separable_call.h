@@ -16,8 +16,7 @@ inline Status launch_separable(Workspace& workspace, const SeparableTaps& taps, 
   FilterPass pass{taps.rows, taps.columns, border, value, table.bytes.data()};
   pass.division = taps.division;
   SYLVITE_TRY(workspace.send(pass.table, table.size));
-  return launch_filter(kernels::separable(src.type(), taps.form, lanes_for(src)), workspace.call(),
-                       pass, src, dst);
+  return launch_filter(kernels::separable(src.type(), taps.form), workspace.call(), pass, src, dst);
 }
 
 inline Status run_separable(const char* op, const SeparableTaps& taps, Border border,

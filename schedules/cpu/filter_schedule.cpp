@@ -3,19 +3,16 @@
 #include "schedules/cpu/three_by_three.h"
 #include "schedules/cpu/vector_strips.h"
 #include "schedules/fused/kernel.h"
-#include "schedules/fused/scalar_strips.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/rounding.h"
 #include "schedules/lowering/x86_packs.h"
 
 namespace sylvite::gen {
 
-FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job, bool has_vectors,
+FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job,
                                     const Halide::Target& target) const {
-  const int task_elements = task_kiloelements_ * 1024;
-  if (!has_vectors) return by_elements(code, job, workers_in_tasks(code), task_elements / 32);
   const StripBlocking blocking{target.natural_vector_size(Halide::UInt(8)), lines_kib_ * 1024,
-                               task_elements};
+                               task_kiloelements_ * 1024};
   FilterRunner runner = by_vectors(code, job, blocking);
   runner.rows_together = 2;
   runner.without_lines = [=, &code](const SeparableFilter& filter, const Code::Body& by_strips) {

@@ -9,8 +9,7 @@ namespace sylvite::gen {
 
 class FilterSchedule {
  public:
-  FilterRunner runner(Code& code, const FilterJob& job, bool has_vectors,
-                      const Halide::Target& target) const;
+  FilterRunner runner(Code& code, const FilterJob& job, const Halide::Target& target) const;
   static void finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,
                      const Lowering& lowering);
 

@@ -1,5 +1,6 @@
 #include "schedules/cpu/fused_ring.h"
 
+#include "schedules/cpu/row_writes.h"
 #include "schedules/fused/lanes.h"
 
 namespace sylvite::gen {
@@ -24,6 +25,21 @@ Ring::Ring(Code& code, const Fusion& fusion, const Kept& kept, size_t copy, int 
   stride_ =
       ((padding_ + (most_pixels + step_pixels) * channels_ + side + line - 1) / line | 1) * line;
   memory_ = code_.allocate(kept.stage.type(), stride_ * (rows_ + (has_constant_border() ? 1 : 0)));
+  if (kept.copies.size() == 1 && copy_.reach.x == 0 && !has_constant_border())
+    source_ = fusion.buffer_of(kept.stage);
+}
+
+Expr Ring::address_of_borrowed(const Expr& y) const {
+  return select(fusion_.width < step_pixels_, slot(i32(u32(y) % rows_)).address(),
+                row_of(source_, memory_.type, y).address());
+}
+
+void Ring::hold_if_narrow(const Expr& y) const {
+  code_.when(fusion_.width < step_pixels_, [&] {
+    const Array held = slot(code_.let(i32(u32(y) % rows_)));
+    clear_few(code_, held, step_pixels_ * channels_);
+    copy_few(code_, row_of(source_, memory_.type, y), held, fusion_.width * channels_);
+  });
 }
 
 bool Ring::has_constant_border() const {
@@ -51,6 +67,7 @@ void Ring::start_strip(const Expr& first_x, const Expr& pixels) {
 }
 
 Array Ring::row(const Expr& y) const {
+  if (borrows()) return code_.point_to(memory_.type, address_of_borrowed(y));
   return slot(code_.let(i32(u32(y) % rows_)));
 }
 
@@ -75,13 +92,17 @@ void Ring::add_border(const Expr& y, const Expr& begin, const Expr& end) const {
 
 Ring::Rows Ring::rows_around(const Expr& y, int reach) const {
   if (reach == 0) return [own = row(y)](const Expr&) { return own; };
-  const Array slots = code_.allocate(Int(32), 2 * reach + 1);
+  const Array places = code_.allocate(borrows() ? UInt(64) : Int(32), 2 * reach + 1);
   for (int down = -reach; down <= reach; ++down) {
     const BorderedIndex found(copy_.border, y, down, fusion_.height);
-    code_.add(slots.store(down + reach, select(copy_.border.constant && found.outside, rows_,
-                                               i32(u32(found.index) % rows_))));
+    code_.add(places.store(down + reach, borrows() ? address_of_borrowed(code_.let(found.index))
+                                                   : select(copy_.border.constant && found.outside,
+                                                            rows_, i32(u32(found.index) % rows_))));
   }
-  return [=](const Expr& down) { return slot(slots.load(down + reach)); };
+  return [=](const Expr& down) {
+    const Expr place = places.load(down + reach);
+    return borrows() ? code_.point_to(memory_.type, place) : slot(place);
+  };
 }
 
 }  // namespace sylvite::gen

@@ -12,6 +12,12 @@ class Ring {
   Ring(Code& code, const Fusion& fusion, const Kept& kept, size_t copy, int most_pixels,
        int step_pixels);
 
+  // Whether the stage's rows are read where they lie in memory, as those are that no window reaches
+  // out of sideways. The ring then holds only rows narrower than a step, which hold_if_narrow()
+  // copies.
+  bool borrows() const { return !source_.empty(); }
+  void hold_if_narrow(const Expr& y) const;
+
   // Must come before any row of a strip.
   void start_strip(const Expr& first_x, const Expr& pixels);
   // A row inside the image, whose elements count from the image's left edge.
@@ -26,6 +32,7 @@ class Ring {
 
  private:
   Array slot(const Expr& index) const;
+  Expr address_of_borrowed(const Expr& y) const;
   bool has_constant_border() const;
   Expr border_value(int channel) const;
 
@@ -35,6 +42,7 @@ class Ring {
   int channels_, rows_, step_pixels_;
   int padding_, stride_;  // In elements.
   Array memory_;
+  std::string source_;  // The buffer that it borrows from, if any.
   Expr first_x_;
 };
 

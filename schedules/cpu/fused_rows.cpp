@@ -106,6 +106,7 @@ class Builder {
   }
 
   void write_task(const Expr& task, const std::vector<States>& totals) {
+    constants_.repeat_literals(code_);
     const int most_pixels = (blocking_.strip_steps + 1) * blocking_.pixels;
     for (const Kept& kept : space_.kept) {
       for (size_t copy = 0; copy < kept.copies.size(); ++copy)
@@ -148,9 +149,16 @@ class Builder {
   }
 
   void write_kept_row(const Kept& kept, const Tile& tile, const Expr& y) {
+    const std::vector<Ring>& rings = space_.rings[kept.stage];
+    const auto reads_ahead = [&](const Image& input) {
+      space_.leads[input] = std::max(space_.leads[input], kept.margin.y);
+    };
+    if (rings.front().borrows()) {
+      reads_ahead(kept.stage);
+      return rings.front().hold_if_narrow(y);
+    }
     const Expr begin = code_.let(max(tile.begin - kept.margin.x, 0));
     const Expr end = code_.let(tile.end + min(fusion_.width - tile.end, kept.margin.x));
-    const std::vector<Ring>& rings = space_.rings[kept.stage];
     std::vector<Array> rows;
     for (const Ring& ring : rings) rows.push_back(ring.row(y));
     Line line(space_, kept.stage, y, begin, end);
@@ -160,8 +168,7 @@ class Builder {
         code_.add(row.store(place.x * kept.stage.fixed_channels(), values));
     });
     for (const Ring& ring : rings) ring.add_border(y, begin, end);
-    for (const Image& input : line.inputs())
-      space_.leads[input] = std::max(space_.leads[input], kept.margin.y);
+    for (const Image& input : line.inputs()) reads_ahead(input);
   }
 
   // A run is as many whole rows as fit it. A mark is a row of the run, and then a step of the row.

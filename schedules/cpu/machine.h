@@ -11,9 +11,12 @@ constexpr bool kIsCuda = false;
 
 inline Arithmetic arithmetic_of(const Halide::Target& target) {
   using Halide::Target;
-  return {8, true, target.features_any_of({Target::F16C, Target::ARMFp16}),
+  return {8,
+          true,
+          target.features_any_of({Target::F16C, Target::ARMFp16}),
           target.has_feature(Target::AVX2),
-          target.features_any_of({Target::AVX512_Zen4, Target::ARMDotProd})};
+          target.features_any_of({Target::AVX512_Zen4, Target::ARMDotProd}),
+          target.arch == Target::X86};
 }
 
 inline bool has_32_registers(const Halide::Target& target) {

@@ -15,6 +15,12 @@ void copy_few(Code& code, const Array& from, const Array& to, const Expr& count)
       Call::Extern)));
 }
 
+void clear_few(Code& code, const Array& to, const Expr& count) {
+  const Expr bytes = cast(UInt(64), count * to.type.bytes());
+  code.add(Internal::Evaluate::make(Call::make(
+      Handle(), "memset", {reinterpret(Handle(), to.address()), 0, bytes}, Call::Extern)));
+}
+
 void write_row(Code& code, const Array& to, const Expr& items, int step, int elements,
                const std::function<Expr(const Expr& first)>& values) {
   const Array spare = code.allocate(to.type, step * elements);

@@ -7,6 +7,8 @@ namespace sylvite::gen {
 
 // A call of memcpy, for a few elements or for a whole row.
 void copy_few(Code& code, const Array& from, const Array& to, const Expr& count);
+// The same of memset, to zero.
+void clear_few(Code& code, const Array& to, const Expr& count);
 
 // `values` gives `step` items of `elements` each, from the one given. The last step overlaps the
 // one before it. A row of fewer items goes through a copy, so `values` must allow a whole step.

@@ -2,14 +2,13 @@
 
 #include "schedules/cuda/launch.h"
 #include "schedules/cuda/machine.h"
+#include "schedules/cuda/scalar_strips.h"
 #include "schedules/fused/kernel.h"
-#include "schedules/fused/scalar_strips.h"
 #include "schedules/lowering/products.h"
 
 namespace sylvite::gen {
 
-FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job, bool,
-                                    const Halide::Target&) const {
+FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job, const Halide::Target&) const {
   return by_elements(code, job, workers_in_blocks(code, warps_ * kWarp), band_rows_);
 }
 

@@ -9,9 +9,7 @@ namespace sylvite::gen {
 
 class FilterSchedule {
  public:
-  // There are no vectors here, so `has_vectors` must be false.
-  FilterRunner runner(Code& code, const FilterJob& job, bool has_vectors,
-                      const Halide::Target& target) const;
+  FilterRunner runner(Code& code, const FilterJob& job, const Halide::Target& target) const;
   // `zero` is an i32 that no compiler can know to be 0.
   static void finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,
                      const Lowering& lowering);

@@ -1,7 +1,7 @@
 // A launch, in a nest that is written out as statements.
 #pragma once
 
-#include "schedules/fused/workers.h"
+#include "schedules/cuda/workers.h"
 
 namespace sylvite::gen {
 

@@ -15,13 +15,31 @@ class FindReads : public IRGraphVisitor {
  public:
   bool found = false;
 
- private:
+ protected:
   using IRGraphVisitor::visit;
   void visit(const Call* call) override {
     found = found || call->call_type == Call::Image;
     IRGraphVisitor::visit(call);
   }
 };
+
+// Whether it is made of literals alone.
+bool is_literal(const Expr& number) {
+  struct FindUnknowns : FindReads {
+    using FindReads::visit;
+    void visit(const Variable* variable) override {
+      found = found || bound.count(variable->name) == 0;
+    }
+    void visit(const Load*) override { found = true; }
+    void visit(const Let* let) override {
+      bound.insert(let->name);
+      IRGraphVisitor::visit(let);
+    }
+    std::set<std::string> bound;
+  } unknowns;
+  number.accept(&unknowns);
+  return !unknowns.found;
+}
 
 Exprs numbers_of(const Image& stage) {
   if (const auto* formula = stage.as<Pointwise>()) return formula->coefficients;
@@ -68,6 +86,12 @@ void Constants::work_out(Code& code, const Fusion& fusion, bool from_memory) {
       if (reads.found == from_memory && names_.count(number) == 0)
         names_[number] = code.let(number);
     }
+  }
+}
+
+void Constants::repeat_literals(Code& code) {
+  for (auto& [number, name] : names_) {
+    if (is_literal(number)) name = code.let(number);
   }
 }
 

@@ -15,6 +15,8 @@ class Constants {
  public:
   // Those that read no memory, and with `from_memory` those that do.
   void work_out(Code& code, const Fusion& fusion, bool from_memory);
+  // Works out again those that need no argument. In a task, LLVM can then fold them into its loops.
+  void repeat_literals(Code& code);
   Expr operator()(const Expr& number) const { return names_.at(number); }
 
   // Puts each stage that cycles through channels in memory, so that a step may be a power of two

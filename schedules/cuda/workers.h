@@ -1,4 +1,4 @@
-// Blocks of workers that share some memory: a GPU's, or a CPU's tasks of one worker each.
+// The threads of a block, which share some memory and a list of items.
 #pragma once
 
 #include "schedules/fused/code.h"
@@ -23,15 +23,5 @@ struct Workers {
     code.loop("round", own, [&](const Expr& i) { body(code.let(i * in_block + worker.number)); });
   }
 };
-
-inline Workers workers_in_tasks(Code& code) {
-  const auto launch = [&code](const Expr& blocks, int bytes, const auto& body) {
-    const auto in_task = [&](const Expr& block) {
-      body(Worker{block, 0, code.allocate(Halide::UInt(64), bytes / 8 + 1).name});
-    };
-    code.loop("task", blocks, in_task, Halide::Internal::ForType::Parallel);
-  };
-  return {1, launch, [] {}};
-}
 
 }  // namespace sylvite::gen

@@ -1,4 +1,4 @@
-#include "schedules/fused/scalar_strips.h"
+#include "schedules/cuda/scalar_strips.h"
 
 #include "ops/filter_limits.h"
 

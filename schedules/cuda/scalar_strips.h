@@ -1,9 +1,8 @@
-// Strips of one channel, whose workers take an element each. This is a GPU's schedule of the
-// filters, and a CPU's for rows that fill no vector.
+// Strips of one channel, whose threads take an element each.
 #pragma once
 
+#include "schedules/cuda/workers.h"
 #include "schedules/fused/filter_lines.h"
-#include "schedules/fused/workers.h"
 
 namespace sylvite::gen {
 
