@@ -22,6 +22,7 @@
 #   CPU_ONLY <glob>...       kernels that CUDA would gain nothing from,
 #   CUDA_ONLY <glob>...      or a CPU
 #   BASELINE_ONLY <glob>...  kernels with no vectors, which AVX2 and AVX-512 would gain nothing from
+#   UP_TO_AVX2 <glob>...     kernels that AVX-512 does without
 #   DOT <glob>...            kernels also built for Arm's dot-product and fp16 extensions
 #   DOT_ONLY <glob>...)      kernels built only for the ISAs that have dot products of four bytes
 #
@@ -79,12 +80,15 @@ endfunction()
 
 # Reads the calling row's arguments. `variant` is what follows "<name>_".
 function(_sylvite_isas_of out variant)
-  foreach(keyword IN ITEMS EXCEPT CPU_ONLY CUDA_ONLY BASELINE_ONLY DOT DOT_ONLY)
+  foreach(keyword IN ITEMS EXCEPT CPU_ONLY CUDA_ONLY BASELINE_ONLY UP_TO_AVX2 DOT DOT_ONLY)
     _sylvite_matches(is_${keyword} ${variant} ${arg_${keyword}})
   endforeach()
   set(isas sse2 neon)
   if(NOT is_BASELINE_ONLY)
     list(APPEND isas avx2 avx512)
+  endif()
+  if(is_UP_TO_AVX2)
+    list(REMOVE_ITEM isas avx512)
   endif()
   if(is_DOT)
     list(APPEND isas neon_dot)
@@ -149,7 +153,7 @@ endfunction()
 
 function(sylvite_kernel row)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;FAMILY;GENERATOR;PARTIALS"
-                        "PARAMS;TYPES;VARY;ALIAS;EXCEPT;CPU_ONLY;CUDA_ONLY;BASELINE_ONLY;DOT;DOT_ONLY")
+                        "PARAMS;TYPES;VARY;ALIAS;EXCEPT;CPU_ONLY;CUDA_ONLY;BASELINE_ONLY;UP_TO_AVX2;DOT;DOT_ONLY")
   if(NOT arg_NAME)
     set(arg_NAME ${row})
   endif()

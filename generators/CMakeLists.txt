@@ -62,7 +62,7 @@ set(ops generators/ops)
 set(fast generators/fast_paths)
 set(nests schedules/nests)
 set(tiles generators/tiling/bordered ${nests}/tile_nest)
-set(fold ${nests}/fold_nest ${nests}/fold_tiling)
+set(fold ${nests}/fold_nest ${nests}/fold_tiling schedules/lowering/thirds)
 set(statistics ${ops}/statistics ${ops}/terms ${ops}/exact_moments ${ops}/pivoted_moments)
 set(remap ${ops}/remap ${ops}/locate ${ops}/blend)
 set(pool ${ops}/pool ${ops}/averages generators/tiling/window_walk ${nests}/cells_nest ${fast}/pool/pairs

@@ -43,7 +43,7 @@ sylvite_kernel(reduce_down FAMILY reduce GENERATOR reduce_down TYPES ${seven} PA
                VARY extreme scalar BASELINE_ONLY *_scalar)
 sylvite_kernel(reduce_along FAMILY reduce GENERATOR reduce_along TYPES ${seven} PARTIALS f64 VARY extreme)
 sylvite_kernel(reduce_along_c1 FAMILY reduce GENERATOR reduce_along PARAMS one_channel=true
-               TYPES u8 u16 s16 f32 CUDA_ONLY ?16 f32)
+               TYPES u8 u16 s16 f32 CUDA_ONLY ?16 f32 UP_TO_AVX2 *)
 set(short_rows FAMILY reduce GENERATOR short_rows CPU_ONLY *)
 sylvite_kernel(reduce_short_rows_c1 ${short_rows} TYPES u8 u16 s16 f32)
 sylvite_kernel(reduce_short_rows_c4 ${short_rows} PARAMS channels=4 TYPES u8)
@@ -129,7 +129,7 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                       *_average_halving* *_l2_halving* u16_*_halving* s16_*_halving* ?8_*_halving_3x3 f16_*_halving_3x3
                       ?16_*_same* ?8_max_same*
                CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_tiles*
-               CUDA_ONLY *_unaligned*
+               CUDA_ONLY *_unaligned* u*_wide_windows s*_wide_windows *_max_wide_windows
                DOT f16_average*)
 sylvite_generator(binning SCHEDULE fused ARGUMENTS binning)
 sylvite_kernel(binning FAMILY pool GENERATOR binning TYPES u8 u16 s16 VARY pixel=c1,c2,c3,c4 CPU_ONLY *)

@@ -10,6 +10,9 @@ namespace {
 using test::FilterJob;
 using Op = test::FilterOp;
 
+constexpr std::array<std::pair<Type, int>, 4> kListedPixels = {
+    {{Type::u8, 1}, {Type::u8, 3}, {Type::u16, 1}, {Type::f32, 1}}};
+
 // With the options that users leave alone.
 FilterJob job_of(Op op, Type type, int side) {
   FilterJob job{op, type, side};
@@ -55,8 +58,7 @@ Case filter_case(const Input& input, const FilterJob& job) {
 }  // namespace
 
 std::vector<Case> filter_cases(test::Shape size, Breadth breadth) {
-  std::vector<std::pair<Type, int>> pixels = {
-      {Type::u8, 1}, {Type::u8, 3}, {Type::u16, 1}, {Type::f32, 1}};
+  std::vector<std::pair<Type, int>> pixels(kListedPixels.begin(), kListedPixels.end());
   std::vector<std::pair<Op, std::vector<int>>> windows = {{Op::gaussian_blur, {3, 5, 7, 15, 31}},
                                                           {Op::box_blur, {3, 7, 31, 101}},
                                                           {Op::erode, {3, 7, 31, 101}},
@@ -81,6 +83,19 @@ std::vector<Case> filter_cases(test::Shape size, Breadth breadth) {
     cases.push_back(filter_case(input, by_disc(job_of(Op::erode, type, 15))));
     cases.push_back(
         filter_case({type, input.shape, Content::flat}, job_of(Op::histogram, type, 1)));
+  }
+  return cases;
+}
+
+std::vector<Case> every_window_cases(test::Shape size) {
+  std::vector<Case> cases;
+  for (const auto& [type, channels] : kListedPixels) {
+    const Input input{type, {size.width, size.height, channels}, Content::photograph};
+    for (const auto& [op, most] :
+         {std::pair(Op::gaussian_blur, 31), {Op::box_blur, 101}, {Op::erode, 101}}) {
+      for (int side = 3; side <= most; side += 2)
+        cases.push_back(filter_case(input, job_of(op, type, side)));
+    }
   }
   return cases;
 }

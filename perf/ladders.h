@@ -30,4 +30,7 @@ std::vector<Ladder> convolve_ladders();
 std::vector<Ladder> filter_ladders();
 std::vector<Ladder> pool_ladders();
 
+// The blurs and erode at every odd window in the range of the list's.
+std::vector<Case> every_window_cases(test::Shape size);
+
 }  // namespace sylvite::perf

@@ -10,6 +10,7 @@
 
 #include "cliffs.h"
 #include "fast_path_gains.h"
+#include "ladders.h"
 #include "measure.h"
 #include "peers/peers.h"
 #include "report.h"
@@ -21,6 +22,7 @@ namespace {
 struct Options {
   std::vector<std::string> families;
   bool full = false;
+  bool every_window = false;
   bool cold = false;
   std::string size;
   std::string csv;
@@ -50,6 +52,9 @@ std::vector<Case> listed_cases(const Options& options) {
   const auto add = [&](const std::vector<Case>& more) {
     cases.insert(cases.end(), more.begin(), more.end());
   };
+  if (options.every_window)
+    return every_window_cases(options.size.empty() ? sizes_to_run(false).front()
+                                                   : parse_size(options.size));
   if (!options.size.empty()) return cases_of_size(parse_size(options.size));
   for (const test::Shape size : sizes_to_run(options.full)) add(cases_of_size(size));
   if (options.full) add(tall_and_wide_reduce_cases());
@@ -170,6 +175,9 @@ int parse_and_run(int argc, char** argv) {
           ->excludes(full);
   auto* sweep = app.add_flag("--sweep", options.sweeps, "Calls drawn at random, not the list")
                     ->excludes(full, size);
+  app.add_flag("--every-window", options.every_window,
+               "The blurs and erode at each odd window, not the list")
+      ->excludes(full, sweep);
   auto* seed =
       app.add_option("--seed", options.seed, "The sweep's; by default, a new one")->needs(sweep);
   auto* drawn = app.add_option("--cases", options.drawn, "How many calls to draw")

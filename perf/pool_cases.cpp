@@ -119,7 +119,7 @@ std::vector<Case> pool_cases(bool full) {
 std::vector<Case> wide_pool_cases() {
   std::vector<Case> cases;
   for (const PoolKind kind : {PoolKind::max, PoolKind::average}) {
-    for (const int window : {32, 100, 200, 500}) {
+    for (const int window : {200, 500}) {
       const PoolOptions options = pytorch_pool(kind, {window});
       for (const Type type : {Type::u8, Type::f32})
         add_cases(cases, {windows_name(options), 1, 0, 1024, options}, type, 1);

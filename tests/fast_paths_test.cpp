@@ -40,8 +40,10 @@ Names paths_of(const Backend& backend) {
   add(detail::kPoolFilterPaths);
   add(detail::kPoolPaths);
   add(detail::kMovePaths);
-  names.insert(detail::kResizeTiles);
+  names.insert({detail::kResizeTiles, detail::kPoolByAxes});
   for (const std::string& name : only_on_cuda) names.erase(name);
+  if (backend.isa == Isa::avx512 || backend.isa == Isa::avx512_vnni)
+    names.erase("reduce/one_channel");
   if (backend.isa != Isa::avx512_vnni && backend.isa != Isa::neon_dot) {
     names.erase("convolve/bytes");
     names.erase("convolve/direct_bytes");
@@ -103,6 +105,7 @@ TEST_P(FastPaths, EachAgreesWithItsDefinition) {
                                      {"remap/", remap_trial},
                                      {"convolve/as_", factored_convolve_trial},
                                      {"convolve/", convolve_trial},
+                                     {"pool/wide", wide_pool_trial},
                                      {"pool/", pool_trial},
                                      {"move/", move_trial},
                                      {"resize/", resize_trial}}) {

@@ -83,6 +83,22 @@ TEST_P(Filters, EveryKernelWithRowsThatFillAVectorAndRowsThatDoNot) {
   }
 }
 
+// A CPU widens such rows a band at a time. The highest windows need more room than its stack has.
+TEST_P(Filters, TallImagesOfShortRowsUnderEveryBorder) {
+  if (device().is_cuda()) GTEST_SKIP() << "CUDA takes short rows as they are";
+  for (size_t i = 0; i < kBorders.size(); ++i) {
+    for (const Shape shape : {Shape{1, 900}, {2, 500, 4}, {10, 700, 3}, {31, 900}}) {
+      const Type type = kFour[(i + shape.width) % 4];
+      const Pixels src = random(type, shape);
+      check(src, job_of(Op::gaussian_blur, type, {9, 25}, kBorders[i]));
+      check(src, job_of(Op::box_blur, type, {261, 2}, kBorders[i]));
+      check(src, job_of(Op::box_blur, type, {4, 70}, kBorders[i]));
+      check(src, with_taps(job_of(Op::convolve, Type::f32, {31, 2}, kBorders[i]), 0.125));
+      if (i == 0) check(src, job_of(Op::dilate, type, {270, 3}));
+    }
+  }
+}
+
 // Such rows have several strips, and a high rectangle's pass along them cannot work in place.
 TEST_P(Filters, RowsLongerThanALineUnderEveryBorder) {
   const Shape shape = device().is_cuda() ? Shape{4900, 5} : Shape{6600, 5, 3};

@@ -171,8 +171,20 @@ TEST_P(Pooling, ImagesAtStrideOne) {
     check_random({1, random_int(1, 4), random_int(18, 24), random_int(80, 150)}, kLast, options,
                  kPlacements[round % 3]);
   }
-  if (!device().is_cuda())
-    check_random({1, 2, 36, 4000}, kFirst, windows({1, 3}, 1), Placement::region);
+  if (device().is_cuda()) return;
+  check_random({1, 2, 36, 4000}, kFirst, windows({1, 3}, 1), Placement::region);
+  check_random({1, 1, 261, 290}, kLast, windows({260, 256}, 1));  // Its sums may pass 32 bits.
+}
+
+// Their planes are cut into blocks both ways, between a pass down and a pass along.
+TEST_P(Pooling, OverlappingWindowsOfManyChannels) {
+  if (device().is_cuda()) GTEST_SKIP() << "CUDA takes one pass";
+  const int channels = 1100 / size_of(type());
+  PoolOptions dilated = windows({5, 6}, {2, 1}, 2, true);
+  dilated.dilation = 2;
+  dilated.count_padding = false;
+  check_random({1, channels, 6, 125}, kLast, windows({4, 4}, 1, 2));
+  check_random({2, channels, 12, 11}, kLast, dilated, Placement::pitched);
 }
 
 TEST_P(Pooling, ImagesBinnedByTwo) {

@@ -17,24 +17,30 @@ Expr same(const Expr& value) {
   return value;
 }
 
-// sum / area, half to even, for a quotient of at most `most`. An odd area has no ties, and a small
-// one leaves f32 no doubt. Otherwise the estimate is within 1, and its remainder corrects it.
-Expr mean_of(const Expr& sum, const Expr& area, int most) {
+// For a quotient of at most `most`. An odd area has no ties, and a small one leaves f32 no doubt.
+// Otherwise the estimate is within 1, and its remainder corrects it.
+Expr mean_of(const Expr& sum, const Expr& area, const Expr& bias, int most) {
   const auto times = [&](const Expr& whole, float factor) {
     const Expr inverse = strict(factor, Call::strict_div, f32(area));
     return strict_float(nearest_integer(f32(i32(whole)) * inverse));
   };
-  const Expr estimate = times(sum >> 1, 2), odd = estimate & 1;
+  const Expr to_even = bias < 0;
+  const Expr estimate = times(sum >> 1, 2), odd = estimate & i32(to_even);
   const Expr twice_rest = 2 * i32(sum - u32(estimate) * u32(area));
-  return branch(area % 2 == 1 && area < 4'000'000 / most, times(sum, 1),
-                estimate - ((area - odd - twice_rest) >> 31) + ((area - odd + twice_rest) >> 31));
+  const Expr above = select(to_even, area, 2 * (area - bias) - 1),
+             below = select(to_even, area, 2 * bias);
+  return branch(area % 2 == 1 && area < 4'000'000 / most,
+                times(sum + u32(select(to_even, 0, bias - area / 2)), 1),
+                estimate - ((above - odd - twice_rest) >> 31) + ((below - odd + twice_rest) >> 31));
 }
 
-// The sum becomes the low bits of an f64, since few processors convert a u64.
-Expr wide_mean_of(const Expr& sum, const Expr& area) {
+// The sum becomes the low bits of an f64, since few processors convert a u64. Less half of the
+// area, and a half more, a biased sum is never a tie, and rounds to its quotient's floor.
+Expr wide_mean_of(const Expr& sum, const Expr& area, const Expr& bias) {
   const Expr shift(0x1p52);
   const Expr real = reinterpret<double>(sum | reinterpret<uint64_t>(shift));
-  return strict_float(nearest_integer((real - shift) / f64(area)));
+  const Expr offset = f64(select(bias < 0, 0, 2 * bias + 1 - area)) * Expr(0.5);
+  return strict_float(nearest_integer((real - shift + offset) / f64(area)));
 }
 
 Expr share_of(const Expr& value, const Expr& count) {
@@ -48,13 +54,14 @@ Expr as_result(Type type, const Values& total) {
 
 }  // namespace
 
-SeparableFilter box_blur(const FilterWindow& window, Type type, const Expr& flips, bool is_wide) {
+SeparableFilter box_blur(const FilterWindow& window, Type type, const Expr& flips, bool is_wide,
+                         const Expr& bias) {
   const Type bits = UInt(type.bits());
   const Expr flipped = type.bits() == 8 ? bits.min() : cast(bits, flips);
   const Expr area = window.rows.length * window.columns.length;
   const auto finish = [=](Type result, const Values& sum) {
     const Expr mean =
-        is_wide ? wide_mean_of(sum[0], area) : mean_of(sum[0], area, 1 << type.bits());
+        is_wide ? wide_mean_of(sum[0], area, bias) : mean_of(sum[0], area, bias, 1 << type.bits());
     return reinterpret(result, saturating_cast(bits, mean) ^ flipped);
   };
   return {window.rows, window.columns,

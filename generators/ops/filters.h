@@ -24,8 +24,10 @@ SeparableFilter weighted(const FilterWindow& window, detail::TapsForm form, cons
 ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps);
 
 // In box_blur.cpp. `flips` is an i32 of the bits that make an integer source unsigned. `is_wide`
-// says that a window's sum may pass 32 bits.
-SeparableFilter box_blur(const FilterWindow& window, Type type, const Expr& flips, bool is_wide);
+// says that a window's sum may pass 32 bits. A mean is (sum + bias) / area, rounded down; or to
+// nearest, with ties to even, if `bias` is negative.
+SeparableFilter box_blur(const FilterWindow& window, Type type, const Expr& flips, bool is_wide,
+                         const Expr& bias = -1);
 // Of f32, a window's mean is that of its columns' means. These are the two passes.
 SeparableFilter mean_down(const WindowAxis& rows);
 SeparableFilter mean_across(const WindowAxis& columns);

@@ -122,7 +122,8 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
   const auto blend_inside = [any = kind.blend](const Values& at, const Values& block) {
     return any(at, block, {});
   };
-  kind.interior = {locate_inside, blend_inside, takes_border_value(how.border)};
+  kind.interior = {locate_inside, blend_inside, takes_border_value(how.border),
+                   coordinates.keep_lines};
   kind.border = how.border_value;
   kind.coefficients = coordinates.coefficients;
   kind.stand_in = [border = how.border](const Expr& index, const Expr& extent) {

@@ -21,6 +21,7 @@ struct Coordinates {
   std::vector<Image> guides;
   Values coefficients;
   std::function<Values(const Values& guides_and_coefficients)> formula;  // x and y, as f64.
+  Expr keep_lines = Halide::Internal::const_false();  // Whether a row lies along a straight line.
 };
 
 Image sample(const Image& src, const Coordinates& coordinates, const Sampler& how);

@@ -56,7 +56,10 @@ Coordinates by_matrix(const Image& src, const Extent& size, const Values& matrix
   for (int i = 0; i < 6; ++i)
     entries[i] =
         strict_float(entries[i] - select(rounds_down, Expr(0.5), f64(0)) * entries[6 + i % 3]);
-  return {{coordinate({false}, size, src), coordinate({true}, size, src)}, entries, formula};
+  return {{coordinate({false}, size, src), coordinate({true}, size, src)},
+          entries,
+          formula,
+          Internal::const_true()};
 }
 
 Expr by_map(const Expr& value, Interpolation interpolation, const Expr& rounds_down) {

@@ -35,9 +35,7 @@ Expr rounded_from_rough(Type type, const Values& sums) {
 
 // Each rough product is under 1 out. A Gaussian's middle tap is under 256, and the others under
 // 128.
-Values halves_of_product(const Values& cells, const Expr& tap) {
-  const int lanes = cells[0].type().lanes();
-  const Expr factor = lanes > 1 ? Internal::Broadcast::make(tap, lanes) : tap;
+Values halves_of_product(const Values& cells, const Expr& factor) {
   const bool is_pair = cells.size() == 2;
   const Expr mean = is_pair ? rounding_halving_add(cells[0], cells[1]) : cells[0];
   return {cast(mean.type(), widening_mul(mean, factor << (is_pair ? 9 : 8)) >> 16),

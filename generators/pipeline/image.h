@@ -151,6 +151,9 @@ struct Gather {
     std::function<Expr(const Values& located, const Values& block)> blend;
     // Whether a block that starts over `side` pixels from the source gives just the border value.
     Expr has_border_value_beyond;
+    // Whether the blocks of a run of a row lie between those of its ends, if both are within
+    // most_usual_side of the origin.
+    Expr keeps_lines = Halide::Internal::const_false();
   };
   std::optional<Interior> interior = {};
 };

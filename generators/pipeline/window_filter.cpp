@@ -16,10 +16,15 @@ int constant_in(const Expr& number) {
   return static_cast<int>(Internal::as_const_int(Internal::simplify(number)).value_or(0));
 }
 
+// A tap, for each lane of a value.
+Expr factor_for(const Expr& value, const Expr& tap) {
+  return value.type().is_vector() ? Internal::Broadcast::make(tap, value.type().lanes()) : tap;
+}
+
 Values weighed(Values values, const Expr& tap) {
   for (Expr& value : values) {
-    const Type type = tap.type().with_lanes(value.type().lanes());
-    const Expr factor = type.is_vector() ? Internal::Broadcast::make(tap, type.lanes()) : tap;
+    const Expr factor = factor_for(value, tap);
+    const Type type = factor.type();
     value = type.is_float() ? strict(cast(type, value), Call::strict_mul, factor) : value * factor;
   }
   return values;
@@ -46,12 +51,18 @@ Image window_stage(const Image& src, int width, int height, const BorderRule& bo
 
 Values Combining::first(const Expr& count, const Cell& cell) const {
   const Expr index = is_symmetric ? count / 2 : 0;
-  if (weigh) return weigh(cell(index), tap(index));
+  if (weigh) {
+    const Values middle = cell(index);
+    return weigh(middle, factor_for(middle[0], tap(index)));
+  }
   return tap ? weighed(cell(index), tap(index)) : cell(index);
 }
 
 Values Combining::term(const Expr& step, const Expr& count, const Cell& cell) const {
-  if (weigh) return weigh({cell(step)[0], cell(count - 1 - step)[0]}, tap(step));
+  if (weigh) {
+    const Values pair = {cell(step)[0], cell(count - 1 - step)[0]};
+    return weigh(pair, factor_for(pair[0], tap(step)));
+  }
   if (is_symmetric) return weighed(combined(cell(step), cell(count - 1 - step)), tap(step));
   return tap ? weighed(cell(step + 1), tap(step + 1)) : cell(step + 1);
 }

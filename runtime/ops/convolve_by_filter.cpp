@@ -66,7 +66,7 @@ Status convolve_by_box(const PreparedConvolve& prepared, const ImageView& src,
       workspace,
       {WindowSide::centred(prepared.taps.height), WindowSide::centred(prepared.taps.width),
        border_of(prepared), border_value_of(prepared)},
-      src, dst);
+      src, dst, prepared.taps.nearest ? BoxRounding::half_even : BoxRounding::down);
 }
 
 // Each of the four taps that are compared may have been rounded once or twice.

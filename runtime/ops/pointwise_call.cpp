@@ -94,20 +94,22 @@ Status launch_pointwise(const OpDescriptor& op, PointwiseKernel kernel, const Po
   for (int i = 0; i < 4; ++i) operand[i] = of_channel(call.operands[1].numbers(), i);
   for (int i = 0; i < 12; ++i) numbers[i] = of_channel(call.numbers[i / 4], i % 4);
   for (size_t i = 0; i < call.channels.size(); ++i) choices[i] = call.channels[i];
-  // A row that is shorter than a step is copied in and out.
+  // A row that is shorter than a step is copied in and out. Some ops step by pixels.
+  const bool by_pixels =
+      op.output.shape == Output::listed_channels || op.inputs[2].role == Input::mask;
+  const int64_t length = by_pixels ? rows.length_of(dst) / dst.channels() : rows.length_of(dst);
   const int64_t narrowest = std::min(size_of(image(0).type()), size_of(dst.type()));
-  return launch(
-      kernel,
-      Call{op.name, context, dst.device()}.with_vectors_within(rows.length_of(dst) * narrowest),
-      {.a = rows.buffer_of(image(0)),
-       .b = rows.buffer_of(image(1)),
-       .mask = rows.buffer_of(image(2)),
-       .operand = operand,
-       .numbers = numbers,
-       .choices = choices,
-       .channels = channels,
-       .aligned = rows.aligned(),
-       .dst = rows.buffer_of(dst)});
+  return launch(kernel,
+                Call{op.name, context, dst.device()}.with_vectors_within(length * narrowest),
+                {.a = rows.buffer_of(image(0)),
+                 .b = rows.buffer_of(image(1)),
+                 .mask = rows.buffer_of(image(2)),
+                 .operand = operand,
+                 .numbers = numbers,
+                 .choices = choices,
+                 .channels = channels,
+                 .aligned = rows.aligned(),
+                 .dst = rows.buffer_of(dst)});
 }
 
 }  // namespace sylvite::detail

@@ -2,10 +2,10 @@
 
 #include <new>
 
-#include "core/launch.h"
 #include "core/tensor_checks.h"
 #include "descriptors.h"
 #include "kernel_tables.h"
+#include "ops/pool_by_axes.h"
 #include "ops/pool_by_filter.h"
 #include "ops/pool_call.h"
 #include "paths/pool_paths.h"
@@ -24,30 +24,7 @@ namespace {
 
 using namespace detail;
 
-// Its rows are the geometry's, which may have joined the tensor's.
-KernelBuffer<2> buffer_with_rows(const ImageView& storage, int row_length) {
-  halide_dimension_t rows = rows_of(storage);
-  if (row_length != storage.width()) rows = {0, 1, row_length};
-  return {storage.data(), storage.device(), {{{0, row_length, 1}, rows}}};
-}
-
-AxisArguments arguments_of(const PoolAxis& axis) {
-  return {.size = axis.size,
-          .outputs = axis.outputs,
-          .window = axis.window,
-          .stride = axis.stride,
-          .dilation = axis.dilation,
-          .pad = axis.pad,
-          .counted_begin = axis.counted_begin,
-          .counted_end = axis.counted_end};
-}
-
-struct Chosen {
-  KernelFor<PoolArguments> kernel;
-  PoolLoops loops;
-};
-
-Chosen choose(const PoolCall& call, const TensorView& src, const BakedPool* baked) {
+PoolKernel choose(const PoolCall& call, const TensorView& src, const BakedPool* baked) {
   const PoolGeometry& in = call.in;
   const bool keeps_axes = in.x.size == src.shape().width() && in.y.size == src.shape().height();
   if (baked != nullptr && src.order() == baked->order && keeps_axes) {
@@ -80,27 +57,21 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
                       is_dense(from) && is_dense(to),
                       (starts & (4 * size - 1)) == 0,
                       src.type() == Type::f32,
-                      src.type() != Type::f32 && src.type() != Type::f16};
+                      src.type() != Type::f32 && src.type() != Type::f16,
+                      src.type() == Type::u8 || src.type() == Type::u16};
   const auto is_usable = [&](const PoolFilterRow& row) {
     return baked == nullptr && has_kernels(row.filter, src, geometry.channels) &&
            may_take(row.name);
   };
   if (const PoolFilterRow* row = first_path(kPoolFilterPaths, call, is_usable))
     return pool_by_filter(op, row->filter, geometry, src, dst, context);
-  const Chosen chosen = choose(call, src, baked);
-  return launch(
-      chosen.kernel,
-      Call{op, context, src.device()}.with_vectors_within(most_vector_bytes(chosen.loops, call)),
-      {.src = buffer_with_rows(from, geometry.x.size * geometry.channels),
-       .channels = geometry.channels,
-       .volumes = geometry.volumes,
-       .zero_point = geometry.zero_point,
-       .src_is_dense = is_dense(from),
-       .dst_is_dense = is_dense(to),
-       .x = arguments_of(geometry.x),
-       .y = arguments_of(geometry.y),
-       .z = arguments_of(geometry.z),
-       .dst = buffer_of(to)});
+  const Call launching{op, context, src.device()};
+  if (baked == nullptr && suits_two_passes(call)) {
+    const auto kernel = kernels::pool(src.type(), geometry.kind, PoolPath::many_channels);
+    if (is_built(kernel.kernel, src.device()) && may_take(kPoolByAxes))
+      return pool_by_axes({kernel, PoolLoops::by_channels}, launching, call, from, to);
+  }
+  return launch_pool(choose(call, src, baked), launching, call, from, to);
 }
 
 }  // namespace

@@ -45,8 +45,8 @@ Status pool_by_filter(const char* op, PoolFilter filter, const PoolGeometry& in,
     const MutableImageView to =
         plane_of(dst.storage(), plane, in.x.outputs, in.y.outputs, in.channels);
     SYLVITE_TRY(filter == PoolFilter::binning ? run_binning(workspace.call(), from, to)
-                : is_max                      ? run_rectangle(workspace, pass, true, from, to)
-                                              : run_box(workspace, pass, from, to));
+                : is_max ? run_rectangle(workspace, pass, true, from, to)
+                         : run_box(workspace, pass, from, to, BoxRounding::half_up));
   }
   return {};
 }

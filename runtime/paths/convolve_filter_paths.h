@@ -29,7 +29,8 @@ inline bool is_better_direct(const ConvolveCall& call) {
 constexpr std::array<ConvolveFilterPath, 2> kConvolveFilterPaths = {{
     {"convolve/as_box_blur",
      [](auto& call) {
-       return call.is_integer() && call.taps.nearest && suits_filter(call) && is_mean(call.taps);
+       return call.is_integer() && (call.taps.nearest || call.taps.source != Type::s16) &&
+              suits_filter(call) && is_mean(call.taps);
      },
      convolve_by_box},
     {"convolve/as_separable",

@@ -15,7 +15,8 @@ constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms
 constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
 constexpr int kLineBytes = 64;
 constexpr int kWarp = 32;
-constexpr int kLeastBinnedRow = 16;  // In pixels: a step of the narrowest vectors.
+constexpr int kLeastPassedPlane = 2048;  // In bytes of output.
+constexpr int kLeastBinnedRow = 16;      // In pixels: a step of the narrowest vectors.
 constexpr int kLeastFilteredRow = kLeastVectorRow, kLeastFilteredPlane = 1 << 17;  // In elements.
 
 bool has_short_indexes(const PoolGeometry& in) {
@@ -134,12 +135,10 @@ bool fills_lanes(const PoolCall& call) {
          std::min(x.window, x.size) >= (call.is_cuda ? kWarp : 16 / call.lane_bytes());
 }
 
-// Tiles are better for any window of under about 100 cells across, where neighbouring windows share
-// their columns, and for maxima side by side.
+// On a CPU, only sums of floats gain over the definition's walk.
 bool has_wide_windows(const PoolCall& call) {
-  const PoolAxis& x = call.in.x;
-  const bool stands_apart = x.outputs == 1 || (x.stride >= 32 && call.in.kind != PoolKind::max);
-  return fills_lanes(call) && ((x.window >= 96 && stands_apart) || !fits_tile(call));
+  return fills_lanes(call) && !fits_tile(call) &&
+         (call.is_cuda || (!call.is_integer && call.in.kind != PoolKind::max));
 }
 
 bool has_whole_planes(const PoolCall& call) {
@@ -199,7 +198,7 @@ bool is_dilation(const PoolCall& call) {
           (in.x.outputs < in.x.size && in.y.window <= kMostSeparableTaps));
 }
 
-// A box rounds ties to even, but an odd number of integers has none.
+// A box cannot round a negative tie away from zero, but an odd number of integers has none.
 bool is_box_blur(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   const auto counts_all = [](const PoolAxis& axis) {
@@ -209,7 +208,8 @@ bool is_box_blur(const PoolCall& call) {
   const bool is_small = std::max(in.x.window, in.y.window) <= kMostBoxTaps;
   return in.kind == PoolKind::average && is_image_at_stride1(call) && counts_all(in.x) &&
          counts_all(in.y) &&
-         (call.is_f32 ? is_small || can_pass_in_place(in) : (in.x.window & in.y.window & 1) == 1);
+         (call.is_f32 ? is_small || can_pass_in_place(in)
+                      : call.is_unsigned || (in.x.window & in.y.window & 1) == 1);
 }
 
 }  // namespace
@@ -219,6 +219,22 @@ const std::array<PoolFilterRow, 3> kPoolFilterPaths = {{
     {"pool/as_box_blur", PoolFilter::box_blur, is_box_blur},
     {"pool/binning", PoolFilter::binning, is_binning},
 }};
+
+// The first pass's results are stored in the tensor's type, which loses nothing of a maximum, and
+// little of an f32 mean. Each block of a plane costs two launches, and tiles are faster still.
+bool suits_two_passes(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const int64_t pixel = int64_t{in.channels} * call.element_bytes, high = in.y.window,
+                wide = in.x.window;
+  const bool separates = in.kind == PoolKind::max || (in.kind == PoolKind::average && call.is_f32);
+  const bool has_planes = in.z.window == 1 && in.z.stride == 1 && in.z.outputs == in.z.size;
+  return !call.is_cuda && separates && has_planes && pixel >= 32 && in.x.outputs > 1 &&
+         std::min(high, wide) > 1 && std::max(high, wide) > 3 &&
+         in.x.span() <= kPoolBlockBytes / 2 / pixel &&
+         3 * (high * in.x.stride + wide) <= 2 * high * wide &&
+         int64_t{in.x.outputs} * in.y.outputs >= kLeastPassedPlane / pixel &&
+         !suits_tiles_any_stride(call) && !suits_tiles_stride1(call);
+}
 
 const std::array<PoolRow, 15> kPoolPaths = {{
     {"pool/small_planes", PoolPath::small_planes, {PoolLoops::small_planes}, has_small_planes},

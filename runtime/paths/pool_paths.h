@@ -18,6 +18,7 @@ struct PoolCall {
   bool is_aligned;  // Every row of both starts on a boundary of four elements.
   bool is_f32 = false;
   bool is_integer = false;
+  bool is_unsigned = false;
 
   int lane_bytes() const { return in.kind == PoolKind::max ? element_bytes : 4; }
   // Whether a pixel is less than this many of the narrowest vectors.
@@ -43,6 +44,11 @@ struct PoolFilterRow {
 
 // These are tried first. See ops/pool_by_filter.h.
 extern const std::array<PoolFilterRow, 3> kPoolFilterPaths;
+// Then this. See ops/pool_by_axes.h, which holds so many bytes between its passes.
+constexpr const char* kPoolByAxes = "pool/by_axes";
+constexpr int kPoolBlockBytes = 128 * 1024;
+bool suits_two_passes(const PoolCall& call);
+// And then these.
 extern const std::array<PoolRow, 15> kPoolPaths;
 
 // For a call that takes none of those.

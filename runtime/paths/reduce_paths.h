@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/checks.h"
+#include "core/isa.h"
 #include "kernel_tables.h"
 #include "paths/paths.h"
 
@@ -12,6 +13,7 @@ namespace sylvite::detail {
 struct RowSumsCall {
   const ImageView& src;
   const ImageView& dst;
+  Isa max_isa;
 };
 
 // Rows shorter than this are folded like columns, a lane to a channel.
@@ -28,6 +30,15 @@ inline bool has_short_rows(const RowSumsCall& call, int channels, int least_byte
          row_elements(src) <= (src.type() == Type::u8 ? 1024 : 4096) &&
          src.height() >= kBlockRows && src.height() * channels <= kMaxExtent / 2 &&
          is_dense(call.dst);
+}
+
+// A CPU gains only while the caches hold the image, and not with AVX-512.
+inline bool has_long_gray_rows(const RowSumsCall& call) {
+  const ImageView& src = call.src;
+  const Isa isa = isa_at(usable_level(call.max_isa));
+  const bool gains = used_row_bytes(src) * src.height() <= 4 << 20 && isa != Isa::avx512 &&
+                     isa != Isa::avx512_vnni;
+  return src.channels() == 1 && is_worth_a_fold(src) && (src.device().is_cuda() || gains);
 }
 
 // It has one kind of kernel or the other.
@@ -50,9 +61,7 @@ constexpr std::array<ReducePath, 4> kReducePaths = {{
     {"reduce/tiny_rows",
      [](auto& call) { return has_short_rows(call, 1, 4) && used_row_bytes(call.src) < 16; },
      kernels::reduce_tiny_rows},
-    {"reduce/one_channel",
-     [](auto& call) { return call.src.channels() == 1 && is_worth_a_fold(call.src); }, nullptr,
-     kernels::reduce_along_c1},
+    {"reduce/one_channel", has_long_gray_rows, nullptr, kernels::reduce_along_c1},
 }};
 
 }  // namespace sylvite::detail

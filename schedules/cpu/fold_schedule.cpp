@@ -3,6 +3,7 @@
 #include "generators/pipeline/values.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/thirds.h"
 #include "schedules/lowering/x86_widths.h"
 #include "schedules/placement.h"
 
@@ -39,18 +40,11 @@ void vectorize_across(Stage stage, const Var& var, int extent) {
   if (width > 1) stage.vectorize(within);
 }
 
-// Repeats each byte of the mask for every channel, by interleaving a vector with itself.
-void expand_mask(Stage stage, const Var& element, int unit, const FoldProblem& problem) {
-  if (problem.mode == Channels::one) {
-    vectorize_across(stage, element, unit);
-    return;
-  }
-  const Var pixel("pixel"), channel("channel");
-  for (const int count : {1, 3, 4, 2}) {
-    Stage known = count == 2 ? stage : stage.specialize(problem.channels == count);
-    known.split(element, pixel, channel, count, TailStrategy::RoundUp).unroll(channel);
-    vectorize_across(known, pixel, unit / count);
-  }
+// As one vector, Halide sees that a mask's bytes are interleaved with themselves. In pieces, each
+// count of channels would store its own sizes, and stall the loads that follow.
+void spread_mask(Stage stage, const Var& element, int unit, const FoldProblem& problem) {
+  if (problem.mode == Channels::one) return vectorize_across(stage, element, unit);
+  stage.vectorize(element, unit, TailStrategy::RoundUp);
 }
 
 void schedule_steps(Stage update, const Var& lane, const RVar& member,
@@ -86,11 +80,11 @@ void schedule_loads(FoldStages& s, const FoldBlocking& blocking, const FoldProbl
   }
   if (!s.whole.mask.defined()) return;
   compute_one(s.ragged.mask, ragged_step, s.element, unit);
-  expand_mask(s.ragged.mask.specialize(s.row_fills_unit), s.element, unit, problem);
+  spread_mask(s.ragged.mask.specialize(s.row_fills_unit), s.element, unit, problem);
   by_pieces(s.ragged.mask);
   if (problem.mode != Channels::one) {
     compute_one(s.whole.mask, {s.runs, s.whole_steps.y}, s.element, unit);
-    expand_mask(s.whole.mask, s.element, unit, problem);
+    spread_mask(s.whole.mask, s.element, unit, problem);
   }
 }
 
@@ -138,6 +132,7 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem, const Target& ta
   const int unit_bytes = blocking.unit() * problem.element().bytes();
   blocking.task_steps = power_of_two_within(2 * task_kib_ * 1024 / unit_bytes - 1);
   blocking.max_tasks = kMaxTasks;
+  blocking.branches_on_channels = true;
   return blocking;
 }
 
@@ -171,9 +166,15 @@ Func FoldSchedule::realize(const FoldProblem& problem, const Expr&,
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
   schedule_loads(s, blocking, problem);
+  // Outside its branch, the load for one count of channels would pass the end of another's mask.
+  const bool spreads_mask = s.whole.mask.defined() && problem.mode != Channels::one;
+  if (spreads_mask) {
+    sink_into_branches(lowering);
+    split_in_thirds(lowering);
+  }
   if (prefetch_bytes_ > 0) {
     const std::vector<ImageParam> streams =
-        streams_of({problem.statistic.terms, problem.statistic.mask});
+        streams_of({problem.statistic.terms, spreads_mask ? Image() : problem.statistic.mask});
     prefetch_ahead(lowering, whole.y, streams, prefetch_bytes_);
     // A second copy of each masked loop would take a program that only sums past its budget.
     if (!s.whole.mask.defined()) omit_prefetches_on_amd(lowering, whole.y);

@@ -45,13 +45,17 @@ class Builder {
     const Expr is_usual = code_.let(has_usual_size(fusion_, stage_));
     const Array found = code_.allocate(Int(32), 1);
     code_.add(found.store(0, int{kAnywhere}));
-    // A step that crosses the source's edge mostly has others like it below.
+    // A step that crosses the source's edge, or lies beyond it, mostly has others like it below.
     const Array rows_to_wait = remembered_.from(1);
     const Expr waits = code_.let(rows_to_wait.load(0));
     if (kind_.interior) {
-      code_.when(is_usual && waits == 0, [&] { locate_interior(found); });
+      const Expr skips = kind_.interior->keeps_lines && kind_.interior->has_border_value_beyond;
+      code_.when(is_usual && skips && waits != 0, [&] { look_beyond(found); });
+      code_.when(is_usual && waits <= 0 && found.load(0) != int{kBeyond},
+                 [&] { locate_interior(found); });
       code_.add(rows_to_wait.store(0, select(found.load(0) == int{kAnywhere},
-                                             (waits + kRowsForRetry - 1) % kRowsForRetry, 0)));
+                                             (max(waits, 0) + kRowsForRetry - 1) % kRowsForRetry,
+                                             found.load(0) == int{kBeyond}, -1, 0)));
     }
     const Expr region = code_.let(found.load(0)), is_interior = region == int{kInterior};
     code_.when(
@@ -113,6 +117,32 @@ class Builder {
   void store_fields(const Expr& first, const Exprs& located) {
     for (size_t i = 2; i < located.size(); ++i)
       code_.add(blocks_.field(i - 2).store(first, located[i]));
+  }
+
+  // Finds a step to be beyond the source from its ends alone, where both lie past one side.
+  void look_beyond(const Array& region) {
+    Exprs guides;
+    for (const Reader& guide : guides_) {
+      const Expr first = guide(0, 1), last = guide(pixels_ - 1, 1);
+      guides.push_back(Internal::Shuffle::make_concat({first, last}));
+    }
+    const Exprs ends = together_in_each_lane(
+        code_, 2, with_coefficients(guides, stage_, constants_), [&](const Exprs& values) {
+          const Exprs located = kind_.interior->locate(values);
+          const auto bit = [](const Expr& holds, int place) {
+            return select(holds, 1 << place, 0);
+          };
+          const int margin = kind_.side + 1, most = kind_.most_usual_side;
+          Expr sides = 0, is_near = Internal::const_true();
+          for (const int axis : {0, 1}) {
+            sides = sides | bit(located[axis] < -margin, 2 * axis) |
+                    bit(located[axis] > extent_along(axis) + margin, 2 * axis + 1);
+            is_near = is_near && located[axis] > -most && located[axis] < most;
+          }
+          return Exprs{select(is_near, sides, 0)};
+        });
+    const auto end = [&](int i) { return Internal::Shuffle::make_extract_element(ends[0], i); };
+    code_.when((end(0) & end(1)) != 0, [&] { code_.add(region.store(0, int{kBeyond})); });
   }
 
   // Locates as if every block were inside, and keeps each lane's least and greatest x and y.

@@ -2,6 +2,7 @@
 #include "schedules/cpu/resample_tiles.h"
 #include "schedules/cpu/row_writes.h"
 #include "schedules/cpu/transposes.h"
+#include "schedules/lowering/instructions.h"
 #include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
@@ -71,9 +72,25 @@ Expr whole_groups(Code& code, const ResampleJob& source, const Tile& tile) {
   return code.let(count.load(0));
 }
 
-void pick_row(Code& code, const Tile& tile, const Array& from, const Array& to, const Expr& groups,
-              int channels) {
+// For pixels of four bytes, in a row that grows: a group's all lie within one vector of AVX2.
+void permute_groups(Code& code, const Tile& tile, const Array& from, const Array& to,
+                    const Expr& groups, const Expr& width) {
+  const int channels = 4 / to.type.bytes(), elements = kGroup * channels;
   code.loop("group", groups, [&](const Expr& group) {
+    const Array firsts = tile.across.firsts_from(tile.x + group * kGroup);
+    const Expr start = code.let(min(firsts.load(0), width - kGroup));
+    const Expr words =
+        bits_of(as_elements(32, from.load(ConciseCasts::i64(start) * channels, elements)));
+    const Expr picked = instruction("x86.avx2.permd", Int(32, kGroup),
+                                    {words, firsts.load(0, kGroup) - each_repeated(start, kGroup)});
+    code.add(to.store(group * elements, reinterpret(to.type.with_lanes(elements), picked)));
+  });
+}
+
+// `permuted` is all of the groups, if they are done already, or else 0.
+void pick_row(Code& code, const Tile& tile, const Array& from, const Array& to, const Expr& groups,
+              const Expr& permuted, int channels) {
+  code.loop("group", groups - permuted, [&](const Expr& group) {
     const Array firsts = tile.across.firsts_from(tile.x + group * kGroup);
     const Array pixels = code.point_to(to.type, to.from(group * (kGroup * channels)).address());
     for (int i = 0; i < kGroup; ++i)
@@ -88,10 +105,15 @@ void pick_row(Code& code, const Tile& tile, const Array& from, const Array& to, 
 }
 
 // A row that repeats the one above is copied from it.
-void pick_pixels(Code& code, const ResizeJob& job, const Tile& tile) {
+void pick_pixels(Code& code, const ResizeJob& job, const Tile& tile, const Target& target) {
   const ResampleJob& source = job.source;
   const ResampleJob::Plane plane = source.plane(0);
   const Expr groups = whole_groups(code, source, tile);
+  const Resample::Axis& across = source.how.across;
+  const Expr permutes = source.channels * source.type.bytes() == 4 && across.from >= kGroup &&
+                        across.from <= across.to;
+  const Expr permuted =
+      target.has_feature(Target::AVX2) ? code.let(select(permutes, groups, 0)) : 0;
   const auto output = [&](const Expr& row) {
     return row_of(job.dst.buffer, job.dst.type, tile.y + row).from(tile.x * source.channels);
   };
@@ -106,9 +128,11 @@ void pick_pixels(Code& code, const ResizeJob& job, const Tile& tile) {
         row > 0 && y == above,
         [&] { copy_few(code, output(row - 1), to, tile.width * source.channels); },
         [&] {
+          if (target.has_feature(Target::AVX2))
+            permute_groups(code, tile, from, to, permuted, across.from);
           for (int channels = 1; channels <= 4; ++channels)
             code.when(source.channels == channels,
-                      [&] { pick_row(code, tile, from, to, groups, channels); });
+                      [&] { pick_row(code, tile, from, to, groups, permuted, channels); });
         });
   });
 }
@@ -135,7 +159,7 @@ void resize_by_tiles(Code& code, const ResizeJob& job, const TileBlocking& block
   const Expr is_wide = pixel_bytes > 3 || ConciseCasts::i64(how.across.from) * pixel_bytes >
                                               3 * ConciseCasts::i64(how.across.to);
   outputs.only_picks = code.let(how.across.taps == 1 && how.down.taps == 1 && is_wide);
-  outputs.pick = [&](const Tile& tile) { pick_pixels(code, job, tile); };
+  outputs.pick = [&](const Tile& tile) { pick_pixels(code, job, tile, blocking.target); };
   write_by_tiles(code, source, outputs, blocking);
 }
 

@@ -73,12 +73,20 @@ class Builder {
   }
 
   // The mask at pixel `x(channels)`. Each count is spelled out so that a schedule can turn its case
-  // into a load and a shuffle. The choice is of the index, since select() would load every arm.
-  Expr mask_at(const std::function<Expr(int)>& x, const Expr& y) const {
+  // into a load and a shuffle. Elsewhere the choice is of the index, since select() would
+  // load every arm. A schedule that branches must specialise on `is_vector`.
+  Expr mask_at(const std::function<Expr(int)>& x, const Expr& y, const Expr& is_vector) const {
     const Image& mask = in_.statistic.mask;
-    if (in_.mode == Channels::one) return value_at(mask, x(1), y);
+    const auto at = [&](int count) { return value_at(mask, x(count), y); };
+    if (in_.mode == Channels::one) return at(1);
     const Expr& count = in_.channels;
-    return value_at(mask, select(count == 1, x(1), count == 3, x(3), count == 4, x(4), x(2)), y);
+    const Expr chosen =
+        value_at(mask, select(count == 1, x(1), count == 3, x(3), count == 4, x(4), x(2)), y);
+    if (!blocking_.branches_on_channels) return chosen;
+    return select(
+        is_vector,
+        branch(count == 1, at(1), branch(count == 3, at(3), branch(count == 4, at(4), at(2)))),
+        chosen);
   }
 
   // Where an element of a short row's one unit lies. Pieces that would start before the row start
@@ -114,9 +122,10 @@ class Builder {
     }
     if (!in_.statistic.mask.defined()) return;
     s_.whole.mask = Func("whole_mask");
-    s_.whole.mask(whole_vars) = mask_at([&](int n) { return unit * (unit_ / n) + e / n; }, y);
+    s_.whole.mask(whole_vars) =
+        mask_at([&](int n) { return unit * (unit_ / n) + e / n; }, y, Internal::const_true());
     s_.ragged.mask = Func("ragged_mask");
-    s_.ragged.mask(ragged_vars) = mask_at(ragged_x, y);
+    s_.ragged.mask(ragged_vars) = mask_at(ragged_x, y, s_.row_fills_unit);
   }
 
   Expr element_of(const Expr& member) const {

@@ -23,6 +23,8 @@ struct FoldBlocking {
   // A row that is shorter than a unit is read in pieces of so many elements: a power of two, and 1
   // unless the image counts as one channel.
   int piece = 1;
+  // Whether a step branches to the way of spreading its mask over so many channels.
+  bool branches_on_channels = false;
 
   int unit() const { return lanes * group * batch; }
 };
