@@ -67,6 +67,10 @@ void write_outputs(Code& code, const FilterJob& job, Strip& strip, const Finish&
   });
 }
 
+bool shares_rows(const Combining& down) {
+  return down.tap || (down.kind == Combining::least && !down.of_all);
+}
+
 class Separable {
  public:
   Separable(Code& code, const FilterJob& job, const SeparableFilter& filter, int most_rows_together)
@@ -77,7 +81,7 @@ class Separable {
         total_type_(sample_total(filter.across, filter.columns.length, column_)[0].type()),
         by_levels_(!filter.across.tap && !filter.across.of_all),
         runs_(by_levels_ && filter.down.kind == Combining::sum && !job.type.is_float()),
-        together_(filter.down.tap ? most_rows_together : 1) {}
+        together_(shares_rows(filter.down) ? most_rows_together : 1) {}
 
   StripNeeds needs() const {
     const int line = column_[0].type().bytes() * line_count();

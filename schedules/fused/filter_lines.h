@@ -25,8 +25,8 @@ struct FilterRunner {
   std::function<void(const Expr& runs, const ColumnBody&)> columns;
   // If the device has a loop of its own for some windows: writes that, and the strips for the rest.
   std::function<void(const SeparableFilter&, const Code::Body& by_strips)> without_lines = {};
-  // Neighbouring rows of outputs read nearly the same rows, so a pass with taps fills so many
-  // lines.
+  // Neighbouring rows of outputs read nearly the same rows, so a pass of taps or leasts fills so
+  // many lines.
   int rows_together = 1;
 };
 
