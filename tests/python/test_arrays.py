@@ -88,7 +88,11 @@ def test_torch_tensors_stay_on_their_device(device):
         (TypeError, "not an array of numbers", lambda: sylvite.sum(np.array([["a"]]))),
         (ValueError, "src: an image's shape", lambda: sylvite.integral(np.ones(4, np.uint8))),
         (TypeError, "integral: src has 3 channels", lambda: sylvite.integral(BASE)),
-        (ValueError, "sum: mask is 2x2", lambda: sylvite.sum(BASE, mask=np.ones((2, 2), bool))),
+        (
+            ValueError,
+            r"sum: mask is \(2, 2\)",
+            lambda: sylvite.sum(BASE, mask=np.ones((2, 2), bool)),
+        ),
         (ValueError, "norm is 'l3'; it must be one of", lambda: sylvite.norm(BASE, "l3")),
         (ValueError, "must be finite", lambda: sylvite.convolve(BASE, [[np.inf]])),
         (ValueError, "height", lambda: sylvite.pool(BASE[None], "max", (31, 1))),

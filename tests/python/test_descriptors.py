@@ -18,4 +18,8 @@ def test_annotations_list_the_words_of_the_library():
         parameters = inspect.signature(getattr(sylvite, op)).parameters
         for option, words in options.items():
             offered = [word for word in words if word != "given"]
-            assert literals_in(parameters[option].annotation) == offered, (op, option)
+            synonym = {("pool", "kind"): "avg", ("reduce", "op"): "average"}.get((op, option))
+            listed = [
+                word for word in literals_in(parameters[option].annotation) if word != synonym
+            ]
+            assert listed == offered, (op, option)

@@ -60,7 +60,12 @@ def test_a_wrong_call_is_named():
     locked = np.zeros((30, 70), np.uint8)
     locked.flags.writeable = False
     for error, cause, arguments, out in [
-        (ValueError, "golden is 70x29, but frame is 70x30", (FRAME, GOLDEN[1:], 0), None),
+        (
+            ValueError,
+            r"golden is \(29, 70\), but frame is \(30, 70\)",
+            (FRAME, GOLDEN[1:], 0),
+            None,
+        ),
         (ValueError, "frame is f64 with 1 channels; it must be u16", (FRAME / 1, GOLDEN, 0), None),
         (TypeError, "golden is None", (FRAME, None, 0), None),
         (TypeError, "level must be a number", (FRAME, GOLDEN, "300"), None),

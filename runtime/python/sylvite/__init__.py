@@ -7,7 +7,10 @@ stream   for CUDA: a PyTorch or CuPy stream, or its handle; by default, the sour
 threads  for the CPU: the most threads to use; 0 is SYLVITE_THREADS, or every usable core
 
 A wrong call raises ValueError, and a type or layout that an op does not offer raises TypeError.
+The examples follow `import numpy as np` and `import sylvite`.
 """
+
+from importlib.metadata import version as _version_of
 
 from . import _pointwise
 from ._filters import Remap, convolve, remap
@@ -41,6 +44,8 @@ from ._windows import (
     scharr,
     sobel,
 )
+
+__version__ = _version_of(__name__)
 
 __all__ = [
     "Remap",

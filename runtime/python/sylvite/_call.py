@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import _native
-from ._libraries import NUMPY, Array, Library, Stream, handle_of, library_of
+from ._libraries import NUMPY, Array, Foreign, Library, Stream, handle_of, library_for
+from ._messages import in_python_terms
 from ._native import View
 
 Result = TypeVar("Result")
@@ -16,11 +17,40 @@ Result = TypeVar("Result")
 AS_IMAGE, AS_VALUES = -1, -2
 
 
+# The library's own names. To NumPy, u8 would be a uint64, and f16 a long double.
+_SHORT_NAMES = {
+    f"{letter}{bits}": f"{kind}{bits}"
+    for letter, kind, sizes in (
+        ("u", "uint", (8, 16, 32)),
+        ("s", "int", (8, 16, 32)),
+        ("f", "float", (16, 32, 64)),
+    )
+    for bits in sizes
+}
+
+
 @lru_cache(maxsize=64)  # NumPy takes microseconds to name a type.
-def _dtype_name(dtype: Any) -> str:
+def _name_of(dtype: Any) -> str:
     if type(dtype).__module__ == "torch":
         return str(dtype).removeprefix("torch.")
+    if isinstance(dtype, str) and dtype.lower() in _SHORT_NAMES:
+        return _SHORT_NAMES[dtype.lower()]
     return str(np.dtype(dtype).name)
+
+
+def _dtype_name(dtype: Any) -> str:
+    try:
+        return _name_of(dtype)
+    except (TypeError, ValueError, SyntaxError) as error:
+        raise TypeError(
+            f"dtype is {dtype!r}; it must be a type, such as np.float32 or 'f32'"
+        ) from error
+
+
+def _is_map_to_convert(array: Array) -> bool:
+    if isinstance(library_for(array), Foreign) or not hasattr(array, "dtype"):
+        return False
+    return _name_of(array.dtype) in ("float64", "float16", "int64", "int32")
 
 
 def _number_type(view: View) -> str:
@@ -44,10 +74,12 @@ class Call:
         selects: bool = False,
         argument: str = "src",
     ) -> None:
-        self._library = library_of(type(src))  # type: ignore[arg-type]
+        self._library = library_for(src)
         self._like = src
         self._stream = self._library.current_stream(src) if stream is None else handle_of(stream)
-        self._threads = threads
+        if type(threads) is not int and (not hasattr(threads, "__index__") or np.ndim(threads) > 0):
+            raise TypeError(f"threads is {threads!r}; it must be an integer")
+        self._threads = int(max(min(threads, 2**31 - 1), -1))
         self._before: list[Callable[[], None]] = []
         self._after: list[Callable[[], None]] = []
         self.out: Array = None
@@ -72,9 +104,26 @@ class Call:
     def read_mask(self, mask: Array) -> View | None:
         return None if mask is None else self.read(mask, "mask", selects=True)
 
+    def read_map(self, array: Array, argument: str) -> View:
+        if _is_map_to_convert(array):
+            return self.keep_map(array, argument)[1]
+        return self.read(array, argument)
+
+    def keep_map(self, array: Array, argument: str) -> tuple[Array, View]:
+        """As `keep`, but in float32, where NumPy's usual types for a grid are given."""
+        if not _is_map_to_convert(array):
+            return self.keep(array, argument)
+        library = library_for(array)
+        array = library.plain(array, argument, False)
+        copy, view = self._allocate(
+            library, array, tuple(array.shape), "float32", argument, AS_IMAGE
+        )
+        self._before.append(partial(self._on_stream, library, library.copy, copy, array))
+        return copy, view
+
     def keep(self, array: Array, argument: str) -> tuple[Array, View]:
         """A copy of an image and its view, or if none can be made, None and the image's view."""
-        library = library_of(type(array))  # type: ignore[arg-type]
+        library = library_for(array)
         if not library.can_copy(array):
             return None, self.read(array, argument)
         return self._copy(*self._open(array, argument, AS_IMAGE, False), argument, AS_IMAGE)
@@ -83,8 +132,10 @@ class Call:
         """For arrays read so far, if their values turn out not to matter."""
         self._before.clear()
 
-    def write(self, out: Array, dtype: Any = None, axes: int = AS_IMAGE) -> View:
-        """The caller's own `out`."""
+    def write(
+        self, out: Array, dtype: Any = None, axes: int = AS_IMAGE, apart: bool = False
+    ) -> View:
+        """The caller's own `out`. With `apart`, one that overlaps the source takes a copy."""
         self.out = out
         library, array, view = self._open(out, "out", axes, True)
         if view.is_read_only or (library is NUMPY and not array.flags.writeable):
@@ -93,7 +144,8 @@ class Call:
             raise TypeError("out is bool, which cannot hold the results; use uint8")
         if dtype is not None and _dtype_name(dtype) != view.dtype:
             raise ValueError(f"dtype is {_dtype_name(dtype)}, but out is {view.dtype}")
-        if not view.is_direct or library.shows_other_values(array):
+        overlaps = apart and library.may_overlap(out, self._like) and library.can_copy(array)
+        if overlaps or not view.is_direct or library.shows_other_values(array):
             copy, view = self._copy(library, array, view, "out", axes)
             self._after.append(partial(self._on_stream, library, library.copy, array, copy))
         if library is not NUMPY:
@@ -118,16 +170,21 @@ class Call:
         return view
 
     def output(
-        self, out: Array, shape: tuple[int, ...], dtype: Any = None, axes: int = AS_IMAGE
+        self,
+        out: Array,
+        shape: tuple[int, ...],
+        dtype: Any = None,
+        axes: int = AS_IMAGE,
+        apart: bool = False,
     ) -> View:
-        return self.new(shape, dtype, axes) if out is None else self.write(out, dtype, axes)
+        return self.new(shape, dtype, axes) if out is None else self.write(out, dtype, axes, apart)
 
     def run(self, op: Callable[..., Result], *arguments: Any) -> Result:
         if self._before:
-            op(*arguments, (self._stream, self._threads, True))
+            in_python_terms(op, *arguments, (self._stream, self._threads, True))
             for step in self._before:
                 step()
-        result = op(*arguments, (self._stream, self._threads, False))
+        result = in_python_terms(op, *arguments, (self._stream, self._threads, False))
         for step in self._after:
             step()
         return result
@@ -135,7 +192,7 @@ class Call:
     def _open(
         self, array: Array, argument: str, axes: int, to_write: bool
     ) -> tuple[Library, Array, View]:
-        library = library_of(type(array))  # type: ignore[arg-type]
+        library = library_for(array)
         array = library.plain(array, argument, to_write)
         if array is None:
             raise TypeError(f"{argument} is None; it must be an array")
@@ -172,7 +229,7 @@ class Call:
         else:
             with library.on_stream(like, self._stream):
                 array = library.empty(like, shape, dtype)
-                owner = library_of(type(array))  # type: ignore[arg-type]
+                owner = library_for(array)
                 exported = owner.export(array, name, self._stream)
         view = _native.view(exported, name, axes, True)
         if view is None:

@@ -7,8 +7,8 @@ import numpy as np
 
 from . import _native
 from ._call import AS_IMAGE, Call
-from ._libraries import NUMPY, Array, Stream
-from ._options import choice, one_or_many
+from ._libraries import Array, Stream
+from ._options import as_array_of_numbers, as_integer, as_numbers, choice
 
 Interpolation = Literal["nearest", "floor", "bilinear", "bicubic"]
 Border = Literal["constant", "replicate", "reflect101", "undefined", "reflect", "wrap"]
@@ -17,10 +17,12 @@ _MOST_TAPS = 31 * 31
 
 
 def remap_options(
-    interpolation: Interpolation, border: Border, value: BorderValue
+    op: str, interpolation: Interpolation, border: Border, value: BorderValue
 ) -> _native.RemapOptions:
     method = choice("remap", "interpolation", interpolation)
-    return _native.RemapOptions(method, choice("remap", "border", border), one_or_many(value))
+    return _native.RemapOptions(
+        method, choice("remap", "border", border), as_numbers(op, "border_value", value)
+    )
 
 
 def remap(
@@ -37,13 +39,16 @@ def remap(
 ) -> Array:
     """out[y, x] = src[map_y[y, x], map_x[y, x]], for u8, u16, s16 or f32; by nearest, for any type.
 
-    The maps are float32. With no `map_y`, `map_x` holds (x, y) pairs.
+    Maps of another type are converted to float32. With no `map_y`, `map_x` holds (x, y) pairs.
+
+    >>> sylvite.remap(np.uint8([[0, 100]]), np.float32([[0.25, 1]]), np.float32([[0, 0]]))
+    array([[ 25, 100]], dtype=uint8)
     """
-    options = remap_options(interpolation, border, border_value)
+    options = remap_options("remap", interpolation, border, border_value)
     call = Call(src, stream, threads)
-    x = call.read(map_x, "map_x")
-    y = None if map_y is None else call.read(map_y, "map_y")
-    written = call.output(out, (*x.shape[:2], *call.src.shape[2:]))
+    x = call.read_map(map_x, "map_x")
+    y = None if map_y is None else call.read_map(map_y, "map_y")
+    written = call.output(out, (*x.shape[:2], *call.src.shape[2:]), apart=True)
     call.run(_native.remap, call.src, x, y, written, options)
     return call.out
 
@@ -52,6 +57,10 @@ class Remap:
     """Maps converted once, for many frames of the type, shape, strides and device of `src`.
 
     It can be pickled, for which it keeps a copy of the maps.
+
+    >>> plan = sylvite.Remap(np.uint8([[0, 0]]), np.float32([[[1, 0], [0.5, 0]]]))
+    >>> plan.run(np.uint8([[0, 100]]))
+    array([[100,  50]], dtype=uint8)
     """
 
     def __init__(
@@ -66,7 +75,11 @@ class Remap:
         stream: Stream = None,
         threads: int = 0,
     ) -> None:
-        self._options = (interpolation, border, tuple(one_or_many(border_value)))
+        self._options = (
+            interpolation,
+            border,
+            tuple(as_numbers("Remap", "border_value", border_value)),
+        )
         call = Call(src, stream, threads)
         call.skip_copies()  # Only the source's layout matters.
         self._layout = call.src.layout
@@ -74,11 +87,14 @@ class Remap:
 
     def _convert(self, call: Call, maps: list[Array]) -> None:
         kept = [
-            call.keep(array, name) for array, name in zip(maps, ("map_x", "map_y"), strict=False)
+            call.keep_map(array, name)
+            for array, name in zip(maps, ("map_x", "map_y"), strict=False)
         ]
         self._maps = [copy for copy, _ in kept]
         x, y = kept[0][1], kept[1][1] if len(kept) > 1 else None
-        self._plan = call.run(_native.plan_remap, self._layout, x, y, remap_options(*self._options))
+        self._plan = call.run(
+            _native.plan_remap, self._layout, x, y, remap_options("Remap", *self._options)
+        )
         self._sides = x.shape[:2]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -95,7 +111,11 @@ class Remap:
     ) -> Array:
         """Gives the same bits as `remap`."""
         call = Call(src, stream, threads)
-        call.run(self._plan.run, call.src, call.output(out, (*self._sides, *call.src.shape[2:])))
+        call.run(
+            self._plan.run,
+            call.src,
+            call.output(out, (*self._sides, *call.src.shape[2:]), apart=True),
+        )
         return call.out
 
 
@@ -107,7 +127,7 @@ def constants_view(given: Array, argument: str, dtype: Any) -> _native.View:
 
 
 def _taps_for(src: _native.View, taps: Any) -> _native.View:
-    given = NUMPY.plain(taps, "taps", False)
+    given = as_array_of_numbers("convolve", "taps", taps)
     if given.size > _MOST_TAPS:
         raise TypeError(f"taps has the shape {given.shape}; it must be 1x1 to 31x31")
     if src.dtype.startswith("float"):
@@ -134,16 +154,19 @@ def convolve(
 
     With taps that could all be int16, integer results are exact, and saturate. With others they
     are within 1 of the nearest. `dtype` is the source's, int16 or float32.
+
+    >>> sylvite.convolve(np.uint8([[0, 0, 8, 0, 0]]), [[1, 2, 1]], scale=4)
+    array([[0, 2, 4, 2, 0]], dtype=uint8)
     """
     call = Call(src, stream, threads)
     call.run(
         _native.convolve,
         call.src,
         _taps_for(call.src, taps),
-        call.output(out, call.src.shape, dtype),
-        scale,
+        call.output(out, call.src.shape, dtype, apart=True),
+        as_integer("convolve", "scale", scale),
         choice("convolve", "rounding", rounding),
         choice("convolve", "border", border),
-        one_or_many(border_value),
+        as_numbers("convolve", "border_value", border_value),
     )
     return call.out

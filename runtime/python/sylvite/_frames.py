@@ -59,7 +59,12 @@ def yuv_to_rgb(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """A chroma sample stands for all of its pixels. Alpha is 255."""
+    """A chroma sample stands for all of its pixels. Alpha is 255.
+
+    >>> sylvite.yuv_to_rgb(np.uint8([[16, 235], [16, 235], [128, 128]]), "nv12")[0]
+    array([[  0,   0,   0],
+           [255, 255, 255]], dtype=uint8)
+    """
     op = "yuv_to_rgb"
     kind, channels = choice(op, "format", format), choice(op, "order", order)
     planes = _planes_in(op, "src", src)
@@ -93,7 +98,13 @@ def rgb_to_yuv(
     stream: Stream = None,
     threads: int = 0,
 ) -> Frame:
-    """Chroma is the mean of its pixels'. A new frame is one array, or if a side is odd, planes."""
+    """Chroma is the mean of its pixels'. A new frame is one array, or if a side is odd, planes.
+
+    >>> sylvite.rgb_to_yuv(np.full((2, 2, 3), 255, np.uint8), "nv12")
+    array([[235, 235],
+           [235, 235],
+           [128, 128]], dtype=uint8)
+    """
     op = "rgb_to_yuv"
     kind = choice(op, "format", format)
     options = _yuv_options(op, kind, matrix, full_range, choice(op, "order", order))
@@ -111,6 +122,8 @@ def rgb_to_yuv(
 
 def _boxes(regions: Any) -> list[list[int]]:
     boxes = regions.tolist() if hasattr(regions, "tolist") else regions
+    if not isinstance(boxes, Sequence):
+        raise TypeError(f"preprocess: regions is {regions!r}; it must be a list of boxes")
     for i, box in enumerate(boxes):
         if not hasattr(box, "__len__") or len(box) != 4:
             raise ValueError(f"preprocess: regions[{i}] is {box!r}, and not (x, y, width, height)")
@@ -148,6 +161,9 @@ def preprocess(
 
     Each value is (v * scale - mean) / std, with v from 0 to 255. `dtype` is float32, or that of
     `out`; it may also be float16, uint8 or int8.
+
+    >>> sylvite.preprocess(np.zeros((720, 1280), np.uint8), 224, 224, format="nv12").shape
+    (1, 3, 224, 224)
     """
     op = "preprocess"
     words = {
@@ -201,6 +217,9 @@ def preprocess_placement(
     """The (x, y, width, height) in an item at which all of a frame or region is put.
 
     Under "crop" it overhangs the item.
+
+    >>> sylvite.preprocess_placement(1920, 1080, 640, 640, "letterbox")
+    (0, 140, 640, 360)
     """
     op = "preprocess_placement"
     named = {"src_width": src_width, "src_height": src_height, "width": width, "height": height}

@@ -9,14 +9,15 @@ from . import _native
 from ._call import Call
 from ._filters import Border, BorderValue, Interpolation, remap_options
 from ._libraries import Array, Stream
+from ._messages import in_python_terms
 from ._native import View
-from ._options import as_numbers, as_whole, check_sides, choice, sides_of
+from ._options import as_array_of_numbers, as_numbers, as_whole, check_sides, choice, sides_of
 
 ResizeMethod = Literal["nearest", "floor", "bilinear", "bicubic", "lanczos", "area"]
 
 
 def _output(call: Call, out: Array, sides: Sequence[int]) -> View:
-    return call.output(out, (*sides, *call.src.shape[2:]))
+    return call.output(out, (*sides, *call.src.shape[2:]), apart=True)
 
 
 def _sized_output(
@@ -24,7 +25,7 @@ def _sized_output(
 ) -> View:
     if out is None:
         return _output(call, None, sides_of(op, width, height, preset))
-    written = call.write(out)
+    written = call.write(out, apart=True)
     check_sides(op, width, height, written.shape[:2])
     return written
 
@@ -44,6 +45,9 @@ def resize(
 
     Without `antialias`, bilinear and bicubic are OpenCV's; with it, Pillow's. OpenCV's nearest is
     "floor".
+
+    >>> sylvite.resize(np.uint8([[0, 100]]), width=4, height=1)
+    array([[  0,  25,  75, 100]], dtype=uint8)
     """
     method = choice("resize", "interpolation", interpolation)
     call = Call(src, stream, threads)
@@ -53,7 +57,12 @@ def resize(
 
 
 class Resize:
-    """The weights, for many frames of the type, shape and device of `src`. It can be pickled."""
+    """The weights, for many frames of the type, shape and device of `src`. It can be pickled.
+
+    >>> plan = sylvite.Resize(np.uint8([[0, 0]]), width=4, height=1)
+    >>> plan.run(np.uint8([[0, 100]]))
+    array([[  0,  25,  75, 100]], dtype=uint8)
+    """
 
     def __init__(
         self,
@@ -72,7 +81,7 @@ class Resize:
 
     def __setstate__(self, arguments: tuple[Any, ...]) -> None:
         self._arguments = arguments
-        self._plan = _native.plan_resize(*arguments)
+        self._plan = in_python_terms(_native.plan_resize, *arguments)
 
     def run(
         self, src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
@@ -93,7 +102,7 @@ def _warp(
     sampling: _native.RemapOptions,
     out: Array,
 ) -> Array:
-    rows = np.asarray(matrix, np.float64)
+    rows = as_array_of_numbers(op, "matrix", matrix).astype(np.float64)
     wanted = (2 if op == "warp_affine" else 3, 3)
     if rows.shape != wanted:
         raise ValueError(f"{op}: matrix has the shape {rows.shape}; it must be {wanted}")
@@ -119,8 +128,11 @@ def warp_affine(
     """`remap` by a 2x3 matrix from the source to the output, or with `inverse` the other way.
 
     The size is by default that of `out`, or else the source's.
+
+    >>> sylvite.warp_affine(np.uint8([[1, 2, 3]]), [[1, 0, 1], [0, 1, 0]])
+    array([[0, 1, 2]], dtype=uint8)
     """
-    sampling = remap_options(interpolation, border, border_value)
+    sampling = remap_options("warp_affine", interpolation, border, border_value)
     call = Call(src, stream, threads)
     return _warp("warp_affine", call, matrix, (width, height), inverse, sampling, out)
 
@@ -139,8 +151,12 @@ def warp_perspective(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """As `warp_affine`, by a 3x3 matrix. What lies past the horizon takes the border value."""
-    sampling = remap_options(interpolation, border, border_value)
+    """As `warp_affine`, by a 3x3 matrix. What lies past the horizon takes the border value.
+
+    >>> sylvite.warp_perspective(np.uint8([[0, 100]]), np.diag([2, 1, 1]), width=3)
+    array([[  0,  50, 100]], dtype=uint8)
+    """
+    sampling = remap_options("warp_perspective", interpolation, border, border_value)
     call = Call(src, stream, threads)
     return _warp("warp_perspective", call, matrix, (width, height), inverse, sampling, out)
 
@@ -154,15 +170,25 @@ def flip(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """With `horizontal`, left becomes right. This and the next three take any type."""
+    """With `horizontal`, left becomes right. This and the next three take any type.
+
+    >>> sylvite.flip(np.uint8([[1, 2, 3]]), horizontal=True)
+    array([[3, 2, 1]], dtype=uint8)
+    """
     call = Call(src, stream, threads)
-    written = call.output(out, call.src.shape)
+    written = call.output(out, call.src.shape, apart=True)
     call.run(_native.flip, call.src, written, bool(horizontal), bool(vertical))
     return call.out
 
 
 def transpose(src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0) -> Array:
-    """out[y, x] = src[x, y]."""
+    """out[y, x] = src[x, y].
+
+    >>> sylvite.transpose(np.uint8([[1, 2, 3]]))
+    array([[1],
+           [2],
+           [3]], dtype=uint8)
+    """
     call = Call(src, stream, threads)
     call.run(_native.transpose, call.src, _output(call, out, call.src.shape[1::-1]))
     return call.out
@@ -171,7 +197,12 @@ def transpose(src: Array, *, out: Array = None, stream: Stream = None, threads: 
 def rotate(
     src: Array, degrees: int, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """Clockwise, by a multiple of 90."""
+    """Clockwise, by a multiple of 90.
+
+    >>> sylvite.rotate(np.uint8([[1, 2], [3, 4]]), 90)
+    array([[3, 1],
+           [4, 2]], dtype=uint8)
+    """
     degrees = as_whole("rotate", "degrees", degrees)
     call = Call(src, stream, threads)
     sides = call.src.shape[:2] if degrees % 180 == 0 else call.src.shape[1::-1]
@@ -192,7 +223,11 @@ def pad(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """Adds this many pixels on each side."""
+    """Adds this many pixels on each side.
+
+    >>> sylvite.pad(np.uint8([[1, 2, 3]]), left=2, border="reflect101")
+    array([[3, 2, 1, 2, 3]], dtype=uint8)
+    """
     named = {"top": top, "bottom": bottom, "left": left, "right": right}
     margins = [as_whole("pad", side, pixels, 0) for side, pixels in named.items()]
     rule = choice("pad", "border", border), as_numbers("pad", "border_value", border_value)

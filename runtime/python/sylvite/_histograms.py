@@ -7,8 +7,7 @@ import numpy as np
 from . import _native
 from ._call import AS_VALUES, Call
 from ._libraries import Array, Stream
-from ._options import as_whole
-from ._windows import as_real
+from ._options import as_real, as_whole
 
 _MOST_BINS = 65536
 
@@ -27,6 +26,9 @@ def histogram(
     """uint32 counts, (bins) or (bins, channels), of the values from `low` up to `high`.
 
     Those default to an integer type's range. float32 needs both.
+
+    >>> sylvite.histogram(np.uint8([[0, 10, 200]]), bins=4)
+    array([2, 0, 0, 1], dtype=uint32)
     """
     count = as_whole("histogram", "bins", bins)
     if not 1 <= count <= _MOST_BINS:
@@ -49,7 +51,11 @@ def otsu_level(
     stream: Stream = None,
     threads: int = 0,
 ) -> int | Any:
-    """The level for `threshold` that best splits one channel of uint8 or uint16 in two."""
+    """The level for `threshold` that best splits one channel of uint8 or uint16 in two.
+
+    >>> sylvite.otsu_level(np.uint8([[10, 12, 200, 210]]))
+    12
+    """
     call = Call(src, stream, threads)
     if out is None:
         return call.run(_native.otsu_level, call.src)
@@ -64,7 +70,11 @@ def equalize(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """Spreads one channel of uint8 evenly from 0 to 255. A flat image is kept."""
+    """Spreads one channel of uint8 evenly from 0 to 255. A flat image is kept.
+
+    >>> sylvite.equalize(np.uint8([[10, 11, 12, 13]]))
+    array([[  0,  85, 170, 255]], dtype=uint8)
+    """
     call = Call(src, stream, threads)
     call.run(_native.equalize, call.src, call.output(out, call.src.shape))
     return call.out

@@ -17,9 +17,9 @@ _CUDA_MEMORY = (2, 13)  # DLPack's device types for device and managed memory.
 
 def handle_of(stream: Stream) -> int:
     handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
-    if not isinstance(handle, int):
+    if not isinstance(handle, int | np.integer) or not 0 <= handle < 2**64:
         raise TypeError("stream must be a PyTorch or CuPy stream, or an integer handle")
-    return handle
+    return int(handle)
 
 
 class Library:
@@ -37,6 +37,11 @@ class Library:
     def shows_other_values(self, array: Array) -> bool:
         """Whether what is stored differs from what it shows, which a copy then mends."""
         return False
+
+    def may_overlap(self, array: Array, other: Array) -> bool:
+        if isinstance(array, np.ndarray) and isinstance(other, np.ndarray):
+            return bool(np.shares_memory(array, other))
+        return array is other
 
     def current_stream(self, array: Array) -> int:
         return 0
@@ -206,3 +211,13 @@ def library_of(kind: type) -> Library:
     if hasattr(kind, "__dlpack__") and "torch" in modules:
         return Torch()
     return CuPy() if hasattr(kind, "__dlpack__") and "cupy" in modules else Foreign()
+
+
+def library_for(array: Array) -> Library:
+    """NumPy also reads what has only its array interface, as a Pillow image has."""
+    library = library_of(type(array))  # type: ignore[arg-type]
+    if library is NUMPY or hasattr(array, "__dlpack__"):
+        return library
+    # Pillow's is a property that copies every pixel, so the class is asked first.
+    has_interface = any(hasattr(owner, "__array_interface__") for owner in (type(array), array))
+    return NUMPY if has_interface else library

@@ -13,7 +13,7 @@ from . import _native
 from ._call import AS_VALUES, Call
 from ._libraries import Array, Stream
 from ._native import View
-from ._options import REAL, Numbers, as_numbers, choice, one_or_many
+from ._options import REAL, Numbers, as_numbers, choice, is_real, one_or_many
 
 __all__ = [
     "abs_diff",
@@ -83,35 +83,55 @@ def _or_that_of(out: Array, dtype: Any) -> Any:
 def add(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """a + b. For integers a number is rounded but not saturated, so adding -70 subtracts."""
+    """a + b. For integers a number is rounded but not saturated, so adding -70 subtracts.
+
+    >>> sylvite.add(np.uint8([[10, 200]]), 100)
+    array([[110, 255]], dtype=uint8)
+    """
     return _binary("add", a, b, out, stream, threads)
 
 
 def subtract(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """a - b."""
+    """a - b.
+
+    >>> sylvite.subtract(np.uint8([[10, 200]]), 50)
+    array([[  0, 150]], dtype=uint8)
+    """
     return _binary("subtract", a, b, out, stream, threads)
 
 
 def abs_diff(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """|a - b|."""
+    """|a - b|.
+
+    >>> sylvite.abs_diff(np.uint8([[10, 200]]), 50)
+    array([[ 40, 150]], dtype=uint8)
+    """
     return _binary("abs_diff", a, b, out, stream, threads)
 
 
 def minimum(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """The lesser of a and b, where a NaN wins."""
+    """The lesser of a and b, where a NaN wins.
+
+    >>> sylvite.minimum(np.uint8([[10, 200]]), 50)
+    array([[10, 50]], dtype=uint8)
+    """
     return _binary("minimum", a, b, out, stream, threads)
 
 
 def maximum(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """The greater of a and b, where a NaN wins."""
+    """The greater of a and b, where a NaN wins.
+
+    >>> sylvite.maximum(np.uint8([[10, 200]]), 50)
+    array([[ 50, 200]], dtype=uint8)
+    """
     return _binary("maximum", a, b, out, stream, threads)
 
 
@@ -124,7 +144,11 @@ def multiply(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """a * b * scale."""
+    """a * b * scale.
+
+    >>> sylvite.multiply(np.uint8([[10, 200]]), np.uint8([[6, 6]]), scale=0.5)
+    array([[ 30, 255]], dtype=uint8)
+    """
     return _binary("multiply", a, b, out, stream, threads, scale=scale)
 
 
@@ -137,7 +161,11 @@ def divide(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """a * scale / b. An integer divided by 0 gives 0."""
+    """a * scale / b. An integer divided by 0 gives 0.
+
+    >>> sylvite.divide(np.uint8([[10, 200]]), np.uint8([[4, 0]]))
+    array([[2, 0]], dtype=uint8)
+    """
     return _binary("divide", a, b, out, stream, threads, scale=scale)
 
 
@@ -152,33 +180,53 @@ def add_weighted(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """a * alpha + b * beta + gamma."""
+    """a * alpha + b * beta + gamma.
+
+    >>> sylvite.add_weighted(np.uint8([[10, 200]]), 0.75, np.uint8([[50, 0]]), 0.25)
+    array([[ 20, 150]], dtype=uint8)
+    """
     return _binary("add_weighted", a, b, out, stream, threads, alpha=alpha, beta=beta, gamma=gamma)
 
 
 def bitwise_and(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """a & b, of integers of up to 32 bits."""
+    """a & b, of integers of up to 32 bits.
+
+    >>> sylvite.bitwise_and(np.uint8([[12, 255]]), 6)
+    array([[4, 6]], dtype=uint8)
+    """
     return _binary("bitwise_and", a, b, out, stream, threads)
 
 
 def bitwise_or(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """a | b, of integers of up to 32 bits."""
+    """a | b, of integers of up to 32 bits.
+
+    >>> sylvite.bitwise_or(np.uint8([[12, 0]]), 6)
+    array([[14,  6]], dtype=uint8)
+    """
     return _binary("bitwise_or", a, b, out, stream, threads)
 
 
 def bitwise_xor(
     a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """a ^ b, of integers of up to 32 bits."""
+    """a ^ b, of integers of up to 32 bits.
+
+    >>> sylvite.bitwise_xor(np.uint8([[12, 0]]), 6)
+    array([[10,  6]], dtype=uint8)
+    """
     return _binary("bitwise_xor", a, b, out, stream, threads)
 
 
 def bitwise_not(a: Array, *, out: Array = None, stream: Stream = None, threads: int = 0) -> Array:
-    """~a, of integers of up to 32 bits."""
+    """~a, of integers of up to 32 bits.
+
+    >>> sylvite.bitwise_not(np.uint8([[12, 0]]))
+    array([[243, 255]], dtype=uint8)
+    """
     return _run("bitwise_not", Call(a, stream, threads, argument="a"), out)
 
 
@@ -191,7 +239,11 @@ def compare(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """uint8: 255 where `a op b`, and 0 elsewhere. Only not_equal holds for a NaN."""
+    """uint8: 255 where `a op b`, and 0 elsewhere. Only not_equal holds for a NaN.
+
+    >>> sylvite.compare(np.uint8([[10, 200]]), 50, "less")
+    array([[255,   0]], dtype=uint8)
+    """
     word, dtype = choice("compare", "op", op), _or_that_of(out, "uint8")
     return _binary("compare", a, b, out, stream, threads, word=word, dtype=dtype)
 
@@ -205,7 +257,11 @@ def in_range(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """One channel of uint8: 255 where every channel lies from `low` to `high`, both included."""
+    """One channel of uint8: 255 where every channel lies from `low` to `high`, both included.
+
+    >>> sylvite.in_range(np.uint8([[10, 50, 200]]), 20, 100)
+    array([[  0, 255,   0]], dtype=uint8)
+    """
     call, dtype = Call(src, stream, threads), _or_that_of(out, "uint8")
     return _run("in_range", call, out, dtype=dtype, shape=call.src.shape[:2], low=low, high=high)
 
@@ -213,7 +269,11 @@ def in_range(
 def select(
     mask: Array, a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """a where the mask, one channel of uint8 or bool, is not zero, and b elsewhere."""
+    """a where the mask, one channel of uint8 or bool, is not zero, and b elsewhere.
+
+    >>> sylvite.select(np.uint8([[1, 0]]), np.uint8([[10, 200]]), 7)
+    array([[10,  7]], dtype=uint8)
+    """
     call = Call(a, stream, threads, argument="a")
     others = [_operand("select", call, b), call.read(mask, "mask", selects=True)]
     return _run("select", call, out, others)
@@ -235,8 +295,11 @@ def threshold(
 
     binary: value, 0. binary_inverted: 0, value. truncate: level, src. to_zero: src, 0.
     to_zero_inverted: 0, src.
+
+    >>> sylvite.threshold(np.uint8([[10, 200]]), 127)
+    array([[  0, 255]], dtype=uint8)
     """
-    if not isinstance(level.item() if isinstance(level, np.ndarray) else level, REAL):
+    if not is_real(level.item() if isinstance(level, np.ndarray) and level.size == 1 else level):
         raise TypeError("threshold: level must be one number")
     word = choice("threshold", "kind", kind)
     return _run("threshold", Call(src, stream, threads), out, word=word, level=level, value=value)
@@ -252,14 +315,22 @@ def convert(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """src * scale + offset, from and to (u)int8, (u)int16, int32, float16, float32 and float64."""
+    """src * scale + offset, from and to (u)int8, (u)int16, int32, float16, float32 and float64.
+
+    >>> sylvite.convert(np.uint8([[0, 64]]), "f32", scale=1 / 128, offset=-1)
+    array([[-1. , -0.5]], dtype=float32)
+    """
     return _run("convert", Call(src, stream, threads), out, dtype=dtype, scale=scale, offset=offset)
 
 
 def lookup(
     src: Array, table: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """table[src], of uint8 or uint16, by 256 or 65,536 entries of uint8, uint16 or float32."""
+    """table[src], of uint8 or uint16, by 256 or 65,536 entries of uint8, uint16 or float32.
+
+    >>> sylvite.lookup(np.uint8([[0, 3]]), np.arange(256, dtype=np.uint16) ** 2)
+    array([[0, 9]], dtype=uint16)
+    """
     call = Call(src, stream, threads)
     entries = call.read(table, "table", AS_VALUES)
     return _run("lookup", call, out, [entries], dtype=_or_that_of(out, entries.dtype))
@@ -275,7 +346,11 @@ def magnitude(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """The norm of (x, y), both int16 or both float32. By default it is float32, or as `out` is."""
+    """The norm of (x, y), both int16 or both float32. By default it is float32, or as `out` is.
+
+    >>> sylvite.magnitude(np.int16([[3]]), np.int16([[-4]]))
+    array([[5.]], dtype=float32)
+    """
     call = Call(x, stream, threads, argument="x")
     word = choice("magnitude", "norm", norm)
     dtype = _or_that_of(out, "float32") if dtype is None else dtype
@@ -294,6 +369,9 @@ def mix_channels(
     """Channel i of the result is channel `channels[i]` of src, or `fill` for -1.
 
     A result of one channel has the shape (height, width).
+
+    >>> sylvite.mix_channels(np.uint8([[[10, 20, 30]]]), [2, 1, 0, -1])
+    array([[[ 30,  20,  10, 255]]], dtype=uint8)
     """
     listed = list(one_or_many(channels))
     if not all(isinstance(n, int | np.integer) and abs(int(n)) < 2**31 for n in listed):
@@ -313,6 +391,10 @@ def to_gray(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """0.299 R + 0.587 G + 0.114 B, of uint8, uint16 or float32. Integers give OpenCV's bits."""
+    """0.299 R + 0.587 G + 0.114 B, of uint8, uint16 or float32. Integers give OpenCV's bits.
+
+    >>> sylvite.to_gray(np.uint8([[[255, 0, 0], [0, 255, 0]]]))
+    array([[ 76, 150]], dtype=uint8)
+    """
     call, word = Call(src, stream, threads), choice("to_gray", "order", order)
     return _run("to_gray", call, out, shape=call.src.shape[:2], word=word)

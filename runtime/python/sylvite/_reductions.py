@@ -5,13 +5,13 @@ from typing import Any, Literal
 from . import _native
 from ._call import Call
 from ._libraries import Array, Stream
-from ._options import choice
+from ._options import as_real, choice
 from ._statistics import Norm
 
 
 def reduce(
     src: Array,
-    op: Literal["sum", "avg", "min", "max"] = "sum",
+    op: Literal["sum", "avg", "average", "min", "max"] = "sum",
     to: Literal["row", "column"] = "row",
     *,
     dtype: Any = None,
@@ -23,6 +23,9 @@ def reduce(
 
     `dtype` is the source's, int32, float32 or float64: by default float64 for sum and avg, and the
     source's for min and max.
+
+    >>> sylvite.reduce(np.uint8([[1, 8], [5, 2]]), "max", to="row")
+    array([[5, 8]], dtype=uint8)
     """
     which, axis = choice("reduce", "op", op), choice("reduce", "to", to)
     call = Call(src, stream, threads)
@@ -50,8 +53,12 @@ def normalize(
 
     `dtype` is the source's, uint8 or float32. `out` may be `src`. Where the mask is zero, `out`
     keeps its values, and a new array has zeros.
+
+    >>> sylvite.normalize(np.uint16([[100, 200, 600]]), "min_max", 0, 255, dtype="u8")
+    array([[  0,  51, 255]], dtype=uint8)
     """
     by = choice("normalize", "norm", norm)
+    alpha, beta = as_real("normalize", "alpha", alpha), as_real("normalize", "beta", beta)
     call = Call(src, stream, threads)
     if out is None:
         written = call.new(call.src.shape, dtype, zeros=mask is not None)
@@ -81,6 +88,11 @@ def integral(
     """The sums above and left of each place, for u8, u16 or f32.
 
     `dtype` is float64, which is the default, or for uint8 also int32 or uint32.
+
+    >>> sylvite.integral(np.uint8([[1, 2], [3, 4]]))
+    array([[ 0.,  0.,  0.],
+           [ 0.,  1.,  3.],
+           [ 0.,  4., 10.]])
     """
     return _integral(Call(src, stream, threads), False, dtype, out)
 
@@ -88,5 +100,10 @@ def integral(
 def sqr_integral(
     src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> Array:
-    """The integral of the squares, in float64."""
+    """The integral of the squares, in float64.
+
+    >>> sylvite.sqr_integral(np.uint8([[1, 2]]))
+    array([[0., 0., 0.],
+           [0., 1., 5.]])
+    """
     return _integral(Call(src, stream, threads), True, None, out)

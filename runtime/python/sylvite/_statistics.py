@@ -42,7 +42,11 @@ def _values(
 def sum(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> tuple[float, ...] | Any:
-    """Each channel's sum. Integer sums are exact."""
+    """Each channel's sum. Integer sums are exact.
+
+    >>> sylvite.sum(np.uint8([[200, 100, 7]]), mask=np.uint8([[1, 1, 0]]))
+    (300.0,)
+    """
     v = _values(_native.sum, Call(src, stream, threads), mask, out)
     return tuple(v) if out is None else out
 
@@ -50,7 +54,11 @@ def sum(
 def abs_sum(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> tuple[float, ...] | Any:
-    """Each channel's sum of magnitudes."""
+    """Each channel's sum of magnitudes.
+
+    >>> sylvite.abs_sum(np.int16([[-3, 4]]))
+    (7.0,)
+    """
     v = _values(_native.abs_sum, Call(src, stream, threads), mask, out)
     return tuple(v) if out is None else out
 
@@ -58,7 +66,11 @@ def abs_sum(
 def sqr_sum(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> tuple[float, ...] | Any:
-    """Each channel's sum of squares."""
+    """Each channel's sum of squares.
+
+    >>> sylvite.sqr_sum(np.int16([[-3, 4]]))
+    (25.0,)
+    """
     v = _values(_native.sqr_sum, Call(src, stream, threads), mask, out)
     return tuple(v) if out is None else out
 
@@ -66,7 +78,11 @@ def sqr_sum(
 def min_max(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> MinMax | Any:
-    """The extremes over all channels, skipping NaN; 0 and 0 if nothing is selected."""
+    """The extremes over all channels, skipping NaN; 0 and 0 if nothing is selected.
+
+    >>> sylvite.min_max(np.float32([[2, np.nan, -1]]))
+    MinMax(min=-1.0, max=2.0)
+    """
     v = _values(_native.min_max, Call(src, stream, threads), mask, out)
     return MinMax(*v) if out is None else out
 
@@ -74,7 +90,11 @@ def min_max(
 def min_max_loc(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> MinMaxLoc | Any:
-    """One channel's extremes, and the first (x, y) of each, or (-1, -1)."""
+    """One channel's extremes, and the first (x, y) of each, or (-1, -1).
+
+    >>> sylvite.min_max_loc(np.uint8([[5, 9], [1, 9]]))
+    MinMaxLoc(min=1.0, max=9.0, min_at=(0, 1), max_at=(1, 0))
+    """
     v = _values(_native.min_max_loc, Call(src, stream, threads), mask, out)
     return (
         MinMaxLoc(v[0], v[1], (int(v[2]), int(v[3])), (int(v[4]), int(v[5])))
@@ -86,7 +106,11 @@ def min_max_loc(
 def count_non_zero(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> int | Any:
-    """How many of one channel's values are not zero. NaN counts."""
+    """How many of one channel's values are not zero. NaN counts.
+
+    >>> sylvite.count_non_zero(np.uint8([[0, 9, 3]]))
+    2
+    """
     v = _values(_native.count_non_zero, Call(src, stream, threads, selects=True), mask, out)
     return int(v[0]) if out is None else out
 
@@ -94,7 +118,11 @@ def count_non_zero(
 def mean_std_dev(
     src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
 ) -> MeanStdDev | Any:
-    """Each channel's mean and standard deviation, dividing by N."""
+    """Each channel's mean and standard deviation, dividing by N.
+
+    >>> sylvite.mean_std_dev(np.uint8([[2, 6]]))
+    MeanStdDev(mean=(4.0,), std_dev=(2.0,))
+    """
     v = _values(_native.mean_std_dev, Call(src, stream, threads), mask, out)
     return MeanStdDev(tuple(v[: len(v) // 2]), tuple(v[len(v) // 2 :])) if out is None else out
 
@@ -108,7 +136,11 @@ def norm(
     stream: Stream = None,
     threads: int = 0,
 ) -> float | Any:
-    """The norm over all channels."""
+    """The norm over all channels.
+
+    >>> sylvite.norm(np.int16([[-3, 4]]), "l1")
+    7.0
+    """
     v = _values(
         _native.norm, Call(src, stream, threads), mask, out, None, choice("norm", "norm", norm)
     )
@@ -125,7 +157,11 @@ def norm_diff(
     stream: Stream = None,
     threads: int = 0,
 ) -> float | Any:
-    """The norm of `src - other`, whose difference cannot wrap."""
+    """The norm of `src - other`, whose difference cannot wrap.
+
+    >>> sylvite.norm_diff(np.uint8([[0, 9]]), np.uint8([[3, 5]]))
+    5.0
+    """
     call = Call(src, stream, threads)
     v = _values(
         _native.norm, call, mask, out, call.read(other, "other"), choice("norm", "norm", norm)

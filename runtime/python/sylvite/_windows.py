@@ -8,14 +8,14 @@ import numpy as np
 from . import _native
 from ._call import Call
 from ._filters import Border, BorderValue, constants_view
-from ._libraries import NUMPY, Array, Stream
-from ._options import REAL, as_numbers, as_whole, choice, one_or_many
+from ._libraries import Array, Stream
+from ._options import as_array_of_numbers, as_numbers, as_real, as_whole, choice, one_or_many
 
 Size = int | Sequence[int]
 
 
 def _both(op: str, argument: str, given: Any) -> list[Any]:
-    values = list(one_or_many(given.tolist() if isinstance(given, np.ndarray) else given))
+    values = list(one_or_many(given))
     if len(values) not in (1, 2):
         raise ValueError(f"{op}: {argument} is {given!r}; it must be one value, or (rows, columns)")
     return [values[0], values[-1]]
@@ -25,18 +25,12 @@ def _size(op: str, given: Any) -> list[int]:
     return [as_whole(op, "size", side) for side in _both(op, "size", given)]
 
 
-def as_real(op: str, argument: str, given: Any) -> float:
-    if not isinstance(given, REAL):
-        raise TypeError(f"{op}: {argument} is {given!r}; it must be a number")
-    return float(given)
-
-
 def _outside(op: str, border: Border, value: BorderValue) -> tuple[int, list[float]]:
     return choice(op, "border", border), as_numbers(op, "border_value", value)
 
 
 def _run(op: Callable[..., None], call: Call, out: Array, dtype: Any, *options: Any) -> Array:
-    call.run(op, call.src, call.output(out, call.src.shape, dtype), *options)
+    call.run(op, call.src, call.output(out, call.src.shape, dtype, apart=True), *options)
     return call.out
 
 
@@ -57,7 +51,11 @@ def gaussian_blur(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """An odd `size` up to 255, or `sigma`, or both. uint8 up to 31x31 gives OpenCV's bits."""
+    """An odd `size` up to 255, or `sigma`, or both. uint8 up to 31x31 gives OpenCV's bits.
+
+    >>> sylvite.gaussian_blur(np.uint8([[0, 0, 100, 0, 0]]), 3)
+    array([[ 0, 25, 50, 25,  0]], dtype=uint8)
+    """
     op = "gaussian_blur"
     sigmas = [as_real(op, "sigma", one) for one in _both(op, "sigma", sigma)]
     options = _size(op, size), sigmas, _outside(op, border, border_value)
@@ -74,7 +72,11 @@ def box_blur(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """The mean of a window of up to 4095 a side, which for integers is exact."""
+    """The mean of a window of up to 4095 a side, which for integers is exact.
+
+    >>> sylvite.box_blur(np.uint8([[0, 0, 90, 0, 0]]), (1, 3))
+    array([[ 0, 30, 30, 30,  0]], dtype=uint8)
+    """
     options = _size("box_blur", size), _outside("box_blur", border, border_value)
     return _run(_native.box_blur, Call(src, stream, threads), out, None, *options)
 
@@ -92,7 +94,11 @@ def sobel(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """An unscaled derivative of these orders. By default uint8 gives int16, the rest float32."""
+    """An unscaled derivative of these orders. By default uint8 gives int16, the rest float32.
+
+    >>> sylvite.sobel(np.uint8([[0, 0, 10, 10]]), 1, 0)
+    array([[ 0, 40, 40,  0]], dtype=int16)
+    """
     call = Call(src, stream, threads)
     orders = [as_whole("sobel", *given) for given in (("dx", dx), ("dy", dy), ("size", size))]
     outside = _outside("sobel", border, border_value)
@@ -111,7 +117,11 @@ def scharr(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """As `sobel`, for one first derivative, by 3x3 taps that favour no direction."""
+    """As `sobel`, for one first derivative, by 3x3 taps that favour no direction.
+
+    >>> sylvite.scharr(np.uint8([[0, 0, 10, 10]]), 1, 0)
+    array([[  0, 160, 160,   0]], dtype=int16)
+    """
     call = Call(src, stream, threads)
     orders = as_whole("scharr", "dx", dx), as_whole("scharr", "dy", dy)
     outside = _outside("scharr", border, border_value)
@@ -129,15 +139,19 @@ def laplacian(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """The four neighbours less four times the pixel; from size 3, two second derivatives' sum."""
+    """The four neighbours less four times the pixel; from size 3, two second derivatives' sum.
+
+    >>> sylvite.laplacian(np.uint8([[0, 0, 10, 0, 0]]))
+    array([[  0,  10, -20,  10,   0]], dtype=int16)
+    """
     call = Call(src, stream, threads)
     options = as_whole("laplacian", "size", size), _outside("laplacian", border, border_value)
     return _run(_native.laplacian, call, out, _derivative_type(call, dtype, out), *options)
 
 
 def _line(argument: str, taps: Any) -> _native.View:
-    given = NUMPY.plain(taps, argument, False)
-    if given is None or given.dtype.kind not in "biuf" or given.size != max(given.shape, default=0):
+    given = as_array_of_numbers("convolve_separable", argument, taps)
+    if given.size != max(given.shape, default=0):
         raise TypeError(f"convolve_separable: {argument} must be a list of 1 to 255 numbers")
     return constants_view(given.reshape(1, -1), argument, np.float64)
 
@@ -157,6 +171,9 @@ def convolve_separable(
     """Correlates each row, and each column, with up to 255 real taps; within 1.
 
     `dtype` is the source's, int16 or float32.
+
+    >>> sylvite.convolve_separable(np.float32([[0, 0, 8, 0, 0]]), [0.25, 0.5, 0.25], [1])
+    array([[0., 2., 4., 2., 0.]], dtype=float32)
     """
     call = Call(src, stream, threads)
     taps = _line("row_taps", row_taps), _line("column_taps", column_taps)
@@ -165,7 +182,7 @@ def convolve_separable(
         _native.convolve_separable,
         call.src,
         *taps,
-        call.output(out, call.src.shape, dtype),
+        call.output(out, call.src.shape, dtype, apart=True),
         outside,
     )
     return call.out
@@ -179,7 +196,11 @@ def median_blur(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """The median of 3x3 or 5x5, with a replicated border. A window with a NaN gives NaN."""
+    """The median of 3x3 or 5x5, with a replicated border. A window with a NaN gives NaN.
+
+    >>> sylvite.median_blur(np.uint8([[5, 5, 255, 5, 5]]), 3)
+    array([[5, 5, 5, 5, 5]], dtype=uint8)
+    """
     side = as_whole("median_blur", "size", size)
     return _run(_native.median_blur, Call(src, stream, threads), out, None, side)
 
@@ -194,7 +215,11 @@ def adaptive_threshold(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """uint8: 255 where `src > box_blur(src, size, border="replicate") - offset`, and else 0."""
+    """uint8: 255 where `src > box_blur(src, size, border="replicate") - offset`, and else 0.
+
+    >>> sylvite.adaptive_threshold(np.uint8([[10, 10, 40, 10, 10]]), 3)
+    array([[  0,   0, 255,   0,   0]], dtype=uint8)
+    """
     op = "adaptive_threshold"
     options = _size(op, size), as_real(op, "offset", offset), bool(inverted)
     return _run(_native.adaptive_threshold, Call(src, stream, threads), out, np.uint8, *options)
@@ -205,8 +230,8 @@ def _window(op: str, size: Size | None, element: Any) -> tuple[list[int], list[_
         raise TypeError(f"{op}: give one of size and element")
     if element is None:
         return [as_whole(op, "size", side, 1) for side in _both(op, "size", size)], []
-    given = NUMPY.plain(element, "element", False)
-    if given.dtype.kind not in "biuf" or given.ndim != 2:
+    given = as_array_of_numbers(op, "element", element)
+    if given.ndim != 2:
         raise TypeError(f"{op}: element must be rows of numbers, 1x1 to 31x31")
     return [0, 0], [constants_view(given != 0, "element", np.uint8)]
 
@@ -220,7 +245,11 @@ def erode(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """The least of a rectangle up to 4095 a side, or of an element's cells that are not zero."""
+    """The least of a rectangle up to 4095 a side, or of an element's cells that are not zero.
+
+    >>> sylvite.erode(np.uint8([[0, 9, 9, 9, 0]]), 3)
+    array([[0, 0, 9, 0, 0]], dtype=uint8)
+    """
     window = _window("erode", size, element)
     return _run(_native.erode, Call(src, stream, threads), out, None, *window)
 
@@ -234,7 +263,11 @@ def dilate(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """As `erode`, but the greatest. The element is not flipped."""
+    """As `erode`, but the greatest. The element is not flipped.
+
+    >>> sylvite.dilate(np.uint8([[0, 0, 9, 0, 0]]), 3)
+    array([[0, 9, 9, 9, 0]], dtype=uint8)
+    """
     window = _window("dilate", size, element)
     return _run(_native.dilate, Call(src, stream, threads), out, None, *window)
 
@@ -249,6 +282,10 @@ def morphology(
     stream: Stream = None,
     threads: int = 0,
 ) -> Array:
-    """Opening and closing flip the element for their second step, so that no shape moves."""
+    """Opening and closing flip the element for their second step, so that no shape moves.
+
+    >>> sylvite.morphology(np.uint8([[0, 9, 0, 9, 9, 9]]), "open", 3)
+    array([[0, 0, 0, 9, 9, 9]], dtype=uint8)
+    """
     options = choice("morphology", "op", op), *_window("morphology", size, element)
     return _run(_native.morphology, Call(src, stream, threads), out, None, *options)
