@@ -7,6 +7,7 @@ import numpy as np
 
 from ._call import AS_IMAGE, AS_VALUES, Call
 from ._libraries import Array, Stream
+from ._messages import in_python_terms
 from ._pipeline_library import DTYPES, Argument, call
 
 
@@ -38,7 +39,7 @@ class Pipeline:
                 flat[i] = views[-1].argument
 
         wanted = type(flat)(*flat)
-        call("sylvite_describe_outputs", wanted)
+        in_python_terms(call, "sylvite_describe_outputs", wanted)
         results = []
         for i, own in zip(self._written, self._outs(out), strict=True):
             like = wanted[i]
