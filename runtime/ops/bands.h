@@ -6,8 +6,13 @@
 #include "core/failure.h"
 #include "core/kernel.h"
 #include "core/thread_pool.h"
+#include "sylvite/view.h"
 
 namespace sylvite::detail {
+
+inline char* row_of(const ImageView& view, int64_t y) {
+  return static_cast<char*>(const_cast<void*>(view.data())) + y * view.row_bytes();
+}
 
 // `run` takes a call and a band's number. A task has at least `least_in_task` bands.
 template <class Run>

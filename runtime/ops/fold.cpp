@@ -91,10 +91,9 @@ Status run_fold(const Fold& fold, FoldKernel found, Call& call, void* out) {
                           .root = fold.root,
                           .aligned = rows.aligned(),
                           .dst = {out, call.device, {{{0, value_count(fold), 1}}}}};
-  constexpr int64_t kLongestStepBytes = 512;
-  const int64_t bytes = rows.length_of(src) * size_of(src.type());
-  Call capped = call.with_vectors_within(
-      bytes < kLongestStepBytes ? bytes >> step_shift_of(fold, found) : bytes);
+  const int64_t vector_bytes =
+      rows.length_of(src) * size_of(src.type()) >> step_shift_of(fold, found);
+  Call capped = call.with_vectors_within(vector_bytes);
   return run(found.kernel, capped, addresses_of(arguments).data());
 }
 

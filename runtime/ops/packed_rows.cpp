@@ -11,10 +11,6 @@ namespace {
 
 constexpr int64_t kBandPixels = 1024, kLeastTaskBands = 16;
 
-char* row_of(const ImageView& view, int64_t y) {
-  return static_cast<char*>(const_cast<void*>(view.data())) + y * view.row_bytes();
-}
-
 Status run_band(const PackedJob& job, const Call& call, int64_t top, int64_t rows) {
   const int64_t pixels = rows * job.dst.width(), width = std::max<int64_t>(pixels, job.least_width);
   // Rows that already lie end to end need no copy.

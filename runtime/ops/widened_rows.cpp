@@ -40,10 +40,6 @@ int64_t widened_width(const FilterPass& pass, const ImageView& src) {
   return pass.border == Border::wrap ? whole : std::min(whole, std::max(least, width + reach));
 }
 
-char* row_of(const ImageView& view, int64_t y) {
-  return static_cast<char*>(const_cast<void*>(view.data())) + y * view.row_bytes();
-}
-
 // `T` has the bits of an element.
 template <class T>
 void widen(const FilterPass& pass, const ImageView& src, int64_t top,
