@@ -73,7 +73,11 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
 
   SeparableFilter separable(const FilterWindow& window) const {
     if (is("least") || is("least_down")) return least_of(window, in.flips);
-    if (is("median")) return median_of(side, type.value().bits() == 16 ? Expr(in.flips) : 0);
+    if (is("median")) {
+      SeparableFilter median = median_of(side, type.value().bits() == 16 ? Expr(in.flips) : 0);
+      median.rows.anchor = window.rows.anchor;  // A band of widened rows has its own.
+      return median;
+    }
     if (is("mean_down")) return mean_down(window.rows);
     if (is("box"))
       return type.value().is_float() ? mean_across(window.columns)

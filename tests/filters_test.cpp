@@ -94,6 +94,7 @@ TEST_P(Filters, TallImagesOfShortRowsUnderEveryBorder) {
       check(src, job_of(Op::box_blur, type, {261, 2}, kBorders[i]));
       check(src, job_of(Op::box_blur, type, {4, 70}, kBorders[i]));
       check(src, with_taps(job_of(Op::convolve, Type::f32, {31, 2}, kBorders[i]), 0.125));
+      if (i < 2) check(src, job_of(Op::median_blur, type, i == 0 ? 3 : 5));
       if (i == 0) check(src, job_of(Op::dilate, type, {270, 3}));
     }
   }
