@@ -30,7 +30,7 @@ install(DIRECTORY ../cmake DESTINATION share/sylvite USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ../generators ../schedules DESTINATION share/sylvite
         FILES_MATCHING PATTERN "*.cmake" PATTERN "*_schedule.h" PATTERN "avx*.txt")
 install(DIRECTORY core cuda ops paths DESTINATION share/sylvite/runtime FILES_MATCHING PATTERN "*.h")
-install(DIRECTORY python DESTINATION share/sylvite/runtime FILES_MATCHING REGEX "/(array_view|pipeline_entry|_call|_libraries|_messages|_pipeline[a-z_]*)\\.(h|cpp|py)$")
+install(DIRECTORY python DESTINATION share/sylvite/runtime FILES_MATCHING REGEX "/(array_view|pipeline_entry|_call|_libraries|_messages|_types|_pipeline[a-z_]*)\\.(h|cpp|py)$")
 install(DIRECTORY "${SYLVITE_KERNEL_DIR}" DESTINATION share/sylvite FILES_MATCHING PATTERN "*.h")
 install(FILES ../scripts/build-tools.txt DESTINATION share/sylvite/scripts)
 

@@ -59,7 +59,7 @@ Image extreme(const char* op, const Where& where, const Image& src, const Elemen
     text += ", " + spelled(Type::u8, {bytes.begin(), bytes.end()}, rows.width);
   }
   detail::CellList list;
-  call.require(detail::element_cells(op, own, is_flipped, list));
+  call.require(detail::element_cells(op, src.type(), own, is_flipped, list));
   if (list.count == 0 ? !fuses(list.rows, list.columns, Border::replicate)
                       : list.count > kMostFusedCells) {
     return by_library(call, src, call.stage().type(), "",
@@ -78,7 +78,7 @@ Image extreme(const char* op, const Where& where, const Image& src, const Elemen
 }
 
 Image box_of(const OpCall& call, const Image& src, const BoxBlurOptions& options) {
-  call.require(detail::check_rectangle(call.origin().op.c_str(), options.size));
+  call.require(detail::check_rectangle(call.origin().op.c_str(), src.type(), options.size));
   const std::string text = "box_blur(src, dst, {" + spelled(options.size) + ", " +
                            border_of(call, options) + "}, context)";
   if (detail::SeparableTaps taps; detail::box_taps(src.type(), options.size, taps))

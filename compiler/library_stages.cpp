@@ -40,7 +40,7 @@ Image sqr_integral(const Image& src, Where where) {
 Image pool(const Image& src, const PoolOptions& options, Where where) {
   const detail::TypeSet reals = {Type::f16, Type::f32};
   const OpCall call("pool", where, "src", src,
-                    options.kind == PoolKind::l2
+                    options.kind == PoolKind::l2 || options.kind == PoolKind::lp
                         ? reals
                         : reals | detail::kFourTypes | detail::TypeSet{Type::s8});
   call.choice("kind", options.kind);
@@ -51,7 +51,8 @@ Image pool(const Image& src, const PoolOptions& options, Where where) {
                            spelled(options.dilation) + ", " + spelled("Padding", options.padding) +
                            ", " + spelled(options.pad_before) + ", " + spelled(options.pad_after) +
                            ", " + spelled(options.ceil) + ", " + spelled(options.count_padding) +
-                           ", " + std::to_string(options.zero_point) + "}";
+                           ", " + std::to_string(options.zero_point) + ", " + spelled(options.p) +
+                           "}";
   return by_library(call, src, call.stage().type(), "pooled_size(src, " + text + ")",
                     "pool_image(src, dst, " + text + ", context)");
 }

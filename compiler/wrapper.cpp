@@ -183,22 +183,26 @@ std::string python_of(const Described& pipeline) {
   const auto parameter = [](const Slot& slot) {
     return slot.plain.is_written()
                ? ""
-               : slot.name + (slot.plain.kind == Plain::number ? ": float" : ": _Array");
+               : slot.name + (slot.plain.kind == Plain::number ? ": float"
+                                                               : ": _types.Source[_types.Like]");
   };
   const auto given = [](const Slot& slot) { return slot.plain.is_written() ? "" : slot.name; };
   const auto declared = [](const Slot& slot) {
     return "(\"" + slot.name + "\", \"" + kKinds[slot.plain.kind] + "\")";
   };
   std::ostringstream text;
-  text << "\"\"\"" << kNotice
-       << "\"\"\"\n\nfrom ._libraries import Array as _Array\nfrom ._libraries import Stream as "
-          "_Stream\n"
+  const bool has_several =
+      std::count_if(graph.arguments.begin(), graph.arguments.end(),
+                    [&](int slot) { return graph.slots[slot].plain.is_written(); }) > 1;
+  const char* result = has_several ? "tuple[_types.Like, ...]" : "_types.Like";
+  text << "\"\"\"" << kNotice << "\"\"\"\n\nfrom . import _types\n"
        << "from ._pipeline import Pipeline as _Pipeline\n\n__all__ = [\"" << pipeline.name
        << "\"]\n\n"
        << "_pipeline = _Pipeline(\"" << pipeline.name << "\", [" << each_argument(graph, declared)
        << "])\n\n\n"
        << "def " << pipeline.name << "(" << each_argument(graph, parameter)
-       << ", *, out: _Array = None, stream: _Stream = None, threads: int = 0) -> _Array:\n"
+       << ", *, out: " << result
+       << " | None = None, stream: _types.Stream = None, threads: int = 0) -> " << result << ":\n"
        << "    \"\"\"Returns what it writes, as a tuple if there are several, which `out` may "
           "give.\n\n    "
        << each_argument(graph, summary_of, "\n    ") << "\n    \"\"\"\n"

@@ -19,7 +19,7 @@ namespace {
 
 void save(const sv::ImageView& picture, const std::filesystem::path& path) {
   require(write_picture(picture, path));
-  std::printf("  wrote %s\n", path.c_str());
+  std::printf("  wrote %s\n", std::filesystem::proximate(path).c_str());
 }
 
 void run_camera_job(const sv::ImageView& picture, const std::filesystem::path& folder) {

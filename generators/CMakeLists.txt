@@ -65,7 +65,8 @@ set(tiles generators/tiling/bordered ${nests}/tile_nest)
 set(fold ${nests}/fold_nest ${nests}/fold_tiling schedules/lowering/thirds)
 set(statistics ${ops}/statistics ${ops}/terms ${ops}/exact_moments ${ops}/pivoted_moments)
 set(remap ${ops}/remap ${ops}/locate ${ops}/blend)
-set(pool ${ops}/pool ${ops}/averages generators/tiling/window_walk ${nests}/cells_nest ${fast}/pool/pairs
+set(pool ${ops}/pool ${ops}/pool_indices ${ops}/pool_norm ${ops}/averages
+         generators/tiling/window_walk ${nests}/cells_nest ${fast}/pool/pairs
          generators/tiling/row_tiles ${fast}/pool/small_planes ${fast}/pool/small_windows ${fast}/pool/wide_windows)
 set(pointwise ${ops}/arithmetic ${ops}/averages ${ops}/channels ${ops}/comparisons ${ops}/linear ${ops}/reals)
 set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusion schedules/fused/lanes

@@ -54,9 +54,11 @@ sylvite_arguments(convolve
 sylvite_arguments(axis
   "int size" "int outputs" "int window" "int stride" "int dilation" "int pad" "int counted_begin"
   "int counted_end")
+# See PlaceRule, in generators/ops/pool.h.
+sylvite_arguments(place_rule "bool is_least" "bool is_signed" "int indexing" "int[3] sides")
 sylvite_arguments(pool
   "Buffer<void,2> src" "int channels 1 INT32_MAX" "int volumes" "int zero_point" "bool src_is_dense"
-  "bool dst_is_dense" "axis x" "axis y" "axis z" "Buffer<void,2> dst")
+  "bool dst_is_dense" "axis x" "axis y" "axis z" "double p" "place_rule place" "Buffer<void,2> dst")
 
 sylvite_arguments(reorder
   "Buffer<void,2> src" "int samples" "int channels" "int width"
@@ -105,7 +107,7 @@ sylvite_arguments(preprocess
 
 # See schedules/fused/strip.h, and for `table` runtime/ops/filter_call.h. `pitch` is in bytes.
 sylvite_arguments(filter
-  "uint64_t address" "int pitch" "int width" "int height" "int channels 1 4" "int border" "float[4] border_value"
+  "uint64_t address" "int pitch" "int width" "int height" "int channels 1 4" "int border" "double[4] border_value"
   "int rows_length" "int rows_anchor" "int columns_length" "int columns_anchor" "Buffer<uint8_t,2> table" "int cells"
   "int result" "int flips" "int[3] division" "bool keeps_rows_whole" "int output_width" "int output_height"
   "Buffer<uint8_t,2> dst")

@@ -4,7 +4,7 @@
 sylvite_axis(method nearest bilinear)  # `nearest` also serves floor.
 sylvite_axis(pixel any c1 c2 c3 c4)
 sylvite_axis(to same u8 f32)
-sylvite_axis(kind PUBLIC PoolKind max average l2)
+sylvite_axis(kind PUBLIC PoolKind max average l2 min lp)
 
 set(seven u8 s8 u16 s16 s32 f32 f64)
 
@@ -82,7 +82,7 @@ sylvite_axis(interpolation PUBLIC Interpolation nearest bilinear bicubic)
 sylvite_generator(warp SCHEDULE fused ARGUMENTS warp)
 sylvite_kernel(warp FAMILY remap GENERATOR warp TYPES u8 u16 f32 f64 VARY pixel=c1,c2,c3,c4 interpolation
                ALIAS s8=warp_u8 s16=warp_u16 f16=warp_u16 u32=warp_f32 s32=warp_f32
-               EXCEPT f64_*_bi* BASELINE_ONLY f64*)
+               BASELINE_ONLY f64*)
 
 sylvite_ops(geometry flip transpose rotate pad)
 sylvite_axis(move padded reversed transposed)
@@ -124,19 +124,28 @@ sylvite_axis(pool_path definition many_channels tiles_any_stride
              unaligned_stride1 unaligned_stride2 tiles_stride1 tiles_stride2)
 sylvite_generator(pool SCHEDULE windows ARGUMENTS pool)
 sylvite_generator(reorder SCHEDULE reorder ARGUMENTS reorder)
+set(only_for_networks "")  # min and lp have just the definition's walks.
+foreach(path IN ITEMS wide whole small pairs deep halving same unaligned tiles_stride)
+  list(APPEND only_for_networks *_min_${path}* *_lp_${path}*)
+endforeach()
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY kind pool_path
-               EXCEPT u*_l2* s*_l2* *_l2_deep* *_l2_same* ?8_*_deep* u16_*_deep* f16_*_deep* s16_*_deep_small*
+               UP_TO_AVX2 *_min* *_lp*
+               EXCEPT ${only_for_networks} u*_lp* s*_lp* u*_l2* s*_l2* *_l2_deep* *_l2_same* ?8_*_deep* u16_*_deep* f16_*_deep* s16_*_deep_small*
                       *_average_halving* *_l2_halving* u16_*_halving* s16_*_halving* ?8_*_halving_3x3 f16_*_halving_3x3
                       ?16_*_same* ?8_max_same*
                CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_tiles*
                CUDA_ONLY *_unaligned* u*_wide_windows s*_wide_windows *_max_wide_windows
                DOT f16_average*)
+sylvite_kernel(pool_indices FAMILY pool GENERATOR pool PARAMS indices=true TYPES u8 u16 f16 f32
+               ALIAS s8=pool_indices_u8 s16=pool_indices_u16 VARY pool_path=definition,many_channels,tiles_any_stride
+               CPU_ONLY *_many_channels *_tiles* UP_TO_AVX2 *)
 sylvite_generator(binning SCHEDULE fused ARGUMENTS binning)
 sylvite_kernel(binning FAMILY pool GENERATOR binning TYPES u8 u16 s16 VARY pixel=c1,c2,c3,c4 CPU_ONLY *)
-sylvite_kernel(reorder_channels FAMILY pool GENERATOR reorder PARAMS has_blocks=false TYPES u8 u16 u32
-               VARY channels_last pixel=any,c3 CPU_ONLY *_c3 ALIAS s8=reorder_channels_u8 s16=reorder_channels_u16
+sylvite_kernel(reorder_channels FAMILY pool GENERATOR reorder PARAMS has_blocks=false TYPES u8 u16 u32 f64
+               VARY channels_last pixel=any,c3 CPU_ONLY *_c3 EXCEPT f64*_c3 BASELINE_ONLY f64*
+               ALIAS s8=reorder_channels_u8 s16=reorder_channels_u16
                f16=reorder_channels_u16 s32=reorder_channels_u32 f32=reorder_channels_u32)
-sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32 VARY to_blocks channels_last
+sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32 f64 VARY to_blocks channels_last BASELINE_ONLY f64*
                ALIAS s8=reorder_u8 s16=reorder_u16 f16=reorder_u16 s32=reorder_u32 f32=reorder_u32)
 
 # With `number`, the second operand is a number for each channel. Ops that only move bits share the
@@ -186,16 +195,17 @@ sylvite_ops(convolve laplacian)
 sylvite_ops(filters gaussian_blur box_blur sobel scharr convolve_separable erode dilate median_blur)
 sylvite_axis(taps_form smooth16 smooth24 signed16 real wide)
 sylvite_generator(filter SCHEDULE filter ARGUMENTS filter)
-set(filter GENERATOR filter)
-sylvite_kernel(convolve_real FAMILY convolve ${filter} PARAMS op=listed TYPES ${four} VARY taps_form=real,wide)
+set(filter GENERATOR filter UP_TO_AVX2 f64*)
+sylvite_kernel(convolve_real FAMILY convolve ${filter} PARAMS op=listed TYPES ${four} f64 VARY taps_form=real,wide
+               EXCEPT f64_real)
 list(APPEND filter FAMILY filters)
-sylvite_kernel(separable ${filter} PARAMS op=separable TYPES ${four} VARY taps_form EXCEPT ?16_s* f32_s*)
-sylvite_kernel(box ${filter} PARAMS op=box TYPES u8 u16 f32 ALIAS s16=box_u16 VARY wide EXCEPT u8_wide* f32_wide*)
-sylvite_kernel(mean_down ${filter} PARAMS op=mean_down TYPES f32)
+sylvite_kernel(separable ${filter} PARAMS op=separable TYPES ${four} f64 VARY taps_form EXCEPT ?16_s* f??_s* f64_real)
+sylvite_kernel(box ${filter} PARAMS op=box TYPES u8 u16 f32 f64 ALIAS s16=box_u16 VARY wide EXCEPT u8_wide f??_wide)
+sylvite_kernel(mean_down ${filter} PARAMS op=mean_down TYPES f32 f64)
 foreach(op IN ITEMS least least_down least_listed)
-  sylvite_kernel(${op} ${filter} PARAMS op=${op} TYPES u8 u16 f32 ALIAS s16=${op}_u16)
+  sylvite_kernel(${op} ${filter} PARAMS op=${op} TYPES u8 u16 f32 f64 ALIAS s16=${op}_u16)
 endforeach()
-sylvite_kernel(median ${filter} PARAMS op=median TYPES u8 u16 f32 ALIAS s16=median_u16 VARY side=3,5)
+sylvite_kernel(median ${filter} PARAMS op=median TYPES u8 u16 f32 f64 ALIAS s16=median_u16 VARY side=3,5)
 
 sylvite_ops(histogram histogram otsu_level)
 sylvite_generator(histogram SCHEDULE histogram ARGUMENTS histogram)
@@ -205,4 +215,5 @@ sylvite_kernel(levels FAMILY histogram GENERATOR levels TYPES u8 ALIAS u16=level
 
 # These are chains of others.
 sylvite_ops(filter_chains morphology adaptive_threshold equalize)
-sylvite_kernel(above_mean FAMILY filter_chains GENERATOR pointwise PARAMS op=above_mean TYPES ${four})
+sylvite_kernel(above_mean FAMILY filter_chains GENERATOR pointwise PARAMS op=above_mean TYPES ${four} f64 UP_TO_AVX2 f64)
+sylvite_kernel(difference FAMILY filter_chains GENERATOR pointwise PARAMS op=subtract TYPES f64 BASELINE_ONLY *)

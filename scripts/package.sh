@@ -50,6 +50,7 @@ test_python() {
   "${pytest[@]}" "$root/tests/python" "$root/tests/compatibility" --ignore "$streams"
   on_emulator "${pytest[@]}" "$streams"
   python "$root/examples/dask_pool.py"
+  python "$root/scripts/op_pictures.py" .
   source "$root/tests/adoption/blocks.sh"
   for program in $(write_blocks python py); do grep -q 'from changes' "$program" || python "$program"; done
 }

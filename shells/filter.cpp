@@ -58,7 +58,7 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
     // An f32 source has no bound, so only f64 is sure to come within 1.
     std::vector<Type> types = {Float(32)};
     if (!source.is_float() || taps_form == TapsForm::wide) types.push_back(Int(16));
-    if (source.is_uint()) types.push_back(source);
+    if (source.is_uint() || source == Float(64)) types.push_back(source);
     std::vector<FilterJob::Result> all;
     for (const Type one : types)
       all.push_back({in.result == static_cast<int>(public_type(one)), one});

@@ -54,6 +54,7 @@ class PoolShell : public Shell<PoolShell, PoolInputs> {
  public:
   Choice<PoolKind> kind{"kind"};
   Choice<PoolPath> path{"pool_path"};
+  Parameter<bool> indices{"indices", false};
   // What sylvite_add_kernel() fixes: lists such as "3,3", outermost first, and counts or else 0.
   Parameter<std::string> baked_window{"baked_window", ""}, baked_stride{"baked_stride", ""},
       baked_padding{"baked_padding", ""};
@@ -64,7 +65,7 @@ class PoolShell : public Shell<PoolShell, PoolInputs> {
   void configure() {
     const Type stored = type.value() == Float(16) ? UInt(16) : type.value();
     in.src.set_type(stored);
-    in.dst.set_type(stored);
+    in.dst.set_type(indices ? Int(32) : stored);
   }
 
   Func define(const Lowering& lowering) {
@@ -78,8 +79,11 @@ class PoolShell : public Shell<PoolShell, PoolInputs> {
     if (form.fixed) fix(*form.fixed, windows);
 
     const Image src = loaded(in.src, 1, WindowsSchedule::arithmetic(get_target()));
-    WindowArguments all{pool(src, type, windows, kind, in.zero_point), in.src_is_dense,
-                        in.dst_is_dense};
+    const PlaceRule rule{in.place.is_least, in.place.is_signed, in.place.indexing,
+                         in.place.sides[0], in.place.sides[1],  in.place.sides[2]};
+    WindowArguments all{indices ? pool_indices(src, type, windows, rule)
+                                : pool(src, type, windows, kind, in.zero_point, in.p),
+                        in.src_is_dense, in.dst_is_dense};
     const bool has_few_cells = form.loops == PoolLoops::small_windows && form.stride == 1 &&
                                form.fixed && form.fixed->cells() <= kMaxChain;
     if (form.loops == PoolLoops::by_channels || has_few_cells) all.combiner.narrow_to_one_chain();

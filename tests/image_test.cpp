@@ -41,6 +41,25 @@ TEST(Allocate, RefusesWhatNoOpWouldTake) {
                       StatusCode::out_of_memory, "no memory"));
 }
 
+TEST(Result, GivesItsValueAsAPointerDoes) {
+  Result<Image> made = Image::allocate(Type::u8, {3, 2});
+  EXPECT_EQ(made->view().width(), 3);
+  EXPECT_EQ(&*made, &made.value());
+}
+
+TEST(Image, ServesAsAViewUnlessItIsATemporary) {
+  static_assert(!std::is_convertible_v<Image, ImageView>);
+  static_assert(!std::is_convertible_v<const Image&, MutableImageView>);
+  if (!SYLVITE_CPU) GTEST_SKIP() << "no CPU kernels";
+  Image gray = *Image::allocate(Type::u8, {4, 3}), twice = *Image::allocate(Type::u8, {4, 3}),
+        rgb = *Image::allocate(Type::u8, {4, 2, 3});
+  require(copy(Pixels::filled(Type::u8, {4, 3}, 64).view(), gray));
+  require(add(std::as_const(gray), gray, twice));
+  require(yuv_to_rgb(twice, rgb, {}));
+  EXPECT_EQ((*sum(twice))[0], 128 * 12);
+  EXPECT_EQ((*sum(rgb))[1], 130 * 8);
+}
+
 class Images : public BackendTest {};
 
 TEST_P(Images, SurviveARoundTripThroughTheDevice) {

@@ -67,7 +67,7 @@ TEST(PoolShapes, BadOptionsAndSizesAreRefused) {
   EXPECT_TRUE(invalid(plan_for(shape, {}), "options.window has 0 values"));
   EXPECT_TRUE(invalid(plan_for(shape, {kMax, {2, 2, 2}}), "it needs 1 or 2"));
   EXPECT_TRUE(invalid(plan_for(shape, {kMax, 2, 1, 1, Padding::same, 1}), "padding is also given"));
-  EXPECT_TRUE(invalid(plan_for(shape, onnx_pool(static_cast<PoolKind>(3), {2})), "options.kind"));
+  EXPECT_TRUE(invalid(plan_for(shape, onnx_pool(static_cast<PoolKind>(5), {2})), "options.kind"));
   EXPECT_TRUE(
       invalid(plan_for(shape, acl_pool(kAverage, {2, 1, 0, 0, false, false, 128}), Type::s8),
               "zero_point is 128"));
@@ -97,6 +97,37 @@ TEST(PoolViews, BadOnesAreRefusedAndTheOutputIsUntouched) {
               "src is 2x1x2x4"));
   EXPECT_TRUE(unsupported(reorder(tensor(in.data(), dst.layout()), dst), "both channels_first"));
   EXPECT_EQ(out, (std::array<float, 4>{}));
+}
+
+TEST(PoolNorms, OnlyLpTakesAPowerAndItIsAbove0) {
+  const auto with = [](PoolKind kind, double p, Type type = Type::f32) {
+    PoolOptions options{kind, 2};
+    options.p = p;
+    return plan_for({1, 1, 4, 4}, options, type);
+  };
+  EXPECT_TRUE(invalid(with(PoolKind::lp, 0), "options.p is 0; it must be above 0"));
+  EXPECT_TRUE(invalid(with(PoolKind::lp, NAN), "options.p is nan"));
+  EXPECT_TRUE(invalid(with(PoolKind::l2, 3), "only lp takes one"));
+  EXPECT_TRUE(unsupported(with(PoolKind::lp, 3, Type::u8), "lp takes f32 or f16"));
+}
+
+TEST(PoolIndices, BadOnesAreRefusedAndTheOutputsAreUntouched) {
+  if (!SYLVITE_CPU) GTEST_SKIP() << "no CPU kernels";
+  std::array<float, 16> in = {1, 2, 3};
+  std::array<float, 4> out = {};
+  std::array<int32_t, 4> places = {};
+  const auto src = tensor(in.data(), {{1, 1, 4, 4}});
+  const auto dst = tensor(out.data(), {{1, 1, 2, 2}});
+  const auto with = [&](const MutableTensorView& indices, PoolKind kind = kMax) {
+    return pool_with_indices(src, dst, indices, {kind, 2});
+  };
+  EXPECT_TRUE(invalid(with(tensor(places.data(), dst.layout()), kAverage), "only max and min"));
+  EXPECT_TRUE(invalid(with(tensor(places.data(), {{1, 1, 1, 4}})), "indices is 1x1x1x4"));
+  EXPECT_TRUE(invalid(with(tensor(places.data(), Type::u32, dst.layout())), "indices is u32"));
+  EXPECT_TRUE(invalid(with(tensor(out.data(), Type::s32, dst.layout())), "indices overlaps dst"));
+  EXPECT_TRUE(invalid(with({nullptr, Type::s32, dst.layout()}), "null pointer"));
+  EXPECT_EQ(out, (std::array<float, 4>{}));
+  EXPECT_EQ(places, (std::array<int32_t, 4>{}));
 }
 
 // The averages of a volume of ones show what each framework counts at a corner.

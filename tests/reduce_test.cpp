@@ -145,5 +145,22 @@ TEST(ReduceArguments, BadOnesAreRefusedAndTheOutputIsUntouched) {
   EXPECT_EQ(dst.bytes(), std::vector<uint8_t>(4));
 }
 
+TEST(ReduceArguments, BadTensorsAreRefusedAndTheOutputIsUntouched) {
+  std::array<float, 32> in = {1, 2, 3};
+  std::array<float, 4> out = {};
+  const auto volume = tensor(in.data(), {{1, 1, 3, 2, 2}});
+  const auto dst = tensor(out.data(), {{1, 1, 1, 2, 2}});
+  const auto along = [&](const TensorView& src, TensorAxis axis = TensorAxis::depth) {
+    return reduce_tensor(src, dst, {ReduceOp::max, axis});
+  };
+  EXPECT_TRUE(invalid(along(volume, TensorAxis::width), "it must be 1x1x3x2x1"));
+  EXPECT_TRUE(invalid(along(volume, static_cast<TensorAxis>(5)), "options.axis"));
+  EXPECT_TRUE(invalid(along(tensor(in.data(), {{1, 1, 2, 2}})), "is depth, but src is 2-D"));
+  EXPECT_TRUE(unsupported(
+      along(tensor(in.data(), {volume.shape(), TensorOrder::channels_first, 16})), "padded rows"));
+  EXPECT_TRUE(invalid(reduce_tensor(volume, tensor(&in[8], dst.layout()), {}), "dst overlaps src"));
+  EXPECT_EQ(out, (std::array<float, 4>{}));
+}
+
 }  // namespace
 }  // namespace sylvite::test

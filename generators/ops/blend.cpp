@@ -9,9 +9,7 @@ namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
-using ConciseCasts::f32;
 using ConciseCasts::i32;
-using ConciseCasts::u32;
 
 constexpr int kValueBits = 7;
 constexpr int kWeightBits = 15;
@@ -25,7 +23,7 @@ Expr Blend::product(const Expr& a, const Expr& b) const {
 
 BlendWeights Blend::weights(const Expr& x, const Expr& y, const Expr& x_limit,
                             const Expr& y_limit) const {
-  const Type type = is_fixed_point() ? fixed_ : Float(32);
+  const Type type = is_fixed_point() ? fixed_ : real_for(type_);
   const Expr one = cast(type, is_fixed_point() ? 1 << kPositionBits : 1);
   const Expr across = clamp(cast(type, x), 0, one * cast(type, x_limit));
   const Expr down = clamp(cast(type, y), 0, one * cast(type, y_limit));
@@ -43,7 +41,7 @@ Expr Blend::weight(const Expr& position) const {
 }
 
 Expr Blend::widened(const Expr& value) const {
-  return is_fixed_point() ? cast(fixed_, value) << kValueBits : f32(value);
+  return is_fixed_point() ? cast(fixed_, value) << kValueBits : cast(real_for(type_), value);
 }
 
 Expr Blend::mix(const Expr& a, const Expr& b, const Expr& weight) const {
@@ -90,9 +88,12 @@ Expr plain_blend_or(const std::array<Expr, 4>& taps, const Expr& x, const Expr& 
                   strict(strict(a, Call::strict_sub, b), Call::strict_mul, weight));
   };
   const Expr plain = mix(mix(taps[0], taps[1], x), mix(taps[2], taps[3], x), y);
-  const Expr farther = max(u32(bits_of(x)), u32(bits_of(y)));
-  return branch(farther >= u32(bits_of(1.0F)) || !is_finite_bits(plain), careful,
-                select(farther == 0, taps[0], plain));
+  const auto unsigned_bits = [](const Expr& real) {
+    return cast(UInt(real.type().bits()), bits_of(real));
+  };
+  const Expr farther = max(unsigned_bits(x), unsigned_bits(y));
+  return branch(farther >= unsigned_bits(Internal::make_one(x.type())) || !is_finite_bits(plain),
+                careful, select(farther == 0, taps[0], plain));
 }
 
 }  // namespace sylvite::gen

@@ -8,6 +8,11 @@
 
 namespace sylvite::gen {
 
+// What values of this type are blended in, unless that is fixed point.
+inline Halide::Type real_for(Halide::Type type) {
+  return Halide::Float(std::max(type.bits(), 32));
+}
+
 struct BlendWeights {
   Halide::Expr across, down, coverage;
 };
@@ -47,7 +52,7 @@ class Blend {
   Bits bits_;
 };
 
-// The f32 blend at locate()'s positions in a third of the operations, or else `careful`, which is
+// A float's blend at locate()'s positions in a third of the operations, or else `careful`, which is
 // worked out only where a sample touches an edge or is not finite.
 Halide::Expr plain_blend_or(const std::array<Halide::Expr, 4>& taps, const Halide::Expr& x,
                             const Halide::Expr& y, const Halide::Expr& careful);

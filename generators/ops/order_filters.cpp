@@ -9,25 +9,28 @@ using Values = Combining::Values;
 
 // Makes a float's bits order as it does, and is its own inverse.
 Expr mirrored(const Expr& bits) {
-  return bits ^ ((bits >> 31) & INT32_MAX);
+  return bits ^ ((bits >> (bits.type().bits() - 1)) & bits.type().max());
 }
 
 // NaNs lie at both ends of that order. Adding their number wraps those at the top round to the
 // bottom.
-constexpr uint32_t kNansOfOneSign = 0x7fffff;
+Expr nans_of_one_sign(int bits) {
+  return bits == 32 ? Expr(uint32_t{0x7fffff}) : Expr((uint64_t{1} << 52) - 1);
+}
 
 Expr to_key(const Expr& value, const Expr& flips) {
   const Type bits = UInt(value.type().bits());
   if (!value.type().is_float()) return reinterpret(bits, value) ^ cast(bits, flips);
-  return bits_of(reinterpret(bits, mirrored(bits_of(value)) ^ flips) + Expr(kNansOfOneSign));
+  return bits_of(reinterpret(bits, mirrored(bits_of(value)) ^ cast(Int(bits.bits()), flips)) +
+                 nans_of_one_sign(bits.bits()));
 }
 
 Finish from_key(const Expr& flips) {
   return [=](Type type, const Values& key) {
     const Type bits = UInt(type.bits());
     if (!type.is_float()) return reinterpret(type, key[0] ^ cast(bits, flips));
-    return reinterpret(type,
-                       mirrored(bits_of(reinterpret(bits, key[0]) - Expr(kNansOfOneSign)) ^ flips));
+    const Expr flipped = bits_of(reinterpret(bits, key[0]) - nans_of_one_sign(type.bits()));
+    return reinterpret(type, mirrored(flipped ^ cast(flipped.type(), flips)));
   };
 }
 
@@ -85,10 +88,11 @@ Values median_of_columns(const std::vector<Values>& columns) {
     }
   }
   const Expr median = sorted(candidates)[half - below];
-  const bool may_be_nan = median.type().is_int();
-  return {may_be_nan
-              ? select(least < INT32_MIN + 2 * static_cast<int>(kNansOfOneSign), least, median)
-              : median};
+  if (median.type().is_uint()) return {median};  // Only a float's key is signed.
+  const Type key = median.type().element_of();
+  const Expr least_number =
+      Internal::simplify(key.min() + 2 * cast(key, nans_of_one_sign(key.bits())));
+  return {select(least < least_number, least, median)};
 }
 
 }  // namespace

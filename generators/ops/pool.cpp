@@ -34,9 +34,11 @@ Combiner real_average(Type type, bool of_squares, const Arithmetic& arithmetic) 
 }  // namespace
 
 Windowed pool(const Image& src, Type type, const Windows& windows, PoolKind kind,
-              const Expr& zero_point) {
+              const Expr& zero_point, const Expr& p) {
   const Arithmetic& arithmetic = src.arithmetic();
   if (kind == PoolKind::max) return {windows, src, Combiner::greatest(type, arithmetic)};
+  if (kind == PoolKind::min) return {windows, src, Combiner::least(type, arithmetic)};
+  if (kind == PoolKind::lp) return {windows, src, norm_of_window(type, p, arithmetic)};
   if (!type.is_float()) return {windows, src, integer_average(type, zero_point)};
   return {windows, src, real_average(type, kind == PoolKind::l2, arithmetic)};
 }

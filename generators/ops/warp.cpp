@@ -9,7 +9,6 @@ namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
-using ConciseCasts::f32;
 using ConciseCasts::i32;
 using ConciseCasts::u16;
 using ConciseCasts::u32;
@@ -31,7 +30,8 @@ Expr bicubic(const Values& at, const Values& block, Type type) {
   Values rows;
   for (int row = 0; row < 4; ++row) {
     Values taps;
-    for (int column = 0; column < 4; ++column) taps.push_back(f32(block[4 * row + column]));
+    for (int column = 0; column < 4; ++column)
+      taps.push_back(cast(real_for(type), block[4 * row + column]));
     rows.push_back(cubic(taps, at[0], type.is_float()));
   }
   const Expr sum = cubic(rows, at[1], type.is_float());
@@ -48,7 +48,7 @@ Values located(const WarpAxis& x, const WarpAxis& y, Interpolation interpolation
   }
   const Expr misses = x.misses(2) || y.misses(2);
   return {select(misses, 0, x.whole() - 1), select(misses, 0, y.whole() - 1),
-          select(misses, -1.0F, x.fraction()), y.fraction()};
+          select(misses, cast(real_for(type), -1), x.fraction(type)), y.fraction(type)};
 }
 
 Values located_inside(const SplitCoordinate& x, const SplitCoordinate& y,
@@ -57,7 +57,8 @@ Values located_inside(const SplitCoordinate& x, const SplitCoordinate& y,
   if (interpolation == Interpolation::bilinear)
     return {x.whole, y.whole, blend.weight(x.position(type)), blend.weight(y.position(type))};
   // Unsigned, since one that is outside may be any number.
-  return {i32(u32(x.whole) - 1), i32(u32(y.whole) - 1), x.real_fraction(), y.real_fraction()};
+  return {i32(u32(x.whole) - 1), i32(u32(y.whole) - 1), x.real_fraction(type),
+          y.real_fraction(type)};
 }
 
 // What stand_in() gives, with no division. Where the image repeats, a coordinate has been folded,

@@ -1,5 +1,6 @@
 #include "generators/ops/warp_axis.h"
 
+#include "generators/ops/blend.h"
 #include "generators/ops/locate.h"
 #include "generators/pipeline/stand_in.h"
 
@@ -44,12 +45,13 @@ SplitCoordinate SplitCoordinate::of(const Expr& coordinate, bool rounds) {
   return {i32(u32(sum >> 32) - kZero), u32(sum)};
 }
 
-Expr SplitCoordinate::real_fraction() const {
+Expr SplitCoordinate::real_fraction(Type type) const {
+  if (type == Float(64)) return f64(fraction) * Expr(0x1p-32);
   return f32(i32(fraction >> 8)) * 0x1p-24F;
 }
 
 Expr SplitCoordinate::position(Type type) const {
-  return type == UInt(8) ? i32(fraction >> (32 - kPositionBits)) : real_fraction();
+  return type == UInt(8) ? i32(fraction >> (32 - kPositionBits)) : real_fraction(type);
 }
 
 WarpAxis::WarpAxis(const Expr& coordinate, const Expr& extent, const Expr& border, bool rounds,
@@ -94,8 +96,10 @@ Expr WarpAxis::pair() const {
 Expr WarpAxis::position(Type type) const {
   const Expr whole = clamp(at_.whole - pair(), -2, 2), fades = i32(takes_border_value(border_));
   if (type != UInt(8)) {
-    const Expr position = strict_float(clamp(f32(whole) + fraction(), f32(-fades), f32(1 + fades)));
-    return select(is_nan_, -1.0F, position);
+    const auto real = [&](const Expr& number) { return cast(real_for(type), number); };
+    const Expr position =
+        strict_float(clamp(real(whole) + fraction(type), real(-fades), real(1 + fades)));
+    return select(is_nan_, real(-1), position);
   }
   constexpr int kOne = 1 << kPositionBits;
   const Expr position = whole * kOne + at_.position(type);

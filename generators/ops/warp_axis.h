@@ -13,8 +13,8 @@ struct SplitCoordinate {
   // With `rounds`, it is for the nearest pixel.
   static SplitCoordinate of(const Halide::Expr& coordinate, bool rounds);
 
-  // The fraction as an f32, and as Blend takes it for this type.
-  Halide::Expr real_fraction() const;
+  // The fraction as a real, and as Blend takes it, for values of this type.
+  Halide::Expr real_fraction(Halide::Type type) const;
   Halide::Expr position(Halide::Type type) const;
 
   Halide::Expr whole;     // Rounded down.
@@ -29,7 +29,7 @@ class WarpAxis {
 
   // Rounded down, and at most a few pixels outside.
   Halide::Expr whole() const { return at_.whole; }
-  Halide::Expr fraction() const { return at_.real_fraction(); }
+  Halide::Expr fraction(Halide::Type type) const { return at_.real_fraction(type); }
   // Whether a window that reaches this far finds only the border value.
   Halide::Expr misses(int reach) const;
 

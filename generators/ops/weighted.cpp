@@ -73,7 +73,10 @@ SeparableFilter weighted(const FilterWindow& window, TapsForm form, const Taps& 
 }
 
 ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps) {
-  return {window.rows, window.columns, count, sum_of(Float(32), taps), stored_sum};
+  const auto as_real = [](const Values& v) {
+    return Values{v[0].type().is_float() ? v[0] : f32(v[0])};
+  };
+  return {window.rows, window.columns, count, {Combining::sum, as_real, taps}, stored_sum};
 }
 
 }  // namespace sylvite::gen

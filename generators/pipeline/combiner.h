@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "generators/pipeline/image.h"
@@ -19,12 +20,24 @@ class Combiner {
 
   // `type` is that of the values. It may be f16, whose values are passed and returned as u16 bits.
   static Combiner greatest(Type type, const Arithmetic& arithmetic);  // A NaN wins.
+  static Combiner least(Type type, const Arithmetic& arithmetic);
   static Combiner adding(Type type, Type sum, Term term, Finish finish);
+
+  // Totals of 64 bits, which hold any window, and which are divided by nothing.
+  struct Rule {
+    Expr identity;
+    std::function<Expr(const Expr& value)> term;
+    std::function<Expr(const Expr& a, const Expr& b)> combine;
+    std::function<Expr(const Expr& total)> finish;
+  };
+  static Combiner by_rule(Type type, const Rule& rule);
 
   // For a form whose narrow sums never have more terms than one chain.
   void narrow_to_one_chain();
 
-  bool is_max() const { return !term_; }
+  // A least is the greatest of inverted values.
+  bool is_max() const { return !term_ && !rule_; }
+  bool takes_divisor() const { return static_cast<bool>(term_); }
   Type narrow() const { return narrow_; }
   // What a vector's lanes are counted in. runtime/paths/pool_paths.cpp relies on it.
   Type lane_type() const { return is_max() ? type_ : Halide::Int(32); }
@@ -43,11 +56,14 @@ class Combiner {
  private:
   Combiner(Type type, Type narrow) : type_(type), narrow_(narrow) {}
   bool has_keys() const { return is_max() && type_.is_float() && !narrow_.is_float(); }
+  Expr inverted_if_least(const Expr& value) const;
 
   Type type_;
   Type narrow_;
   Term term_;
   Finish finish_;
+  std::optional<Rule> rule_;
+  bool is_least_ = false;
 };
 
 }  // namespace sylvite::gen

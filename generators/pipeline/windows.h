@@ -65,18 +65,25 @@ struct Windows {
 struct Windowed : Windows {
   Image src;  // The rows of every slice and volume in turn, as an image of one channel.
   Combiner combiner;
+  // If there is one, it joins each term with the u32 count of the elements before its own.
+  std::function<Expr(const Expr& term, const Expr& order)> with_order = {};
 
   // `divisor` is the window's own. Most often, every window has the same.
   Expr finish(const Expr& total, const Expr& divisor) const {
-    if (combiner.is_max()) return combiner.finish(total, {});
+    if (!combiner.takes_divisor()) return combiner.finish(total, {});
     return branch(has_one_divisor(), combiner.finish(total, window_cells()),
                   combiner.finish(total, divisor));
   }
   Expr term(const Expr& element, const Expr& row) const {
-    return combiner.term(value_at(src, element, row));
+    return term_of(value_at(src, element, row), element, row);
   }
   Expr term_if(const Expr& condition, const Expr& element, const Expr& row) const {
-    return combiner.term(load_if(condition, value_at(src, element, row)));
+    return term_of(load_if(condition, value_at(src, element, row)), element, row);
+  }
+  Expr term_of(const Expr& value, const Expr& element, const Expr& row) const {
+    using Halide::ConciseCasts::u32;
+    if (!with_order) return combiner.term(value);
+    return with_order(combiner.term(value), u32(row) * u32(x.size * channels) + u32(element));
   }
 };
 

@@ -284,9 +284,10 @@ class Builder {
     const Expr x = i32(Divisor(in_.channels).quotient(u32(start + lane)));
     const Expr dst_row = deferred(tile.slice * in_.y.outputs + tile.y) + row;
     s_.output = Func("output");
-    s_.output(s_.element, s_.tile) = undef(in_.src.type());
+    const Expr result = finished(total, tile.x + x, dst_row);
+    s_.output(s_.element, s_.tile) = undef(result.type());
     s_.output(unchecked(deferred(tile.x * in_.channels) + start + lane), unchecked(dst_row)) =
-        finished(total, tile.x + x, dst_row);
+        result;
   }
 
   TileStages s_;

@@ -51,8 +51,11 @@ template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<PixelFormat> =
     std::array{"nv12", "nv21", "i420", "yuyv", "uyvy", "rgb", "bgr", "rgba", "bgra", "gray"};
 template <>
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<PoolIndexing> =
+    std::array{"in_plane", "in_tensor", "in_tensor_by_columns"};
+template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<PoolKind> =
-    std::array{"max", "average", "l2"};
+    std::array{"max", "average", "l2", "min", "lp"};
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<PreprocessOrder> =
     std::array{"rgb", "bgr", "gray"};
@@ -64,6 +67,9 @@ template <>
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<Rounding> =
     std::array{"toward_zero", "nearest_even"};
+template <>
+[[gnu::visibility("hidden")]] inline constexpr auto kWords<TensorAxis> =
+    std::array{"batch", "channels", "depth", "height", "width"};
 template <>
 [[gnu::visibility("hidden")]] inline constexpr auto kWords<TensorOrder> =
     std::array{"channels_first", "channels_last", "nc4hw4"};

@@ -6,14 +6,14 @@
 namespace sylvite {
 
 const detail::OpDescriptor detail::ops::adaptive_threshold = {
-    "adaptive_threshold", kFourTypes, 4, {{{"src"}}}, {Output::like_source, false, {Type::u8}}};
+    "adaptive_threshold", kFiveTypes, 4, {{{"src"}}}, {Output::like_source, false, {Type::u8}}};
 
 Status adaptive_threshold(const ImageView& src, const MutableImageView& dst,
                           const AdaptiveThresholdOptions& options, const Context& context) {
   using namespace detail;
   const OpDescriptor& op = ops::adaptive_threshold;
   SYLVITE_TRY(check_filter(op, src, dst, context));
-  SYLVITE_TRY(check_rectangle(op.name, options.size));
+  SYLVITE_TRY(check_rectangle(op.name, src.type(), options.size));
   if (std::isnan(options.offset))
     return failure(StatusCode::invalid_argument, "%s: options.offset is NaN", op.name);
   const auto kernel = kernels::above_mean(src.type());

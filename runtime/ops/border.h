@@ -30,10 +30,11 @@ inline double stored_as(Type type, double number) {
 }
 
 // The same for each channel. An f32 holds any value of the four types exactly.
-inline std::array<float, 4> stored_as(Type type, const Numbers& value) {
-  std::array<float, 4> stored = {};
+template <class Real = float>
+std::array<Real, 4> stored_as(Type type, const Numbers& value) {
+  std::array<Real, 4> stored = {};
   for (int channel = 0; channel < 4; ++channel)
-    stored[channel] = static_cast<float>(stored_as(type, value[channel]));
+    stored[channel] = static_cast<Real>(stored_as(type, value[channel]));
   return stored;
 }
 

@@ -9,7 +9,7 @@ Status box_blur(const ImageView& src, const MutableImageView& dst, const BoxBlur
   using namespace detail;
   const char* op = ops::box_blur.name;
   SYLVITE_TRY(check_filter(ops::box_blur, src, dst, context, options.border, options.border_value));
-  SYLVITE_TRY(check_rectangle(op, options.size));
+  SYLVITE_TRY(check_rectangle(op, src.type(), options.size));
   if (src.empty()) return {};
   Workspace workspace(op, context, src.device());
   SYLVITE_TRY(workspace.open(box_bytes(src, options.size), kMostBoxTableBytes));

@@ -9,7 +9,7 @@ namespace sylvite::detail {
 constexpr size_t kMostBoxTableBytes = 128;
 inline size_t box_bytes(const ImageView& src, const WindowSize& size) {
   SeparableTaps taps;
-  const bool keeps_image = src.type() == Type::f32 && !box_taps(src.type(), size, taps) &&
+  const bool keeps_image = is_f32_or_f64(src.type()) && !box_taps(src.type(), size, taps) &&
                            size.rows > 1 &&
                            needs_image_between(src, WindowSide::centred(size.columns));
   return keeps_image ? Workspace::bytes_like(src) : 0;
@@ -40,7 +40,7 @@ inline Status run_box(Workspace& workspace, FilterPass pass, const ImageView& sr
                    : rounding == BoxRounding::down    ? 0
                                                       : area / 2};
   const auto kernel = kernels::box(type, Wide{is_wide_box(type, size)});
-  if (type != Type::f32) return launch_filter(kernel, workspace.call(), pass, src, dst);
+  if (!is_f32_or_f64(type)) return launch_filter(kernel, workspace.call(), pass, src, dst);
   return launch_down_and_across(kernels::mean_down(type), kernel, workspace, pass, src, dst);
 }
 

@@ -13,7 +13,7 @@ namespace sylvite::detail {
 
 // Here, so that a program with only custom kernels links none of the library's.
 const OpDescriptor ops::convolve = {"convolve",
-                                    kFourTypes,
+                                    kFiveTypes,
                                     4,
                                     {{{"src"}, {"taps", Input::taps}}},
                                     {Output::like_source, true, kWeightedResults},

@@ -13,10 +13,10 @@ constexpr int kMaxTaps = 31;
 constexpr int kTapsStride = kMaxTaps + 3;
 constexpr int kByteTapsStride = 4 * kTapsStride;
 
-// Whether a call is by real_cells(): all but s16 taps to integers, and f32 throughout.
+// Whether a call is by real_cells(): all but integers by s16 taps to integers, and f32 throughout.
 constexpr bool is_real_convolve(Type source, Type taps, Type result) {
   if (source == Type::f32) return taps == Type::f64 || result != Type::f32;
-  return taps != Type::s16 || result == Type::f32;
+  return source == Type::f64 || taps != Type::s16 || result == Type::f32;
 }
 
 // The sum of some taps, and the range of their weighted sums over a type's values.

@@ -35,7 +35,12 @@ inline constexpr std::array<Type, 9> kAllTypes = {Type::u8,  Type::s8,  Type::u1
                                                   Type::f16, Type::f32, Type::f64};
 constexpr TypeSet kU8U16F32 = {Type::u8, Type::u16, Type::f32};
 constexpr TypeSet kFourTypes = kU8U16F32 | TypeSet{Type::s16};
-constexpr TypeSet kSevenTypes = kFourTypes | TypeSet{Type::s8, Type::s32, Type::f64};
+constexpr TypeSet kFiveTypes = kFourTypes | TypeSet{Type::f64};
+constexpr TypeSet kSevenTypes = kFiveTypes | TypeSet{Type::s8, Type::s32};
+
+constexpr bool is_f32_or_f64(Type type) {
+  return type == Type::f32 || type == Type::f64;
+}
 
 // A view that an op reads.
 struct Input {

@@ -50,11 +50,11 @@ Status run_rectangle(Workspace& workspace, FilterPass pass, bool is_greatest, co
 Status ExtremeFilter::prepare(const char* op, const ElementOptions& options, bool is_flipped,
                               const ImageView& src, const ImageView& dst) {
   CellList list;
-  SYLVITE_TRY(element_cells(op, options, is_flipped, list));
+  SYLVITE_TRY(element_cells(op, src.type(), options, is_flipped, list));
   if (options.element)
     SYLVITE_TRY(check_disjoint({op, "dst", dst}, {op, "element", *options.element}));
   if (list.count > 0) {
-    join_in_fours(list);
+    if (joins_fours(size_of(src.type()))) join_in_fours(list);
     table_ = FilterTable(list, false);
     pass_ = {list.rows, list.columns, Border::constant, 0, nullptr, list.count};
     return {};

@@ -6,7 +6,7 @@
 namespace sylvite::detail {
 
 constexpr OpDescriptor morphology_op(const char* name, Choice choice = {}) {
-  return {name, kFourTypes, 4, {{{"src"}, {"element", Input::element}}}, {}, {choice}};
+  return {name, kFiveTypes, 4, {{{"src"}, {"element", Input::element}}}, {}, {choice}};
 }
 
 // Where `dst` is the narrower, the window has at most kMostSeparableTaps rows.

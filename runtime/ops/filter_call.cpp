@@ -65,10 +65,10 @@ Status launch_filter(KernelFor<FilterArguments> kernel, const Call& call, const 
   if (!call.device.is_cuda() && row_elements(src) < kLeastVectorRow)
     return launch_on_widened_rows(kernel, call, pass, src, dst);
   const DefaultFloatMode float_mode;  // The border value is rounded here.
-  std::array<float, 4> border_value = stored_as(src.type(), pass.border_value);
+  std::array<double, 4> border_value = stored_as<double>(src.type(), pass.border_value);
   // A kernel that flips the sign takes an s16 as the u16 of the same bits.
-  for (float& value : border_value)
-    value += src.type() == Type::s16 && pass.flips != 0 && value < 0 ? 65536 : -0.0F;
+  for (double& value : border_value)
+    value += src.type() == Type::s16 && pass.flips != 0 && value < 0 ? 65536 : -0.0;
   // A step takes at most two vectors of u8, and of other types as many elements as one has bytes.
   const int64_t most_vector_bytes = row_elements(dst) / (src.type() == Type::u8 ? 2 : 1);
   return launch(kernel, call.with_vectors_within(most_vector_bytes),
@@ -95,8 +95,8 @@ Status launch_filter(KernelFor<FilterArguments> kernel, const Call& call, const 
 }
 
 bool needs_image_between(const ImageView& src, const WindowSide& columns) {
-  const int64_t most =
-      src.device().is_cuda() ? kMostLinePixels : int64_t{4} * kMostLinePixels / src.channels();
+  const int64_t line = most_line_pixels(most_rectangle_side(size_of(src.type())));
+  const int64_t most = src.device().is_cuda() ? line : 4 * line / src.channels();
   return columns.length > 1 && src.width() + columns.length - 1 > most;
 }
 

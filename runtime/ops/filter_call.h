@@ -32,7 +32,7 @@ struct FilterPass {
 constexpr OpDescriptor filter_op(const char* name, TypeSet results = {},
                                  std::array<Input, 3> inputs = {{{"src"}}}) {
   return {name,
-          kFourTypes,
+          kFiveTypes,
           4,
           inputs,
           {Output::like_source, true, results},

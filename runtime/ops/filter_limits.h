@@ -9,15 +9,26 @@ constexpr int kMostSeparableTaps = 255, kMostRectangleSide = 4095, kMostCellsSid
 constexpr int kMostCells = kMostCellsSide * kMostCellsSide;
 constexpr int kMostBins = 65536;
 
+// A line of f64 takes the same memory as one of f32.
+constexpr int most_rectangle_side(int element_bytes) {
+  return element_bytes == 8 ? kMostRectangleSide / 2 : kMostRectangleSide;
+}
 // The most pixels of a line, with its margins, that a rectangle's kernel holds. A CPU's
 // holds as many of four channels, and so more of fewer.
-constexpr int kMostLinePixels = 4864;
+constexpr int most_line_pixels(int most_side) {
+  return (most_side + 1) / 16 * 19;
+}
 // A CPU's kernel needs rows of twice as many elements as a vector has bytes.
 constexpr int kLeastVectorRow = 32;
 // Past this, a least's own pass down the columns costs less than reading each row of each window.
 constexpr int kMostRowsRead = 7;
 // A box with no longer side may be taken as taps.
 constexpr int kMostBoxTaps = 11;
+
+// Whether an erosion by an element keeps the least of each four cells. Those of f64 would not fit.
+constexpr bool joins_fours(int element_bytes) {
+  return element_bytes < 8;
+}
 
 // One of a window's cells. In a table, these come before any taps, which start on 8 bytes.
 struct WindowCell {

@@ -37,6 +37,7 @@ bool loses_a_tap(Type source, const double* taps, int count) {
 // Each of `roundings` may err by 2^-24 of the terms' magnitudes, whose total is `gain` times a
 // source's. An f32 result may err by 1e-5 of that, and an integer's real value by a half.
 TapsForm real_form(Type source, Type result, int roundings, double gain, bool is_whole) {
+  if (source == Type::f64) return TapsForm::wide;
   bool is_near = roundings <= 160 && gain < 1e30 && (gain > 1e-30 || gain == 0);
   if (result != Type::f32) {
     const double most = gain * (source == Type::f32 ? HUGE_VAL : source == Type::u8 ? 255 : 65535);
@@ -144,7 +145,7 @@ Status check_in_host_memory(const Argument& argument) {
 }
 
 Status check_finite(const Argument& taps, double tap, Type source) {
-  if (std::isfinite(tap) || source == Type::f32) return {};
+  if (std::isfinite(tap) || is_f32_or_f64(source)) return {};
   return failure(kInvalid, "%s: %s has %g; for an integer image each must be finite", taps.op,
                  taps.name, tap);
 }
@@ -248,7 +249,7 @@ Status given_taps(const Argument& row_taps, const Argument& column_taps, Type so
 
 bool box_taps(Type source, const WindowSize& size, SeparableTaps& taps) {
   const auto area = static_cast<int>(size.rows * size.columns);
-  const bool is_real = source == Type::f32;
+  const bool is_real = is_f32_or_f64(source);
   const bool has_form = is_real || (source == Type::u8 && area % 2 == 1);
   if (!has_form || size.rows > kMostBoxTaps || size.columns > kMostBoxTaps) return false;
   const DefaultFloatMode float_mode;
@@ -256,6 +257,7 @@ bool box_taps(Type source, const WindowSize& size, SeparableTaps& taps) {
   taps.columns = WindowSide::centred(size.columns);
   std::fill_n(taps.down.begin(), kMostBoxTaps, is_real ? 1.0 / taps.rows.length : 1);
   std::fill_n(taps.across.begin(), kMostBoxTaps, is_real ? 1.0 / taps.columns.length : 1);
+  if (source == Type::f64) taps.form = TapsForm::wide;
   if (!is_real) divide_in_16_bits(area, taps);
   return true;
 }
@@ -274,10 +276,13 @@ Status laplacian_taps(const char* op, int64_t size, SquareTaps& square) {
   return {};
 }
 
-Status check_rectangle(const char* op, const WindowSize& size) {
+Status check_rectangle(const char* op, Type source, const WindowSize& size) {
+  const int most = most_rectangle_side(size_of(source));
   for (const int64_t side : {size.rows, size.columns}) {
-    if (side < 1 || side > kMostRectangleSide)
-      return failure(kInvalid, "%s: options.size is %" PRId64 "; it must be 1 to 4095", op, side);
+    if (side < 1 || side > most) {
+      return failure(kInvalid, "%s: options.size is %" PRId64 "; it must be 1 to %d%s", op, side,
+                     most, source == Type::f64 ? " for f64" : "");
+    }
   }
   return {};
 }
@@ -303,7 +308,7 @@ Status real_cells(const Argument& taps, int64_t scale, Type source, Type result,
       SYLVITE_TRY(check_finite(taps, tap, source));
       const bool is_last = y + 1 == list.rows.length && x + 1 == list.columns.length;
       const bool keeps_list_from_empty = is_last && list.count == 0;
-      if (tap == 0 && source != Type::f32 && !keeps_list_from_empty) continue;
+      if (tap == 0 && !is_f32_or_f64(source) && !keeps_list_from_empty) continue;
       list.cells[list.count] = cell_at(x, y);
       list.taps[list.count++] = tap / static_cast<double>(scale);
     }
@@ -314,7 +319,7 @@ Status real_cells(const Argument& taps, int64_t scale, Type source, Type result,
   return {};
 }
 
-Status element_cells(const char* op, const ElementOptions& options, bool is_flipped,
+Status element_cells(const char* op, Type source, const ElementOptions& options, bool is_flipped,
                      CellList& list) {
   const bool has_size = options.size.rows != 0 || options.size.columns != 0;
   if (has_size == options.element.has_value())
@@ -324,7 +329,7 @@ Status element_cells(const char* op, const ElementOptions& options, bool is_flip
     return is_flipped ? WindowSide::centred(length).flipped() : WindowSide::centred(length);
   };
   if (!options.element) {
-    SYLVITE_TRY(check_rectangle(op, options.size));
+    SYLVITE_TRY(check_rectangle(op, source, options.size));
     list.rows = side_of(options.size.rows);
     list.columns = side_of(options.size.columns);
     return {};
@@ -351,7 +356,7 @@ Status element_cells(const char* op, const ElementOptions& options, bool is_flip
 }
 
 double losing_value(Type source, bool is_greatest) {
-  if (source == Type::f32) return is_greatest ? -HUGE_VAL : HUGE_VAL;
+  if (is_f32_or_f64(source)) return is_greatest ? -HUGE_VAL : HUGE_VAL;
   return static_cast<double>(is_greatest ? range_of(source).least : range_of(source).most);
 }
 

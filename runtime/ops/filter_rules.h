@@ -20,7 +20,7 @@ namespace sylvite::detail {
 constexpr TypeSet kWeightedResults = {Type::s16, Type::f32};
 
 constexpr Type derivative_type(Type source) {
-  return source == Type::u8 ? Type::s16 : Type::f32;
+  return source == Type::u8 ? Type::s16 : source == Type::f64 ? source : Type::f32;
 }
 
 struct WindowSide {
@@ -57,7 +57,7 @@ struct SquareTaps {
 
 Status laplacian_taps(const char* op, int64_t size, SquareTaps& square);
 
-Status check_rectangle(const char* op, const WindowSize& size);
+Status check_rectangle(const char* op, Type source, const WindowSize& size);
 Status check_median_size(const char* op, int64_t size);
 // Whether a box's sum may pass 32 bits.
 inline bool is_wide_box(Type source, const WindowSize& size) {
@@ -80,7 +80,7 @@ struct CellList {
 double tap_in(const ImageView& taps, int64_t x, int64_t y);
 // `taps` has been checked.
 Status real_cells(const Argument& taps, int64_t scale, Type source, Type result, CellList& list);
-Status element_cells(const char* op, const ElementOptions& options, bool is_flipped,
+Status element_cells(const char* op, Type source, const ElementOptions& options, bool is_flipped,
                      CellList& list);
 // What never wins.
 double losing_value(Type source, bool is_greatest);

@@ -22,7 +22,7 @@ Status laplacian(const ImageView& src, const MutableImageView& dst, const Laplac
     return convolve(src, image(own.data(), {square.side, square.side}), dst,
                     {1, Rounding::nearest_even, options.border, options.border_value}, context);
   };
-  return src.type() == Type::f32 ? by_taps_of(0.0F) : by_taps_of(int16_t{0});
+  return is_f32_or_f64(src.type()) ? by_taps_of(0.0F) : by_taps_of(int16_t{0});
 }
 
 }  // namespace sylvite

@@ -124,6 +124,11 @@ Status LineReducer::down(const ImageView& src, const ImageView& dst, int divisor
   return down(partials, dst, divisor);
 }
 
+Status LineReducer::down_in_shares(const ImageView& src, const ImageView& dst, int divisor) const {
+  const int64_t length = row_elements(src), rows = src.height() / dst.height();
+  return fold_bands(src, {length, rows, length, dst.height(), rows * length, rows}, dst, divisor);
+}
+
 Status LineReducer::along(const ImageView& src, const ImageView& dst, int divisor) {
   const bool is_cuda = call_.device.is_cuda();
   const int64_t channels = src.channels();

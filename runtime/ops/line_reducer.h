@@ -5,6 +5,8 @@
 
 #include <cstddef>
 
+#include "core/failure.h"
+#include "cuda/session.h"
 #include "kernel_tables.h"
 #include "sylvite/reduce.h"
 
@@ -21,6 +23,8 @@ class LineReducer {
   // To a row, and to a column. Each total is divided by `divisor`, or is 0 if that is.
   Status down(const ImageView& src, const ImageView& dst, int divisor);
   Status along(const ImageView& src, const ImageView& dst, int divisor);
+  // `src` is dense, and each row of `dst` takes an equal share of its rows.
+  Status down_in_shares(const ImageView& src, const ImageView& dst, int divisor) const;
 
  private:
   // `count` lines, each of which folds `steps` rows of `length` elements; the last, `last_steps`.
@@ -52,5 +56,27 @@ class LineReducer {
   double* scratch_;
   int64_t scratch_count_;
 };
+
+// Gives `run` a reducer, with scratch on the device of `src`, and the divisor for lines of `count`.
+template <class Run>
+Status with_reducer(const char* name, ReduceOp op, const ImageView& src, int64_t count,
+                    const Context& context, const Run& run) {
+  const auto divisor = static_cast<int>(op == ReduceOp::avg || count == 0 ? count : 1);
+  const auto run_in = [&](const Call& call, void* scratch, size_t bytes) {
+    LineReducer reducer(call, op, static_cast<double*>(scratch), bytes / sizeof(double));
+    return run(reducer, divisor);
+  };
+  if (!src.device().is_cuda()) {
+    alignas(64) std::array<double, 16384> partials;
+    return run_in({name, context, src.device()}, partials.data(), sizeof partials);
+  }
+  const Extreme extreme{op == ReduceOp::min || op == ReduceOp::max};
+  SYLVITE_TRY(check_built(name, kernels::reduce_down(src.type(), extreme, Scalar{false}).kernel,
+                          src.device()));
+  cuda::Session session(name, context);
+  SYLVITE_TRY(session.open(src.device(), cuda_scratch_bytes()));
+  void* partials = reinterpret_cast<void*>(session.take_scratch(cuda_scratch_bytes()));
+  return run_in({name, context, src.device(), &session}, partials, cuda_scratch_bytes());
+}
 
 }  // namespace sylvite::detail

@@ -6,7 +6,7 @@
 namespace sylvite {
 
 const detail::OpDescriptor detail::ops::median_blur = {
-    "median_blur", kFourTypes, 4, {{{"src"}}}, {}};
+    "median_blur", kFiveTypes, 4, {{{"src"}}}, {}};
 
 Status median_blur(const ImageView& src, const MutableImageView& dst,
                    const MedianBlurOptions& options, const Context& context) {

@@ -1,6 +1,7 @@
 #include "core/failure.h"
 #include "descriptors.h"
 #include "ops/extreme_call.h"
+#include "ops/pointwise_call.h"
 
 namespace sylvite {
 
@@ -28,10 +29,14 @@ Status morphology(const ImageView& src, const MutableImageView& dst,
   const MutableImageView between = workspace.image_like(src);
   SYLVITE_TRY(first.run(workspace, dilates_first, src, between));
   SYLVITE_TRY(second.run(workspace, !dilates_first, is_gradient ? src : between, dst));
+  const auto less = [&](const ImageView& a, const ImageView& b) {
+    if (src.type() != Type::f64) return subtract(a, b, dst, context);
+    return launch_pointwise(ops::subtract, kernels::difference(Type::f64), {{a, b}}, dst, context);
+  };
   switch (options.op) {
-    case MorphologyOp::gradient: return subtract(dst, between, dst, context);
-    case MorphologyOp::top_hat: return subtract(src, dst, dst, context);
-    case MorphologyOp::black_hat: return subtract(dst, src, dst, context);
+    case MorphologyOp::gradient: return less(dst, between);
+    case MorphologyOp::top_hat: return less(src, dst);
+    case MorphologyOp::black_hat: return less(dst, src);
     default: return {};
   }
 }

@@ -18,7 +18,8 @@ const detail::OpDescriptor detail::ops::pool = {
     kAnyChannels,
     {{{"src"}}},
     {Output::pooled},
-    {choice_of<PoolKind>("kind"), choice_of<Padding>("padding"), choice_of<TensorOrder>("order")}};
+    {choice_of<PoolKind>("kind"), choice_of<Padding>("padding"), choice_of<TensorOrder>("order"),
+     choice_of<PoolIndexing>("indexing")}};
 
 namespace {
 

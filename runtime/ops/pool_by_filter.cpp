@@ -33,11 +33,11 @@ bool has_kernels(PoolFilter filter, const TensorView& src, int channels) {
 
 Status pool_by_filter(const char* op, PoolFilter filter, const PoolGeometry& in,
                       const TensorView& src, const TensorView& dst, const Context& context) {
-  const bool is_max = filter == PoolFilter::dilation;
-  // Every window holds a real element, so to replicate the edge changes no maximum.
+  const bool is_extreme = filter == PoolFilter::dilation;
+  // Every window holds a real element, so to replicate the edge changes no extreme.
   const FilterPass pass{{in.y.window, in.y.pad},
                         {in.x.window, in.x.pad},
-                        is_max ? Border::replicate : Border::constant,
+                        is_extreme ? Border::replicate : Border::constant,
                         in.zero_point};
   Workspace workspace(op, context, src.device());  // These calls take none of its memory.
   for (int64_t plane = 0; plane < int64_t{in.volumes} * in.z.size; ++plane) {
@@ -45,8 +45,8 @@ Status pool_by_filter(const char* op, PoolFilter filter, const PoolGeometry& in,
     const MutableImageView to =
         plane_of(dst.storage(), plane, in.x.outputs, in.y.outputs, in.channels);
     SYLVITE_TRY(filter == PoolFilter::binning ? run_binning(workspace.call(), from, to)
-                : is_max ? run_rectangle(workspace, pass, true, from, to)
-                         : run_box(workspace, pass, from, to, BoxRounding::half_up));
+                : is_extreme ? run_rectangle(workspace, pass, in.kind == PoolKind::max, from, to)
+                             : run_box(workspace, pass, from, to, BoxRounding::half_up));
   }
   return {};
 }

@@ -16,9 +16,14 @@ constexpr StatusCode kInvalid = StatusCode::invalid_argument;
 Status check_kind(const char* op, Type type, const PoolOptions& options) {
   const bool is_float = type == Type::f16 || type == Type::f32;
   SYLVITE_TRY(check_choice(op, "kind", options.kind));
-  if (options.kind == PoolKind::l2 && !is_float) {
-    return failure(StatusCode::unsupported, "%s: src is %s; l2 takes f32 or f16", op, name(type));
+  if ((options.kind == PoolKind::l2 || options.kind == PoolKind::lp) && !is_float) {
+    return failure(StatusCode::unsupported, "%s: src is %s; %s takes f32 or f16", op, name(type),
+                   word_for(options.kind));
   }
+  if (options.kind == PoolKind::lp && !(options.p > 0))
+    return failure(kInvalid, "%s: options.p is %g; it must be above 0", op, options.p);
+  if (options.kind != PoolKind::lp && options.p != 2)
+    return failure(kInvalid, "%s: options.p is %g, but only lp takes one", op, options.p);
   const ValueRange range = is_float ? ValueRange{0, 0} : range_of(type);
   if (options.zero_point >= range.least && options.zero_point <= range.most) return {};
   return failure(kInvalid,
@@ -150,7 +155,7 @@ class AxisReader {
 
 // A window of whole dense rows, or of whole slices, is one longer row.
 void join_whole_axes(const TensorView& src, PoolGeometry& geometry) {
-  auto& [kind, channels, volumes, zero_point, x, y, z, output] = geometry;
+  auto& [kind, channels, volumes, zero_point, x, y, z, output, p] = geometry;
   for (int joins = 0; joins < 2 && is_dense(src.storage()) && x.is_whole() && y.is_whole();
        ++joins) {
     const int64_t size = int64_t{x.size} * y.size;
@@ -169,7 +174,7 @@ Status find_geometry(const char* op, const TensorView& src, const PoolOptions& o
   SYLVITE_TRY(check_kind(op, src.type(), options));
   const TensorShape& shape = src.shape();
   const int axes = shape.spatial_axes();
-  auto& [kind, channels, volumes, zero_point, x, y, z, output] = geometry;
+  auto& [kind, channels, volumes, zero_point, x, y, z, output, p] = geometry;
   if (axes == 3) SYLVITE_TRY(AxisReader(op, "depth", 0, axes).find(shape.depth(), options, z));
   SYLVITE_TRY(AxisReader(op, "height", axes - 2, axes).find(shape.height(), options, y));
   SYLVITE_TRY(AxisReader(op, "width", axes - 1, axes).find(shape.width(), options, x));
@@ -177,6 +182,7 @@ Status find_geometry(const char* op, const TensorView& src, const PoolOptions& o
     return failure(kInvalid, "%s: the window has more than 2^32-1 cells", op);
   }
   kind = options.kind;
+  p = std::clamp(options.p, 0x1p-40, 0x1p40);  // Past these, no f32 result changes.
   channels = static_cast<int>(inner_channels(shape, src.order()));
   volumes = static_cast<int>(shape.batch() * volumes_in_sample(shape, src.order()));
   zero_point = static_cast<int>(options.zero_point);

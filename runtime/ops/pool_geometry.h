@@ -21,6 +21,9 @@ struct PoolGeometry {
   int zero_point = 0;
   PoolAxis x, y, z;
   TensorShape output;
+  double p = 2;
+
+  bool is_extreme() const { return kind == PoolKind::max || kind == PoolKind::min; }
 };
 
 // The layout of `src` has been checked.

@@ -32,7 +32,9 @@ inline AxisArguments arguments_of(const PoolAxis& axis) {
 
 // `from` and `to` store the tensors.
 inline Status launch_pool(const PoolKernel& chosen, const Call& call, const PoolCall& pooling,
-                          const ImageView& from, const ImageView& to) {
+                          const ImageView& from, const ImageView& to,
+                          const PlaceRuleArguments& place = {false, false, 0,
+                                                             std::array<int, 3>{}}) {
   const PoolGeometry& in = pooling.in;
   return launch(chosen.kernel, call.with_vectors_within(most_vector_bytes(chosen.loops, pooling)),
                 {.src = buffer_with_rows(from, in.x.size * in.channels),
@@ -44,6 +46,8 @@ inline Status launch_pool(const PoolKernel& chosen, const Call& call, const Pool
                  .x = arguments_of(in.x),
                  .y = arguments_of(in.y),
                  .z = arguments_of(in.z),
+                 .p = in.p,
+                 .place = place,
                  .dst = buffer_of(to)});
 }
 

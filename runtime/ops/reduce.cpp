@@ -2,7 +2,6 @@
 
 #include "core/checks.h"
 #include "core/failure.h"
-#include "cuda/session.h"
 #include "descriptors.h"
 #include "kernel_tables.h"
 #include "ops/line_reducer.h"
@@ -46,23 +45,11 @@ Status reduce(const ImageView& src, const MutableImageView& dst, const ReduceOpt
   SYLVITE_TRY(check_choice(kOp, "to", options.to));
   SYLVITE_TRY(check_views(src, dst, to_row));
   if (dst.empty()) return {};
-  const int64_t count = to_row ? src.height() : src.width();
-  const auto divisor = static_cast<int>(options.op == ReduceOp::avg || count == 0 ? count : 1);
-  const auto run = [&](const Call& call, void* scratch, size_t bytes) {
-    LineReducer reducer(call, options.op, static_cast<double*>(scratch), bytes / sizeof(double));
-    return to_row ? reducer.down(src, dst, divisor) : reducer.along(src, dst, divisor);
-  };
-  if (!src.device().is_cuda()) {
-    alignas(64) std::array<double, 16384> partials;
-    return run({kOp, context, src.device()}, partials.data(), sizeof partials);
-  }
-  const Extreme extreme{options.op == ReduceOp::min || options.op == ReduceOp::max};
-  SYLVITE_TRY(check_built(kOp, kernels::reduce_down(src.type(), extreme, Scalar{false}).kernel,
-                          src.device()));
-  cuda::Session session(kOp, context);
-  SYLVITE_TRY(session.open(src.device(), cuda_scratch_bytes()));
-  void* partials = reinterpret_cast<void*>(session.take_scratch(cuda_scratch_bytes()));
-  return run({kOp, context, src.device(), &session}, partials, cuda_scratch_bytes());
+  return with_reducer(kOp, options.op, src, to_row ? src.height() : src.width(), context,
+                      [&](LineReducer& reducer, int divisor) {
+                        return to_row ? reducer.down(src, dst, divisor)
+                                      : reducer.along(src, dst, divisor);
+                      });
 }
 
 }  // namespace sylvite

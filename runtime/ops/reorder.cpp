@@ -6,7 +6,7 @@
 namespace sylvite {
 
 const detail::OpDescriptor detail::ops::reorder = {
-    "reorder",        kFourTypes | TypeSet{Type::s8, Type::u32, Type::s32, Type::f16},
+    "reorder",        kSevenTypes | TypeSet{Type::u32, Type::f16},
     kAnyChannels,     {{{"src"}}},
     {Output::blocks}, {choice_of<TensorOrder>("order"), choice_of<TensorOrder>("to")}};
 

@@ -11,7 +11,7 @@ namespace sylvite::detail {
 
 constexpr OpDescriptor sampling_op(const char* name, const std::array<Input, 3>& inputs,
                                    Output::Shape shape) {
-  return {name, kFourTypes, 4, inputs, {shape}, {kSamplingMethods, choice_of<Border>("border")}};
+  return {name, kFiveTypes, 4, inputs, {shape}, {kSamplingMethods, choice_of<Border>("border")}};
 }
 
 struct WarpCoordinates {

@@ -10,8 +10,8 @@ namespace sylvite::detail {
 
 Status check_sampling(const Argument& src, const RemapOptions& options) {
   SYLVITE_TRY(check_choice(src.op, kSamplingMethods, options.interpolation));
-  if (options.interpolation > Interpolation::floor && !kFourTypes.has(src.view.type())) {
-    const Status refusal = refuse_type(src.op, src.name, src.view.type(), kFourTypes);
+  if (options.interpolation > Interpolation::floor && !kFiveTypes.has(src.view.type())) {
+    const Status refusal = refuse_type(src.op, src.name, src.view.type(), kFiveTypes);
     return failure(refusal.code(), "%s, unless the interpolation is nearest", refusal.message());
   }
   return check_border(src.op, options.border, options.border_value, src.view);

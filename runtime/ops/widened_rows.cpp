@@ -40,20 +40,20 @@ int64_t widened_width(const FilterPass& pass, const ImageView& src) {
   return pass.border == Border::wrap ? whole : std::min(whole, std::max(least, width + reach));
 }
 
-// `T` has the bits of an element.
+// `T` is the type of an element, or for s16 has its bits.
 template <class T>
 void widen(const FilterPass& pass, const ImageView& src, int64_t top,
            const MutableImageView& band) {
   const int64_t channels = src.channels(), own = row_elements(src), all = row_elements(band);
-  const std::array<float, 4> value = stored_as(src.type(), pass.border_value);
+  const std::array<double, 4> value = stored_as<double>(src.type(), pass.border_value);
   std::array<T, kMostElements> outside;
   std::array<uint8_t, kMostElements> sources;
   for (int64_t x = 0, i = 0; x < band.width(); ++x) {
     const int64_t column = stand_in(pass.border, x, src.width());
     for (int64_t channel = 0; channel < channels; ++channel, ++i) {
       sources[i] = static_cast<uint8_t>(column * channels + channel);
-      if constexpr (sizeof(T) == sizeof(float)) {
-        std::memcpy(&outside[i], &value[channel], sizeof(T));
+      if constexpr (std::is_floating_point_v<T>) {
+        outside[i] = static_cast<T>(value[channel]);
       } else {
         outside[i] = takes_border_value(pass.border) ? static_cast<int>(value[channel]) : 0;
       }
@@ -95,7 +95,8 @@ struct WidenedJob {
     const DefaultFloatMode float_mode;  // The border value is rounded here.
     (size == 1   ? widen<uint8_t>
      : size == 2 ? widen<uint16_t>
-                 : widen<uint32_t>)(pass, src, top + own.rows.anchor - pass.rows.anchor, from);
+     : size == 4 ? widen<float>
+                 : widen<double>)(pass, src, top + own.rows.anchor - pass.rows.anchor, from);
     SYLVITE_TRY(launch_filter(kernel, call, own, from, to));
     for (int64_t y = 0; y < rows; ++y)
       std::memcpy(row_of(dst, top + y), row_of(to, y), used_row_bytes(dst));

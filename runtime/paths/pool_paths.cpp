@@ -28,7 +28,7 @@ bool has_short_indexes(const PoolGeometry& in) {
 bool can_share_work(const PoolGeometry& in) {
   const int64_t column = int64_t{in.y.window} * in.z.window;
   if (!has_short_indexes(in)) return false;
-  return in.kind == PoolKind::max ||
+  return in.is_extreme() ||
          (column + in.x.window <= kMaxChain && column * in.x.window <= kMaxNarrowCells);
 }
 
@@ -108,7 +108,7 @@ bool fits_tile(const PoolCall& call) {
 bool is_faster_by_tiles(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   const double across = in.x.window, rows = static_cast<double>(in.y.window) * in.z.window;
-  const double bytes = in.channels * (in.kind == PoolKind::max ? call.element_bytes : 2.0);
+  const double bytes = in.channels * (in.is_extreme() ? call.element_bytes : 2.0);
   return 50 * (rows * (across + 4) + 10) >
          in.x.stride * (rows + across + 6) * std::min(bytes, 128.0);
 }
@@ -138,7 +138,7 @@ bool fills_lanes(const PoolCall& call) {
 // On a CPU, only sums of floats gain over the definition's walk.
 bool has_wide_windows(const PoolCall& call) {
   return fills_lanes(call) && !fits_tile(call) &&
-         (call.is_cuda || (!call.is_integer && call.in.kind != PoolKind::max));
+         (call.is_cuda || (!call.is_integer && !call.in.is_extreme()));
 }
 
 bool has_whole_planes(const PoolCall& call) {
@@ -187,13 +187,13 @@ bool is_binning(const PoolCall& call) {
 
 // Whether a pass down the columns can leave its totals in the output, for the pass along the rows.
 bool can_pass_in_place(const PoolGeometry& in) {
-  return in.x.outputs == in.x.size &&
-         int64_t{in.x.size} + in.x.window - 1 <= 4 * kMostLinePixels / in.channels;
+  return in.x.outputs == in.x.size && int64_t{in.x.size} + in.x.window - 1 <=
+                                          4 * most_line_pixels(kMostRectangleSide) / in.channels;
 }
 
 bool is_dilation(const PoolCall& call) {
   const PoolGeometry& in = call.in;
-  return in.kind == PoolKind::max && is_image_at_stride1(call) &&
+  return in.is_extreme() && is_image_at_stride1(call) &&
          (in.y.window <= kMostRowsRead || can_pass_in_place(in) ||
           (in.x.outputs < in.x.size && in.y.window <= kMostSeparableTaps));
 }
@@ -226,7 +226,7 @@ bool suits_two_passes(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   const int64_t pixel = int64_t{in.channels} * call.element_bytes, high = in.y.window,
                 wide = in.x.window;
-  const bool separates = in.kind == PoolKind::max || (in.kind == PoolKind::average && call.is_f32);
+  const bool separates = in.is_extreme() || (in.kind == PoolKind::average && call.is_f32);
   const bool has_planes = in.z.window == 1 && in.z.stride == 1 && in.z.outputs == in.z.size;
   return !call.is_cuda && separates && has_planes && pixel >= 32 && in.x.outputs > 1 &&
          std::min(high, wide) > 1 && std::max(high, wide) > 3 &&

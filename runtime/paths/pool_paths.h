@@ -20,7 +20,7 @@ struct PoolCall {
   bool is_integer = false;
   bool is_unsigned = false;
 
-  int lane_bytes() const { return in.kind == PoolKind::max ? element_bytes : 4; }
+  int lane_bytes() const { return in.is_extreme() ? element_bytes : 4; }
   // Whether a pixel is less than this many of the narrowest vectors.
   bool has_fewer_vectors(int count) const {
     return int64_t{in.channels} * lane_bytes() < int64_t{16} * count;

@@ -48,6 +48,7 @@ inline BorderValue border_value(const std::vector<double>& values) {
   return numbers_in<BorderValue>(values, "border_value");
 }
 
+void bind_tensors(nb::module_& module);
 void bind_geometry(nb::module_& module);
 void bind_windows(nb::module_& module);
 

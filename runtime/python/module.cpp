@@ -167,63 +167,6 @@ void bind_filters(nb::module_& module) {
              });
 }
 
-PerAxis per_axis(const Counts& v) {
-  if (v.size() > 3)
-    throw nb::value_error("pool: an option must be one number, or one for each spatial axis");
-  if (v.size() <= 1) return v.empty() ? PerAxis() : PerAxis(v[0]);
-  return v.size() == 2 ? PerAxis(v[0], v[1]) : PerAxis(v[0], v[1], v[2]);
-}
-
-Pool plan_pool(const View& src, int kind, int padding, bool ceil, int64_t zero_point,
-               const std::array<Counts, 6>& axes) {
-  const auto& [window, stride, dilation, before, after, counted] = axes;
-  const PoolOptions options{static_cast<PoolKind>(kind),
-                            per_axis(window),
-                            per_axis(stride),
-                            per_axis(dilation),
-                            static_cast<Padding>(padding),
-                            per_axis(before),
-                            per_axis(after),
-                            ceil,
-                            per_axis(counted),
-                            zero_point};
-  Result<Pool> plan = Pool::plan(src.tensor(), options);
-  require(plan.status());
-  return std::move(plan).value();
-}
-
-Counts output_sides(const Pool& plan) {
-  const TensorShape shape = plan.output_layout().shape;
-  if (shape.spatial_axes() == 2) return {shape.height(), shape.width()};
-  return {shape.depth(), shape.height(), shape.width()};
-}
-
-// An array of blocks does not say how many of its last block's channels are real.
-MutableTensorView with_channels(const MutableTensorView& view, int64_t channels) {
-  TensorLayout layout = view.layout();
-  const TensorShape& s = view.shape();
-  if (view.order() != TensorOrder::nc4hw4 || (channels + 3) / 4 * 4 != s.channels()) return view;
-  layout.shape = s.spatial_axes() == 2
-                     ? TensorShape(s.batch(), channels, s.height(), s.width())
-                     : TensorShape(s.batch(), channels, s.depth(), s.height(), s.width());
-  return tensor(view.data(), view.type(), layout);
-}
-
-void bind_tensors(nb::module_& module) {
-  nb::class_<Pool>(module, "Pool")
-      .def_prop_ro("output_sides", output_sides)
-      .def("run", [](const Pool& plan, const View& src, const View& out, const Run& run) {
-        write(run, [&](auto context) { return plan.run(src.tensor(), out.tensor(), context); });
-      });
-  module.def("plan_pool", plan_pool);
-  module.def("reorder", [](const View& src, const View& out, int64_t channels, const Run& run) {
-    write(run, [&](auto context) {
-      return reorder(with_channels(src.tensor(), channels), with_channels(out.tensor(), channels),
-                     context);
-    });
-  });
-}
-
 using AnyOperand = std::variant<const View*, std::vector<double>>;
 
 void run_pointwise(const std::string& name, const std::vector<AnyOperand>& operands,

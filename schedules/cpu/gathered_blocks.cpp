@@ -118,10 +118,11 @@ Expr GatheredBlocks::borders(int count) const {
                               [&](int i) { return i % stride_; }));
 }
 
-// A large block is blended in f32.
+// A large block is blended in f32. An f64 is wider than the words that planes are made of.
 void GatheredBlocks::blend(const Expr& is_interior) const {
-  const bool is_planar = kind_.side > 2 || (kind_.side == 2 && channels_ == 1);
-  const int bytes = kind_.side > 2 ? 4 : type_.bytes() * stride_;
+  const bool is_planar =
+      type_.bytes() <= 4 && (kind_.side > 2 || (kind_.side == 2 && channels_ == 1));
+  const int bytes = is_planar && kind_.side > 2 ? 4 : type_.bytes() * stride_;
   const int count = std::max(vector_bytes_ / bytes, 1);
   code_.loop(kBlendLoop, pixels_ / count, [&](const Expr& piece) {
     const Expr first = piece * count;

@@ -34,7 +34,8 @@ Array border_pattern(Code& code, const FilterJob& job, int count) {
 
 int most_elements(const StripNeeds& needs) {
   const bool is_long = needs.most_columns > detail::kMostSeparableTaps;
-  return (is_long ? 4 * detail::kMostLinePixels : kMostStrip + 4 * needs.most_columns) +
+  return (is_long ? 4 * detail::most_line_pixels(needs.most_columns)
+                  : kMostStrip + 4 * needs.most_columns) +
          4 * kStripStart;
 }
 
@@ -238,7 +239,7 @@ void share_strips(Code& code, const FilterJob& job, const StripBlocking& blockin
 void share_columns(Code& code, const FilterJob& job, const StripBlocking& blocking,
                    const Expr& runs, const ColumnBody& body) {
   const int lanes =
-      blocking.vector_bytes * (job.type.bytes() == 1 ? 2 : 1) / (job.type.bytes() == 4 ? 2 : 1);
+      blocking.vector_bytes * (job.type.bytes() == 1 ? 2 : 1) / std::max(job.type.bytes() / 2, 1);
   const Expr length = code.let(job.output_width * job.channels),
              steps = code.let(divided_up(length, lanes));
   const Expr by_work = code.let(worthwhile_tasks(job, blocking));

@@ -12,7 +12,8 @@ constexpr int kMostSharedBytes = 48 * 1024, kUsualPixels = 1024, kMostBlocks = 1
 
 // A multiple of 8, so that every line is aligned.
 int capacity_for(const StripNeeds& needs) {
-  if (needs.most_columns > detail::kMostSeparableTaps) return detail::kMostLinePixels;
+  if (needs.most_columns > detail::kMostSeparableTaps)
+    return detail::most_line_pixels(needs.most_columns);
   return std::min(kUsualPixels,
                   (kMostSharedBytes - 4 * needs.table_words) / needs.line_bytes / 8 * 8);
 }

@@ -85,24 +85,24 @@ class Separable {
 
   StripNeeds needs() const {
     const int line = column_[0].type().bytes() * line_count();
-    const int bytes = line + (by_levels_ ? std::min(total_type_.bytes(), 6) : 0);
+    const int bytes = line + (!by_levels_ ? 0 : has_48_bits() ? 6 : total_type_.bytes());
     // The source's rows need only stay in the next cache, which is many times larger.
     const Expr source = runs_ ? 0 : filter_.rows.length * job_.type.bytes() / 8;
-    return {filter_.columns,
-            by_levels_ ? detail::kMostRectangleSide : detail::kMostSeparableTaps,
-            bytes,
-            bytes + source,
-            runs_ ? filter_.rows.length - 1 : 0,
-            runs_ ? 2 : detail::kMostSeparableTaps + together_ - 1,
-            step()};
+    return {
+        filter_.columns,
+        by_levels_ ? detail::most_rectangle_side(job_.type.bytes()) : detail::kMostSeparableTaps,
+        bytes,
+        bytes + source,
+        runs_ ? filter_.rows.length - 1 : 0,
+        runs_ ? 2 : detail::kMostSeparableTaps + together_ - 1,
+        step()};
   }
 
   void write(Strip& strip) {
     strip_ = &strip;
     const Array first = strip.allocate_lines(column_[0].type(), line_count());
     for (int i = 0; i < line_count(); ++i) lines_.push_back(first.from(i * strip.pitch));
-    // Whole u64 would not fit a GPU's shared memory, and totals have under 48 bits.
-    const bool splits = total_type_.bits() == 64 && strip.lanes == 1;
+    const bool splits = has_48_bits() && strip.lanes == 1;
     if (by_levels_) work_ = {strip.allocate_lines(splits ? UInt(32) : total_type_, 1)};
     if (by_levels_ && splits) work_.push_back(strip.allocate_lines(UInt(16), 1));
     const Expr start = needs().rows_to_start;
@@ -120,6 +120,8 @@ class Separable {
   }
 
  private:
+  // Of a sum of integers, whose whole u64 would not fit a GPU's shared memory.
+  bool has_48_bits() const { return total_type_.bits() == 64 && !job_.type.is_float(); }
   int line_count() const { return static_cast<int>(column_.size()) * together_; }
 
   // A median has too many values for more than a vector of each to stay in registers, or two of
@@ -276,7 +278,8 @@ void write_filter(Code& code, const FilterJob& job, const SeparableFilter& filte
 void write_filter(Code& code, const FilterJob& job, const ListedFilter& filter, const Array& cells,
                   const FilterRunner& runner) {
   const Type kept = filter.cells.enter({Internal::make_zero(job.type)})[0].type();
-  const int in_row = filter.cells.kind == Combining::least ? 2 : 1, most = detail::kMostCellsSide;
+  const bool has_fours = filter.cells.kind == Combining::least && detail::joins_fours(kept.bytes());
+  const int in_row = has_fours ? 2 : 1, most = detail::kMostCellsSide;
   const Expr& height = filter.rows.length;
   const StripNeeds needs{
       filter.columns, most, most * in_row * kept.bytes(), height * in_row * kept.bytes(),

@@ -23,10 +23,21 @@ app/build/app
 echo "==> The manual's C++, through pkg-config"
 mv "$prefix" plain
 read -ra flags < <(PKG_CONFIG_PATH=plain/lib/pkgconfig pkg-config --cflags --libs sylvite)
-for program in $(write_blocks cpp cpp); do
-  grep -qE 'sylvite/(custom/|pipeline.h)' "$program" && continue # pipeline.sh builds these.
-  g++ -std=c++20 -Wall -Wextra -Werror -Wno-missing-field-initializers "$program" "${flags[@]}" -o program
+run_program() {
+  g++ -std=c++20 -Wall -Wextra -Werror -Wno-missing-field-initializers "$@" "${flags[@]}" -o program
   ./program
+}
+for program in $(write_blocks cpp cpp); do
+  if ! grep -q '^#include' "$program"; then
+    echo "{ $(cat "$program")"$'\n}' >>calls.inc
+  elif ! grep -qE 'sylvite/(custom/|pipeline.h)' "$program"; then # pipeline.sh builds those.
+    run_program "$program"
+  fi
+done
+block_with cpp cpp '// The calls go here.' | sed 's|// The calls go here.|#include "calls.inc"|' >calls.cpp
+run_program calls.cpp -Wno-unused
+for op in $(sed -n '/^## Support grid/,/^## Rules/s/^| `\([a-z_]*\)`.*/\1/p' "$checkout/docs/ops.md"); do
+  grep -q "sv::$op(" calls.inc || { echo "the manual has no call of $op" && exit 1; }
 done
 
 echo "==> A program that calls only sum, and the same as a shared object"

@@ -31,7 +31,16 @@ cmake --build build --parallel 2 | grep '^changes: step 1 of 1 fuses abs_diff (l
 grep -rq 'avx2.*vectors=1' build
 build/sharpen_demo
 
-echo "==> The same, for aarch64"
+echo "==> The four whole jobs of examples/, from the same"
+cp -r "$checkout/examples" .
+cmake -S examples -B jobs -G Ninja "-DCMAKE_PREFIX_PATH=$SYLVITE" -DWITH_PIPELINES=ON >/dev/null
+cmake --build jobs --parallel 2 --target sylvite_{demo,inspect_scan,own_op,pyramid} >/dev/null
+jobs/sylvite_demo "$PWD/pictures" | grep -x '  wrote pictures/letterbox.png'
+jobs/sylvite_inspect_scan | grep '^reject: '
+jobs/sylvite_own_op | grep -x 'the corrected means are 120, 120 and 120'
+jobs/sylvite_pyramid | grep '^the shadow has '
+
+echo "==> The manual's pipeline, for aarch64"
 cmake -B for_arm "-DCMAKE_PREFIX_PATH=$arm" --toolchain "$checkout/cmake/aarch64-linux-gnu.cmake" >/dev/null
 cmake --build for_arm --parallel 2 >/dev/null
 qemu-aarch64 -L /usr/aarch64-linux-gnu for_arm/inspect | grep -x '1 changed, where the slope is 30'

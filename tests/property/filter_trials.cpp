@@ -107,6 +107,18 @@ Trial any_remap_trial(Dice& dice) {
   return remap_with("remap of any kind", dice, src, map_x, map_y, options, is_exact);
 }
 
+Trial f64_remap_trial(Dice& dice) {
+  const RemapOptions options{dice.pick({Interpolation::bilinear, Interpolation::bicubic}),
+                             dice.up_to(Border::wrap), dice.between(-900, 900) / 7.0};
+  const Shape shape = dice.shape(4);
+  const Shape source{dice.between(1, 40), dice.between(1, 20), shape.channels};
+  const Pixels src =
+      dice.pixels(Type::f64, source, options.interpolation == Interpolation::bilinear);
+  const Pixels map_x = random_map(dice, shape, source.width),
+               map_y = random_map(dice, shape, source.height);
+  return remap_with("remap of f64", dice, src, map_x, map_y, options, false);
+}
+
 Trial convolve_trial(Dice& dice) {
   const Type type = dice.pick({Type::u8, Type::u8, Type::u8, Type::u16, Type::s16, Type::f32});
   const Type result = type == Type::u8 && dice.one_in(2) ? Type::s16 : type;

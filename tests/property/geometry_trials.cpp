@@ -72,12 +72,10 @@ Trial resize_trial(Dice& dice) {
   return trial_of_resize(src, size, options, dice.one_in(2));
 }
 
-Trial warp_trial(Dice& dice) {
-  WarpOptions options{true, dice.up_to(Interpolation::bicubic), dice.up_to(Border::wrap),
-                      dice.between(0, 127)};
-  const bool picks = options.interpolation <= Interpolation::floor, is_perspective = dice.one_in(2);
-  options.inverse = picks || dice.one_in(2);
-  const Type type = picks ? dice.up_to(Type::f64) : any_of_four(dice);
+namespace {
+
+Trial warp_with(Dice& dice, Type type, bool is_perspective, const WarpOptions& options) {
+  const bool picks = options.interpolation <= Interpolation::floor;
   const Shape size = dice.shape(4), source{dice.between(1, 60), dice.between(1, 20), size.channels};
   const Pixels src = dice.pixels(type, source, picks);
   const PerspectiveMatrix matrix = random_matrix(dice, is_perspective, source, size);
@@ -93,6 +91,25 @@ Trial warp_trial(Dice& dice) {
               detail::word_for(options.border),
           picks || !is_float(type), runner(src, size, write),
           [=] { return reference::warp(src, matrix, size, options); }};
+}
+
+}  // namespace
+
+Trial warp_trial(Dice& dice) {
+  WarpOptions options{true, dice.up_to(Interpolation::bicubic), dice.up_to(Border::wrap),
+                      dice.between(0, 127)};
+  const bool picks = options.interpolation <= Interpolation::floor, is_perspective = dice.one_in(2);
+  options.inverse = picks || dice.one_in(2);
+  const Type type = picks ? dice.up_to(Type::f64) : any_of_four(dice);
+  return warp_with(dice, type, is_perspective, options);
+}
+
+Trial f64_warp_trial(Dice& dice) {
+  const WarpOptions options{dice.one_in(2),
+                            dice.pick({Interpolation::bilinear, Interpolation::bicubic}),
+                            dice.up_to(Border::wrap), dice.between(-900, 900) / 7.0};
+  const bool is_perspective = dice.one_in(2);
+  return warp_with(dice, Type::f64, is_perspective, options);
 }
 
 Trial move_trial(Dice& dice) {

@@ -24,18 +24,25 @@ Trial wide_pool_trial(Dice& dice);
 // It has no `run` if the options do not suit the shape.
 Trial trial_of_pool(const Pixels& src, const TensorShape& shape, TensorOrder order,
                     const PoolOptions& options);
+Trial min_or_lp_trial(Dice& dice);
+Trial pool_indices_trial(Dice& dice);
+Trial reduce_tensor_trial(Dice& dice);
 Trial reorder_trial(Dice& dice);
 Trial reorder_channels_trial(Dice& dice);
+Trial f64_reorder_trial(Dice& dice);
 Trial resize_trial(Dice& dice);
 Trial trial_of_resize(const Pixels& src, Shape size, const ResizeOptions& options, bool planned);
 Trial warp_trial(Dice& dice);
 // With the types, methods and borders that remap_trial() leaves out.
 Trial any_remap_trial(Dice& dice);
+Trial f64_remap_trial(Dice& dice);
+Trial f64_warp_trial(Dice& dice);
 Trial move_trial(Dice& dice);
 Trial yuv_to_rgb_trial(Dice& dice);
 Trial rgb_to_yuv_trial(Dice& dice);
 Trial preprocess_trial(Dice& dice);
 Trial filter_trial(FilterOp op, Dice& dice);
+Trial f64_filter_trial(Dice& dice);
 Trial trial_of_filter(const Pixels& src, const FilterJob& job, const Pixels& mask = {});
 Trial pointwise_trial(const detail::OpDescriptor& op, Dice& dice);
 // With the types and channels of `job`, and any options.

@@ -64,8 +64,15 @@ const std::vector<TrialKind>& trial_kinds() {
     for (size_t op = 0; op < kFilterNames.size(); ++op)
       kinds.emplace_back(
           1, [op](Dice& dice) { return filter_trial(static_cast<FilterOp>(op), dice); });
-    kinds.emplace_back(1, factored_convolve_trial);
-    kinds.emplace_back(1, wide_pool_trial);
+    kinds.insert(kinds.end(), {{1, factored_convolve_trial},
+                               {1, wide_pool_trial},
+                               {3, f64_filter_trial},
+                               {1, f64_remap_trial},
+                               {1, f64_warp_trial},
+                               {3, min_or_lp_trial},
+                               {2, pool_indices_trial},
+                               {1, reduce_tensor_trial},
+                               {1, f64_reorder_trial}});
     return kinds;
   }();
   return kKinds;

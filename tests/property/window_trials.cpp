@@ -31,20 +31,36 @@ Trial trial_of_filter(const Pixels& src, const FilterJob& job, const Pixels& mas
           }};
 }
 
-Trial filter_trial(FilterOp op, Dice& dice) {
-  Shape shape = dice.shape(takes(op, Type::u8, 2) ? 4 : 1);
-  if (op == FilterOp::otsu_level && shape.width * shape.height == 0) shape = {1, 1};
-  Type type = dice.pick({Type::u8, Type::u8, Type::u16, Type::s16, Type::f32});
-  if (!takes(op, type, 1)) type = Type::u8;
+namespace {
+
+Trial drawn_trial(FilterOp op, Type type, Shape shape, Dice& dice) {
   const Pixels src = dice.pixels(type, shape, true);
   const int64_t work = (shape.width + 8) * (shape.height + 8) * shape.channels;
+  const int longest = type == Type::f64 ? 2047 : 4095;
   const FilterJob job = DrawnFilter(dice, op, type,
-                                    work < 400 && dice.one_in(8) ? 4095
+                                    work < 400 && dice.one_in(8) ? longest
                                     : work < 3000                ? 40
                                                                  : 9)
                             .job;
   return trial_of_filter(src, job,
                          op == FilterOp::histogram && dice.one_in(2) ? dice.mask(shape) : Pixels());
+}
+
+}  // namespace
+
+Trial filter_trial(FilterOp op, Dice& dice) {
+  Shape shape = dice.shape(takes(op, Type::u8, 2) ? 4 : 1);
+  if (op == FilterOp::otsu_level && shape.width * shape.height == 0) shape = {1, 1};
+  const Type type = dice.pick({Type::u8, Type::u8, Type::u16, Type::s16, Type::f32});
+  return drawn_trial(op, takes(op, type, 1) ? type : Type::u8, shape, dice);
+}
+
+Trial f64_filter_trial(Dice& dice) {
+  const FilterOp op = dice.up_to(FilterOp::adaptive_threshold);
+  const Shape shape = dice.one_in(40) ? Shape{dice.between(2400, 2500), 2, 4} : dice.shape(4);
+  Trial trial = drawn_trial(op, Type::f64, shape, dice);
+  trial.op = "filters of f64";
+  return trial;
 }
 
 }  // namespace sylvite::test

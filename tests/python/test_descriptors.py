@@ -15,8 +15,9 @@ def literals_in(annotation):
 
 def test_annotations_list_the_words_of_the_library():
     for op, options in _native.option_words().items():
-        parameters = inspect.signature(getattr(sylvite, op)).parameters
         for option, words in options.items():
+            function = "pool_with_indices" if option == "indexing" else op
+            parameters = inspect.signature(getattr(sylvite, function)).parameters
             offered = [word for word in words if word != "given"]
             synonym = {("pool", "kind"): "avg", ("reduce", "op"): "average"}.get((op, option))
             listed = [

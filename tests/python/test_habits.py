@@ -6,10 +6,11 @@ import re
 from fractions import Fraction
 from importlib.metadata import version
 
+import cv2
 import numpy as np
 import pytest
 import sylvite
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 RGB = np.random.default_rng(2).integers(0, 256, (40, 40, 3), np.uint8)
 GRAY = RGB[..., 0].copy()
@@ -56,6 +57,7 @@ GOOD_CALLS = {
     "magnitude": (*MAPS,),
     "mix_channels": (RGB, [2, 1, 0]),
     "pool": (TENSOR, "max", 2),
+    "pool_with_indices": (TENSOR, "max", 2),
     "preprocess": (RGB, 8, 8),
     "preprocess_placement": (40, 40, 8, 8),
     "reorder": (TENSOR, "channels_first", "nc4hw4"),
@@ -114,8 +116,59 @@ def test_out_may_be_the_source_or_overlap_it(name):
 def test_a_message_gives_shapes_in_numpys_order():
     with pytest.raises(ValueError, match=re.escape("out is (7, 9), but src is (40, 40)")):
         sylvite.box_blur(GRAY, 3, out=np.empty((7, 9), np.uint8))
+    with pytest.raises(ValueError, match=re.escape("(1, 2, 2, 3); it must be (1, 20, 20, 3)")):
+        sylvite.pool(RGB[None], "max", 2, order="channels_last", out=RGB[None, :2, :2].copy())
     with pytest.raises(ValueError, match=re.escape("regions[0] is 50x2 at (5, 0)")):
         sylvite.preprocess(RGB, 8, 8, regions=[(5, 0, 50, 2)])
+
+
+@pytest.mark.parametrize("name", AROUND)
+@pytest.mark.parametrize(("dtype", "channels"), [(np.uint8, 5), (np.float32, 8), (np.float64, 13)])
+def test_each_of_many_channels_is_treated_on_its_own(name, dtype, channels):
+    op = getattr(sylvite, name)
+    dtype = np.float32 if name == "resize" else dtype
+    src = np.random.default_rng(3).integers(0, 256, (40, 40, channels)).astype(dtype)
+    expected = np.dstack([op(src[..., i], *AROUND[name]) for i in range(channels)])
+    assert_allclose(op(src, *AROUND[name]), expected, rtol=1e-6, strict=True)
+    out = src if expected.dtype == dtype else np.zeros_like(expected)[::-1]
+    assert op(src, *AROUND[name], out=out) is out
+    assert_allclose(out, expected, rtol=1e-6)
+
+
+def test_many_channels_may_have_a_border_value_each():
+    src = np.zeros((2, 2, 6), np.uint8)
+    assert_array_equal(sylvite.pad(src, top=1, border_value=range(6))[0, 0], range(6))
+    with pytest.raises(ValueError, match="pad: border_value has 4 numbers; src has 6 channels"):
+        sylvite.pad(src, top=1, border_value=range(4))
+    with pytest.raises(ValueError, match=r"out has the shape \(2, 2, 4\), but src has 6 channels"):
+        sylvite.flip(src, out=np.zeros((2, 2, 4), np.uint8))
+
+
+def test_float64_is_filtered_in_float64():
+    src = 1 + np.random.default_rng(4).random((40, 40)) * 1e-9  # A float32 would be flat.
+    assert_allclose(
+        sylvite.convolve(src, [[0.1, 0.9]])[:, 1:], 0.1 * src[:, :-1] + 0.9 * src[:, 1:], rtol=1e-15
+    )
+    assert_allclose(sylvite.sobel(src, 1, 0), cv2.Sobel(src, -1, 1, 0), atol=1e-14, strict=True)
+    assert_allclose(
+        sylvite.gaussian_blur(src, sigma=2), cv2.GaussianBlur(src, (0, 0), 2), rtol=1e-14
+    )
+    assert_allclose(sylvite.box_blur(src, 15), cv2.blur(src, (15, 15)), rtol=1e-14)
+    x, y = np.meshgrid(np.arange(39) + 0.5, np.arange(40))
+    assert_allclose(sylvite.remap(src, x, y), (src[:, :-1] + src[:, 1:]) / 2, rtol=1e-15)
+
+
+@pytest.mark.parametrize("axis", [0, 1, 2, -1])
+def test_a_volume_is_reduced_along_any_axis(axis):
+    volume = np.random.default_rng(5).integers(-1000, 3000, (9, 33, 140), np.int16)
+    for src in (volume, volume[1:, ::2, :70], volume.T, volume[..., None]):
+        assert_array_equal(sylvite.reduce(src, "max", axis=axis), src.max(axis), strict=True)
+        assert_allclose(sylvite.reduce(src, "avg", axis=axis), src.mean(axis), rtol=1e-15)
+    out = np.zeros(volume.sum(axis).shape[::-1], np.int32).T
+    assert sylvite.reduce(volume, axis=axis, out=out) is out
+    assert_array_equal(out, volume.sum(axis))
+    with pytest.raises(ValueError, match="axis is 3, but src has 3 axes"):
+        sylvite.reduce(volume, axis=3)
 
 
 def test_maps_may_be_as_meshgrid_makes_them():

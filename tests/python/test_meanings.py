@@ -109,7 +109,7 @@ def test_what_no_copy_would_mend_is_refused_with_no_memory(words, call):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: sylvite.convolve(np.zeros((4, 5)).T, [[1]]),
+        lambda: sylvite.convolve(np.zeros((4, 5), np.int32).T, [[1]]),
         lambda: sylvite.sum(ONES.T, mask=ONES),
         lambda: sylvite.Remap(ONES, MAP.astype(np.int16), MAP),
         lambda: sylvite.Remap(ONES, MAP, MAP.T),

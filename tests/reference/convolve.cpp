@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reference/border.h"
+#include "reference/stored.h"
 
 namespace sylvite::test::reference {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 // An integer sum is exact in a double, and so is a tie in its quotient.
 double stored(double sum, Type result, const ConvolveOptions& options) {
   const double quotient = sum / static_cast<double>(options.scale);
-  if (result == Type::f32) return quotient;
+  if (is_float(result)) return quotient;
   const bool nearest = options.rounding == Rounding::nearest_even;
   return std::clamp(nearest ? std::nearbyint(quotient) : std::trunc(quotient), lowest(result),
                     highest(result));
@@ -37,7 +38,7 @@ Expected at(const Pixels& src, const Pixels& taps, int64_t x, int64_t y, int cha
     }
   }
   return {stored(sum, result, options),
-          result == Type::f32 ? 1e-5 * stored(magnitude, result, options) : 0,
+          is_float(result) ? filter_error(result) * stored(magnitude, result, options) : 0,
           any_outside && options.border == Border::undefined};
 }
 

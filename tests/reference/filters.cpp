@@ -78,14 +78,15 @@ std::vector<Expected> weighted(const Pixels& src, const FilterJob& job, const Re
   const double outside = stored_as(src.type(), job.border_value[0]);
   const Reals sums = window_sums(values, down, across, job.border, outside);
   values.values = magnitudes(values.values);
-  const Reals sizes = job.result == Type::f32
+  const Reals sizes = is_float(job.result)
                           ? window_sums(values, magnitudes(down), magnitudes(across), job.border,
                                         std::fabs(outside))
                           : Reals();
   std::vector<Expected> expected(sums.size());
   for (size_t i = 0; i < sums.size(); ++i)
-    expected[i] = stored_within(job.result, sums[i] / divisor,
-                                sizes.empty() ? slack : 1e-5 * sizes[i] / divisor + 1e-40);
+    expected[i] = stored_within(
+        job.result, sums[i] / divisor,
+        sizes.empty() ? slack : filter_error(job.result) * sizes[i] / divisor + 1e-40);
   return expected;
 }
 
@@ -159,9 +160,9 @@ std::vector<Expected> by_cells(const Pixels& src, const FilterJob& job) {
       });
   std::vector<Expected> expected =
       convolve(src, taps, job.result, {1, Rounding::nearest_even, job.border, job.border_value});
-  const bool is_exact = src.type() != Type::f32 && (is_laplacian || job.taps_type == Type::s16);
+  const bool is_exact = !is_float(src.type()) && (is_laplacian || job.taps_type == Type::s16);
   for (Expected& one : expected) {
-    if (job.result != Type::f32) one = {std::isnan(one.value) ? 0 : one.value, is_exact ? 0.0 : 1};
+    if (!is_float(job.result)) one = {std::isnan(one.value) ? 0 : one.value, is_exact ? 0.0 : 1};
   }
   return expected;
 }
@@ -170,9 +171,9 @@ Grid extreme_of(const Grid& src, Type type, const WindowSize& size, const Reals&
                 bool is_greatest, bool is_flipped) {
   const double sign = is_greatest ? -1 : 1;
   const int64_t turn = is_flipped ? -1 : 1;
-  const double loser = type == Type::f32 ? sign * HUGE_VAL
-                       : is_greatest     ? lowest(type)
-                                         : highest(type);
+  const double loser = is_float(type) ? sign * HUGE_VAL
+                       : is_greatest  ? lowest(type)
+                                      : highest(type);
   return src.mapped([&](int64_t x, int64_t y, int channel) {
     double best = loser;
     for (int64_t j = 0; j < size.rows; ++j) {
@@ -242,7 +243,7 @@ std::vector<Expected> adaptive_threshold(const Pixels& src, FilterJob job) {
   for (int64_t i = 0; i < src.size(); ++i) {
     const double bound = expected[i].value - job.offset;
     const bool is_in_doubt =
-        src.type() == Type::f32 && std::fabs(src[i] - bound) <= expected[i].tolerance;
+        is_float(src.type()) && std::fabs(src[i] - bound) <= expected[i].tolerance;
     expected[i] = {(src[i] > bound) != job.inverted ? 255.0 : 0, is_in_doubt ? 255.0 : 0};
   }
   return expected;
@@ -251,7 +252,7 @@ std::vector<Expected> adaptive_threshold(const Pixels& src, FilterJob job) {
 }  // namespace
 
 std::vector<Expected> filter(const Pixels& src, const FilterJob& job) {
-  const double slack = src.type() == Type::f32 ? 0.5 : 0;
+  const double slack = is_float(src.type()) ? 0.5 : 0;
   const Reals slope = {-1, 0, 1}, smooth = {3, 10, 3};
   switch (job.op) {
     case FilterOp::gaussian_blur: return gaussian_blur(src, job);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reference/stored.h"
+
 namespace sylvite::test::reference {
 namespace {
 
@@ -40,19 +42,43 @@ std::vector<Window> windows_along(int64_t size, int axis, const PoolOptions& opt
   return windows;
 }
 
+// The first of equals, or the last NaN.
+size_t winner_of(const std::vector<double>& values, PoolKind kind) {
+  const double sign = kind == PoolKind::min ? -1 : 1;
+  size_t winner = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (std::isnan(values[i]) || sign * values[i] > sign * values[winner]) winner = i;
+  }
+  return winner;
+}
+
+Expected norm_of(const std::vector<double>& values, Type type, double p) {
+  double largest = 0, sum = 0;
+  for (const double value : values) {
+    if (std::isnan(value)) return {NAN};
+    largest = std::max(largest, std::fabs(value));
+  }
+  if (largest == 0 || std::isinf(largest)) return {largest};
+  for (const double value : values) sum += std::pow(std::fabs(value) / largest, p);
+  const double norm = largest * std::pow(sum, 1 / p);
+  Expected expected = stored_within(type, norm, 1e-5 * norm);
+  expected.is_in_doubt = std::fabs(norm / highest(type) - 1) < 1e-3;  // It may overflow or not.
+  return expected;
+}
+
 Expected combined(const std::vector<double>& values, int64_t counted, Type type,
                   const PoolOptions& options) {
+  if (options.kind == PoolKind::max || options.kind == PoolKind::min)
+    return {values[winner_of(values, options.kind)]};
+  if (options.kind == PoolKind::lp) return norm_of(values, type, options.p);
   const auto count = static_cast<double>(counted);
-  double greatest = values[0];
   double sum =
       (count - static_cast<double>(values.size())) * static_cast<double>(options.zero_point);
   double magnitude = 0;
   for (const double value : values) {
-    if (std::isnan(value) || value > greatest) greatest = value;
     sum += options.kind == PoolKind::l2 ? value * value : value;
     magnitude += std::fabs(value);
   }
-  if (options.kind == PoolKind::max) return {greatest};
   if (!is_float(type)) return {std::round(sum / count)};
   const double result = options.kind == PoolKind::l2 ? std::sqrt(sum / count) : sum / count;
   const double rounding = type == Type::f16 ? std::fabs(result) * 0x1p-11 + 0x1p-25 : 0;
@@ -76,13 +102,18 @@ std::optional<Pooled> pool(const Pixels& src, const TensorShape& shape,
           : TensorShape(shape.batch(), shape.channels(), down.size(), along.size());
   const auto pool_one = [&](int64_t volume, const Window& z, const Window& y, const Window& x) {
     std::vector<double> values;
+    std::vector<int64_t> places;
     for (const int64_t slice : z.cells) {
       for (const int64_t row : y.cells) {
         const int64_t start =
             ((volume * shape.depth() + slice) * shape.height() + row) * shape.width();
-        for (const int64_t column : x.cells) values.push_back(src[start + column]);
+        for (const int64_t column : x.cells) {
+          values.push_back(src[start + column]);
+          places.push_back(start + column);
+        }
       }
     }
+    pooled.winners.push_back(places[winner_of(values, options.kind)]);
     return combined(values, z.counted * y.counted * x.counted, src.type(), options);
   };
   for (int64_t volume = 0; volume < shape.batch() * shape.channels(); ++volume) {

@@ -31,6 +31,11 @@ Expected tap(const Pixels& src, double x, double y, int channel, const RemapOpti
   return {options.border_value[channel], 0, options.border == Border::undefined};
 }
 
+// Of a real result, as a share of the largest tap. Positions are held to 2^-32.
+double blend_error(const Pixels& src) {
+  return src.type() == Type::f64 ? 1e-9 : 1e-6;
+}
+
 Expected bicubic(const Pixels& src, double x, double y, int channel, const RemapOptions& options) {
   double sum = 0, largest = 0;
   bool is_undefined = false;
@@ -43,7 +48,8 @@ Expected bicubic(const Pixels& src, double x, double y, int channel, const Remap
       is_undefined = is_undefined || one.is_undefined;
     }
   }
-  return {stored_as(src.type(), sum), is_float(src.type()) ? 2e-6 * largest : 1, is_undefined};
+  return {stored_as(src.type(), sum), is_float(src.type()) ? 2 * blend_error(src) * largest : 1,
+          is_undefined};
 }
 
 Expected bilinear(const Pixels& src, double x, double y, int channel, const RemapOptions& options) {
@@ -57,7 +63,7 @@ Expected bilinear(const Pixels& src, double x, double y, int channel, const Rema
       if (weight == 0) continue;
       const Expected one = tap(src, std::floor(x) + dx, std::floor(y) + dy, channel, options);
       blended.value += weight * one.value;
-      blended.tolerance = std::max(blended.tolerance, 1e-6 * std::fabs(one.value));
+      blended.tolerance = std::max(blended.tolerance, blend_error(src) * std::fabs(one.value));
       blended.is_undefined = blended.is_undefined || one.is_undefined;
       used.push_back(one.value);
     }
@@ -65,7 +71,7 @@ Expected bilinear(const Pixels& src, double x, double y, int channel, const Rema
   if (std::equal(used.begin() + 1, used.end(), used.begin())) {
     return {used[0], 0, blended.is_undefined};
   }
-  if (src.type() != Type::f32) blended.tolerance = src.type() == Type::u8 ? 0.75 : 1;
+  if (!is_float(src.type())) blended.tolerance = src.type() == Type::u8 ? 0.75 : 1;
   return blended;
 }
 

@@ -15,6 +15,11 @@ inline double stored_as(Type type, double value) {
   return std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), lowest(type), highest(type));
 }
 
+// How far a filter's real result may be out, as a share of the sum of its terms' magnitudes.
+inline double filter_error(Type result) {
+  return result == Type::f64 ? 1e-12 : 1e-5;
+}
+
 // Whatever storing a value within `error` of this one may give.
 inline Expected stored_within(Type type, double value, double error) {
   const double nearest = stored_as(type, value);

@@ -69,7 +69,8 @@ class DrawnFilter {
     limit_size(is_separable ? 255 : 31);
     if (is_separable) job.row_taps = taps(job.size.columns, dice_.one_in(5));
     if (is_separable) job.column_taps = taps(job.size.rows, dice_.one_in(5));
-    job.taps_type = dice_.pick({type_ == Type::f32 ? type_ : Type::s16, Type::f32, Type::f64});
+    const bool is_real = type_ == Type::f32 || type_ == Type::f64;
+    job.taps_type = dice_.pick({is_real ? type_ : Type::s16, Type::f32, Type::f64});
     if (!is_separable)
       job.cells = taps(job.size.rows * job.size.columns, job.taps_type == Type::s16);
     job.is_planned = dice_.one_in(2);

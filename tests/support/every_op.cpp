@@ -129,6 +129,16 @@ void EveryOp::add_tensor_ops(const ImageView& src) {
   add("Pool::run", 1, Type::u8, storage_shape(half), [=](auto dst, auto context) {
     return halving->run(planes, as_tensor(dst, half, kFirst), context);
   });
+  const MutableImageView values = place(Pixels(Type::u8, storage_shape(half))).view();
+  add("pool_with_indices", 2, Type::s32, storage_shape(half), [=](auto dst, auto context) {
+    return pool_with_indices(planes, as_tensor(values, half, kFirst), as_tensor(dst, half, kFirst),
+                             {PoolKind::min, 2}, PoolIndexing::in_plane, context);
+  });
+  add("reduce_tensor", 2, Type::s32, {kSize.width, 1}, [=](auto dst, auto context) {
+    return reduce_tensor(tensor(src.data(), Type::u8, {{1, 8, 2, 40}, kFirst, 0, device_}),
+                         tensor(dst.data(), Type::s32, {{1, 8, 1, 40}, kFirst, 0, device_}),
+                         {ReduceOp::sum, TensorAxis::height}, context);
+  });
   add("reorder", 1, Type::u8, storage_shape(whole, TensorOrder::nc4hw4),
       [=](auto dst, auto context) {
         return reorder(planes, as_tensor(dst, whole, TensorOrder::nc4hw4), context);

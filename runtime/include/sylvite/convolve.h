@@ -1,6 +1,6 @@
 // Correlation (no flip) with taps anchored at (width / 2, height / 2), divided by a scale.
 //
-//   Types      u8, u16, s16 or f32, to the same type, s16 or f32
+//   Types      u8, u16, s16, f32 or f64, to the same type, s16 or f32
 //   Channels   1 to 4
 //   Taps       1x1 to 31x31 of f32 or f64, or for an integer image s16; one channel, in host memory
 //   Borders    all

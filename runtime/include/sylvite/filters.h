@@ -1,6 +1,6 @@
 // Blurs, derivatives and other filters over a window, which is anchored as convolve()'s is.
 //
-//   Types      u8, u16, s16, f32
+//   Types      u8, u16, s16, f32, f64
 //   Channels   1 to 4
 //   Borders    all
 //
@@ -41,7 +41,7 @@ Status gaussian_blur(const ImageView& src, const MutableImageView& dst,
                      const GaussianBlurOptions& options, const Context& context = {});
 
 struct BoxBlurOptions {
-  WindowSize size = 0;  // 1 to 4095.
+  WindowSize size = 0;  // 1 to 4095, or for f64 to 2047.
   Border border = Border::reflect101;
   BorderValue border_value = 0;
 };
@@ -101,7 +101,7 @@ Status median_blur(const ImageView& src, const MutableImageView& dst,
                    const MedianBlurOptions& options = {}, const Context& context = {});
 
 struct AdaptiveThresholdOptions {
-  WindowSize size = 0;  // 1 to 4095.
+  WindowSize size = 0;  // 1 to 4095, or for f64 to 2047.
   double offset = 0;
   bool inverted = false;
 };

@@ -31,6 +31,12 @@ class Image {
     return view_;
   }
 
+  // An Image serves wherever a view is taken, unless it is a temporary, which the view would
+  // outlive.
+  operator MutableImageView() & { return view_; }
+  operator ImageView() const& { return view_; }
+  operator ImageView() && = delete;
+
  private:
   MutableImageView view_;
 };

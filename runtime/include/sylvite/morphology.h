@@ -1,8 +1,8 @@
 // The least and the greatest of a window, and the ops that are made of those.
 //
-//   Types      u8, u16, s16, f32
+//   Types      u8, u16, s16, f32, f64
 //   Channels   1 to 4
-//   Windows    a rectangle of up to 4095 a side, or the cells of an element that are not zero
+//   Windows    a rectangle of up to 4095 a side (f64: 2047), or an element's nonzero cells
 //
 // A window is anchored at (width / 2, height / 2), and is not flipped. What lies outside the image
 // never wins, and a NaN always does. dst is like src, and must not overlap it.

@@ -14,6 +14,7 @@
 #include <initializer_list>
 
 #include "sylvite/context.h"
+#include "sylvite/image.h"
 #include "sylvite/numbers.h"
 #include "sylvite/statistics.h"
 #include "sylvite/status.h"
@@ -25,6 +26,7 @@ namespace sylvite {
 class Operand {
  public:
   Operand(const ImageView& image) : image_(image), is_image_(true) {}
+  Operand(const Image& image) : Operand(image.view()) {}
   Operand(const Numbers& numbers) : numbers_(numbers) {}
   Operand(double all = 0) : numbers_(all) {}
   Operand(double a, double b) : numbers_(a, b) {}

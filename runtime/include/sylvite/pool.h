@@ -1,6 +1,6 @@
 // Pooling over two or three axes.
 //
-//   Types      f32, f16, s8, u8, s16, u16; l2 takes the floats only
+//   Types      f32, f16, s8, u8, s16, u16; l2 and lp take the floats only
 //   Orders     channels first, channels last, nc4hw4; dst has src's type and order
 //
 // On CUDA, pooling is one launch on the context's stream, needs no scratch and does not wait.
@@ -43,7 +43,13 @@ class PerAxis {
 // As a window: the whole extent, for global pooling.
 constexpr int kWholeAxis = -1;
 
-enum class PoolKind { max, average, l2 };
+enum class PoolKind {
+  max,
+  average,
+  l2,  // The root of the mean of the squares, as in Arm Compute Library.
+  min,
+  lp,  // The p-th root of the sum of |x|^p, as in ONNX and PyTorch.
+};
 
 enum class Padding {
   given,       // By pad_before and pad_after.
@@ -62,10 +68,25 @@ struct PoolOptions {
   bool ceil = false;             // Whether the output's size is rounded up.
   PerAxis count_padding = true;  // Whether padding counts in an average's divisor.
   Integer zero_point = 0;        // What counted padding holds, in an integer tensor.
+  double p = 2;                  // Only for lp; above 0.
 };
 
 Status pool(const TensorView& src, const MutableTensorView& dst, const PoolOptions& options,
             const Context& context = {});
+
+// How a cell's place is counted.
+enum class PoolIndexing {
+  in_plane,              // (z * height + y) * width + x, as in PyTorch.
+  in_tensor,             // That, after the cells of earlier samples and channels, as in ONNX.
+  in_tensor_by_columns,  // ONNX's storage_order 1: (x * height + y) * depth + z, after those cells.
+};
+
+// For max and min. `indices` is s32, and otherwise like dst. It gets the place of the window's
+// first cell that has dst's value, or of its last NaN. On CUDA this is two launches.
+Status pool_with_indices(const TensorView& src, const MutableTensorView& dst,
+                         const MutableTensorView& indices, const PoolOptions& options,
+                         PoolIndexing indexing = PoolIndexing::in_plane,
+                         const Context& context = {});
 
 // Options checked once, for many tensors. Threads may share it.
 class Pool {

@@ -1,6 +1,6 @@
 // dst(x, y) = src(map_x(x, y), map_y(x, y)).
 //
-//   Types      u8, u16, s16, f32; for nearest and floor, any. dst has src's type and channels
+//   Types      u8, u16, s16, f32, f64; for nearest and floor, any. dst is of src's kind
 //   Channels   1 to 4
 //   Maps       two f32 planes, or one f32 image of (x, y) pairs; dst has their size
 //   Borders    all

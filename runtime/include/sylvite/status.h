@@ -1,4 +1,5 @@
-// How calls report failure. Nothing throws, prints or aborts, except Result::value() on an error.
+// How calls report failure. Nothing throws, prints or aborts, except taking a Result's
+// value when it has none.
 #pragma once
 
 #include <optional>
@@ -52,6 +53,11 @@ class [[nodiscard]] Result {
   const T& value() const& { return checked(*this); }
   T& value() & { return checked(*this); }
   T value() && { return std::move(checked(*this)); }
+  const T& operator*() const& { return checked(*this); }
+  T& operator*() & { return checked(*this); }
+  T operator*() && { return std::move(checked(*this)); }
+  const T* operator->() const { return &checked(*this); }
+  T* operator->() { return &checked(*this); }
 
  private:
   template <class Self>

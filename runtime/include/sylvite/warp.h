@@ -1,6 +1,6 @@
 // remap() with a matrix in place of the maps. dst gives the size.
 //
-//   Types      u8, u16, s16, f32; for nearest, any. dst has src's type and channels
+//   Types      u8, u16, s16, f32, f64; for nearest, any. dst has src's type and channels
 //   Channels   1 to 4
 //   Borders    all
 //

@@ -8,6 +8,7 @@
 #include <cstddef>
 
 #include "sylvite/context.h"
+#include "sylvite/image.h"
 #include "sylvite/pointwise.h"
 #include "sylvite/status.h"
 #include "sylvite/view.h"
@@ -35,6 +36,9 @@ template <class View>
 class BasicPlanes {
  public:
   BasicPlanes(const View& whole = {}) : views_{whole}, count_(1) {}
+  template <class Owner,
+            class = std::enable_if_t<std::is_same_v<std::remove_const_t<Owner>, Image>>>
+  BasicPlanes(Owner& whole) : BasicPlanes(View(whole.view())) {}
   BasicPlanes(const View& y, const View& pairs) : views_{y, pairs}, count_(2) {}
   BasicPlanes(const View& y, const View& u, const View& v) : views_{y, u, v}, count_(3) {}
   // Planes to write also serve wherever some are read.

@@ -1,6 +1,8 @@
 """Image and tensor kernels, on NumPy arrays and DLPack tensors, with no copy.
 
-An image has the shape (height, width) or (height, width, channels). Every op also takes:
+An image has the shape (height, width) or (height, width, channels). The filters, `remap`,
+`resize`, the warps and the moves take any number of channels, and the rest up to four. Every op
+also takes:
 
 out      an array to write, which is then returned; by default, a new one of the source's kind
 stream   for CUDA: a PyTorch or CuPy stream, or its handle; by default, the source's current one
@@ -30,7 +32,7 @@ from ._statistics import (
     sqr_sum,
     sum,
 )
-from ._tensors import pool, reorder
+from ._tensors import pool, pool_with_indices, reorder
 from ._windows import (
     adaptive_threshold,
     box_blur,
@@ -75,6 +77,7 @@ __all__ = [
     "otsu_level",
     "pad",
     "pool",
+    "pool_with_indices",
     "preprocess",
     "preprocess_placement",
     "reduce",

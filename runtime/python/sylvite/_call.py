@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from . import _native
-from ._libraries import NUMPY, Array, Foreign, Library, Stream, handle_of, library_for
+from ._libraries import NUMPY, Foreign, Held, Library, library_for
 from ._messages import in_python_terms
 from ._native import View
+from ._types import Like, Source, Stream
 
 Result = TypeVar("Result")
 
@@ -38,7 +39,7 @@ def _name_of(dtype: Any) -> str:
     return str(np.dtype(dtype).name)
 
 
-def _dtype_name(dtype: Any) -> str:
+def dtype_name(dtype: Any) -> str:
     try:
         return _name_of(dtype)
     except (TypeError, ValueError, SyntaxError) as error:
@@ -47,7 +48,7 @@ def _dtype_name(dtype: Any) -> str:
         ) from error
 
 
-def _is_map_to_convert(array: Array) -> bool:
+def _is_map_to_convert(array: Held) -> bool:
     if isinstance(library_for(array), Foreign) or not hasattr(array, "dtype"):
         return False
     return _name_of(array.dtype) in ("float64", "float16", "int64", "int32")
@@ -57,17 +58,18 @@ def _number_type(view: View) -> str:
     return "uint8" if view.dtype == "bool" else view.dtype
 
 
-class Call:
+class Call(Generic[Like]):
     """Copies are allocated at once, but filled only after the op has accepted its arguments.
 
     Everything goes on one stream: the given one, or else the current one of the source's library.
     """
 
     __slots__ = ("_after", "_before", "_library", "_like", "_stream", "_threads", "out", "src")
+    out: Like
 
     def __init__(
         self,
-        src: Array,
+        src: Source[Like],
         stream: Stream,
         threads: int,
         axes: int = AS_IMAGE,
@@ -75,19 +77,16 @@ class Call:
         argument: str = "src",
     ) -> None:
         self._library = library_for(src)
-        self._like = src
-        self._stream = self._library.current_stream(src) if stream is None else handle_of(stream)
+        self._like: Held = src
+        self._stream = self._library.stream_for(src, stream)
         if type(threads) is not int and (not hasattr(threads, "__index__") or np.ndim(threads) > 0):
             raise TypeError(f"threads is {threads!r}; it must be an integer")
         self._threads = int(max(min(threads, 2**31 - 1), -1))
         self._before: list[Callable[[], None]] = []
         self._after: list[Callable[[], None]] = []
-        self.out: Array = None
         self.src = self.read(src, argument, axes, selects)
 
-    def read(
-        self, array: Array, argument: str, axes: int = AS_IMAGE, selects: bool = False
-    ) -> View:
+    def read(self, array: Held, argument: str, axes: int = AS_IMAGE, selects: bool = False) -> View:
         """`selects` says that the op only asks whether each element is zero."""
         if type(array) is np.ndarray:  # The usual case, for which the rest would be a delay.
             found = _native.view(array, argument, axes, False)
@@ -101,15 +100,15 @@ class Call:
             return self._checked_truths(view, argument)
         return self._copy(library, array, view, argument, axes)[1]
 
-    def read_mask(self, mask: Array) -> View | None:
+    def read_mask(self, mask: Held) -> View | None:
         return None if mask is None else self.read(mask, "mask", selects=True)
 
-    def read_map(self, array: Array, argument: str) -> View:
+    def read_map(self, array: Held, argument: str) -> View:
         if _is_map_to_convert(array):
             return self.keep_map(array, argument)[1]
         return self.read(array, argument)
 
-    def keep_map(self, array: Array, argument: str) -> tuple[Array, View]:
+    def keep_map(self, array: Held, argument: str) -> tuple[Held, View]:
         """As `keep`, but in float32, where NumPy's usual types for a grid are given."""
         if not _is_map_to_convert(array):
             return self.keep(array, argument)
@@ -121,7 +120,7 @@ class Call:
         self._before.append(partial(self._on_stream, library, library.copy, copy, array))
         return copy, view
 
-    def keep(self, array: Array, argument: str) -> tuple[Array, View]:
+    def keep(self, array: Held, argument: str) -> tuple[Held, View]:
         """A copy of an image and its view, or if none can be made, None and the image's view."""
         library = library_for(array)
         if not library.can_copy(array):
@@ -133,7 +132,7 @@ class Call:
         self._before.clear()
 
     def write(
-        self, out: Array, dtype: Any = None, axes: int = AS_IMAGE, apart: bool = False
+        self, out: Held, dtype: Any = None, axes: int = AS_IMAGE, apart: bool = False
     ) -> View:
         """The caller's own `out`. With `apart`, one that overlaps the source takes a copy."""
         self.out = out
@@ -142,8 +141,8 @@ class Call:
             raise ValueError("out is read-only")
         if view.dtype == "bool":
             raise TypeError("out is bool, which cannot hold the results; use uint8")
-        if dtype is not None and _dtype_name(dtype) != view.dtype:
-            raise ValueError(f"dtype is {_dtype_name(dtype)}, but out is {view.dtype}")
+        if dtype is not None and dtype_name(dtype) != view.dtype:
+            raise ValueError(f"dtype is {dtype_name(dtype)}, but out is {view.dtype}")
         overlaps = apart and library.may_overlap(out, self._like) and library.can_copy(array)
         if overlaps or not view.is_direct or library.shows_other_values(array):
             copy, view = self._copy(library, array, view, "out", axes)
@@ -156,7 +155,7 @@ class Call:
         self, shape: tuple[int, ...], dtype: Any = None, axes: int = AS_IMAGE, zeros: bool = False
     ) -> View:
         """An output of the source's library and device, and by default of its type."""
-        name = _number_type(self.src) if dtype is None else _dtype_name(dtype)
+        name = _number_type(self.src) if dtype is None else dtype_name(dtype)
         if name == "bool":
             raise TypeError("dtype is bool, which cannot hold the results; use uint8")
         library = self._library
@@ -171,13 +170,18 @@ class Call:
 
     def output(
         self,
-        out: Array,
+        out: Held,
         shape: tuple[int, ...],
         dtype: Any = None,
         axes: int = AS_IMAGE,
         apart: bool = False,
     ) -> View:
-        return self.new(shape, dtype, axes) if out is None else self.write(out, dtype, axes, apart)
+        if out is None:
+            return self.new(shape, dtype, axes)
+        view = self.write(out, dtype, axes, apart)
+        if axes >= 0 and view.shape != shape:  # The library would give a tensor's channels first.
+            raise ValueError(f"out has the shape {view.shape}; it must be {shape}")
+        return view
 
     def run(self, op: Callable[..., Result], *arguments: Any) -> Result:
         if self._before:
@@ -190,8 +194,8 @@ class Call:
         return result
 
     def _open(
-        self, array: Array, argument: str, axes: int, to_write: bool
-    ) -> tuple[Library, Array, View]:
+        self, array: Held, argument: str, axes: int, to_write: bool
+    ) -> tuple[Library, Held, View]:
         library = library_for(array)
         array = library.plain(array, argument, to_write)
         if array is None:
@@ -218,12 +222,12 @@ class Call:
     def _allocate(
         self,
         library: Library,
-        like: Array,
+        like: Held,
         shape: tuple[int, ...],
         dtype: str,
         name: str,
         axes: int,
-    ) -> tuple[Array, View]:
+    ) -> tuple[Held, View]:
         if library is NUMPY:
             exported = array = np.empty(shape, dtype)
         else:
@@ -237,8 +241,8 @@ class Call:
         return array, view
 
     def _copy(
-        self, library: Library, array: Array, view: View, argument: str, axes: int
-    ) -> tuple[Array, View]:
+        self, library: Library, array: Held, view: View, argument: str, axes: int
+    ) -> tuple[Held, View]:
         if not library.can_copy(array):
             raise TypeError(
                 f"{argument} is a {type(array).__name__} whose strides need a copy, which only "
@@ -255,10 +259,10 @@ class Call:
             raise TypeError(f"{argument} is bool, with a true that is not stored as 1; pass uint8")
         return view
 
-    def _on_stream(self, library: Library, step: Callable[..., None], *arrays: Array) -> None:
+    def _on_stream(self, library: Library, step: Callable[..., None], *arrays: Held) -> None:
         with library.on_stream(arrays[0], self._stream):
             step(*arrays)
 
 
-def _fill_with_zeros(array: Array) -> None:
+def _fill_with_zeros(array: Held) -> None:
     array[...] = 0

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _native
 from ._call import AS_IMAGE, Call
-from ._libraries import Array, Stream
+from ._channels import any_channels
 from ._options import as_array_of_numbers, as_integer, as_numbers, choice
+from ._types import Array, DType, Like, Source, Stream
 
 Interpolation = Literal["nearest", "floor", "bilinear", "bicubic"]
 Border = Literal["constant", "replicate", "reflect101", "undefined", "reflect", "wrap"]
@@ -25,19 +27,20 @@ def remap_options(
     )
 
 
+@any_channels
 def remap(
-    src: Array,
+    src: Source[Like],
     map_x: Array,
-    map_y: Array = None,
+    map_y: Array | None = None,
     *,
     interpolation: Interpolation = "bilinear",
     border: Border = "constant",
     border_value: BorderValue = 0,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
-    """out[y, x] = src[map_y[y, x], map_x[y, x]], for u8, u16, s16 or f32; by nearest, for any type.
+) -> Like:
+    """out[y, x] = src[map_y[y, x], map_x[y, x]], for u8, u16, s16, f32, f64; by nearest, any type.
 
     Maps of another type are converted to float32. With no `map_y`, `map_x` holds (x, y) pairs.
 
@@ -67,7 +70,7 @@ class Remap:
         self,
         src: Array,
         map_x: Array,
-        map_y: Array = None,
+        map_y: Array | None = None,
         *,
         interpolation: Interpolation = "bilinear",
         border: Border = "constant",
@@ -85,7 +88,7 @@ class Remap:
         self._layout = call.src.layout
         self._convert(call, [map_x] if map_y is None else [map_x, map_y])
 
-    def _convert(self, call: Call, maps: list[Array]) -> None:
+    def _convert(self, call: Call[Like], maps: list[Array]) -> None:
         kept = [
             call.keep_map(array, name)
             for array, name in zip(maps, ("map_x", "map_y"), strict=False)
@@ -107,8 +110,8 @@ class Remap:
         self._convert(Call(self._maps[0], None, 0), self._maps)
 
     def run(
-        self, src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
-    ) -> Array:
+        self, src: Source[Like], *, out: Like | None = None, stream: Stream = None, threads: int = 0
+    ) -> Like:
         """Gives the same bits as `remap`."""
         call = Call(src, stream, threads)
         call.run(
@@ -131,26 +134,27 @@ def _taps_for(src: _native.View, taps: Any) -> _native.View:
     if given.size > _MOST_TAPS:
         raise TypeError(f"taps has the shape {given.shape}; it must be 1x1 to 31x31")
     if src.dtype.startswith("float"):
-        return constants_view(given, "taps", np.float32)
+        return constants_view(given, "taps", np.float64 if src.dtype == "float64" else np.float32)
     with np.errstate(invalid="ignore"):
         are_whole = (given.astype(np.int16) == given).all()
     return constants_view(given, "taps", np.int16 if are_whole else np.float64)
 
 
+@any_channels
 def convolve(
-    src: Array,
-    taps: Any,
+    src: Source[Like],
+    taps: ArrayLike,
     *,
     scale: int = 1,
     rounding: Literal["toward_zero", "nearest_even"] = "toward_zero",
     border: Border = "reflect101",
     border_value: BorderValue = 0,
-    dtype: Any = None,
-    out: Array = None,
+    dtype: DType = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
-    """Correlates u8, u16, s16 or f32 with up to 31x31 taps in host memory, and divides by `scale`.
+) -> Like:
+    """Correlates u8, u16, s16, f32 or f64 with up to 31x31 taps, and divides by `scale`.
 
     With taps that could all be int16, integer results are exact, and saturate. With others they
     are within 1 of the nearest. `dtype` is the source's, int16 or float32.

@@ -9,11 +9,11 @@ from typing import Any, Literal, TypeAlias
 from . import _native
 from ._call import Call
 from ._geometry import ResizeMethod
-from ._libraries import Array, Stream
 from ._native import View
 from ._options import Numbers, as_numbers, as_whole, check_sides, choice, sides_of
+from ._types import Array, DType, Like, Source, Stream
 
-Frame: TypeAlias = Array | tuple[Array, ...]
+Frame: TypeAlias = Source[Like] | tuple[Source[Like], ...]
 PlanarFormat = Literal["nv12", "nv21", "i420"]
 YuvFormat = Literal[PlanarFormat, "yuyv", "uyvy"]
 ChannelOrder = Literal["rgb", "bgr", "rgba", "bgra"]
@@ -23,7 +23,7 @@ Fit = Literal["stretch", "letterbox", "crop"]
 _I420, _RGBA, _GRAY = 2, 2, 2  # Among the formats, the channel orders, and preprocess's orders.
 
 
-def _planes_in(op: str, argument: str, frame: Frame) -> tuple[Array, ...]:
+def _planes_in(op: str, argument: str, frame: Frame[Like]) -> tuple[Source[Like], ...]:
     planes = frame if isinstance(frame, tuple) else (frame,)
     if not 1 <= len(planes) <= 3:
         raise ValueError(f"{op}: {argument} has {len(planes)} planes; a frame has 1 to 3")
@@ -31,7 +31,11 @@ def _planes_in(op: str, argument: str, frame: Frame) -> tuple[Array, ...]:
 
 
 def _read(
-    call: Call, planes: tuple[Array, ...], argument: str, format: int, first: View | None = None
+    call: Call[Like],
+    planes: tuple[Array, ...],
+    argument: str,
+    format: int,
+    first: View | None = None,
 ) -> list[View]:
     views = [first or call.read(planes[0], argument)]
     views += [call.read(plane, f"a plane of {argument}") for plane in planes[1:]]
@@ -49,16 +53,16 @@ def _yuv_options(
 
 
 def yuv_to_rgb(
-    src: Frame,
+    src: Frame[Like],
     format: YuvFormat,
     matrix: YuvMatrix = "bt601",
     full_range: bool = False,
     order: ChannelOrder = "rgb",
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """A chroma sample stands for all of its pixels. Alpha is 255.
 
     >>> sylvite.yuv_to_rgb(np.uint8([[16, 235], [16, 235], [128, 128]]), "nv12")[0]
@@ -88,16 +92,16 @@ def _plane_shapes(format: int, height: int, width: int) -> list[tuple[int, ...]]
 
 
 def rgb_to_yuv(
-    src: Array,
+    src: Source[Like],
     format: PlanarFormat,
     matrix: YuvMatrix = "bt601",
     full_range: bool = False,
     order: ChannelOrder = "rgb",
     *,
-    out: Frame = None,
+    out: Like | tuple[Like, ...] | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Frame:
+) -> Like | tuple[Like, ...]:
     """Chroma is the mean of its pixels'. A new frame is one array, or if a side is odd, planes.
 
     >>> sylvite.rgb_to_yuv(np.full((2, 2, 3), 255, np.uint8), "nv12")
@@ -134,7 +138,7 @@ def _boxes(regions: Any) -> list[list[int]]:
 
 
 def preprocess(
-    src: Frame | list[Frame],
+    src: Frame[Like] | list[Like] | list[Frame[Like]],
     width: int | None = None,
     height: int | None = None,
     format: Literal[YuvFormat, ChannelOrder, "gray"] = "rgb",
@@ -148,15 +152,15 @@ def preprocess(
     scale: Numbers = 1,
     mean: Numbers = 0,
     std: Numbers = 1,
-    dtype: Any = None,
+    dtype: DType = None,
     layout: Literal["channels_first", "channels_last"] = "channels_first",
     matrix: YuvMatrix = "bt601",
     full_range: bool = False,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """A tensor with an item for each frame, or for each (x, y, width, height) of one frame.
 
     Each value is (v * scale - mean) / std, with v from 0 to 255. `dtype` is float32, or that of
@@ -182,7 +186,8 @@ def preprocess(
 
     # A format with no planes leaves a tuple only one meaning.
     is_list = isinstance(src, list) or (isinstance(src, tuple) and choices[0] > _I420)
-    frames = [_planes_in(op, "src", frame) for frame in (src if is_list else [src])]
+    given: Any = src if is_list else [src]
+    frames: list[tuple[Source[Like], ...]] = [_planes_in(op, "src", frame) for frame in given]
     if not frames or (regions is not None and len(frames) > 1):
         raise ValueError(
             f"{op}: src has {len(frames)} frames; it needs one, or without regions more"

@@ -4,24 +4,31 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _native
 from ._call import Call
+from ._channels import any_channels
 from ._filters import Border, BorderValue, Interpolation, remap_options
-from ._libraries import Array, Stream
 from ._messages import in_python_terms
 from ._native import View
 from ._options import as_array_of_numbers, as_numbers, as_whole, check_sides, choice, sides_of
+from ._types import Array, Like, Source, Stream
 
 ResizeMethod = Literal["nearest", "floor", "bilinear", "bicubic", "lanczos", "area"]
 
 
-def _output(call: Call, out: Array, sides: Sequence[int]) -> View:
+def _output(call: Call[Like], out: Array | None, sides: Sequence[int]) -> View:
     return call.output(out, (*sides, *call.src.shape[2:]), apart=True)
 
 
 def _sized_output(
-    op: str, call: Call, out: Array, width: Any, height: Any, preset: Sequence[int] | None = None
+    op: str,
+    call: Call[Like],
+    out: Array | None,
+    width: Any,
+    height: Any,
+    preset: Sequence[int] | None = None,
 ) -> View:
     if out is None:
         return _output(call, None, sides_of(op, width, height, preset))
@@ -30,17 +37,18 @@ def _sized_output(
     return written
 
 
+@any_channels
 def resize(
-    src: Array,
+    src: Source[Like],
     width: int | None = None,
     height: int | None = None,
     interpolation: ResizeMethod = "bilinear",
     antialias: bool = False,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """Resamples u8, u16, s16 or f32 to this size, or to that of `out`.
 
     Without `antialias`, bilinear and bicubic are OpenCV's; with it, Pillow's. OpenCV's nearest is
@@ -84,8 +92,8 @@ class Resize:
         self._plan = in_python_terms(_native.plan_resize, *arguments)
 
     def run(
-        self, src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
-    ) -> Array:
+        self, src: Source[Like], *, out: Like | None = None, stream: Stream = None, threads: int = 0
+    ) -> Like:
         """Gives the same bits as `resize`."""
         width, height = self._arguments[1:3]
         call = Call(src, stream, threads)
@@ -95,13 +103,13 @@ class Resize:
 
 def _warp(
     op: str,
-    call: Call,
-    matrix: Any,
+    call: Call[Like],
+    matrix: ArrayLike,
     size: tuple[Any, Any],
     inverse: bool,
     sampling: _native.RemapOptions,
-    out: Array,
-) -> Array:
+    out: Like | None,
+) -> Like:
     rows = as_array_of_numbers(op, "matrix", matrix).astype(np.float64)
     wanted = (2 if op == "warp_affine" else 3, 3)
     if rows.shape != wanted:
@@ -111,9 +119,10 @@ def _warp(
     return call.out
 
 
+@any_channels
 def warp_affine(
-    src: Array,
-    matrix: Any,
+    src: Source[Like],
+    matrix: ArrayLike,
     width: int | None = None,
     height: int | None = None,
     inverse: bool = False,
@@ -121,10 +130,10 @@ def warp_affine(
     border: Border = "constant",
     border_value: BorderValue = 0,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """`remap` by a 2x3 matrix from the source to the output, or with `inverse` the other way.
 
     The size is by default that of `out`, or else the source's.
@@ -137,9 +146,10 @@ def warp_affine(
     return _warp("warp_affine", call, matrix, (width, height), inverse, sampling, out)
 
 
+@any_channels
 def warp_perspective(
-    src: Array,
-    matrix: Any,
+    src: Source[Like],
+    matrix: ArrayLike,
     width: int | None = None,
     height: int | None = None,
     inverse: bool = False,
@@ -147,10 +157,10 @@ def warp_perspective(
     border: Border = "constant",
     border_value: BorderValue = 0,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """As `warp_affine`, by a 3x3 matrix. What lies past the horizon takes the border value.
 
     >>> sylvite.warp_perspective(np.uint8([[0, 100]]), np.diag([2, 1, 1]), width=3)
@@ -161,15 +171,16 @@ def warp_perspective(
     return _warp("warp_perspective", call, matrix, (width, height), inverse, sampling, out)
 
 
+@any_channels
 def flip(
-    src: Array,
+    src: Source[Like],
     horizontal: bool = False,
     vertical: bool = False,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """With `horizontal`, left becomes right. This and the next three take any type.
 
     >>> sylvite.flip(np.uint8([[1, 2, 3]]), horizontal=True)
@@ -181,7 +192,10 @@ def flip(
     return call.out
 
 
-def transpose(src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0) -> Array:
+@any_channels
+def transpose(
+    src: Source[Like], *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """out[y, x] = src[x, y].
 
     >>> sylvite.transpose(np.uint8([[1, 2, 3]]))
@@ -194,9 +208,15 @@ def transpose(src: Array, *, out: Array = None, stream: Stream = None, threads: 
     return call.out
 
 
+@any_channels
 def rotate(
-    src: Array, degrees: int, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    src: Source[Like],
+    degrees: int,
+    *,
+    out: Like | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Like:
     """Clockwise, by a multiple of 90.
 
     >>> sylvite.rotate(np.uint8([[1, 2], [3, 4]]), 90)
@@ -210,8 +230,9 @@ def rotate(
     return call.out
 
 
+@any_channels
 def pad(
-    src: Array,
+    src: Source[Like],
     top: int = 0,
     bottom: int = 0,
     left: int = 0,
@@ -219,10 +240,10 @@ def pad(
     border: Border = "constant",
     border_value: BorderValue = 0,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """Adds this many pixels on each side.
 
     >>> sylvite.pad(np.uint8([[1, 2, 3]]), left=2, border="reflect101")

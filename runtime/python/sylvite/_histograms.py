@@ -1,28 +1,26 @@
 """Counts of an image's values, and what follows from them."""
 
-from typing import Any
-
 import numpy as np
 
 from . import _native
 from ._call import AS_VALUES, Call
-from ._libraries import Array, Stream
 from ._options import as_real, as_whole
+from ._types import Array, Like, Out, Source, Stream
 
 _MOST_BINS = 65536
 
 
 def histogram(
-    src: Array,
+    src: Source[Like],
     bins: int = 256,
     low: float | None = None,
     high: float | None = None,
-    mask: Array = None,
+    mask: Array | None = None,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """uint32 counts, (bins) or (bins, channels), of the values from `low` up to `high`.
 
     Those default to an integer type's range. float32 needs both.
@@ -47,10 +45,10 @@ def histogram(
 def otsu_level(
     src: Array,
     *,
-    out: Array = None,
+    out: Out | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> int | Any:
+) -> int | Out:
     """The level for `threshold` that best splits one channel of uint8 or uint16 in two.
 
     >>> sylvite.otsu_level(np.uint8([[10, 12, 200, 210]]))
@@ -64,12 +62,12 @@ def otsu_level(
 
 
 def equalize(
-    src: Array,
+    src: Source[Like],
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """Spreads one channel of uint8 evenly from 0 to 255. A flat image is kept.
 
     >>> sylvite.equalize(np.uint8([[10, 11, 12, 13]]))

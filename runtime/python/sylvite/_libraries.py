@@ -8,14 +8,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-Array: TypeAlias = Any  # A NumPy array, or any DLPack tensor.
-Stream: TypeAlias = Any  # An integer handle, or a stream of PyTorch's or CuPy's.
+from ._types import Stream
+
+Held: TypeAlias = Any  # An array as its own library has it, or whatever was given as one.
 
 _LEGACY_STREAM = 1  # DLPack's name for the stream that CUDA also calls 0.
 _CUDA_MEMORY = (2, 13)  # DLPack's device types for device and managed memory.
 
 
-def handle_of(stream: Stream) -> int:
+def _handle_of(stream: Stream) -> int:
     handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
     if not isinstance(handle, int | np.integer) or not 0 <= handle < 2**64:
         raise TypeError("stream must be a PyTorch or CuPy stream, or an integer handle")
@@ -25,7 +26,7 @@ def handle_of(stream: Stream) -> int:
 class Library:
     """NumPy, and the base for the others."""
 
-    def plain(self, array: Array, argument: str, is_output: bool) -> Array:
+    def plain(self, array: Held, argument: str, is_output: bool) -> Held:
         """The same memory, with nothing attached that changes its meaning."""
         if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
             raise ValueError(
@@ -34,40 +35,43 @@ class Library:
             )
         return np.asarray(array)
 
-    def shows_other_values(self, array: Array) -> bool:
+    def shows_other_values(self, array: Held) -> bool:
         """Whether what is stored differs from what it shows, which a copy then mends."""
         return False
 
-    def may_overlap(self, array: Array, other: Array) -> bool:
+    def may_overlap(self, array: Held, other: Held) -> bool:
         if isinstance(array, np.ndarray) and isinstance(other, np.ndarray):
             return bool(np.shares_memory(array, other))
         return array is other
 
-    def current_stream(self, array: Array) -> int:
+    def current_stream(self, array: Held) -> int:
         return 0
 
-    def on_stream(self, array: Array, stream: int) -> AbstractContextManager[Any]:
+    def stream_for(self, array: Held, given: Stream) -> int:
+        return self.current_stream(array) if given is None else _handle_of(given)
+
+    def on_stream(self, array: Held, stream: int) -> AbstractContextManager[Any]:
         """Within it, the library allocates and works on the array's device, on `stream`."""
         return nullcontext()
 
-    def export(self, array: Array, argument: str, stream: int) -> Any:
+    def export(self, array: Held, argument: str, stream: int) -> Any:
         """What `_native.view` takes. Work that is put on `stream` from now on sees its values."""
         return array
 
-    def can_copy(self, array: Array) -> bool:
+    def can_copy(self, array: Held) -> bool:
         return True
 
-    def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
+    def empty(self, like: Held, shape: tuple[int, ...], dtype: str) -> Held:
         return np.empty(shape, dtype)
 
-    def copy(self, to: Array, source: Array) -> None:
+    def copy(self, to: Held, source: Held) -> None:
         to[...] = source
 
-    def copy_truths(self, to: Array, source: Array) -> None:
+    def copy_truths(self, to: Held, source: Held) -> None:
         """Stores each true as 1, whichever byte stands for it in `source`."""
         np.not_equal(source.view(np.uint8), 0, out=to.view(np.bool_))
 
-    def note_written(self, array: Array) -> None:
+    def note_written(self, array: Held) -> None:
         """For a library that keeps track of changes."""
 
 
@@ -75,7 +79,7 @@ class Torch(Library):
     def __init__(self) -> None:
         self._torch = sys.modules["torch"]
 
-    def plain(self, array: Array, argument: str, is_output: bool) -> Array:
+    def plain(self, array: Held, argument: str, is_output: bool) -> Held:
         torch = self._torch
         if is_output and array.requires_grad and torch.is_grad_enabled():
             raise ValueError(
@@ -86,26 +90,26 @@ class Torch(Library):
             raise ValueError(f"{argument} is an inference tensor; write it in inference mode")
         return array.detach() if array.requires_grad else array
 
-    def shows_other_values(self, array: Array) -> bool:
+    def shows_other_values(self, array: Held) -> bool:
         return bool(array.is_neg())
 
-    def current_stream(self, array: Array) -> int:
+    def current_stream(self, array: Held) -> int:
         if not array.is_cuda:
             return 0
         return int(self._torch.cuda.current_stream(array.device).cuda_stream)
 
-    def _stream(self, array: Array, stream: int) -> Any:
+    def _stream(self, array: Held, stream: int) -> Any:
         if stream <= _LEGACY_STREAM:
             return self._torch.cuda.default_stream(array.device)
         return self._torch.cuda.ExternalStream(stream, array.device)
 
-    def on_stream(self, array: Array, stream: int) -> AbstractContextManager[Any]:
+    def on_stream(self, array: Held, stream: int) -> AbstractContextManager[Any]:
         if not array.is_cuda or stream == self.current_stream(array):
             return nullcontext()
         context: AbstractContextManager[Any] = self._torch.cuda.stream(self._stream(array, stream))
         return context
 
-    def export(self, array: Array, argument: str, stream: int) -> Any:
+    def export(self, array: Held, argument: str, stream: int) -> Any:
         if array.is_conj():  # Only complex numbers have it, and their type is then refused.
             array = array.conj()
         if array.is_neg():
@@ -117,13 +121,13 @@ class Torch(Library):
         with self._torch.cuda.device(array.device):
             return _capsule(array, argument, stream=stream or _LEGACY_STREAM)
 
-    def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
+    def empty(self, like: Held, shape: tuple[int, ...], dtype: str) -> Held:
         return like.new_empty(shape, dtype=getattr(self._torch, dtype))
 
-    def copy_truths(self, to: Array, source: Array) -> None:
+    def copy_truths(self, to: Held, source: Held) -> None:
         self._torch.ne(source.view(self._torch.uint8), 0, out=to.view(self._torch.bool))
 
-    def note_written(self, array: Array) -> None:
+    def note_written(self, array: Held) -> None:
         # A write of no elements, so that autograd refuses a backward pass that needs the old ones.
         array[:0].zero_()
 
@@ -132,65 +136,65 @@ class CuPy(Library):
     def __init__(self) -> None:
         self._cupy = sys.modules["cupy"]
 
-    def plain(self, array: Array, argument: str, is_output: bool) -> Array:
+    def plain(self, array: Held, argument: str, is_output: bool) -> Held:
         return array
 
-    def current_stream(self, array: Array) -> int:
+    def current_stream(self, array: Held) -> int:
         with array.device:
             return int(self._cupy.cuda.get_current_stream().ptr)
 
     @contextmanager
-    def on_stream(self, array: Array, stream: int) -> Iterator[None]:
+    def on_stream(self, array: Held, stream: int) -> Iterator[None]:
         is_current = stream == self.current_stream(array)
         with array.device, nullcontext() if is_current else self._cupy.cuda.ExternalStream(stream):
             yield
 
-    def export(self, array: Array, argument: str, stream: int) -> Any:
+    def export(self, array: Held, argument: str, stream: int) -> Any:
         with array.device:
             return _capsule(array, argument, stream=stream or _LEGACY_STREAM)
 
-    def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
+    def empty(self, like: Held, shape: tuple[int, ...], dtype: str) -> Held:
         return self._cupy.empty(shape, dtype)
 
-    def copy_truths(self, to: Array, source: Array) -> None:
+    def copy_truths(self, to: Held, source: Held) -> None:
         self._cupy.not_equal(source.view(np.uint8), 0, out=to.view(np.bool_))
 
 
 class Foreign(Library):
     """Any other DLPack tensor or buffer. NumPy works on those in host memory."""
 
-    def plain(self, array: Array, argument: str, is_output: bool) -> Array:
+    def plain(self, array: Held, argument: str, is_output: bool) -> Held:
         return array
 
-    def export(self, array: Array, argument: str, stream: int) -> Any:
+    def export(self, array: Held, argument: str, stream: int) -> Any:
         if not hasattr(array, "__dlpack__"):
             return array  # A capsule or a buffer, if it is an array at all.
         if _is_on_cuda(array):
             return _capsule(array, argument, stream=stream or _LEGACY_STREAM)
         return _capsule(array, argument)
 
-    def can_copy(self, array: Array) -> bool:
+    def can_copy(self, array: Held) -> bool:
         if hasattr(array, "__dlpack__"):
             return not _is_on_cuda(array)
         return type(array).__name__ != "PyCapsule"
 
-    def copy(self, to: Array, source: Array) -> None:
+    def copy(self, to: Held, source: Held) -> None:
         super().copy(_in_numpy(to), _in_numpy(source))
 
-    def copy_truths(self, to: Array, source: Array) -> None:
+    def copy_truths(self, to: Held, source: Held) -> None:
         super().copy_truths(to, _in_numpy(source))
 
 
-def _is_on_cuda(array: Array) -> bool:
+def _is_on_cuda(array: Held) -> bool:
     return hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_MEMORY
 
 
-def _in_numpy(array: Array) -> Array:
+def _in_numpy(array: Held) -> Held:
     is_dlpack = hasattr(array, "__dlpack__") and not isinstance(array, np.ndarray)
     return np.from_dlpack(array) if is_dlpack else np.asarray(memoryview(array))
 
 
-def _capsule(array: Array, argument: str, **stream: int) -> Any:
+def _capsule(array: Held, argument: str, **stream: int) -> Any:
     try:
         try:
             return array.__dlpack__(max_version=(1, 0), **stream)
@@ -213,7 +217,7 @@ def library_of(kind: type) -> Library:
     return CuPy() if hasattr(kind, "__dlpack__") and "cupy" in modules else Foreign()
 
 
-def library_for(array: Array) -> Library:
+def library_for(array: Held) -> Library:
     """NumPy also reads what has only its array interface, as a Pillow image has."""
     library = library_of(type(array))  # type: ignore[arg-type]
     if library is NUMPY or hasattr(array, "__dlpack__"):

@@ -10,6 +10,7 @@ _NAMES = {
     "dst": "out",
     "context.scratch": "stream",
     "options.pad_before": "padding",
+    "reduce_tensor": "reduce",
     "Pool::plan": "pool",
     "Pool::run": "pool",
     "::plan": "",

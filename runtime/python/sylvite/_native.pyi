@@ -41,6 +41,18 @@ class PreprocessOptions:
         /,
     ) -> None: ...
 
+class PoolOptions:
+    def __init__(
+        self,
+        kind: int,
+        padding: int,
+        ceil: bool,
+        zero_point: int,
+        p: float,
+        axes: Sequence[Sequence[int]],
+        /,
+    ) -> None: ...
+
 class Pool:
     @property
     def output_sides(self) -> list[int]: ...
@@ -80,15 +92,11 @@ def convolve(
     run: _Run,
     /,
 ) -> None: ...
-def plan_pool(
-    src: View,
-    kind: int,
-    padding: int,
-    ceil: bool,
-    zero_point: int,
-    axes: Sequence[Sequence[int]],
-    /,
-) -> Pool: ...
+def plan_pool(src: View, options: PoolOptions, /) -> Pool: ...
+def pool_with_indices(
+    src: View, out: View, indices: View, options: PoolOptions, indexing: int, run: _Run, /
+) -> None: ...
+def reduce_height(src: View, out: View, op: int, run: _Run, /) -> None: ...
 def reorder(src: View, out: View, channels: int, run: _Run, /) -> None: ...
 def resize(src: View, out: View, method: int, antialias: bool, run: _Run, /) -> None: ...
 def plan_resize(

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ._call import AS_IMAGE, AS_VALUES, Call
-from ._libraries import Array, Stream
+from ._libraries import Held
 from ._messages import in_python_terms
 from ._pipeline_library import DTYPES, Argument, call
+from ._types import Stream
 
 
 def _run(arguments: Any, run: tuple[int, int, bool]) -> None:
@@ -23,10 +24,10 @@ class Pipeline:
         self._written = [i for i, (_, kind) in enumerate(arguments) if kind in ("output", "values")]
         self._read = [i for i in range(len(arguments)) if i not in self._written]
 
-    def run(self, given: Sequence[Any], out: Array, stream: Stream, threads: int) -> Array:
+    def run(self, given: Sequence[Any], out: Held, stream: Stream, threads: int) -> Held:
         values = dict(zip(self._read, given, strict=True))
         first = next(i for i in self._read if self._arguments[i][1] == "input")
-        arrays = Call(values[first], stream, threads, argument=self._arguments[first][0])
+        arrays: Call[Any] = Call(values[first], stream, threads, argument=self._arguments[first][0])
         flat = (Argument * len(self._arguments))()
         views: list[Any] = [arrays.src]  # They keep their arrays alive.
         flat[first] = views[0].argument
@@ -60,7 +61,7 @@ class Pipeline:
             raise TypeError(f"{self._name}: {name} must be a number")
         return float(value)
 
-    def _outs(self, out: Array) -> Sequence[Array]:
+    def _outs(self, out: Held) -> Sequence[Held]:
         """One for each output, or None for a new one."""
         if out is None:
             return [None] * len(self._written)

@@ -1,7 +1,7 @@
 """A pipeline's shared library, through ctypes. runtime/python/pipeline_entry.cpp defines it.
 
 This file and the two other _pipeline ones are no part of Sylvite's own module. The build copies
-them into each pipeline's, with _call.py and _libraries.py.
+them into each pipeline's, with the files that they import.
 """
 
 import ctypes

@@ -11,9 +11,9 @@ import numpy as np
 
 from . import _native
 from ._call import AS_VALUES, Call
-from ._libraries import Array, Stream
 from ._native import View
 from ._options import REAL, Numbers, as_numbers, choice, is_real, one_or_many
+from ._types import Array, DType, Like, Source, Stream
 
 __all__ = [
     "abs_diff",
@@ -43,7 +43,7 @@ __all__ = [
 Operand: TypeAlias = Array | Numbers
 
 
-def _operand(op: str, call: Call, b: Operand) -> View | list[float]:
+def _operand(op: str, call: Call[Like], b: Operand) -> View | list[float]:
     # Fewer than two axes is no image, as NumPy's mean of each channel is not.
     if isinstance(b, REAL | tuple | list) or (isinstance(b, np.ndarray) and b.ndim < 2):
         return as_numbers(op, "b", b, "an array, a number")
@@ -52,16 +52,16 @@ def _operand(op: str, call: Call, b: Operand) -> View | list[float]:
 
 def _run(
     op: str,
-    call: Call,
-    out: Array,
+    call: Call[Like],
+    out: Like | None,
     others: Sequence[View | list[float]] = (),
     *,
-    dtype: Any = None,
+    dtype: DType = None,
     shape: tuple[int, ...] | None = None,
     word: int = 0,
     channels: Sequence[int] = (),
     **numbers: Numbers,
-) -> Array:
+) -> Like:
     options = [as_numbers(op, name, value) for name, value in numbers.items()]
     written = call.output(out, shape or call.src.shape, dtype)
     call.run(_native.pointwise, op, [call.src, *others], options, word, channels, written)
@@ -69,20 +69,26 @@ def _run(
 
 
 def _binary(
-    op: str, a: Array, b: Operand, out: Array, stream: Stream, threads: int, **options: Any
-) -> Array:
+    op: str,
+    a: Source[Like],
+    b: Operand,
+    out: Like | None,
+    stream: Stream,
+    threads: int,
+    **options: Any,
+) -> Like:
     call = Call(a, stream, threads, argument="a")
     return _run(op, call, out, [_operand(op, call, b)], **options)
 
 
-def _or_that_of(out: Array, dtype: Any) -> Any:
+def _or_that_of(out: Like | None, dtype: DType) -> Any:
     """For an op whose type is fixed, so that the library's message names a wrong `out`."""
     return dtype if out is None else None
 
 
 def add(
-    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    a: Source[Like], b: Operand, *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """a + b. For integers a number is rounded but not saturated, so adding -70 subtracts.
 
     >>> sylvite.add(np.uint8([[10, 200]]), 100)
@@ -92,8 +98,8 @@ def add(
 
 
 def subtract(
-    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    a: Source[Like], b: Operand, *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """a - b.
 
     >>> sylvite.subtract(np.uint8([[10, 200]]), 50)
@@ -103,8 +109,8 @@ def subtract(
 
 
 def abs_diff(
-    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    a: Source[Like], b: Operand, *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """|a - b|.
 
     >>> sylvite.abs_diff(np.uint8([[10, 200]]), 50)
@@ -114,8 +120,8 @@ def abs_diff(
 
 
 def minimum(
-    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    a: Source[Like], b: Operand, *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """The lesser of a and b, where a NaN wins.
 
     >>> sylvite.minimum(np.uint8([[10, 200]]), 50)
@@ -125,8 +131,8 @@ def minimum(
 
 
 def maximum(
-    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    a: Source[Like], b: Operand, *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """The greater of a and b, where a NaN wins.
 
     >>> sylvite.maximum(np.uint8([[10, 200]]), 50)
@@ -136,14 +142,14 @@ def maximum(
 
 
 def multiply(
-    a: Array,
+    a: Source[Like],
     b: Operand,
     scale: Numbers = 1,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """a * b * scale.
 
     >>> sylvite.multiply(np.uint8([[10, 200]]), np.uint8([[6, 6]]), scale=0.5)
@@ -153,14 +159,14 @@ def multiply(
 
 
 def divide(
-    a: Array,
+    a: Source[Like],
     b: Operand,
     scale: Numbers = 1,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """a * scale / b. An integer divided by 0 gives 0.
 
     >>> sylvite.divide(np.uint8([[10, 200]]), np.uint8([[4, 0]]))
@@ -170,16 +176,16 @@ def divide(
 
 
 def add_weighted(
-    a: Array,
+    a: Source[Like],
     alpha: Numbers,
     b: Operand,
     beta: Numbers,
     gamma: Numbers = 0,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """a * alpha + b * beta + gamma.
 
     >>> sylvite.add_weighted(np.uint8([[10, 200]]), 0.75, np.uint8([[50, 0]]), 0.25)
@@ -189,8 +195,8 @@ def add_weighted(
 
 
 def bitwise_and(
-    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    a: Source[Like], b: Operand, *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """a & b, of integers of up to 32 bits.
 
     >>> sylvite.bitwise_and(np.uint8([[12, 255]]), 6)
@@ -200,8 +206,8 @@ def bitwise_and(
 
 
 def bitwise_or(
-    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    a: Source[Like], b: Operand, *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """a | b, of integers of up to 32 bits.
 
     >>> sylvite.bitwise_or(np.uint8([[12, 0]]), 6)
@@ -211,8 +217,8 @@ def bitwise_or(
 
 
 def bitwise_xor(
-    a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    a: Source[Like], b: Operand, *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """a ^ b, of integers of up to 32 bits.
 
     >>> sylvite.bitwise_xor(np.uint8([[12, 0]]), 6)
@@ -221,7 +227,9 @@ def bitwise_xor(
     return _binary("bitwise_xor", a, b, out, stream, threads)
 
 
-def bitwise_not(a: Array, *, out: Array = None, stream: Stream = None, threads: int = 0) -> Array:
+def bitwise_not(
+    a: Source[Like], *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """~a, of integers of up to 32 bits.
 
     >>> sylvite.bitwise_not(np.uint8([[12, 0]]))
@@ -231,14 +239,14 @@ def bitwise_not(a: Array, *, out: Array = None, stream: Stream = None, threads: 
 
 
 def compare(
-    a: Array,
+    a: Source[Like],
     b: Operand,
     op: Literal["equal", "not_equal", "less", "less_equal", "greater", "greater_equal"],
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """uint8: 255 where `a op b`, and 0 elsewhere. Only not_equal holds for a NaN.
 
     >>> sylvite.compare(np.uint8([[10, 200]]), 50, "less")
@@ -249,14 +257,14 @@ def compare(
 
 
 def in_range(
-    src: Array,
+    src: Source[Like],
     low: Numbers,
     high: Numbers,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """One channel of uint8: 255 where every channel lies from `low` to `high`, both included.
 
     >>> sylvite.in_range(np.uint8([[10, 50, 200]]), 20, 100)
@@ -267,8 +275,14 @@ def in_range(
 
 
 def select(
-    mask: Array, a: Array, b: Operand, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    mask: Array,
+    a: Source[Like],
+    b: Operand,
+    *,
+    out: Like | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Like:
     """a where the mask, one channel of uint8 or bool, is not zero, and b elsewhere.
 
     >>> sylvite.select(np.uint8([[1, 0]]), np.uint8([[10, 200]]), 7)
@@ -280,17 +294,17 @@ def select(
 
 
 def threshold(
-    src: Array,
+    src: Source[Like],
     level: float,
     kind: Literal[
         "binary", "binary_inverted", "truncate", "to_zero", "to_zero_inverted"
     ] = "binary",
     value: Numbers = 255,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """Compares each element with `level`. Above it, and elsewhere, each kind gives:
 
     binary: value, 0. binary_inverted: 0, value. truncate: level, src. to_zero: src, 0.
@@ -306,15 +320,15 @@ def threshold(
 
 
 def convert(
-    src: Array,
-    dtype: Any,
+    src: Source[Like],
+    dtype: DType,
     scale: Numbers = 1,
     offset: Numbers = 0,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """src * scale + offset, from and to (u)int8, (u)int16, int32, float16, float32 and float64.
 
     >>> sylvite.convert(np.uint8([[0, 64]]), "f32", scale=1 / 128, offset=-1)
@@ -324,8 +338,13 @@ def convert(
 
 
 def lookup(
-    src: Array, table: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    src: Source[Like],
+    table: Array,
+    *,
+    out: Like | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> Like:
     """table[src], of uint8 or uint16, by 256 or 65,536 entries of uint8, uint16 or float32.
 
     >>> sylvite.lookup(np.uint8([[0, 3]]), np.arange(256, dtype=np.uint16) ** 2)
@@ -337,15 +356,15 @@ def lookup(
 
 
 def magnitude(
-    x: Array,
+    x: Source[Like],
     y: Array,
     norm: Literal["inf", "l1", "l2"] = "l2",
-    dtype: Any = None,
+    dtype: DType = None,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """The norm of (x, y), both int16 or both float32. By default it is float32, or as `out` is.
 
     >>> sylvite.magnitude(np.int16([[3]]), np.int16([[-4]]))
@@ -358,14 +377,14 @@ def magnitude(
 
 
 def mix_channels(
-    src: Array,
+    src: Source[Like],
     channels: int | Sequence[int],
     fill: Numbers = 255,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """Channel i of the result is channel `channels[i]` of src, or `fill` for -1.
 
     A result of one channel has the shape (height, width).
@@ -384,13 +403,13 @@ def mix_channels(
 
 
 def to_gray(
-    src: Array,
+    src: Source[Like],
     order: Literal["rgb", "bgr", "rgba", "bgra"] = "rgb",
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """0.299 R + 0.587 G + 0.114 B, of uint8, uint16 or float32. Integers give OpenCV's bits.
 
     >>> sylvite.to_gray(np.uint8([[[255, 0, 0], [0, 255, 0]]]))

@@ -1,54 +1,91 @@
 """The reductions that write an image."""
 
+from math import prod
 from typing import Any, Literal
 
 from . import _native
-from ._call import Call
-from ._libraries import Array, Stream
-from ._options import as_real, choice
+from ._call import Call, dtype_name
+from ._libraries import Held
+from ._options import as_integer, as_real, choice
+from ._owned import Owned
 from ._statistics import Norm
+from ._types import Array, DType, Like, Source, Stream
+
+_CHANNELS_FIRST = 0
 
 
 def reduce(
-    src: Array,
+    src: Source[Like],
     op: Literal["sum", "avg", "average", "min", "max"] = "sum",
     to: Literal["row", "column"] = "row",
     *,
-    dtype: Any = None,
-    out: Array = None,
+    axis: int | None = None,
+    dtype: DType = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
-    """Reduces an image to one row, or to one column.
+) -> Like:
+    """Reduces an image to one row, or to one column; or with `axis`, any array along that axis.
 
     `dtype` is the source's, int32, float32 or float64: by default float64 for sum and avg, and the
     source's for min and max.
 
     >>> sylvite.reduce(np.uint8([[1, 8], [5, 2]]), "max", to="row")
     array([[5, 8]], dtype=uint8)
+    >>> sylvite.reduce(np.zeros((30, 40, 50), np.int16), "max", axis=0).shape
+    (40, 50)
     """
-    which, axis = choice("reduce", "op", op), choice("reduce", "to", to)
-    call = Call(src, stream, threads)
-    shape = call.src.shape
+    which, line = choice("reduce", "op", op), choice("reduce", "to", to)
     if out is None and dtype is None and which < 2:
         dtype = "float64"
-    written = call.output(out, (*shape[:axis], 1, *shape[axis + 1 :]), dtype)
-    call.run(_native.reduce, call.src, written, which, axis)
+    if axis is not None:
+        if line != 0:
+            raise TypeError("reduce: give one of to and axis")
+        reduced: Like = _along(Owned(src, "src", stream), which, axis, dtype, out, threads)
+        return reduced
+    call = Call(src, stream, threads)
+    shape = call.src.shape
+    written = call.output(out, (*shape[:line], 1, *shape[line + 1 :]), dtype)
+    call.run(_native.reduce, call.src, written, which, line)
     return call.out
 
 
+def _along(src: Owned, op: int, axis: int, dtype: DType, out: Held, threads: int) -> Held:
+    """As a tensor whose channels are the earlier axes, and whose width is the later ones."""
+    axis, axes = as_integer("reduce", "axis", axis), len(src.shape)
+    if not -axes <= axis < axes:
+        raise ValueError(f"reduce: axis is {axis}, but src has {axes} axes")
+    before, after = src.shape[: axis % axes], src.shape[axis % axes + 1 :]
+    written = None if out is None else Owned(out, "out", src.stream, is_output=True)
+    if written and written.shape != before + after:
+        raise ValueError(f"out has the shape {written.shape}; it must be {before + after}")
+    if written and dtype is not None and dtype_name(dtype) != written.dtype:
+        raise ValueError(f"dtype is {dtype_name(dtype)}, but out is {written.dtype}")
+
+    with src.on_stream():
+        tensor = src.array.ravel().reshape(1, prod(before), src.shape[axis], prod(after))
+    call: Call[Any] = Call(tensor, src.stream, threads, _CHANNELS_FIRST)
+    shape = (1, prod(before), 1, prod(after))
+    result = call.new(shape, written.dtype if written else dtype, _CHANNELS_FIRST)
+    call.run(_native.reduce_height, call.src, result, op)
+    if not written:
+        return call.out.reshape(before + after)
+    written.copy(written.array, call.out.reshape(written.shape))
+    return out
+
+
 def normalize(
-    src: Array,
+    src: Source[Like],
     norm: Norm | Literal["min_max"] = "l2",
     alpha: float = 1,
     beta: float = 0,
     *,
-    mask: Array = None,
-    dtype: Any = None,
-    out: Array = None,
+    mask: Array | None = None,
+    dtype: DType = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """Scales an image to the norm `alpha`, or stretches its range to lie between alpha and beta.
 
     `dtype` is the source's, uint8 or float32. `out` may be `src`. Where the mask is zero, `out`
@@ -68,7 +105,7 @@ def normalize(
     return call.out
 
 
-def _integral(call: Call, squares: bool, dtype: Any, out: Array) -> Array:
+def _integral(call: Call[Like], squares: bool, dtype: DType, out: Like | None) -> Like:
     height, width, *channels = call.src.shape
     if out is None and dtype is None:
         dtype = "float64"
@@ -78,13 +115,13 @@ def _integral(call: Call, squares: bool, dtype: Any, out: Array) -> Array:
 
 
 def integral(
-    src: Array,
+    src: Source[Like],
     *,
-    dtype: Any = None,
-    out: Array = None,
+    dtype: DType = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """The sums above and left of each place, for u8, u16 or f32.
 
     `dtype` is float64, which is the default, or for uint8 also int32 or uint32.
@@ -98,8 +135,8 @@ def integral(
 
 
 def sqr_integral(
-    src: Array, *, out: Array = None, stream: Stream = None, threads: int = 0
-) -> Array:
+    src: Source[Like], *, out: Like | None = None, stream: Stream = None, threads: int = 0
+) -> Like:
     """The integral of the squares, in float64.
 
     >>> sylvite.sqr_integral(np.uint8([[1, 2]]))

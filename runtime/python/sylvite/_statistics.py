@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from . import _native
 from ._call import AS_VALUES, Call
-from ._libraries import Array, Stream
 from ._options import choice
+from ._types import Array, Like, Out, Stream
 
 Norm = Literal["inf", "l1", "l2"]
 
@@ -33,15 +33,24 @@ class MeanStdDev(NamedTuple):
 
 
 def _values(
-    op: Callable[..., list[float]], call: Call, mask: Array, out: Array, *more: Any
+    op: Callable[..., list[float]],
+    call: Call[Like],
+    mask: Array | None,
+    out: Array | None,
+    *more: Any,
 ) -> list[float]:
     written = None if out is None else call.write(out, axes=AS_VALUES)
     return call.run(op, call.src, *more, call.read_mask(mask), written)
 
 
 def sum(
-    src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
-) -> tuple[float, ...] | Any:
+    src: Array,
+    *,
+    mask: Array | None = None,
+    out: Out | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> tuple[float, ...] | Out:
     """Each channel's sum. Integer sums are exact.
 
     >>> sylvite.sum(np.uint8([[200, 100, 7]]), mask=np.uint8([[1, 1, 0]]))
@@ -52,8 +61,13 @@ def sum(
 
 
 def abs_sum(
-    src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
-) -> tuple[float, ...] | Any:
+    src: Array,
+    *,
+    mask: Array | None = None,
+    out: Out | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> tuple[float, ...] | Out:
     """Each channel's sum of magnitudes.
 
     >>> sylvite.abs_sum(np.int16([[-3, 4]]))
@@ -64,8 +78,13 @@ def abs_sum(
 
 
 def sqr_sum(
-    src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
-) -> tuple[float, ...] | Any:
+    src: Array,
+    *,
+    mask: Array | None = None,
+    out: Out | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> tuple[float, ...] | Out:
     """Each channel's sum of squares.
 
     >>> sylvite.sqr_sum(np.int16([[-3, 4]]))
@@ -76,8 +95,13 @@ def sqr_sum(
 
 
 def min_max(
-    src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
-) -> MinMax | Any:
+    src: Array,
+    *,
+    mask: Array | None = None,
+    out: Out | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> MinMax | Out:
     """The extremes over all channels, skipping NaN; 0 and 0 if nothing is selected.
 
     >>> sylvite.min_max(np.float32([[2, np.nan, -1]]))
@@ -88,8 +112,13 @@ def min_max(
 
 
 def min_max_loc(
-    src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
-) -> MinMaxLoc | Any:
+    src: Array,
+    *,
+    mask: Array | None = None,
+    out: Out | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> MinMaxLoc | Out:
     """One channel's extremes, and the first (x, y) of each, or (-1, -1).
 
     >>> sylvite.min_max_loc(np.uint8([[5, 9], [1, 9]]))
@@ -104,8 +133,13 @@ def min_max_loc(
 
 
 def count_non_zero(
-    src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
-) -> int | Any:
+    src: Array,
+    *,
+    mask: Array | None = None,
+    out: Out | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> int | Out:
     """How many of one channel's values are not zero. NaN counts.
 
     >>> sylvite.count_non_zero(np.uint8([[0, 9, 3]]))
@@ -116,8 +150,13 @@ def count_non_zero(
 
 
 def mean_std_dev(
-    src: Array, *, mask: Array = None, out: Array = None, stream: Stream = None, threads: int = 0
-) -> MeanStdDev | Any:
+    src: Array,
+    *,
+    mask: Array | None = None,
+    out: Out | None = None,
+    stream: Stream = None,
+    threads: int = 0,
+) -> MeanStdDev | Out:
     """Each channel's mean and standard deviation, dividing by N.
 
     >>> sylvite.mean_std_dev(np.uint8([[2, 6]]))
@@ -131,11 +170,11 @@ def norm(
     src: Array,
     norm: Norm = "l2",
     *,
-    mask: Array = None,
-    out: Array = None,
+    mask: Array | None = None,
+    out: Out | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> float | Any:
+) -> float | Out:
     """The norm over all channels.
 
     >>> sylvite.norm(np.int16([[-3, 4]]), "l1")
@@ -152,11 +191,11 @@ def norm_diff(
     other: Array,
     norm: Norm = "l2",
     *,
-    mask: Array = None,
-    out: Array = None,
+    mask: Array | None = None,
+    out: Out | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> float | Any:
+) -> float | Out:
     """The norm of `src - other`, whose difference cannot wrap.
 
     >>> sylvite.norm_diff(np.uint8([[0, 9]]), np.uint8([[3, 5]]))

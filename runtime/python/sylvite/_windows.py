@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _native
 from ._call import Call
+from ._channels import any_channels
 from ._filters import Border, BorderValue, constants_view
-from ._libraries import Array, Stream
 from ._options import as_array_of_numbers, as_numbers, as_real, as_whole, choice, one_or_many
+from ._types import DType, Like, Source, Stream
 
 Size = int | Sequence[int]
 
@@ -29,28 +31,31 @@ def _outside(op: str, border: Border, value: BorderValue) -> tuple[int, list[flo
     return choice(op, "border", border), as_numbers(op, "border_value", value)
 
 
-def _run(op: Callable[..., None], call: Call, out: Array, dtype: Any, *options: Any) -> Array:
+def _run(
+    op: Callable[..., None], call: Call[Like], out: Like | None, dtype: DType, *options: Any
+) -> Like:
     call.run(op, call.src, call.output(out, call.src.shape, dtype, apart=True), *options)
     return call.out
 
 
-def _derivative_type(call: Call, dtype: Any, out: Array) -> Any:
+def _derivative_type(call: Call[Like], dtype: DType, out: Like | None) -> Any:
     if dtype is not None or out is not None:
         return dtype
-    return np.int16 if call.src.dtype in ("uint8", "bool") else np.float32
+    return {"uint8": "int16", "bool": "int16", "float64": "float64"}.get(call.src.dtype, "float32")
 
 
+@any_channels
 def gaussian_blur(
-    src: Array,
+    src: Source[Like],
     size: Size = 0,
     sigma: float | Sequence[float] = 0,
     *,
     border: Border = "reflect101",
     border_value: BorderValue = 0,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """An odd `size` up to 255, or `sigma`, or both. uint8 up to 31x31 gives OpenCV's bits.
 
     >>> sylvite.gaussian_blur(np.uint8([[0, 0, 100, 0, 0]]), 3)
@@ -62,16 +67,17 @@ def gaussian_blur(
     return _run(_native.gaussian_blur, Call(src, stream, threads), out, None, *options)
 
 
+@any_channels
 def box_blur(
-    src: Array,
+    src: Source[Like],
     size: Size,
     *,
     border: Border = "reflect101",
     border_value: BorderValue = 0,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """The mean of a window of up to 4095 a side, which for integers is exact.
 
     >>> sylvite.box_blur(np.uint8([[0, 0, 90, 0, 0]]), (1, 3))
@@ -81,20 +87,23 @@ def box_blur(
     return _run(_native.box_blur, Call(src, stream, threads), out, None, *options)
 
 
+@any_channels
 def sobel(
-    src: Array,
+    src: Source[Like],
     dx: int,
     dy: int,
     size: int = 3,
     *,
     border: Border = "reflect101",
     border_value: BorderValue = 0,
-    dtype: Any = None,
-    out: Array = None,
+    dtype: DType = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
-    """An unscaled derivative of these orders. By default uint8 gives int16, the rest float32.
+) -> Like:
+    """An unscaled derivative of these orders.
+
+    By default uint8 gives int16, float64 stays as it is, and the rest give float32.
 
     >>> sylvite.sobel(np.uint8([[0, 0, 10, 10]]), 1, 0)
     array([[ 0, 40, 40,  0]], dtype=int16)
@@ -105,18 +114,19 @@ def sobel(
     return _run(_native.sobel, call, out, _derivative_type(call, dtype, out), *orders, outside)
 
 
+@any_channels
 def scharr(
-    src: Array,
+    src: Source[Like],
     dx: int,
     dy: int,
     *,
     border: Border = "reflect101",
     border_value: BorderValue = 0,
-    dtype: Any = None,
-    out: Array = None,
+    dtype: DType = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """As `sobel`, for one first derivative, by 3x3 taps that favour no direction.
 
     >>> sylvite.scharr(np.uint8([[0, 0, 10, 10]]), 1, 0)
@@ -128,17 +138,18 @@ def scharr(
     return _run(_native.scharr, call, out, _derivative_type(call, dtype, out), *orders, outside)
 
 
+@any_channels
 def laplacian(
-    src: Array,
+    src: Source[Like],
     size: int = 1,
     *,
     border: Border = "reflect101",
     border_value: BorderValue = 0,
-    dtype: Any = None,
-    out: Array = None,
+    dtype: DType = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """The four neighbours less four times the pixel; from size 3, two second derivatives' sum.
 
     >>> sylvite.laplacian(np.uint8([[0, 0, 10, 0, 0]]))
@@ -156,18 +167,19 @@ def _line(argument: str, taps: Any) -> _native.View:
     return constants_view(given.reshape(1, -1), argument, np.float64)
 
 
+@any_channels
 def convolve_separable(
-    src: Array,
-    row_taps: Any,
-    column_taps: Any,
+    src: Source[Like],
+    row_taps: ArrayLike,
+    column_taps: ArrayLike,
     *,
     border: Border = "reflect101",
     border_value: BorderValue = 0,
-    dtype: Any = None,
-    out: Array = None,
+    dtype: DType = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """Correlates each row, and each column, with up to 255 real taps; within 1.
 
     `dtype` is the source's, int16 or float32.
@@ -188,14 +200,15 @@ def convolve_separable(
     return call.out
 
 
+@any_channels
 def median_blur(
-    src: Array,
+    src: Source[Like],
     size: int,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """The median of 3x3 or 5x5, with a replicated border. A window with a NaN gives NaN.
 
     >>> sylvite.median_blur(np.uint8([[5, 5, 255, 5, 5]]), 3)
@@ -205,16 +218,17 @@ def median_blur(
     return _run(_native.median_blur, Call(src, stream, threads), out, None, side)
 
 
+@any_channels
 def adaptive_threshold(
-    src: Array,
+    src: Source[Like],
     size: Size,
     offset: float = 0,
     inverted: bool = False,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """uint8: 255 where `src > box_blur(src, size, border="replicate") - offset`, and else 0.
 
     >>> sylvite.adaptive_threshold(np.uint8([[10, 10, 40, 10, 10]]), 3)
@@ -236,15 +250,16 @@ def _window(op: str, size: Size | None, element: Any) -> tuple[list[int], list[_
     return [0, 0], [constants_view(given != 0, "element", np.uint8)]
 
 
+@any_channels
 def erode(
-    src: Array,
+    src: Source[Like],
     size: Size | None = None,
-    element: Any = None,
+    element: ArrayLike | None = None,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """The least of a rectangle up to 4095 a side, or of an element's cells that are not zero.
 
     >>> sylvite.erode(np.uint8([[0, 9, 9, 9, 0]]), 3)
@@ -254,15 +269,16 @@ def erode(
     return _run(_native.erode, Call(src, stream, threads), out, None, *window)
 
 
+@any_channels
 def dilate(
-    src: Array,
+    src: Source[Like],
     size: Size | None = None,
-    element: Any = None,
+    element: ArrayLike | None = None,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """As `erode`, but the greatest. The element is not flipped.
 
     >>> sylvite.dilate(np.uint8([[0, 0, 9, 0, 0]]), 3)
@@ -272,16 +288,17 @@ def dilate(
     return _run(_native.dilate, Call(src, stream, threads), out, None, *window)
 
 
+@any_channels
 def morphology(
-    src: Array,
+    src: Source[Like],
     op: Literal["open", "close", "gradient", "top_hat", "black_hat"],
     size: Size | None = None,
-    element: Any = None,
+    element: ArrayLike | None = None,
     *,
-    out: Array = None,
+    out: Like | None = None,
     stream: Stream = None,
     threads: int = 0,
-) -> Array:
+) -> Like:
     """Opening and closing flip the element for their second step, so that no shape moves.
 
     >>> sylvite.morphology(np.uint8([[0, 9, 0, 9, 9, 9]]), "open", 3)
