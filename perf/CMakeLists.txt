@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_library(sylvite_cases OBJECT
-  case.cpp convolve_cases.cpp filter_cases.cpp frame_cases.cpp geometry_cases.cpp inputs.cpp measure.cpp peers/peers.cpp
+  case.cpp counts/model.cpp convolve_cases.cpp filter_cases.cpp frame_cases.cpp geometry_cases.cpp inputs.cpp measure.cpp peers/peers.cpp
   pointwise_cases.cpp pool_cases.cpp reduction_cases.cpp remap_cases.cpp resize_cases.cpp statistics_cases.cpp sweep.cpp)
 target_include_directories(sylvite_cases PUBLIC .)
 target_link_libraries(sylvite_cases PUBLIC sylvite_test_support)
@@ -54,6 +54,10 @@ if(SYLVITE_CPU)
 endif()
 
 if(SYLVITE_CUDA)
+  add_executable(sylvite_count_calls EXCLUDE_FROM_ALL counts/assembler.cpp counts/main.cpp counts/typical.cpp)
+  set_source_files_properties(counts/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  target_link_libraries(sylvite_count_calls PRIVATE sylvite_pipeline_cases sylvite_cases sylvite_shared CLI11::CLI11)
+
   sylvite_perf_program(sylvite_gpu_perf sylvite_shared cuda.cpp)
   if(NOT CMAKE_CROSSCOMPILING)
     include(CheckLanguage)

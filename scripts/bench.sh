@@ -5,7 +5,28 @@ report() {
   python3 "$root/scripts/bench_report.py" "$@"
 }
 
+count_on_emulator() {
+  local flag flags=() assembles=true
+  for flag in "$@"; do
+    case $flag in
+      --emulated) ;;
+      --no-ptxas) assembles=false ;;
+      *) flags+=("$flag") ;;
+    esac
+  done
+  if $assembles; then
+    need_wheels ptxas
+    flags+=(--ptxas "$(ptxas_path)")
+  fi
+  build host sylvite_count_calls sylvite_ptx_emulator
+  LD_LIBRARY_PATH=$root/build/host/tests/ptx_emulator "$root/build/host/perf/sylvite_count_calls" "${flags[@]}"
+}
+
 run_bench() {
+  if [[ " $* " == *" --emulated "* ]]; then
+    count_on_emulator "$@"
+    return
+  fi
   local flags=() csv=$root/build/bench.csv chart=""
   while (($# > 0)); do
     case $1 in

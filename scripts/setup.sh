@@ -48,6 +48,10 @@ need_wheels() {
   cp "$list" "$stamp"
 }
 
+ptxas_path() {
+  echo "$root"/.venv/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas
+}
+
 install_peers() {
   command -v micromamba >/dev/null ||
     fail "the peers come from conda-forge: install micromamba, then run this again"

@@ -41,7 +41,7 @@ run_tests() {
       ;;
     gpu)
       need_wheels ptxas
-      configure host "-DSYLVITE_PTXAS=$(echo "$root"/.venv/lib/python3*/site-packages/nvidia/cuda_nvcc/bin/ptxas)"
+      configure host "-DSYLVITE_PTXAS=$(ptxas_path)"
       build host sylvite_tests sylvite_custom_tests sylvite_pipeline_tests sylvite_ptx_emulator_tests
       ctest_in host --label-regex cuda
       step "Testing on this machine's GPU; with none, these show as skipped"

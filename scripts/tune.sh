@@ -75,7 +75,12 @@ run_tune() {
     local folder
     folder=$(mktemp -d "$root/build/tune.XXXXXX")
     trap "rm -rf '$folder'" EXIT
-    run_tuner host "$folder" "$incumbent" "$joined" --out "$out" "${flags[@]}"
+    local driver=() # The emulator is slow, so it stands in only where CUDA is asked for by name.
+    if [[ ${joined,,} == *.cuda* ]]; then
+      build host sylvite_ptx_emulator
+      driver=(with_cuda)
+    fi
+    "${driver[@]}" run_tuner host "$folder" "$incumbent" "$joined" --out "$out" "${flags[@]}"
     step "Build with -DSYLVITE_TUNING=$(readlink -f "$out")"
     return
   fi
@@ -105,6 +110,13 @@ pool_f32_max_unaligned_stride2,convert_u8_f32}.cuda | tr ' ' ';')" --check-extre
   "$root/dev" tune sum_c1_u8.sse2 --size 1280x720 --seconds 6 --out "$folder/mine.txt"
   cmp -n "$(printf "$kept" | wc -c)" <(printf "$kept") "$folder/mine.txt"
   cmake "-DFILE=$folder/mine.txt" -DID=sum_c1_u8.sse2 -P "$root/tests/tuning/read.cmake"
+
+  step "Tuning a CUDA kernel by its counts"
+  printf 'format 1\nadd_u8.cuda: steps = 1\n' >"$folder/counted.txt"
+  on_emulator "$root/dev" tune add_u8.cuda --size 1024x512 --keep warps,tile_rows --seconds 5 --out "$folder/counted.txt" |
+    tee "$folder/counted.log"
+  grep -q "ranked by the emulator's counts" "$folder/counted.log"
+  grep '^add_u8.cuda: steps = .* # tuned$' "$folder/counted.txt"
 
   step "Tuning a pipeline"
   printf 'format 1\npipeline_focus: ring_kib = 4, task_kiloelements = 1, vectors = 1\n' >"$folder/focus.txt"

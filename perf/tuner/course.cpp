@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "counts/model.h"
 #include "graph_timer.h"
 #include "measure.h"
 #include "peers/agreement.h"
@@ -134,7 +135,24 @@ void Course::compare(EntryPoint holder, EntryPoint challenger) const {
   }
 }
 
+bool Course::is_counted() const {
+  return stream_ && ptx::find_record() != nullptr;
+}
+
+// The geometric mean, over the workloads and the modelled cards.
+double Course::seconds_to_issue(EntryPoint entry) const {
+  substitute(subject_.name, entry);
+  double logarithms = 0;
+  for (const Workload& workload : workloads_) {
+    const perf::Tally tally([&] { workload.call(contexts_[0]); });
+    for (const perf::Card& card : perf::kCards)
+      logarithms += std::log(tally.seconds_to_issue(card));
+  }
+  return std::exp(logarithms / static_cast<double>(workloads_.size() * perf::kCards.size()));
+}
+
 RaceResult Course::race(EntryPoint holder, EntryPoint challenger, int rounds) const {
+  if (is_counted()) return {seconds_to_issue(holder) / seconds_to_issue(challenger)};
   std::vector<double> gains(rounds);
   for (const Workload& workload : workloads_) {
     for (const Context& context : contexts_) {

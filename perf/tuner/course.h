@@ -30,8 +30,12 @@ class Course {
   // Throws if the two give different results at full size, beyond rounding.
   void compare(EntryPoint holder, EntryPoint challenger) const;
   RaceResult race(EntryPoint holder, EntryPoint challenger, int rounds) const;
+  // Whether a race is decided by the emulator's counts, for want of a GPU.
+  bool is_counted() const;
 
  private:
+  double seconds_to_issue(EntryPoint entry) const;
+
   const Subject& subject_;
   std::optional<test::CudaStream> stream_;
   Image scratch_;

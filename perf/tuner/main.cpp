@@ -48,6 +48,8 @@ std::string work_on(const Subject& subject, const Options& options, Clock::durat
   const Course course(subject, backend, options.size, options.threads, options.sweeps);
   if (course.names().empty()) return "no case of this size reaches it";
   for (const std::string& name : course.names()) std::cout << "  on " << name << "\n" << std::flush;
+  if (course.is_counted())
+    std::cout << "  with no GPU, candidates are ranked by the emulator's counts, and not timed\n";
   search(subject, candidates, examiner, course, Clock::now() + time, options.out);
   return "";
 }

@@ -30,8 +30,3 @@ sylvite_emulator_test(emulator Emulator)
 sylvite_emulator_test(emulator_strict Emulator PTX_EMULATOR_STRICT=1)
 sylvite_emulator_test(emulator_profile Profile PTX_EMULATOR_PROFILE=whole.csv)
 sylvite_emulator_test(emulator_sample Profile PTX_EMULATOR_PROFILE=sampled.csv PTX_EMULATOR_SAMPLE=1)
-
-add_executable(sylvite_count_calls EXCLUDE_FROM_ALL count_calls.cpp)
-target_compile_features(sylvite_count_calls PRIVATE cxx_std_20)
-target_link_libraries(sylvite_count_calls PRIVATE sylvite_test_support sylvite_shared)
-add_dependencies(sylvite_count_calls sylvite_ptx_emulator)

@@ -129,6 +129,7 @@ int cuModuleLoadData(Module** module, const char* source) {
   return in_context([&] {
     ++record.module_loads;
     *module = &device.modules.emplace_back(parse(source));
+    for (auto& [name, kernel] : **module) kernel.module = source;
   });
 }
 int cuModuleGetFunction(const Kernel** kernel, const Module* module, const char* name) {
@@ -155,7 +156,13 @@ int cuLaunchKernel(const Kernel* kernel, unsigned grid_x, unsigned grid_y, unsig
     record.launch_streams.push_back(stream);
     if (record.skips_launches) return;
     submit(stream, [launch] {
-      const Counts counts = run(launch, device.heap, device.options);
+      Options options = device.options;
+      if (record.counts_blocks > 0) options.sample = record.counts_blocks;
+      const Counts counts = run(launch, device.heap, options);
+      if (record.counts_blocks > 0) {
+        record.counted.push_back({launch.kernel->name, launch.kernel->module, launch.grid.count(),
+                                  launch.block.count(), counts});
+      }
       if (!device.options.profile.empty()) append_profile(device.options.profile, launch, counts);
     });
   });

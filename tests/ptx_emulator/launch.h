@@ -3,6 +3,7 @@
 
 #include "heap.h"
 #include "kernel.h"
+#include "record.h"
 
 namespace ptx {
 
@@ -31,23 +32,6 @@ struct Launch {
   Extent block;
   size_t shared_bytes;
   std::vector<uint8_t> parameters;
-};
-
-// Instructions, requests and accesses are a warp's, however many of its lanes take part.
-struct Counts {
-  uint64_t blocks = 0;
-  uint64_t instructions = 0;
-  uint64_t active_lanes = 0;
-  uint64_t copies = 0;
-  uint64_t f64 = 0;
-  uint64_t int64 = 0;
-  uint64_t divisions = 0;
-  uint64_t barriers = 0;
-  uint64_t global_requests = 0;
-  uint64_t global_bytes = 0;
-  uint64_t load_sectors = 0;
-  uint64_t store_sectors = 0;
-  uint64_t shared_accesses = 0;
 };
 
 void check_limits(const Launch& launch);
