@@ -39,7 +39,7 @@ add_custom_target(sylvite_generators)
 # A shell is linked with each device's schedules into an executable of its own, and with nothing that
 # it does not use. So editing an op or a schedule regenerates only the kernels that depend on it.
 function(sylvite_shell path)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "" "USES;SCHEDULES;ON_CPU;ON_CUDA")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "" "USES;CUDA_USES;SCHEDULES;ON_CPU;ON_CUDA")
   cmake_path(GET path FILENAME name)
   foreach(device IN ITEMS cpu cuda)
     if(arg_CPU_ONLY AND device STREQUAL "cuda")
@@ -52,7 +52,7 @@ function(sylvite_shell path)
     string(TOUPPER ${device} own)
     set(schedules ${arg_SCHEDULES} ${arg_ON_${own}})
     list(TRANSFORM schedules PREPEND schedules/${device}/)
-    _sylvite_link_sources(${target} ${arg_USES} ${schedules})
+    _sylvite_link_sources(${target} ${arg_USES} ${arg_${own}_USES} ${schedules})
     target_link_libraries(${target} PRIVATE Halide::Generator)
     add_dependencies(sylvite_generators ${target})
   endforeach()
@@ -91,24 +91,25 @@ sylvite_shell(shells/short_rows CPU_ONLY USES ${ops}/reduce ${fast}/reduce/short
 sylvite_shell(shells/normalize USES ${ops}/mapping ${nests}/store_nest ${fused}
               SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
 sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
-sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest SCHEDULES scan_schedule)
+sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest CUDA_USES ${written} SCHEDULES scan_schedule)
 sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest
               SCHEDULES store_schedule remap_schedule)
 sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
 sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
-sylvite_shell(shells/moves CPU_ONLY USES ${written} SCHEDULES moves_schedule row_writes transposes)
+sylvite_shell(shells/moves USES ${written} SCHEDULES moves_schedule ON_CPU row_writes transposes)
 sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${resize_on_cpu})
 sylvite_shell(shells/resize_weights CPU_ONLY USES ${resize} SCHEDULES line_sums transposes)
 sylvite_shell(shells/preprocess USES ${resize} ${ops}/averages ${ops}/channels ${ops}/reals ${ops}/yuv
               SCHEDULES resample_schedule ON_CPU ${resize_on_cpu})
 sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled schedules/lowering/high_products
-              SCHEDULES stencil_schedule tiles tiled_convolve)
+              SCHEDULES stencil_schedule tiles tiled_convolve ON_CUDA stencil_tiles
+              CUDA_USES ${written} schedules/lowering/instructions)
 sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tiling/bordered ${fast}/convolve/direct
               SCHEDULES direct_convolve_schedule)
 sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
               schedules/fused/filter_lines schedules/lowering/instructions
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
-              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA scalar_strips)
+              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA filter_tiles scalar_strips)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
 sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})

@@ -76,10 +76,10 @@ sylvite_arguments(warp
   "double[9] matrix" "bool is_inverse" "bool is_perspective" "int border" "uint64_t[4] border_bits"
   "bool is_signed" "int width" "int height" "Buffer<uint8_t,2> dst")
 
-# Only pad has a border, and a `fill` for it.
+# Only pad has a border, and a `fill` for it. See schedules/fused/move.h.
 sylvite_arguments(moves
   "Buffer<uint8_t,2> src" "int src_width" "int src_height" "int left" "int top" "int border"
-  "Buffer<uint8_t,2> fill" "int width" "int height" "Buffer<uint8_t,2> dst")
+  "Buffer<uint8_t,2> fill" "int width" "int height" "int starts" "Buffer<uint8_t,2> dst")
 
 sylvite_arguments(yuv_to_rgb
   "Buffer<uint8_t,2> luma" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_bt709"

@@ -87,7 +87,7 @@ sylvite_kernel(warp FAMILY remap GENERATOR warp TYPES u8 u16 f32 f64 VARY pixel=
 sylvite_ops(geometry flip transpose rotate pad)
 sylvite_axis(move padded reversed transposed)
 sylvite_generator(moves SCHEDULE moves ARGUMENTS moves)
-sylvite_kernel(move FAMILY geometry GENERATOR moves TYPES u8 VARY move bytes=1,2,3,4,6,8,12,16 CPU_ONLY *)
+sylvite_kernel(move FAMILY geometry GENERATOR moves TYPES u8 VARY move bytes=1,2,3,4,6,8,12,16)
 
 # A CPU works by `tiles` unless a window is very long.
 sylvite_ops(resize resize)
@@ -108,7 +108,7 @@ sylvite_kernel(convolve FAMILY convolve GENERATOR convolve TYPES u8 u16 s16 f32
                VARY to_s16 EXCEPT s16_to_s16 f32_to_s16)
 sylvite_kernel(convolve_tiled FAMILY convolve GENERATOR convolve PARAMS tiled=true TYPES u8 u16 s16
                VARY to_s16 form EXCEPT ?16_to_s16* ?16_*16* ?16_bytes
-               CPU_ONLY *_full *full16 *separable16* DOT_ONLY *_bytes)
+               CPU_ONLY *_full u8_* DOT_ONLY *_bytes)
 set(direct FAMILY convolve GENERATOR direct_convolve TYPES u8 CPU_ONLY *)
 sylvite_kernel(convolve_direct ${direct} PARAMS form=separable16 VARY to_s16 high=3,5,7)
 sylvite_kernel(convolve_direct_3x3 ${direct} PARAMS form=separable16 high=3 wide=3 VARY to_s16 pixel=any,c1)

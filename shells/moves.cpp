@@ -17,7 +17,8 @@ class MovesShell : public Shell<MovesShell, MovesInputs> {
 
   Func define(const Lowering& lowering) {
     Func output = stand_in_output();
-    const Move sizes{"src", output.name(), bytes, in.src_width, in.src_height, in.width, in.height};
+    const Move sizes{"src",         output.name(), bytes,     in.src_width,
+                     in.src_height, in.width,      in.height, in.starts};
     Code code;
     if (move == detail::Move::padded) {
       schedule_for_device.write_padded(code, sizes, {in.left, in.top, in.border, {"fill", UInt(8)}},

@@ -24,7 +24,7 @@ assemble() {
     pipeline_motion* | pipeline_flat_field*) ;; # The others have windows or warps, or may have.
     remap* | convolve* | custom* | pipeline* | integral* | reorder* | *_scalar_*) return 0 ;;
     warp* | resize* | preprocess*) return 0 ;; # These gather.
-    separable* | box* | mean_down* | least* | median* | histogram* | levels*) return 0 ;; # A thread takes an element.
+    separable* | box* | mean_down* | least* | median* | histogram* | levels* | move*) return 0 ;; # A thread takes an element.
     yuv_to_rgb*) return 0 ;; # A thread takes four pixels, and loads their chroma by bytes.
     convert* | lookup* | magnitude*) access='(ld|st)' ;; # A thread moves 16 bytes of the wider type.
     pool_f32_*_small_windows*) ;;

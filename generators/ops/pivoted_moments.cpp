@@ -1,5 +1,6 @@
 // The mean and deviation of s32, f32 and f64 images, in one pass that does not cancel.
 #include "generators/ops/moments.h"
+#include "generators/pipeline/scaled_batch.h"
 
 namespace sylvite::gen {
 namespace {
@@ -21,23 +22,59 @@ class PivotedMoments : public Fold {
   // The variance errs by at most run^2 * 2^-53 of itself: 7e-12 for 256, and 2e-9 for 4096.
   int max_run() const override { return input_.type == Float(32) ? kMaxRun : 256; }
 
+  int max_batch() const override {
+    return input_.type == Float(32) && input_.arithmetic.has_slow_f64 ? kMostScaledSamples : 1;
+  }
+
   State start(const Expr& nearby) const override {
-    if (input_.masked) return identity();
+    if (keeps_count()) return identity();
     return {select(can_pivot(nearby), f64(nearby), f64(0)), f64(0), f64(0)};
   }
 
   State step(const State& state, const Sample& sample) const override {
     const Expr value = f64(sample.value);
     Expr pivot = state[kPivot];
-    if (input_.masked) pivot = select(state[kCount] == 0 && can_pivot(sample.value), value, pivot);
+    if (keeps_count()) pivot = select(state[kCount] == 0 && can_pivot(sample.value), value, pivot);
     const Expr offset = sample.value_if_selected(minus(value, pivot), f64(0));
     State next = {pivot, state[kSum] + offset, state[kSquares] + offset * offset};
-    if (input_.masked) next.push_back(state[kCount] + select(sample.selected, f64(1), f64(0)));
+    if (keeps_count()) next.push_back(state[kCount] + sample.value_if_selected(f64(1), f64(0)));
     return next;
   }
 
+  // A batch is first summed in f32 about its own mean, so its squares do not cancel. With the
+  // errors of that, the deviation errs by under 5e-7 of itself.
+  State step_batch(State state, const std::vector<Sample>& samples) const override {
+    if (samples.size() == 1 || max_batch() == 1) return Fold::step_batch(state, samples);
+    const ScaledBatch batch(samples);
+    const auto offsets_from = [&](const Expr& centre) {
+      std::vector<Expr> offsets;
+      for (size_t i = 0; i < samples.size(); ++i)
+        offsets.push_back(samples[i].value_if_selected(minus(batch.values[i], centre), 0.0F));
+      return offsets;
+    };
+    // Starting from a real element makes the mean of equal ones exact.
+    Expr count = 0, base = 0.0F;
+    for (size_t i = 0; i < samples.size(); ++i) {
+      count += samples[i].value_if_selected(1, 0);
+      base = samples[i].value_if_selected(batch.values[i], base);
+    }
+    count = Internal::simplify(count);
+    const Expr mean =
+        strict(base, Internal::Call::strict_add, sum_by_pairs(offsets_from(base)) / max(count, 1));
+    const Expr centre = select(is_finite_bits(mean), mean, 0.0F),
+               own_pivot = f64(centre) * batch.unit;
+    const std::vector<Expr> offsets = offsets_from(centre);
+    const Expr pivot = select(state[kCount] == 0, own_pivot, state[kPivot]);
+    const State own =
+        moved({own_pivot, f64(sum_by_pairs(offsets)) * batch.unit,
+               f64(sum_of_squares_by_pairs(offsets)) * batch.squared_unit, f64(count)},
+              pivot);
+    return {pivot, state[kSum] + own[kSum], state[kSquares] + own[kSquares],
+            state[kCount] + own[kCount]};
+  }
+
   State widen(const State& state, const Run& run) const override {
-    const Expr count = input_.masked ? state[kCount] : f64(run.length);
+    const Expr count = keeps_count() ? state[kCount] : f64(run.length);
     return {select(count > 0, state[kPivot], f64(0)), state[kSum], state[kSquares], count};
   }
 
@@ -64,6 +101,9 @@ class PivotedMoments : public Fold {
 
  private:
   enum Field { kPivot, kSum, kSquares, kCount };
+
+  // Such a run pivots on the first that it selects.
+  bool keeps_count() const { return input_.masked || max_batch() > 1; }
 
   Expr can_pivot(const Expr& value) const {
     return input_.type.is_float() ? is_finite_bits(value) : Internal::const_true();

@@ -13,9 +13,11 @@ constexpr int kBlockChannels = 4;
 inline Tensor reorder_to_blocks(const Tensor& src) {
   Tensor padded = src;
   padded.channels = divided_up(src.channels, kBlockChannels) * kBlockChannels;
+  padded.real_channels = src.channels;
   padded.at = [src](const TensorPlace& place) {
     const Expr value = src.at(place);
-    return branch(place.channel < src.channels, value, cast(value.type(), 0));
+    return place.is_real ? value
+                         : branch(place.channel < src.channels, value, cast(value.type(), 0));
   };
   return padded;
 }

@@ -1,5 +1,6 @@
 // The folds that add up values, or their squares.
 #include "generators/pipeline/addend.h"
+#include "generators/pipeline/scaled_batch.h"
 
 namespace sylvite::gen {
 namespace {
@@ -16,7 +17,11 @@ class Sum : public Fold {
   bool is_widening_sum() const override {
     return !addend_.narrow().is_float() && addend_.narrow().bits() > input_.type.bits();
   }
-  int max_batch() const override { return input_.type == Float(32) && !squares_ ? 16 : 1; }
+  int max_batch() const override {
+    return input_.type == Float(32) && (!squares_ || input_.arithmetic.has_slow_f64)
+               ? kMostScaledSamples
+               : 1;
+  }
 
   State start(const Expr&) const override { return {cast(addend_.narrow(), 0)}; }
   State step(const State& sum, const Sample& sample) const override {
@@ -26,15 +31,18 @@ class Sum : public Fold {
   // of its terms' magnitudes, unless it overflows, and then it is added again.
   State step_batch(State sum, const std::vector<Sample>& samples) const override {
     if (samples.size() == 1 || max_batch() == 1) return Fold::step_batch(sum, samples);
+    if (squares_) {
+      const ScaledBatch batch(samples);
+      return {sum[0] + f64(sum_of_squares_by_pairs(batch.values)) * batch.squared_unit};
+    }
     std::vector<Expr> terms;
     Expr precise = f64(0);
     for (const Sample& sample : samples) {
       terms.push_back(sample.value_if_selected(sample.value, 0.0F));
       precise = strict(precise, Internal::Call::strict_add, f64(terms.back()));
     }
-    for (size_t i = 0; i + 1 < terms.size(); i += 2)
-      terms.push_back(strict(terms[i], Internal::Call::strict_add, terms[i + 1]));
-    return {sum[0] + branch(!is_finite_bits(terms.back()), precise, f64(terms.back()))};
+    const Expr single = sum_by_pairs(terms);
+    return {sum[0] + branch(!is_finite_bits(single), precise, f64(single))};
   }
   State widen(const State& sum, const Run&) const override {
     return {cast(addend_.wide(), sum[0])};

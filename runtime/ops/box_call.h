@@ -6,7 +6,7 @@
 namespace sylvite::detail {
 
 // What it takes of a workspace.
-constexpr size_t kMostBoxTableBytes = 128;
+constexpr size_t kMostBoxTableBytes = sizeof(double) * 2 * kMostBoxTaps;
 inline size_t box_bytes(const ImageView& src, const WindowSize& size) {
   SeparableTaps taps;
   const bool keeps_image = is_f32_or_f64(src.type()) && !box_taps(src.type(), size, taps) &&

@@ -34,6 +34,8 @@ Status launch_move(const char* op, KernelFor<MovesArguments> kernel, const Image
                  .fill = buffer_of(image(value.data(), {value.size(), 1})),
                  .width = static_cast<int>(dst.width()),
                  .height = static_cast<int>(dst.height()),
+                 .starts = static_cast<int>(
+                     (address_of(src) | src.row_bytes() | address_of(dst) | dst.row_bytes()) % 16),
                  .dst = bytes_of(dst, motion.transposes && motion.reverses_x)});
 }
 

@@ -70,10 +70,13 @@ constexpr std::array<ConvolvePath, 10> kConvolvePaths = {{
      [](auto& call) {
        return call.is_narrow() && call.taps.is_separable && call.taps.fits_16_bits_along;
      }},
-    // On CUDA, a second pass through shared memory costs as much as 9x9 products.
+    // On CUDA, a second pass through shared memory costs as much as 12x12 products, and for u8,
+    // whose products go in pairs, more than any window's.
     {"convolve/separable", ConvolveLoops::tiled, Form::separable,
      [](auto& call) {
-       return call.taps.is_separable && (!call.is_cuda || call.taps.width * call.taps.height > 81);
+       return call.taps.is_separable &&
+              (!call.is_cuda ||
+               (call.taps.source != Type::u8 && call.taps.width * call.taps.height > 144));
      }},
     {"convolve/full16", ConvolveLoops::tiled, Form::full16,
      [](auto& call) { return call.is_narrow() && call.taps.fits_16_bits; }},

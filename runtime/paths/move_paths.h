@@ -1,4 +1,4 @@
-// The fast paths of flip, transpose, rotate and pad. They are all for a CPU.
+// The fast paths of flip, transpose, rotate and pad.
 #pragma once
 
 #include <array>
@@ -15,7 +15,9 @@ struct MoveCall {
   const Motion& motion;
 
   int pixel_bytes() const { return static_cast<int>(src.channels()) * size_of(src.type()); }
-  bool fills_vector(int64_t pixels) const { return pixels >= least_moved_pixels(pixel_bytes()); }
+  bool fills_vector(int64_t pixels) const {
+    return src.device().is_cuda() || pixels >= least_moved_pixels(pixel_bytes());
+  }
 };
 
 struct MovePath {

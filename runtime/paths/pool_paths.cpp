@@ -135,10 +135,15 @@ bool fills_lanes(const PoolCall& call) {
          std::min(x.window, x.size) >= (call.is_cuda ? kWarp : 16 / call.lane_bytes());
 }
 
-// On a CPU, only sums of floats gain over the definition's walk.
+// On a CPU, only sums of floats gain over the definition's walk. On CUDA, a warp takes longer to
+// merge a small window than a thread to sum it, which is better once there are threads enough.
 bool has_wide_windows(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const bool has_many_small =
+      int64_t{in.x.window} * in.y.window * in.z.window < 128 &&
+      int64_t{in.x.outputs} * in.y.outputs * in.z.outputs * in.volumes >= 4096;
   return fills_lanes(call) && !fits_tile(call) &&
-         (call.is_cuda || (!call.is_integer && !call.in.is_extreme()));
+         (call.is_cuda ? !has_many_small : !call.is_integer && !in.is_extreme());
 }
 
 bool has_whole_planes(const PoolCall& call) {

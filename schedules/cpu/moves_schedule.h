@@ -1,22 +1,10 @@
-// The fast paths of flip, transpose, rotate and pad on x86 and NEON. They know only how many bytes
-// a pixel has. A buffer whose rows go upwards has a negative pitch.
+// The fast paths of flip, transpose, rotate and pad on x86 and NEON.
 #pragma once
 
-#include "schedules/fused/code.h"
+#include "schedules/fused/move.h"
 #include "schedules/knob.h"
 
 namespace sylvite::gen {
-
-struct Move {
-  std::string src, dst;  // Buffers of bytes.
-  int pixel_bytes;
-  Expr src_width, src_height, width, height;
-};
-
-struct Margins {
-  Expr left, top, border;
-  Array value;  // A pixel's bytes.
-};
 
 class MovesSchedule {
  public:

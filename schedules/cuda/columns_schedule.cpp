@@ -13,8 +13,9 @@ Func ColumnsSchedule::realize(const LineStatistic& line, const Bands& bands, boo
                               const Expr&, const Lowering& lowering) const {
   const Image& terms = line.of_line.terms;
   const auto* input = scalar ? nullptr : terms.as<Loaded>();  // Only that is loaded as vectors.
-  const ColumnBlocking blocking{input != nullptr ? kLoadBytes / terms.type().bytes() : 1, 1, 1,
-                                power_of_two_within(group_rows_), kWarp * warps_};
+  ColumnBlocking blocking{input != nullptr ? kLoadBytes / terms.type().bytes() : 1, 1, 1,
+                          power_of_two_within(group_rows_), kWarp * warps_};
+  blocking.batches = true;
   ColumnStages s = fold_columns(line, bands, blocking);
   s.output.update()
       .allow_race_conditions()

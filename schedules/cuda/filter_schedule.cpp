@@ -1,5 +1,6 @@
 #include "schedules/cuda/filter_schedule.h"
 
+#include "schedules/cuda/filter_tiles.h"
 #include "schedules/cuda/launch.h"
 #include "schedules/cuda/machine.h"
 #include "schedules/cuda/scalar_strips.h"
@@ -9,7 +10,11 @@
 namespace sylvite::gen {
 
 FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job, const Halide::Target&) const {
-  return by_elements(code, job, workers_in_blocks(code, warps_ * kWarp), band_rows_);
+  FilterRunner runner = by_elements(code, job, workers_in_blocks(code, warps_ * kWarp), band_rows_);
+  runner.without_lines = [&](const SeparableFilter& filter, const Code::Body& by_strips) {
+    code.when(suits_tiles(job, filter), [&] { write_filter_tiles(code, job, filter); }, by_strips);
+  };
+  return runner;
 }
 
 void FilterSchedule::finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,

@@ -1,4 +1,5 @@
-// The filters on CUDA: a block goes down a strip of one channel, with its lines in shared memory.
+// The filters on CUDA: a tile for each block. For a large window or listed cells, a block goes
+// down a strip of one channel instead, with its lines in shared memory. The knobs are the strips'.
 #pragma once
 
 #include "schedules/fused/filter_lines.h"

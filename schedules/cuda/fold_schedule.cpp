@@ -122,10 +122,18 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
       blocking.group = std::max(unit / 4, 1);
       break;
   }
-  blocking.slots = power_of_two_within(threads_.or_if_zero(problem.parts.defined() ? 64 : 256));
+  // A batch is summed in f32, which spares most of the f64. So do fewer threads, by fewer merges.
+  const int most_batch = problem.fold().max_batch();
+  if (most_batch > 1) {
+    blocking.batch = problem.mode == Channels::one ? most_batch : 4;
+    blocking.group = problem.mode == Channels::merged ? 3 : 1;
+  }
+  const int threads = problem.parts.defined() ? 64 : 256;
+  blocking.slots = power_of_two_within(threads_.or_if_zero(most_batch > 1 ? threads / 2 : threads));
   blocking.slots = std::max(blocking.slots, kWarp);
   blocking.min_row_slots = kWarp;
-  blocking.task_steps = power_of_two_within(thread_steps_);
+  blocking.task_steps =
+      power_of_two_within(thread_steps_) * (most_batch > 1 && blocking.lanes == 1 ? 2 : 1);
   blocking.max_tasks = max_blocks_;
   return blocking;
 }

@@ -24,7 +24,7 @@ class FoldSchedule {
   Knob max_blocks_{"max_blocks", 1024, 256, 2048};
   // The fewest steps for each thread, rounded down to a power of two.
   Knob thread_steps_{"thread_steps", 2, 1, 64};
-  // 16-byte loads in a step.
+  // 16-byte loads in a step, but for sums of f32.
   Knob loads_{"loads", 1, 1, 2};
 };
 

@@ -270,23 +270,33 @@ class Builder {
     const Image& stage = tile.kept.stage;
     const BorderRule& border = tile.kept.copies[copy].border;
     const Reach margin = tile.kept.margin;
-    for_each_place(margin, [&](const Expr& x, const Expr& y) {
+    const auto store = [&](const Expr& x, const Expr& y, const Expr& from_x, const Expr& from_y,
+                           const Expr& outside) {
+      Reader step(code_, fusion_, constants_, 1, from_x, from_y, tiles_, corner);
+      for (int channel = 0; channel < stage.fixed_channels(); ++channel) {
+        Expr value = code_.let(step.plane(stage, channel));
+        if (outside.defined() && Internal::is_const_one(border.constant))
+          value = select(outside, cast(stage.type(), border.value[channel]), value);
+        code_.add(tile.at(copy, x, y).store(channel, value));
+      }
+    };
+    const auto inside = [&](const Expr& x, const Expr& y) {
+      store(x, y, corner.x + x, corner.y + y, {});
+    };
+    const auto bordered = [&](const Expr& x, const Expr& y) {
       const BorderedIndex column(border, corner.x, x, fusion_.width);
       const BorderedIndex row(border, corner.y, y, fusion_.height);
       const auto within = [&](const Expr& index, const Expr& start, int side, int spare) {
         return code_.let(start + clamp(index - start, -spare, side + spare - 1));
       };
-      Reader step(code_, fusion_, constants_, 1,
-                  within(column.index, corner.x, shape_.tile_width, margin.x),
-                  within(row.index, corner.y, shape_.tile_height, margin.y), tiles_, corner);
-      for (int channel = 0; channel < stage.fixed_channels(); ++channel) {
-        Expr value = code_.let(step.plane(stage, channel));
-        if (Internal::is_const_one(border.constant))
-          value = select(column.outside || row.outside, cast(stage.type(), border.value[channel]),
-                         value);
-        code_.add(tile.at(copy, x, y).store(channel, value));
-      }
-    });
+      store(x, y, within(column.index, corner.x, shape_.tile_width, margin.x),
+            within(row.index, corner.y, shape_.tile_height, margin.y),
+            column.outside || row.outside);
+    };
+    code_.when(
+        corner.x >= margin.x && fusion_.width - corner.x >= shape_.tile_width + margin.x &&
+            corner.y >= margin.y && fusion_.height - corner.y >= shape_.tile_height + margin.y,
+        [&] { for_each_place(margin, inside); }, [&] { for_each_place(margin, bordered); });
   }
 
   // Each step is a run of its own.

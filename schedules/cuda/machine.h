@@ -12,7 +12,9 @@ constexpr int kWarp = 32;
 
 // Halide has LLVM's PTX back end assume that there is no NaN, even in strict comparisons.
 inline Arithmetic arithmetic_of(const Halide::Target&) {
-  return {32, false, true};
+  Arithmetic arithmetic{32, false, true};
+  arithmetic.has_slow_f64 = true;  // A 64th of the rate, on a Jetson or a GeForce.
+  return arithmetic;
 }
 
 }  // namespace sylvite::gen

@@ -4,12 +4,13 @@ namespace sylvite::gen {
 
 Halide::Func ReorderSchedule::realize(const Tensor& tensor, TensorOrder, TensorOrder to) const {
   ReorderStages s = store_in(to, tensor, {32 * warps_, 1});
+  const ReorderStages::Update& loops = s.updates.front();
   s.output.update()
       .allow_race_conditions()
-      .reorder(s.channel, s.item, s.pixel, s.task)
-      .unroll(s.channel)
-      .gpu_threads(s.pixel)
-      .gpu_blocks(s.task)
+      .reorder(loops.channel, loops.item, loops.pixel, loops.task)
+      .unroll(loops.channel)
+      .gpu_threads(loops.pixel)
+      .gpu_blocks(loops.task)
       .never_partition_all();
   return s.output;
 }

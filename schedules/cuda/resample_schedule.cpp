@@ -20,10 +20,13 @@ BlockRunner ResampleSchedule::runner(Code& code) const {
     });
   };
   const auto workers = [=, &code](int count, const Code::LoopBody& body) {
-    code.when(*thread < count, [&] { body(*thread); });
+    code.loop("round", (count - 1) / threads + 1, [&](const Expr& round) {
+      const Expr worker = round * threads + *thread;
+      code.when(worker < count, [&] { body(worker); });
+    });
     wait_for_block(code);
   };
-  return {block_rows_, kTabledTaps, blocks, workers, false};
+  return {block_rows_, kTabledTaps, blocks, workers, false, 2, 8};
 }
 
 void ResampleSchedule::write(Code& code, const ResizeJob& job, bool, const Target&) const {

@@ -1,5 +1,5 @@
-// resize and preprocess on CUDA: a thread for each output pixel, with its block's weights in shared
-// memory.
+// resize and preprocess on CUDA: a thread for a few output pixels, with its block's weights in
+// shared memory.
 #pragma once
 
 #include "schedules/fused/resample_blocks.h"
@@ -21,7 +21,7 @@ class ResampleSchedule {
  private:
   BlockRunner runner(Code& code) const;
 
-  // Rows in a block, which is a warp wide.
+  // Warps in a block.
   Knob block_rows_{"block_rows", 8, 2, 8};
 };
 

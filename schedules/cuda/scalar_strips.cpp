@@ -8,7 +8,8 @@ namespace {
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 
-constexpr int kMostSharedBytes = 48 * 1024, kUsualPixels = 1024, kMostBlocks = 1 << 20;
+constexpr int kMostSharedBytes = 48 * 1024, kUsualPixels = 1024, kLeastPixels = 256,
+              kMostBlocks = 1 << 20;
 
 // A multiple of 8, so that every line is aligned.
 int capacity_for(const StripNeeds& needs) {
@@ -99,7 +100,10 @@ class ScalarStrip : public Strip {
 FilterRunner by_elements(Code& code, const FilterJob& job, const Workers& workers, int band_rows) {
   const auto strips = [=, &code](const StripNeeds& needs, const auto& body) {
     const int capacity = capacity_for(needs);
-    const Expr width = code.let(capacity + 1 - needs.columns.length);
+    // Narrower strips make more blocks, which a high window is short of.
+    const Expr most = capacity + 1 - needs.columns.length;
+    const Expr width = code.let(
+        select(job.keeps_rows_whole, most, min(most, max(2 * needs.columns.length, kLeastPixels))));
     const Expr across = code.let(divided_up(job.output_width, width) * job.channels);
     const Expr band = code.let(max(max(band_rows, needs.rows_to_start),
                                    divided_up(job.output_height, max(kMostBlocks / across, 1))));

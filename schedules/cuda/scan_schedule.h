@@ -1,5 +1,6 @@
-// Integrals on CUDA: a block for each band, and a thread for each column of a tile, so that every
-// load and store is coalesced. The scan along the rows goes through shared memory.
+// Integrals on CUDA, with no scratch. Two launches leave in each band's first row the sums of the
+// columns above it. A block then takes each band, with a thread for each column of a tile, and
+// scans those sums along the rows by shuffles. So the output is written about once.
 #pragma once
 
 #include "schedules/knob.h"
@@ -14,9 +15,9 @@ class ScanSchedule {
   Halide::Func realize(const ScanArguments& in, int narrow, const Lowering& lowering) const;
 
  private:
-  // A tile's height. At 8 rows, two stages of 256 columns of f64 take 32 KB of shared memory.
+  // A tile's height.
   Knob tile_height_{"tile_height", 8, 1, 8};
-  // Bands whose last rows a thread loads at once.
+  // Warps that share the bands of a column between them.
   Knob band_group_{"band_group", 16, 1, 16};
 };
 

@@ -1,6 +1,8 @@
 #include "schedules/cuda/stencil_schedule.h"
 
-#include "schedules/lowering/branches.h"
+#include "schedules/cuda/stencil_tiles.h"
+#include "schedules/cuda/threads.h"
+#include "schedules/fused/kernel.h"
 
 namespace sylvite::gen {
 
@@ -10,11 +12,12 @@ TileBlocking StencilSchedule::blocking() const {
 }
 
 Halide::Func StencilSchedule::realize(const Image& image, const Lowering& lowering) const {
-  ChainStages s = store_by_tiles(image, blocking());
-  place_chain(s, {s.output, s.place.tile}, blocking());
-  s.output.update().gpu_blocks(s.place.tile);  // A grid's other dimensions stop at 65535 blocks.
-  sink_into_branches(lowering.where_it_applies());
-  return s.output;
+  Halide::Func output = stand_in_output_of(image.type());
+  Code code;
+  std::set<std::string> buffers = {output.name()};
+  write_stencil_tiles(code, image, output.name(), thread_rows_, groups_, buffers);
+  make_body(code, {buffers.begin(), buffers.end()}, lowering);
+  return output;
 }
 
 }  // namespace sylvite::gen

@@ -9,7 +9,5 @@ namespace sylvite::gen {
 // `func` is (element, y, tile...). `block` is the loop over tiles, outside the threads.
 void share_in_block(Halide::Func& func, const Halide::LoopLevel& block, const Expr& width,
                     const Expr& height, const TileBlocking& blocking);
-// Places every stage but the output, and deals that among the threads.
-void place_chain(ChainStages& stages, const Halide::LoopLevel& block, const TileBlocking& blocking);
 
 }  // namespace sylvite::gen

@@ -18,38 +18,73 @@ Axis either(Code& code, const Expr& is_first, const Axis& a, const Axis& b) {
   return {of(&Axis::from), of(&Axis::to), of(&Axis::filter), of(&Axis::taps), of(&Axis::bits)};
 }
 
+struct BlockSize {
+  Expr width, height;
+
+  Expr blocks_in(const ResampleOutput& dst) const {
+    return divided_up(dst.width, width) * divided_up(dst.height, height);
+  }
+};
+
+// A larger block works out fewer weights for each pixel, but a GPU needs a few hundred blocks.
+BlockSize size_for(Code& code, const ResampleOutput& dst, const Expr& items,
+                   const BlockRunner& runner) {
+  constexpr int kLeastBlocks = 264;
+  const Expr least = BlockSize{kBlockWidth, runner.rows}.blocks_in(dst);
+  const Expr spare = code.let(i32(min(i64(least) * items / kLeastBlocks, INT16_MAX)));
+  const Expr across = code.let(clamp(spare / runner.most_down, 1, runner.most_across));
+  return {code.let(kBlockWidth * across),
+          code.let(runner.rows * clamp(spare, 1, runner.most_down))};
+}
+
 // A block's weights: an entry for each of its columns, and then for each of its rows.
 class Block {
  public:
   // Each entry has two f64, and then a first pixel, a count and the weights. Its odd size spreads
   // the entries over the banks of shared memory.
   static int entry_words(const BlockRunner& runner) { return (3 + runner.tabled_taps / 2) | 1; }
-  static int words(const BlockRunner& runner) {
-    return (kBlockWidth + runner.rows) * entry_words(runner);
+  static int most_entries(const BlockRunner& runner) {
+    return kBlockWidth * runner.most_across + runner.rows * runner.most_down;
   }
+  static int words(const BlockRunner& runner) { return most_entries(runner) * entry_words(runner); }
 
   // `index` counts an output's blocks.
   Block(Code& code, const ResampleJob& job, const BlockRunner& runner, const ResampleOutput& dst,
-        const Expr& index, Array memory)
-      : code_(code), job_(job), runner_(runner), dst_(dst), memory_(std::move(memory)) {
-    const Expr across = u32(divided_up(dst.width, kBlockWidth));
-    left_ = code.let(i32(u32(index) % across) * kBlockWidth);
-    top_ = code.let(i32(u32(index) / across) * runner.rows);
-    runner.workers(kBlockWidth + runner.rows, [&](const Expr& entry) { fill(entry); });
+        BlockSize size, const Expr& index, Array memory)
+      : code_(code),
+        job_(job),
+        runner_(runner),
+        dst_(dst),
+        size_(std::move(size)),
+        memory_(std::move(memory)) {
+    const Expr across = u32(divided_up(dst.width, size_.width));
+    left_ = code.let(i32(u32(index) % across) * size_.width);
+    top_ = code.let(i32(u32(index) / across) * size_.height);
+    runner.workers(most_entries(runner), [&](const Expr& entry) {
+      code.when(entry < size_.width + size_.height, [&] { fill(entry); });
+    });
   }
 
   // For each pixel of the output that is in the block.
   void for_each_pixel(const std::function<void(const Expr& x, const Expr& y)>& body) const {
+    const auto share = [&](const Expr& first, const Expr& count, int step,
+                           const Code::LoopBody& each) {
+      code_.loop("share", divided_up(max(count - first, 0), step),
+                 [&](const Expr& i) { each(first + i * step); });
+    };
     runner_.workers(kBlockWidth * runner_.rows, [&](const Expr& worker) {
-      const Expr column = worker % kBlockWidth, row = worker / kBlockWidth;
-      code_.when(column < dst_.width - left_ && row < dst_.height - top_,
-                 [&] { body(code_.let(left_ + column), code_.let(top_ + row)); });
+      share(worker % kBlockWidth, min(dst_.width - left_, size_.width), kBlockWidth,
+            [&](const Expr& column) {
+              share(
+                  worker / kBlockWidth, min(dst_.height - top_, size_.height), runner_.rows,
+                  [&](const Expr& row) { body(code_.let(left_ + column), code_.let(top_ + row)); });
+            });
     });
   }
 
   Expr value(const Expr& x, const Expr& y, const Expr& channel, bool is_fine) const {
     const Expr& swaps = job_.how.across_first;
-    const Expr column = x - left_, row = kBlockWidth + y - top_;
+    const Expr column = x - left_, row = size_.width + y - top_;
     const Line inner =
         line(select(swaps, column, row), either(code_, swaps, job_.how.across, job_.how.down));
     const Line outer =
@@ -84,10 +119,10 @@ class Block {
   }
 
   void fill(const Expr& entry) const {
-    const Expr is_column = entry < kBlockWidth;
+    const Expr is_column = entry < size_.width;
     const Axis axis = either(code_, is_column, job_.how.across, job_.how.down);
     const Expr wanted =
-        select(is_column, i64(left_) - job_.left, i64(top_) - kBlockWidth - job_.top) + entry;
+        select(is_column, i64(left_) - job_.left, i64(top_) - size_.width - job_.top) + entry;
     const Weighing output =
         weigh(code_, job_.how, axis, code_.let(i32(clamp(wanted, 0, i64(axis.to - 1)))));
     code_.add(reals_of(entry).store(0, output.at.distance));
@@ -144,13 +179,10 @@ class Block {
   const ResampleJob& job_;
   const BlockRunner& runner_;
   const ResampleOutput& dst_;
+  BlockSize size_;
   Array memory_;
   Expr left_, top_;
 };
-
-Expr blocks_in(const ResampleOutput& dst, const BlockRunner& runner) {
-  return divided_up(dst.width, kBlockWidth) * divided_up(dst.height, runner.rows);
-}
 
 void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source,
                  const Block& block, const Expr& item, const Expr& x, const Expr& y) {
@@ -185,10 +217,10 @@ void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source
 
 void resize_by_blocks(Code& code, const ResizeJob& job, const BlockRunner& runner) {
   const ResampleJob& source = job.source;
+  const BlockSize size = size_for(code, job.dst, 1, runner);
   runner.blocks(
-      blocks_in(job.dst, runner), Block::words(runner),
-      [&](const Expr& index, const Array& memory) {
-        const Block block(code, source, runner, job.dst, index, memory);
+      size.blocks_in(job.dst), Block::words(runner), [&](const Expr& index, const Array& memory) {
+        const Block block(code, source, runner, job.dst, size, index, memory);
         block.for_each_pixel([&](const Expr& x, const Expr& y) {
           code.loop("channel", source.channels, [&](const Expr& channel) {
             code.add(row_of(job.dst.buffer, job.dst.type, y)
@@ -204,7 +236,8 @@ void preprocess_by_blocks(Code& code, const PreprocessJob& job, const BlockRunne
   Exprs words;
   for (int i = 0; i < detail::kMostItems * kItemWords && !runner.reads_host_memory; ++i)
     words.push_back(code.let(items.load(i)));
-  const Expr each = code.let(blocks_in(job.dst, runner));
+  const BlockSize size = size_for(code, job.dst, job.items, runner);
+  const Expr each = code.let(size.blocks_in(job.dst));
   runner.blocks(each * job.items, kItemWords + Block::words(runner),
                 [&](const Expr& index, const Array& memory) {
                   const Expr item = code.let(i32(u32(index) / u32(each)));
@@ -221,7 +254,7 @@ void preprocess_by_blocks(Code& code, const PreprocessJob& job, const BlockRunne
                     runner.workers(1, [&](const Expr&) { copy_among(0, detail::kMostItems); });
                   const ResampleJob source = job.source(
                       code, runner.reads_host_memory ? items.from(item * kItemWords) : memory);
-                  const Block block(code, source, runner, job.dst, index - item * each,
+                  const Block block(code, source, runner, job.dst, size, index - item * each,
                                     memory.from(kItemWords));
                   block.for_each_pixel([&](const Expr& x, const Expr& y) {
                     write_pixel(code, job, source, block, item, x, y);

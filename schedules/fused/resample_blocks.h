@@ -18,6 +18,8 @@ struct BlockRunner {
   // Runs `body` for the first `count` of a block's workers, and then waits for all.
   std::function<void(int count, const Code::LoopBody& body)> workers;
   bool reads_host_memory;
+  // The most pixels that a worker takes, along each axis.
+  int most_across = 1, most_down = 1;
 };
 
 constexpr int kBlockWidth = 32;

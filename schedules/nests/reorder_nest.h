@@ -13,11 +13,17 @@ Tensor loaded_in(TensorOrder order, const Image& rows, const Tensor& shape);
 struct ReorderBlocking {
   int item_pixels = 0;
   int task_items = 0;
+  bool splits_blocks = false;  // Whether whole blocks go first, with no test of each channel.
 };
 
 struct ReorderStages {
-  Halide::Func output;  // (element, row), written by its update.
-  Halide::RVar channel, pixel, item, task;
+  struct Update {
+    bool has_whole_blocks;
+    Halide::RVar channel, pixel, item, task;
+  };
+
+  Halide::Func output;  // (element, row), written by its updates.
+  std::vector<Update> updates;
 };
 
 ReorderStages store_in(TensorOrder order, const Tensor& tensor, const ReorderBlocking& blocking);

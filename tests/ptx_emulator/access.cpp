@@ -39,7 +39,7 @@ class Request {
         fail(fault.code, "thread ", thread, ": ", fault.what());
       }
     });
-    if (!block_.options.profile.empty()) count();
+    if (block_.options.counts_requests) count();
   }
 
  private:

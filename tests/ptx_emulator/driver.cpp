@@ -157,6 +157,7 @@ int cuLaunchKernel(const Kernel* kernel, unsigned grid_x, unsigned grid_y, unsig
     if (record.skips_launches) return;
     submit(stream, [launch] {
       Options options = device.options;
+      options.counts_requests = !options.profile.empty() || record.counts_blocks > 0;
       if (record.counts_blocks > 0) options.sample = record.counts_blocks;
       const Counts counts = run(launch, device.heap, options);
       if (record.counts_blocks > 0) {

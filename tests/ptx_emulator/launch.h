@@ -12,6 +12,7 @@ struct Options {
   std::string profile;
   uint64_t sample = 0;
   bool strict = false;
+  bool counts_requests = false;  // Which takes time.
 };
 
 struct Extent {

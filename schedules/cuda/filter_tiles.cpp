@@ -1,0 +1,205 @@
+#include "schedules/cuda/filter_tiles.h"
+
+#include "schedules/cuda/threads.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::ConciseCasts;
+using Internal::as_const_int;
+
+constexpr int kThreads = 256, kMostRows = 16, kMostTotalsBytes = 40 * 1024;
+// A thread works on so many rows at once, which share their loads and their taps.
+constexpr int kGroupRows = 8;
+constexpr int kTableRows = kMostRows + kMaxWindowSide - 1;
+
+// One cell of the window of one of a group's rows, entered.
+using Cells = std::function<Exprs(int row, const Expr& index)>;
+
+class Builder {
+ public:
+  Builder(Code& code, const FilterJob& job, const SeparableFilter& filter)
+      : code_(code), job_(job), filter_(filter) {
+    const Exprs column = sample(filter.down, filter.rows.length, {Internal::make_zero(job.type)});
+    column_type_ = column[0].type();
+    values_ = static_cast<int>(column.size());
+    while (totals_bytes() > kMostTotalsBytes) rows_ /= 2;
+    group_ = std::min(rows_, kGroupRows);
+  }
+
+  void write() {
+    const Expr width = code_.let(kThreads / job_.channels + 1 - filter_.columns.length);
+    const Expr across = code_.let(divided_up(job_.output_width, width));
+    launch_blocks(code_, across * divided_up(job_.output_height, rows_), kThreads,
+                  totals_bytes() + 12 * kTableRows, [&](const Launched& own) {
+                    thread_ = own.thread;
+                    totals_ = {own.shared, column_type_};
+                    addresses_ = {own.shared, UInt(64), totals_bytes() / 8};
+                    sources_ = {own.shared, Int(32), totals_bytes() / 4 + 2 * kTableRows};
+                    const auto [band, column] = split(code_, own.block, across);
+                    top_ = code_.let(band * rows_);
+                    left_ = code_.let(column * width);
+                    const Expr outputs = code_.let(min(job_.output_width - left_, width));
+                    groups_ = code_.let(divided_up(min(job_.output_height - top_, rows_), group_));
+                    list_rows();
+                    wait_for_block(code_);
+                    code_.when(thread_ < (outputs + filter_.columns.length - 1) * job_.channels,
+                               [&] { go_down(); });
+                    wait_for_block(code_);
+                    code_.when(thread_ < outputs * job_.channels, [&] { go_across(); });
+                  });
+  }
+
+ private:
+  // Types alone matter here.
+  static Exprs sample(const Combining& how, const Expr& length, const Exprs& cell) {
+    return how.total(static_cast<int>(as_const_int(length).value_or(1)),
+                     [&](const Expr&) { return how.enter(cell); });
+  }
+
+  int totals_bytes() const { return values_ * rows_ * kThreads * column_type_.bytes(); }
+  Array total_at(const Expr& row, int value) const {
+    return totals_.from((row * values_ + value) * kThreads + thread_);
+  }
+
+  void list_rows() {
+    code_.when(thread_ < rows_ + filter_.rows.length - 1, [&] {
+      const Expr y =
+          code_.let(job_.inside(i64(top_) + (thread_ - filter_.rows.anchor), job_.height));
+      code_.add(addresses_.store(thread_, job_.address_of(max(y, 0))));
+      code_.add(sources_.store(thread_, y));
+    });
+  }
+
+  // The commonest lengths are written out.
+  void in_form_for(const Expr& length, const std::function<void(const Expr&)>& body,
+                   int fixed = 3) {
+    if (is_const(length) || fixed > 7) return body(length);
+    code_.when(
+        length == fixed, [&] { body(fixed); }, [&] { in_form_for(length, body, fixed + 2); });
+  }
+
+  // For each row of a group, in registers. Terms join in the same order as on a CPU.
+  std::vector<Exprs> totals_of(const Combining& how, const Expr& count, const Cells& cells) {
+    const std::optional<int64_t> fixed = as_const_int(count);
+    const auto of_row = [&](int row) {
+      return [&cells, row](const Expr& i) { return cells(row, i); };
+    };
+    std::vector<std::vector<Array>> registers(group_);
+    std::vector<Exprs> totals(group_);
+    for (int row = 0; row < group_; ++row) {
+      for (const Expr& value : fixed ? how.total(static_cast<int>(*fixed), of_row(row))
+                                     : how.first(count, of_row(row))) {
+        registers[row].push_back(code_.allocate(value.type(), 1));
+        code_.add(registers[row].back().store(0, value));
+        totals[row].push_back(registers[row].back().load(0));
+      }
+    }
+    if (fixed) return totals;
+    const auto take = [&](const Expr& step) {
+      for (int row = 0; row < group_; ++row) {
+        const Exprs next = how.combined(totals[row], how.term(step, count, of_row(row)));
+        for (size_t i = 0; i < next.size(); ++i) code_.add(registers[row][i].store(0, next[i]));
+      }
+    };
+    const Expr steps = code_.let(how.steps(count));
+    code_.loop("cells", steps / 3, [&](const Expr& turn) {
+      for (int i = 0; i < 3; ++i) take(3 * turn + i);
+    });
+    code_.loop("cell", steps % 3, [&](const Expr& i) { take(steps / 3 * 3 + i); });
+    return totals;
+  }
+
+  void go_down() {
+    const Expr pixel = code_.let(pixel_of(thread_, job_.channels)),
+               channel = code_.let(thread_ - pixel * job_.channels);
+    const Expr x =
+        code_.let(job_.inside(i64(left_) + (pixel - filter_.columns.anchor), job_.width));
+    const Expr offset =
+        code_.let(u64(u32(max(x, 0) * job_.channels + channel)) * job_.type.bytes());
+    const Expr outside = code_.let(mux(channel, job_.border_value));
+    // The same for a whole warp, which would otherwise take both forms.
+    const Expr is_plain = !takes_border_value(job_.border) ||
+                          (min(left_ - filter_.columns.anchor, top_ - filter_.rows.anchor) >= 0 &&
+                           job_.width - left_ >= kThreads / job_.channels &&
+                           job_.height - top_ >= rows_ + filter_.rows.length);
+    const auto pass = [&](const Expr& count, bool has_no_value) {
+      code_.loop("group", groups_, [&](const Expr& group) {
+        const auto cell = [&](int row, const Expr& i) {
+          const Expr index = group * group_ + row + i;
+          const Expr value =
+              code_.let(code_.point_to(job_.type, addresses_.load(index) + offset).load(0));
+          return filter_.down.enter(
+              {has_no_value ? value : select((x | sources_.load(index)) < 0, outside, value)});
+        };
+        const std::vector<Exprs> totals = totals_of(filter_.down, count, cell);
+        for (int row = 0; row < group_; ++row) {
+          for (int i = 0; i < values_; ++i)
+            code_.add(total_at(group * group_ + row, i).store(0, totals[row][i]));
+        }
+      });
+    };
+    code_.when(
+        is_plain,
+        [&] { in_form_for(filter_.rows.length, [&](const Expr& count) { pass(count, true); }); },
+        [&] { pass(filter_.rows.length, false); });
+  }
+
+  void go_across() {
+    const Expr element = code_.let(left_ * job_.channels + thread_);
+    in_form_for(filter_.columns.length, [&](const Expr& count) {
+      code_.loop("group", groups_, [&](const Expr& group) {
+        const auto cell = [&](int row, const Expr& index) {
+          Exprs values;
+          for (int i = 0; i < values_; ++i)
+            values.push_back(
+                code_.let(total_at(group * group_ + row, i).load(index * job_.channels)));
+          return filter_.across.enter(values);
+        };
+        const std::vector<Exprs> totals = totals_of(filter_.across, count, cell);
+        const Expr y = code_.let(top_ + group * group_), rows = code_.let(job_.output_height - y);
+        for (const FilterJob::Result& result : job_.results) {
+          code_.when(result.is_chosen, [&] {
+            const Array first{job_.dst, result.type,
+                              code_.let(row_of(job_.dst, result.type, y).first + element)};
+            for (int row = 0; row < group_; ++row) {
+              code_.when(row < rows, [&] {
+                code_.add(first.store(i64(stride_of(job_.dst)) * row,
+                                      filter_.finish(result.type, totals[row])));
+              });
+            }
+          });
+        }
+      });
+    });
+  }
+
+  Code& code_;
+  const FilterJob& job_;
+  const SeparableFilter& filter_;
+  Type column_type_;
+  int values_ = 1;  // In a column's total.
+  int rows_ = kMostRows, group_ = 1;
+  Expr thread_, top_, left_, groups_;
+  Array totals_;
+  Array addresses_,
+      sources_;  // Of each row that the tile reads; its number is -1 for the border value.
+};
+
+}  // namespace
+
+// A strip adds a mean of 8 or more floats by levels, as a CPU does, and so to other bits.
+Expr suits_tiles(const FilterJob& job, const SeparableFilter& filter) {
+  const Combining& across = filter.across;
+  const bool is_real_mean =
+      job.type.is_float() && across.kind == Combining::sum && !across.tap && !across.of_all;
+  return !job.keeps_rows_whole && filter.rows.length <= kMaxWindowSide &&
+         filter.columns.length <= (is_real_mean ? 7 : kMaxWindowSide);
+}
+
+void write_filter_tiles(Code& code, const FilterJob& job, const SeparableFilter& filter) {
+  Builder(code, job, filter).write();
+}
+
+}  // namespace sylvite::gen

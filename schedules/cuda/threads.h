@@ -1,0 +1,55 @@
+// What one thread of a written nest has, and how it works with the rest of its warp.
+#pragma once
+
+#include "generators/pipeline/expressions.h"
+#include "schedules/cuda/launch.h"
+#include "schedules/cuda/machine.h"
+
+namespace sylvite::gen {
+
+// The kernel's output, as stand_in_output() makes it, but of any type.
+inline Halide::Func stand_in_output_of(Type type) {
+  const Halide::Var x("x"), y("y");
+  Halide::Func output("output");
+  output(x, y) = cast(type, Halide::strict_float(Halide::cast<float>(x) * 2));
+  return output;
+}
+
+// A name could be moved past a wait or into a branch, but a store to a register cannot.
+inline Expr held(Code& code, const Expr& value) {
+  const Array place = code.allocate(value.type(), 1);
+  code.add(place.store(0, value));
+  return place.load(0);
+}
+
+inline Expr lane_of(const Expr& thread) {
+  return thread & (kWarp - 1);
+}
+
+inline Expr warp_of(const Expr& thread) {
+  return thread >> 5;
+}
+
+// The quotient and the remainder, of numbers that are not negative.
+inline std::pair<Expr, Expr> split(Code& code, const Expr& number, const Expr& divisor) {
+  using namespace Halide::ConciseCasts;
+  const Expr quotient = code.let(i32(u32(number) / u32(divisor)));
+  return {quotient, code.let(number - quotient * divisor)};
+}
+
+// Another lane's value. With "up" it is that of the lane `which` earlier, if there is one, and with
+// "idx" that of lane `which`. The whole warp must take part.
+inline Expr shuffled(Code& code, const std::string& mode, const Expr& value, const Expr& which) {
+  using namespace Halide::ConciseCasts;
+  using Halide::Internal::Call;
+  const auto word = [&](const Expr& bits) {
+    return u32(
+        held(code, Call::make(Halide::Int(32), "llvm.nvvm.shfl.sync." + mode + ".i32",
+                              {-1, i32(bits), which, mode == "up" ? 0 : kWarp - 1}, Call::Extern)));
+  };
+  const Expr bits = reinterpret(Halide::UInt(value.type().bits()), value), low = word(bits);
+  return reinterpret(value.type(),
+                     value.type().bits() == 32 ? low : u64(low) | u64(word(bits >> 32)) << 32);
+}
+
+}  // namespace sylvite::gen
