@@ -31,7 +31,12 @@ class Line::Reader : public Step {
 
   Expr recalled(const Image& stage) override {
     if (line_.is_kept(stage)) return load(line_.kept_rows_.at(stage), stage, x_);
-    return inputs_.count(stage) > 0 ? load(inputs_.at(stage), stage, 0) : Expr();
+    if (inputs_.count(stage) == 0) return {};
+    const Expr elements = load(inputs_.at(stage), stage, 0);
+    const Expr words =
+        loaded_as_words(elements, stage.fixed_channels(), line_.space_.blocking.target);
+    if (!words.defined()) return elements;
+    return padded_.emplace(code_.let(elements), code_.let(words)).first->first;
   }
 
   Expr neighbours(const Image& reader, int right, const Expr& down) override {
@@ -67,6 +72,8 @@ class Line::Reader : public Step {
   }
 
   Expr plane_of(const Pixels& from, int channel) override {
+    if (const auto words = padded_.find(from.elements); words != padded_.end())
+      return plane_by_words(words->second, 4, channel);
     const Expr by_words = is_x86() ? plane_by_words(from.elements, from.stride, channel) : Expr();
     return by_words.defined() ? by_words : Step::plane_of(from, channel);
   }
@@ -105,6 +112,7 @@ class Line::Reader : public Step {
   const Line& line_;
   Expr x_;
   std::map<Image, Array> inputs_;
+  std::map<Expr, Expr, ExprCompare> padded_;  // Inputs, and their pixels as words.
   bool is_last_;
 };
 

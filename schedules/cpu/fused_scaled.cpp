@@ -11,15 +11,18 @@ using Internal::Shuffle;
 
 // Neighbours' bytes move side by side within 16, and one instruction then adds each pair. That
 // leaves two channels' sums in each word.
-Exprs binned_by_words(Code& code, const Exprs& rows, int channels) {
-  const int pixels = rows[0].type().lanes() / channels / 2;
-  const auto pairs_in = [&](const Expr& row) {
-    const Expr paired = rearranged(as_elements(8, pixels_in_words(row, channels)), 8 * pixels,
-                                   [](int i) { return i / 8 * 8 + i % 2 * 4 + i % 8 / 2; });
+Exprs binned_by_words(Code& code, const Exprs& loads, int channels, const Target& target) {
+  const int pixels = loads[0].type().lanes() / channels / 2;
+  const auto pairs_in = [&](const Expr& load) {
+    const Expr words = loaded_as_words(load, channels, target);
+    const Expr paired =
+        rearranged(words.defined() ? code.let(words)
+                                   : as_elements(8, pixels_in_words(code.let(load), channels)),
+                   8 * pixels, [](int i) { return i / 8 * 8 + i % 2 * 4 + i % 8 / 2; });
     return Internal::VectorReduce::make(Internal::VectorReduce::Add,
                                         cast(UInt(16, 8 * pixels), paired), 4 * pixels);
   };
-  const Expr sums = code.let(as_elements(32, pairs_in(rows[0]) + pairs_in(rows[1])));
+  const Expr sums = code.let(as_elements(32, pairs_in(loads[0]) + pairs_in(loads[1])));
   Exprs planes;
   for (const int half : {0, 1}) {
     const Expr words = code.let(Shuffle::make_slice(sums, half, 2, pixels));
@@ -31,15 +34,16 @@ Exprs binned_by_words(Code& code, const Exprs& rows, int channels) {
 }
 
 Exprs binned_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
-                    bool is_x86) {
+                    const Target& target) {
   const int channels = stage.fixed_channels();
   Exprs rows, planes;
   for (const int which : {0, 1}) {
-    rows.push_back(code.let(binned_row(fusion, stage, step.y, which)
-                                .load(2 * step.x * channels, 2 * step.pixels * channels)));
+    rows.push_back(binned_row(fusion, stage, step.y, which)
+                       .load(2 * step.x * channels, 2 * step.pixels * channels));
   }
-  if (is_x86 && channels > 2 && stage.type().bits() == 16)
-    return binned_by_words(code, rows, channels);
+  if (target.arch == Target::X86 && channels > 2 && stage.type().bits() == 16)
+    return binned_by_words(code, rows, channels, target);
+  for (Expr& row : rows) row = code.let(row);
   for (int channel = 0; channel < channels; ++channel) {
     const auto pairs_in = [&](const Expr& row) {
       const Expr own = Shuffle::make_slice(row, channel, channels, 2 * step.pixels);
@@ -72,7 +76,7 @@ Exprs scaled_planes(Code& code, const Fusion& fusion, const Image& stage, const 
                     const Target& target) {
   const bool is_binned = stage.as<Binned>() != nullptr;
   const auto by_vectors = [&] {
-    if (is_binned) return binned_planes(code, fusion, stage, step, target.arch == Target::X86);
+    if (is_binned) return binned_planes(code, fusion, stage, step, target);
     Exprs planes = sampled_planes(code, fusion, stage, step, 0);
     const Exprs odd = sampled_planes(code, fusion, stage, step, 1);
     for (size_t i = 0; i < planes.size(); ++i)

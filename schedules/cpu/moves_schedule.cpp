@@ -58,6 +58,33 @@ void reverse_by_lanes(Code& code, const Array& from, const Array& to, int pixel)
   }
 }
 
+// The same for two runs of 48 bytes, with a half of each register for each of two neighbouring 16.
+void reverse_by_lane_pairs(Code& code, const Array& from, const Array& to, int pixel) {
+  constexpr int kBytes = 6 * kLaneBytes;
+  for (int first = 0; first < kBytes; first += 2 * kLaneBytes) {
+    Exprs lows, highs;
+    std::vector<int> picks;
+    for (const int half : {0, kLaneBytes}) {
+      std::vector<int> own(kLaneBytes);
+      for (int i = 0; i < kLaneBytes; ++i) {
+        const int at = first + half + i;
+        own[i] = kBytes - pixel - at / pixel * pixel + at % pixel;
+      }
+      const int low = *std::min_element(own.begin(), own.end());
+      const int high = *std::max_element(own.begin(), own.end()) + 1 - kLaneBytes;
+      for (const int pick : own)
+        picks.push_back(half +
+                        (pick - low < kLaneBytes ? pick - low : pick - high + 2 * kLaneBytes));
+      lows.push_back(from.load(low, kLaneBytes));
+      highs.push_back(from.load(high, kLaneBytes));
+    }
+    code.add(
+        to.store(first, Internal::Shuffle::make({code.let(Internal::Shuffle::make_concat(lows)),
+                                                 code.let(Internal::Shuffle::make_concat(highs))},
+                                                picks)));
+  }
+}
+
 // Of pixels that need no padding: none, or at least 16 bytes of them.
 void reverse_few(Code& code, const Array& from, const Array& to, const Expr& count, int pixel) {
   const int step = kLaneBytes / pixel;
@@ -234,8 +261,16 @@ void MovesSchedule::write_reversed(Code& code, const Move& move, const Target& t
         }
       };
       const auto by_lines = [&] {
-        code.loop("line", (move.width - 1) / line,
-                  [&](const Expr& index) { write_line(index * line); });
+        const Expr pairs = by_lanes ? code.let((move.width - 1) / (2 * line)) : 0;
+        if (by_lanes) {
+          code.loop("pair", pairs, [&](const Expr& index) {
+            const Expr x = index * 2 * line;
+            reverse_by_lane_pairs(code, from.from((move.width - 2 * line - x) * pixel),
+                                  to.from(x * pixel), pixel);
+          });
+        }
+        code.loop("line", (move.width - 1) / line - 2 * pairs,
+                  [&](const Expr& index) { write_line((2 * pairs + index) * line); });
         write_line(move.width - line);
       };
       if (detail::least_moved_pixels(pixel) == line) return by_lines();

@@ -1,11 +1,31 @@
 #include "schedules/cpu/x86_channels.h"
 
 #include "schedules/cpu/transposes.h"
+#include "schedules/fused/code.h"
 
 namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
+
+// Eight pixels that are loaded with the four bytes before them lie four in each half of a register.
+// The first and the last eight are loaded by halves, so that no other byte is read.
+Expr loaded_in_words(const Internal::Load& load) {
+  const int eights = load.type.lanes() / 24;
+  const Array bytes{load.name, UInt(8), load.index.as<Internal::Ramp>()->base};
+  Exprs registers;
+  for (int i = 0; i < eights; ++i) {
+    const int low = i == 0 ? 0 : -4, high = i == eights - 1 ? 8 : 12;
+    const Array own = bytes.from(24 * i);
+    const Expr both = high - low == 16
+                          ? own.load(low, 32)
+                          : Internal::Shuffle::make_concat({own.load(low, 16), own.load(high, 16)});
+    registers.push_back(rearranged(both, 32, [&](int at) {
+      return (at < 16 ? -low : 28 - high) + at % 16 / 4 * 3 + std::min(at % 4, 2);
+    }));
+  }
+  return Internal::Shuffle::make_concat(registers);
+}
 
 // Each four pixels move to 16 bytes of their own as words, and then spread out within them.
 Expr padded_to_four(const Expr& bytes) {
@@ -17,6 +37,14 @@ Expr padded_to_four(const Expr& bytes) {
 }
 
 }  // namespace
+
+Expr loaded_as_words(const Expr& load, int stride, const Target& target) {
+  const auto* plain = load.as<Internal::Load>();
+  const bool suits = plain != nullptr && stride == 3 && plain->type.element_of() == UInt(8) &&
+                     plain->type.lanes() % 24 == 0 && target.arch == Target::X86 &&
+                     target.natural_vector_size(UInt(8)) == 32;
+  return suits ? loaded_in_words(*plain) : Expr();
+}
 
 Expr pixels_in_words(const Expr& elements, int stride) {
   return stride == 3 ? as_elements(32, padded_to_four(elements))

@@ -6,6 +6,10 @@
 
 namespace sylvite::gen {
 
+// For a load of three-channel u8 on AVX2, whose words cross between a register's halves slowly: the
+// same pixels, padded to four bytes.
+Expr loaded_as_words(const Expr& load, int stride, const Halide::Target& target);
+
 // Pixels of up to four bytes, each in a word of its own.
 Expr pixels_in_words(const Expr& elements, int stride);
 
