@@ -15,13 +15,8 @@ struct StatisticsPath {
   Status (*run)(const Fold&, FoldKernel, Call&, void* out);
 };
 
-// On a CPU, other types than these gain only under a mask, or where a row has few of the
-// definition's steps.
 inline bool has_one_channel(const Fold& fold) {
-  const ImageView& src = fold.src;
-  const bool has_short_rows = used_row_bytes(src) * (is_dense(src) ? src.height() : 1) < 2048;
-  return channels_seen(fold) == 1 && (src.type() == Type::u8 || src.type() == Type::f32 ||
-                                      src.device().is_cuda() || fold.mask || has_short_rows);
+  return channels_seen(fold) == 1;
 }
 
 inline bool may_saturate_early(const Fold& fold) {
