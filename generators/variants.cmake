@@ -129,7 +129,7 @@ foreach(path IN ITEMS wide whole small pairs deep halving same unaligned tiles_s
   list(APPEND only_for_networks *_min_${path}* *_lp_${path}*)
 endforeach()
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY kind pool_path
-               UP_TO_AVX2 *_min* *_lp*
+               BASELINE_ONLY *_min* *_lp*
                EXCEPT ${only_for_networks} u*_lp* s*_lp* u*_l2* s*_l2* *_l2_deep* *_l2_same* ?8_*_deep* u16_*_deep* f16_*_deep* s16_*_deep_small*
                       *_average_halving* *_l2_halving* u16_*_halving* s16_*_halving* ?8_*_halving_3x3 f16_*_halving_3x3
                       ?16_*_same* ?8_max_same*
@@ -138,11 +138,11 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                DOT f16_average*)
 sylvite_kernel(pool_indices FAMILY pool GENERATOR pool PARAMS indices=true TYPES u8 u16 f16 f32
                ALIAS s8=pool_indices_u8 s16=pool_indices_u16 VARY pool_path=definition,many_channels,tiles_any_stride
-               CPU_ONLY *_many_channels *_tiles* UP_TO_AVX2 *)
+               CPU_ONLY *_many_channels *_tiles* UP_TO_AVX2 * BASELINE_ONLY u8 u16 f16 f32)
 sylvite_generator(binning SCHEDULE fused ARGUMENTS binning)
 sylvite_kernel(binning FAMILY pool GENERATOR binning TYPES u8 u16 s16 VARY pixel=c1,c2,c3,c4 CPU_ONLY *)
 sylvite_kernel(reorder_channels FAMILY pool GENERATOR reorder PARAMS has_blocks=false TYPES u8 u16 u32 f64
-               VARY channels_last pixel=any,c3 CPU_ONLY *_c3 EXCEPT f64*_c3 BASELINE_ONLY f64*
+               VARY channels_last pixel=any,c3 CPU_ONLY *_c3 EXCEPT f64*_c3 UP_TO_AVX2 * BASELINE_ONLY f64*
                ALIAS s8=reorder_channels_u8 s16=reorder_channels_u16
                f16=reorder_channels_u16 s32=reorder_channels_u32 f32=reorder_channels_u32)
 sylvite_kernel(reorder FAMILY pool GENERATOR reorder TYPES u8 u16 u32 f64 VARY to_blocks channels_last BASELINE_ONLY f64*
