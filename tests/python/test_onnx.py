@@ -15,8 +15,8 @@ for operator in KINDS:  # Each module adds its cases as it is imported.
     importlib.import_module(f"{node.__name__}.{operator.lower()}")
     importlib.import_module(f"{node.__name__}.global{operator.lower()}")
 CASES = {case.name: case for case in node._NodeTestCases if "_expanded" not in case.name}
-# It has no padding, but its divisors count the cells by which `ceil_mode` overhangs the input. PyTorch
-# leaves those out, as we do.
+# It has no padding, but its divisors count the cells by which `ceil_mode` overhangs the input.
+# PyTorch leaves those out, as we do.
 WRONG = "test_averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True"
 
 
