@@ -123,7 +123,9 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
       break;
   }
   // A batch is summed in f32, which spares most of the f64. So do fewer threads, by fewer merges.
-  const int most_batch = problem.fold().max_batch();
+  // Twelve lanes of moments leave no registers for one.
+  const bool has_room = problem.mode == Channels::one || problem.narrow_state().size() == 1;
+  const int most_batch = has_room ? problem.fold().max_batch() : 1;
   if (most_batch > 1) {
     blocking.batch = problem.mode == Channels::one ? most_batch : 4;
     blocking.group = problem.mode == Channels::merged ? 3 : 1;
