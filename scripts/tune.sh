@@ -112,7 +112,7 @@ pool_f32_max_unaligned_stride2,convert_u8_f32}.cuda | tr ' ' ';')" --check-extre
   cmake "-DFILE=$folder/mine.txt" -DID=sum_c1_u8.sse2 -P "$root/tests/tuning/read.cmake"
 
   step "Tuning a CUDA kernel by its counts"
-  printf 'format 1\nadd_u8.cuda: steps = 1\n' >"$folder/counted.txt"
+  printf 'format 1\nadd_u8.cuda: steps = 16\n' >"$folder/counted.txt"
   on_emulator "$root/dev" tune add_u8.cuda --size 1024x512 --keep warps,tile_rows --seconds 5 --out "$folder/counted.txt" |
     tee "$folder/counted.log"
   grep -q "ranked by the emulator's counts" "$folder/counted.log"

@@ -33,8 +33,8 @@ struct CountedLaunch {
   Counts counts;  // Of the blocks that were run.
 };
 
+// tests/python/device_arrays.py finds `launch_streams` at its start.
 struct Record {
-  std::vector<CountedLaunch> counted;
   std::vector<void*> launch_streams;
   int allocations = 0;
   int copies = 0;
@@ -48,6 +48,7 @@ struct Record {
   bool fail_next_launch = false;
   // If not 0, it runs at most so many blocks of a launch, and adds that to `counted`.
   uint64_t counts_blocks = 0;
+  std::vector<CountedLaunch> counted;
 };
 
 // Null under a real driver, or none.
