@@ -22,12 +22,17 @@ PerspectiveMatrix inverse_of(const PerspectiveMatrix& matrix) {
   return inverse;
 }
 
+// As a share of w itself.
+double error_of_w(const MatrixRow& w_row, const MatrixRow& place) {
+  const MatrixRow sizes = {std::fabs(w_row[0]), std::fabs(w_row[1]), std::fabs(w_row[2])};
+  return 0x1p-52 * dot(sizes, place) / std::fabs(dot(w_row, place));
+}
+
 // Where w all but cancels, f64 cannot tell on which side of the horizon a pixel lies. Nor, a little
 // farther off, where its huge coordinates fall in an image that repeats.
 bool is_past_f64(const MatrixRow& w_row, const MatrixRow& place, std::array<double, 2> at,
                  Border border) {
-  const MatrixRow sizes = {std::fabs(w_row[0]), std::fabs(w_row[1]), std::fabs(w_row[2])};
-  const double doubt = 0x1p-52 * dot(sizes, place) / std::fabs(dot(w_row, place));
+  const double doubt = error_of_w(w_row, place);
   const bool repeats = border == Border::reflect101 || border >= Border::reflect;
   return doubt > 0x1p-6 ||
          (repeats && doubt * std::max(std::fabs(at[0]), std::fabs(at[1])) > 0x1p-24);
@@ -60,6 +65,11 @@ std::vector<Expected> warp(const Pixels& src, const PerspectiveMatrix& matrix, S
   const double shift = options.interpolation == Interpolation::nearest ? 0.5 : 0;
   const RemapOptions sampling{picks ? Interpolation::floor : options.interpolation, options.border,
                               options.border_value};
+  // Only a blend of f64 is fine enough to show how far coordinates were rounded, here as in a
+  // kernel.
+  double steepest = 0;
+  for (int64_t i = 0; src.type() == Type::f64 && !picks && i < src.size(); ++i)
+    steepest = std::max(steepest, 4 * std::fabs(src[i]));
   std::vector<Expected> expected;
   for (int64_t i = 0; i < size.width * size.height; ++i) {
     const int64_t row = i / size.width;
@@ -69,8 +79,12 @@ std::vector<Expected> warp(const Pixels& src, const PerspectiveMatrix& matrix, S
                  y = dot(back.rows[1], place) / w + shift;
     const bool is_in_doubt = is_past_f64(back.rows[2], place, {x, y}, options.border) ||
                              (picks && (is_nearly_whole(x) || is_nearly_whole(y)));
-    for (int channel = 0; channel < src.shape().channels; ++channel)
-      expected.emplace_back(sample(src, x, y, channel, sampling)).is_in_doubt = is_in_doubt;
+    const double drift = 8 * error_of_w(back.rows[2], place) * std::max(std::fabs(x), std::fabs(y));
+    for (int channel = 0; channel < src.shape().channels; ++channel) {
+      Expected& one = expected.emplace_back(sample(src, x, y, channel, sampling));
+      one.is_in_doubt = is_in_doubt;
+      if (steepest > 0 && one.tolerance > 0) one.tolerance += drift * steepest;
+    }
   }
   return expected;
 }
