@@ -83,7 +83,7 @@ std::vector<Expected> warp(const Pixels& src, const PerspectiveMatrix& matrix, S
     for (int channel = 0; channel < src.shape().channels; ++channel) {
       Expected& one = expected.emplace_back(sample(src, x, y, channel, sampling));
       one.is_in_doubt = is_in_doubt;
-      if (steepest > 0 && one.tolerance > 0) one.tolerance += drift * steepest;
+      if (steepest > 0 && std::isfinite(drift)) one.tolerance += (drift + 0x1p-32) * steepest;
     }
   }
   return expected;
