@@ -183,7 +183,7 @@ class Builder {
 }  // namespace
 
 Func ScanSchedule::realize(const ScanArguments& in, int, const Lowering& lowering) const {
-  Func output = stand_in_output_of(in.result);
+  Func output = stand_in_output(in.result);
   Code code;
   Builder builder(code, in, output.name());
   builder.write(tile_height_, band_group_);

@@ -12,7 +12,7 @@ TileBlocking StencilSchedule::blocking() const {
 }
 
 Halide::Func StencilSchedule::realize(const Image& image, const Lowering& lowering) const {
-  Halide::Func output = stand_in_output_of(image.type());
+  Halide::Func output = stand_in_output(image.type());
   Code code;
   std::set<std::string> buffers = {output.name()};
   write_stencil_tiles(code, image, output.name(), thread_rows_, groups_, buffers);

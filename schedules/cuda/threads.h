@@ -7,14 +7,6 @@
 
 namespace sylvite::gen {
 
-// The kernel's output, as stand_in_output() makes it, but of any type.
-inline Halide::Func stand_in_output_of(Type type) {
-  const Halide::Var x("x"), y("y");
-  Halide::Func output("output");
-  output(x, y) = cast(type, Halide::strict_float(Halide::cast<float>(x) * 2));
-  return output;
-}
-
 // A name could be moved past a wait or into a branch, but a store to a register cannot.
 inline Expr held(Code& code, const Expr& value) {
   const Array place = code.allocate(value.type(), 1);

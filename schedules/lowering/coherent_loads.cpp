@@ -6,22 +6,6 @@ namespace {
 using namespace Halide;
 using namespace Halide::Internal;
 
-class RenameLoads : public Pass {
- public:
-  RenameLoads(std::string from, std::string to) : from_(std::move(from)), to_(std::move(to)) {}
-
- private:
-  using IRMutator::visit;
-
-  Expr visit(const Load* load) override {
-    if (load->name != from_) return IRMutator::visit(load);
-    has_matched = true;
-    return Load::make(load->type, to_, mutate(load->index), {}, {}, mutate(load->predicate), {});
-  }
-
-  std::string from_, to_;
-};
-
 class AddToEachThread : public Pass {
  public:
   explicit AddToEachThread(Stmt addition) : addition_(std::move(addition)) {}
@@ -40,11 +24,6 @@ class AddToEachThread : public Pass {
 };
 
 }  // namespace
-
-void load_through_output(const Lowering& lowering, const std::string& input,
-                         const std::string& output) {
-  lowering.add<RenameLoads>(__func__, input, output);
-}
 
 void treat_as_written(const Lowering& lowering, const ImageParam& input, const Expr& never) {
   const Stmt store =

@@ -1,18 +1,12 @@
 // LLVM reads a buffer that a kernel never writes with ld.global.nc, and PTX leaves that undefined
-// if the same launch writes the memory under another name. These passes keep such loads ordinary.
+// if the same launch writes the memory under another name. This pass keeps such loads ordinary.
 #pragma once
 
 #include <Halide.h>
 
-#include <string>
-
 #include "schedules/lowering/lowering.h"
 
 namespace sylvite::gen {
-
-// For an input that is always the output again, with the same layout.
-void load_through_output(const Lowering& lowering, const std::string& input,
-                         const std::string& output);
 
 // For an input that may be the output. It gets a store that never runs: `never` is an expression of
 // the kernel's arguments, which the compiler cannot know to be false.

@@ -1,6 +1,7 @@
 // The passes that change how memory is reached.
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/coherent_loads.h"
+#include "schedules/lowering/narrow_stores.h"
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/shuffles.h"
 #include "schedules/lowering/stack.h"
@@ -155,11 +156,14 @@ TEST(Pass, LoadsAnAlignedVectorAsOneScalar) {
   EXPECT_EQ(text_of(after), text_of(store(reinterpret(UInt(16, 4), load(UInt(64), "src", kX)))));
 }
 
-TEST(Pass, LoadsThroughTheOutput) {
-  const auto request = [](const Lowering& all) { load_through_output(all, "written", "dst"); };
-  const Stmt after = lowered("load_through_output", request, store(load(Int(32), "written", kX)),
-                             store(load(Int(32), "src", kX)));
-  EXPECT_EQ(text_of(after), text_of(store(load(Int(32), "dst", kX))));
+TEST(Pass, MovesTheLowBitsOfAFloatBeforeItStoresThem) {
+  const Expr bits = reinterpret<uint32_t>(variable("real", Float(32)));
+  const auto in_thread = [](const Stmt& body) { return loop("f.x", body, ForType::GPUThread); };
+  const Stmt after = lowered("move_before_narrow_stores", move_before_narrow_stores,
+                             in_thread(Block::make(store(cast<uint8_t>(bits)), store(bits))),
+                             Block::make(in_thread(store(bits)), store(cast<uint8_t>(bits))));
+  EXPECT_EQ(count_in(after, "llvm.nvvm.move"), 1);
+  EXPECT_EQ(count_in(after, "llvm.nvvm.move.i16"), 1);
 }
 
 TEST(Pass, GivesEachThreadAStoreThatNeverRuns) {

@@ -168,6 +168,7 @@ class KernelParser {
       kernel_.has_barrier = true;
     } else {
       if (tokens_.peek() != ";") operands(in);
+      check_narrow_store(op, in);
       decode_access(op, in, kernel_);
       if (in.run == nullptr) decode_exchange(op, in);
       if (in.run == nullptr) decode_arithmetic(op, in);
@@ -176,6 +177,19 @@ class KernelParser {
       fail(kInvalidPtx, "unknown instruction");
     }
     emit(in);
+  }
+
+  // PTX says that a store takes the low bits of a wider register. But if a float instruction wrote
+  // that register, ptxas converts its value instead.
+  void check_narrow_store(Opcode op, const Instruction& in) {
+    op.take_type([&]<class T>(T) {
+      for (int i = 1; op.is("st") && i < in.src_count; ++i) {
+        if (float_bytes_[in.src[i]] > sizeof(T))
+          fail(kInvalidPtx, "ptxas would convert this float, and not store its low bits");
+      }
+      if (!std::is_integral_v<T> && !op.is("setp") && in.dst_count == 1)
+        float_bytes_[in.dst[0]] = sizeof(T);
+    });
   }
 
   // As a comparison and a branch for each target.
@@ -273,6 +287,7 @@ class KernelParser {
   Kernel kernel_;
   std::map<std::string, Slot> slots_ = {{"_", kSink}, {"%laneid", kLaneId}};
   std::map<std::string, std::string> register_types_;
+  std::map<Slot, size_t> float_bytes_;  // Of the registers that float instructions write.
   std::map<std::string, size_t> labels_;
   std::map<std::string, std::vector<std::string>> tables_;  // Of labels.
   std::vector<std::pair<size_t, std::string>> branches_;

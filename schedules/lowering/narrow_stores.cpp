@@ -1,0 +1,75 @@
+#include "schedules/lowering/narrow_stores.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using namespace Halide::Internal;
+
+class WidestFloatReadAsBits : public IRGraphVisitor {
+ public:
+  int bits = 0;
+
+ private:
+  using IRGraphVisitor::visit;
+
+  void visit(const Reinterpret* op) override {
+    if (op->value.type().is_float()) bits = std::max(bits, op->value.type().bits());
+    IRGraphVisitor::visit(op);
+  }
+};
+
+Expr moved(const Expr& value) {
+  const Type type = value.type();
+  if (type.is_scalar()) {
+    const Type held = Int(std::max(type.bits(), 16));
+    return cast(type, Call::make(held, "llvm.nvvm.move.i" + std::to_string(held.bits()),
+                                 {cast(held, value)}, Call::PureExtern));
+  }
+  const std::string name = unique_name("stored");
+  std::vector<Expr> lanes(type.lanes());
+  for (int i = 0; i < type.lanes(); ++i)
+    lanes[i] = moved(Shuffle::make_extract_element(Variable::make(type, name), i));
+  return Let::make(name, value, Shuffle::make_concat(lanes));
+}
+
+class MoveBeforeNarrowStores : public Pass {
+  using IRMutator::visit;
+
+  Stmt visit(const For* loop) override {
+    if (!is_gpu(loop->for_type)) return IRMutator::visit(loop);
+    WidestFloatReadAsBits widest;
+    loop->accept(&widest);
+    const ScopedValue<int> scope(float_bits_, std::max(float_bits_, widest.bits));
+    return IRMutator::visit(loop);
+  }
+
+  Stmt visit(const Allocate* array) override {
+    if (array->memory_type == MemoryType::Register) registers_.insert(array->name);
+    return IRMutator::visit(array);
+  }
+
+  // Halide must still find the sum in it.
+  Stmt visit(const Atomic* update) override { return update; }
+
+  Stmt visit(const Store* store) override {
+    const Type type = store->value.type();
+    if (!type.is_int_or_uint() || type.is_bool() || type.bits() >= float_bits_ ||
+        registers_.count(store->name) > 0)
+      return store;
+    has_matched = true;
+    return Store::make(store->name, moved(store->value), store->index, store->param,
+                       store->predicate, store->alignment);
+  }
+
+  int float_bits_ = 0;
+  std::set<std::string> registers_;
+};
+
+}  // namespace
+
+void move_before_narrow_stores(const Lowering& lowering) {
+  lowering.add<MoveBeforeNarrowStores>(__func__);
+}
+
+}  // namespace sylvite::gen
