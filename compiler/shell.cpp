@@ -11,7 +11,6 @@
 #include "machine.h"
 #include "schedules/cuda/fused_blocks.h"
 #include "schedules/lowering/deferred_values.h"
-#include "schedules/lowering/narrow_stores.h"
 
 namespace sylvite::pipeline {
 namespace {
@@ -73,7 +72,7 @@ class PipelineShell : public Halide::Generator<PipelineShell> {
     unused = gen::stand_in_output();
     schedule_for_device.finish(code, fusions, buffers_, lowering);
     gen::expand_deferred_values(lowering.where_it_applies());
-    if (gen::kIsCuda) gen::move_before_narrow_stores(lowering.where_it_applies());
+    gen::add_last_passes(lowering);
     lowering.attach_to(get_pipeline());
   }
 

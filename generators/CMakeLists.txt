@@ -86,7 +86,7 @@ set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps r
 
 sylvite_shell(shells/statistics USES ${statistics} ${fold} SCHEDULES fold_schedule)
 sylvite_shell(shells/reduce_along USES ${ops}/reduce ${fold} SCHEDULES fold_schedule)
-sylvite_shell(shells/reduce_down USES ${ops}/reduce ${nests}/columns_nest SCHEDULES columns_schedule)
+sylvite_shell(shells/reduce_down USES ${ops}/reduce ${nests}/columns_nest CUDA_USES ${written} SCHEDULES columns_schedule)
 sylvite_shell(shells/short_rows CPU_ONLY USES ${ops}/reduce ${fast}/reduce/short_rows SCHEDULES short_rows_schedule)
 sylvite_shell(shells/normalize USES ${ops}/mapping ${nests}/store_nest ${fused}
               SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
@@ -97,10 +97,10 @@ sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/s
 sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
 sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
 sylvite_shell(shells/moves USES ${written} SCHEDULES moves_schedule ON_CPU row_writes transposes)
-sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${resize_on_cpu})
+sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${resize_on_cpu} ON_CUDA resample_tiles tile_weights)
 sylvite_shell(shells/resize_weights CPU_ONLY USES ${resize} SCHEDULES line_sums transposes)
 sylvite_shell(shells/preprocess USES ${resize} ${ops}/averages ${ops}/channels ${ops}/reals ${ops}/yuv
-              SCHEDULES resample_schedule ON_CPU ${resize_on_cpu})
+              SCHEDULES resample_schedule ON_CPU ${resize_on_cpu} ON_CUDA resample_tiles tile_weights)
 sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled schedules/lowering/high_products
               SCHEDULES stencil_schedule tiles tiled_convolve ON_CUDA stencil_tiles
               CUDA_USES ${written} schedules/lowering/instructions)
@@ -109,7 +109,7 @@ sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tili
 sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
               schedules/fused/filter_lines schedules/lowering/instructions
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
-              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA filter_tiles scalar_strips)
+              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA filter_tiles rectangle_tiles scalar_strips)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
 sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})

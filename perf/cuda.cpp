@@ -38,12 +38,19 @@ struct Frame {
   MutableImageView to;
 };
 
+// A graph repeats a call over the frames, unless one call takes a whole turn, which no cache
+// changes.
 std::vector<double> time_frames(const std::vector<Frame>& frames, int used,
                                 const test::CudaStream& stream, const Context& context) {
   const int calls = (31 / used + 1) * used;
   std::vector<GraphTimer> timers;
   const auto add = [&](const std::function<void(const Frame&)>& call) {
-    timers.emplace_back(stream, calls, [&](int i) { call(frames[i % used]); });
+    const Contender alone = by_the_clock([&] {
+      call(frames[0]);
+      stream.wait();
+    });
+    const bool is_long = alone(1) > kTurnNs;
+    timers.emplace_back(stream, is_long ? 1 : calls, [&](int i) { call(frames[i % used]); });
   };
   add([&](const Frame& frame) { frame.workload.call(context); });
   add([&](const Frame& frame) {

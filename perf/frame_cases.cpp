@@ -20,7 +20,7 @@ Shape in_one_piece(PixelFormat format, Shape size) {
 }
 
 // A photograph whose colours are all within RGB's gamut.
-Pixels frame_of(PixelFormat format, Shape size) {
+Pixels draw_frame(PixelFormat format, Shape size) {
   const Shape shape = in_one_piece(format, size);
   const Pixels& shades = Input{Type::u8, shape, Content::photograph}.pixels();
   if (!test::is_yuv(format)) return shades;
@@ -29,6 +29,10 @@ Pixels frame_of(PixelFormat format, Shape size) {
                                                  : (i % 2 == 0) == (format == PixelFormat::yuyv);
     return std::floor(is_luma ? 64 + shades[i] / 2 : 112 + shades[i] / 8);
   });
+}
+
+const Pixels& frame_of(PixelFormat format, Shape size) {
+  return remembered(detail::word_for(format), size, [&] { return draw_frame(format, size); });
 }
 
 Case colour_case(bool makes_rgb, PixelFormat format, ChannelOrder order, Shape size) {

@@ -16,7 +16,8 @@ bundle() {
 
 make_gpu_bundle() {
   build host all sylvite_gpu_perf sylvite_stress
-  local programs=(tests/sylvite_{tests,conformance,stress} perf/sylvite_gpu_perf)
+  local programs=(tests/sylvite_{tests,conformance,stress} tests/pipelines/sylvite_pipeline_tests
+    tests/custom/sylvite_custom_tests perf/sylvite_gpu_perf)
   [[ ! -e $root/build/host/examples/sylvite_cuda_camera ]] || programs+=(examples/sylvite_cuda_camera)
   bundle gpu-bundle host strip "${programs[@]}"
 }
@@ -30,7 +31,7 @@ build_arm_perf() {
 }
 
 make_arm_bundle() {
-  build_arm_perf sylvite_tests sylvite_conformance sylvite_perf sylvite_gpu_perf
-  bundle arm-bundle arm aarch64-linux-gnu-strip tests/sylvite_{tests,conformance} \
+  build_arm_perf sylvite_tests sylvite_conformance sylvite_stress sylvite_perf sylvite_gpu_perf
+  bundle arm-bundle arm aarch64-linux-gnu-strip tests/sylvite_{tests,conformance,stress} \
     perf/sylvite_{perf,gpu_perf}
 }

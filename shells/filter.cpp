@@ -43,7 +43,7 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
     for (const Expr& value : in.border_value) job.border_value.push_back(cast(type, value));
     Code code;
     write(code, job, schedule_for_device.runner(code, job, lowering.target()));
-    FilterSchedule::finish(code, {kTable, output.name()}, in.pitch >> 31, lowering);
+    FilterSchedule::finish(code, {kTable, output.name()}, lowering);
     return output;
   }
 

@@ -45,52 +45,39 @@ class LevelsShell : public Shell<LevelsShell, LevelsInputs> {
 
   Func define(const Lowering& lowering) {
     Func output = stand_in_output();
-    HistogramSchedule::write_alone(code_, [&] {
-      const Tally all = for_each_level([](const Expr&, const Expr&, const Tally&) {});
-      otsu ? write_level(all, {output.name(), Float(64)})
-           : write_table(all, {output.name(), UInt(8)});
-    });
+    HistogramSchedule::write_levels(
+        code_, {"counts", UInt(32)}, in.bins, [&](const LevelLoops& loops) {
+          const Tally all = loops.for_each([](const Expr&, const Expr&, const Tally&) {});
+          otsu ? write_level(loops, all, {output.name(), Float(64)})
+               : write_table(loops, all, {output.name(), UInt(8)});
+        });
     make_body(code_, {"counts", output.name()}, lowering);
     return output;
   }
 
  private:
-  Array started(const Expr& value) {
-    const Array array = code_.allocate(value.type(), 1);
-    code_.add(array.store(0, value));
-    return array;
-  }
-
-  // `body` is given a level, its own count, and the pixels up to it.
-  Tally for_each_level(const std::function<void(const Expr&, const Expr&, const Tally&)>& body) {
-    const Array count = started(i64(0)), sum = started(i64(0));
-    code_.loop("level", in.bins, [&](const Expr& level) {
-      const Expr own = code_.let(i64(Array{"counts", UInt(32)}.load(level)));
-      code_.add(count.store(0, count.load(0) + own));
-      code_.add(sum.store(0, sum.load(0) + own * level));
-      body(i64(level), own, {count.load(0), sum.load(0)});
-    });
-    return {code_.let(count.load(0)), code_.let(sum.load(0))};
-  }
-
-  void write_level(const Tally& all, const Array& dst) {
-    const Array best = started(f64(-1)), chosen = started(f64(0));
-    for_each_level([&](const Expr& level, const Expr& own, const Tally& up_to) {
-      code_.when(own > 0, [&] {
-        const Expr score = code_.let(otsu_score(level, up_to, all));
+  void write_level(const LevelLoops& loops, const Tally& all, const Array& dst) {
+    const Array best = started(code_, f64(-1)), chosen = started(code_, i64(0));
+    loops.for_each([&](const Expr& own_level, const Expr& own, const Tally& up_to) {
+      const Array own_score = started(code_, f64(-2));
+      code_.when(own > 0,
+                 [&] { code_.add(own_score.store(0, otsu_score(own_level, up_to, all))); });
+      loops.in_order(own_level, own_score.load(0), [&](const Expr& level, const Expr& score) {
         code_.when(beats(score, best.load(0)), [&] {
           code_.add(best.store(0, score));
-          code_.add(chosen.store(0, f64(level)));
+          code_.add(chosen.store(0, level));
         });
       });
     });
-    code_.add(dst.store(0, chosen.load(0)));
+    code_.when(loops.is_first_worker, [&] { code_.add(dst.store(0, f64(chosen.load(0)))); });
   }
 
-  void write_table(const Tally& all, const Array& dst) {
-    const Array least = started(i64(0));
-    for_each_level([&](const Expr& level, const Expr& own, const Tally& up_to) {
-      code_.add(least.store(0, select(least.load(0) == 0, own, least.load(0))));
+  void write_table(const LevelLoops& loops, const Tally& all, const Array& dst) {
+    const Array least = started(code_, i64(0));
+    loops.for_each([&](const Expr& level, const Expr& own, const Tally& up_to) {
+      loops.in_order(level, own, [&](const Expr&, const Expr& count) {
+        code_.add(least.store(0, select(least.load(0) == 0, count, least.load(0))));
+      });
       code_.add(dst.store(level, equalized(level, up_to, all, least.load(0))));
     });
   }

@@ -40,7 +40,7 @@ class PreprocessShell : public Shell<PreprocessShell, PreprocessInputs> {
                             in.is_planar};
     Code code;
     schedule_for_device.write(code, job, tiles, lowering.target());
-    ResampleSchedule::finish(code, {"items", output.name()}, in.count >> 31, lowering);
+    ResampleSchedule::finish(code, {"items", output.name()}, lowering);
     return output;
   }
 

@@ -10,6 +10,7 @@ class ReduceDownShell : public LineShell<ReduceDownShell, ReduceDownInputs> {
  public:
   Parameter<bool> scalar{"scalar", false};
   ColumnsSchedule schedule_for_device;
+  static constexpr bool kWritesItsNest = kIsCuda;
 
   static Expr channel_count() { return 1; }  // Columns never meet, so channels need no care.
   Func place(const LineStatistic& line, const Lowering& lowering) {

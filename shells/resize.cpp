@@ -32,7 +32,7 @@ class ResizeShell : public Shell<ResizeShell, ResizeInputs> {
     schedule_for_device.write(
         code, ResizeJob{source, {output.name(), type, in.across.to, in.down.to}, plan}, tiles,
         lowering.target());
-    ResampleSchedule::finish(code, {output.name()}, in.pitch >> 31, lowering);
+    ResampleSchedule::finish(code, {output.name()}, lowering);
     return output;
   }
 };

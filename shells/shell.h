@@ -9,7 +9,6 @@
 #include "generators/pipeline/image.h"
 #include "machine.h"
 #include "schedules/lowering/deferred_values.h"
-#include "schedules/lowering/narrow_stores.h"
 #include "schedules/lowering/wide_indexes.h"
 
 namespace sylvite::gen {
@@ -51,7 +50,7 @@ class Shell : public Halide::Generator<Derived> {
     in.dst = output;
     for (int i = 0; i < output.dimensions(); ++i) output.output_buffers()[0].dim(i).set_min(0);
     expand_deferred_values(lowering.where_it_applies());
-    if (kIsCuda) move_before_narrow_stores(lowering.where_it_applies());
+    add_last_passes(lowering);
     lowering.attach_to(this->get_pipeline());
   }
 

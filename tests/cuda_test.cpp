@@ -189,8 +189,9 @@ TEST_F(RecordedCuda, AfterAWarmUpACallOnlyLaunchesOnItsStream) {
     const auto launches = static_cast<int>(record.launch_streams.size());
     EXPECT_TRUE(launches >= 1 && launches <= op.most_launches) << launches;
     EXPECT_EQ(record.launch_streams, std::vector<void*>(launches, stream.get()));
-    EXPECT_EQ(record.allocations + record.copies + record.waits + record.module_loads, 0);
-    EXPECT_EQ(record.uploads, op.uploads);
+    EXPECT_EQ(
+        record.allocations + record.copies + record.uploads + record.waits + record.module_loads,
+        0);
   }
 }
 

@@ -39,7 +39,7 @@ struct NonZero {
 
 // `reduce(temporary, bytes, out)` follows CUB's convention: a null `temporary` asks for the size.
 template <class Out, class Reduce>
-void add_peer(Workload& workload, const ImageView& ours, bool root, Reduce reduce) {
+void add_peer(Workload& workload, const ImageView& ours, bool root, double error, Reduce reduce) {
   size_t bytes = 0;
   reduce(nullptr, bytes, static_cast<Out*>(nullptr));
   void* temporary = workload.allocate(Type::u8, {static_cast<int64_t>(bytes), 1}).data();
@@ -49,7 +49,7 @@ void add_peer(Workload& workload, const ImageView& ours, bool root, Reduce reduc
     Out theirs{};
     cudaMemcpy(&theirs, out, sizeof theirs, cudaMemcpyDeviceToHost);
     const auto value = static_cast<double>(theirs);
-    require_close(download(ours)[0], root ? std::sqrt(value) : value, 1e-9);
+    require_close(download(ours)[0], root ? std::sqrt(value) : value, 1e-9, error);
   };
   workload.peers.push_back({"cub", call, check});
 }
@@ -61,10 +61,16 @@ void add_typed(Workload& workload, Statistic statistic, const ImageView& src,
   const auto count = static_cast<int>(src.width() * src.height());
   const auto fold = [&](auto map, auto combine, bool root = false) {
     using Out = decltype(map(T{}));
-    add_peer<Out>(workload, ours, root, [=](void* temporary, size_t& bytes, Out* out) {
-      cub::DeviceReduce::TransformReduce(temporary, bytes, data, out, count, combine, map, Out{},
-                                         stream);
-    });
+    // Our sums of f32 may be out by 1e-6 of their terms' magnitudes.
+    const double largest = static_cast<double>(map(static_cast<T>(span_of(src.type()) / 2)));
+    const double most = root ? std::sqrt(largest * count) : largest * count;
+    const bool rounds = std::is_same_v<T, float> && statistic != Statistic::norm_inf &&
+                        statistic != Statistic::count_non_zero;
+    add_peer<Out>(workload, ours, root, rounds ? 1e-6 * most : 0,
+                  [=](void* temporary, size_t& bytes, Out* out) {
+                    cub::DeviceReduce::TransformReduce(temporary, bytes, data, out, count, combine,
+                                                       map, Out{}, stream);
+                  });
   };
   switch (statistic) {
     case Statistic::sum: return fold(Value<T>(), cuda::std::plus<>());

@@ -14,11 +14,12 @@ class SharedLibrary {
       : handle_(dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL)) {}
 
   bool is_installed() const { return handle_ != nullptr; }
+  void* find(const char* name) const { return is_installed() ? dlsym(handle_, name) : nullptr; }
 
   // Throws if the function returns a status other than 0.
   template <class Function, class... Arguments>
   void call(const char* name, Arguments... arguments) const {
-    auto* function = reinterpret_cast<Function*>(dlsym(handle_, name));
+    auto* function = reinterpret_cast<Function*>(find(name));
     const int status = function != nullptr ? static_cast<int>(function(arguments...)) : -1;
     if (status != 0) throw std::runtime_error(name + (" failed: " + std::to_string(status)));
   }

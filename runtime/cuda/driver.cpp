@@ -34,7 +34,6 @@ const char* find_calls(void* library) {
   find(calls.copy_on_device, "cuMemcpyDtoDAsync_v2");
   find(calls.copy_to_host, "cuMemcpyDtoHAsync_v2");
   find(calls.copy_to_device, "cuMemcpyHtoDAsync_v2");
-  find(calls.fill_words, "cuMemsetD32Async");
   find(calls.stream_get_id, "cuStreamGetId");
   find(calls.stream_is_capturing, "cuStreamIsCapturing");
   find(calls.stream_wait, "cuStreamSynchronize");

@@ -56,7 +56,6 @@ struct Driver {
   Error (*copy_on_device)(Address to, Address from, size_t bytes, Handle stream);
   Error (*copy_to_host)(void* host, Address device, size_t bytes, Handle stream);
   Error (*copy_to_device)(Address device, const void* host, size_t bytes, Handle stream);
-  Error (*fill_words)(Address device, unsigned word, size_t count, Handle stream);
   Error (*stream_get_id)(Handle stream, unsigned long long* id);
   Error (*stream_is_capturing)(Handle stream, int* status);
   Error (*stream_wait)(Handle stream);

@@ -1,7 +1,5 @@
 #include "cuda/session.h"
 
-#include <cstring>
-
 #include "core/failure.h"
 
 size_t sylvite::cuda_scratch_bytes() {
@@ -51,27 +49,6 @@ void Session::launch(const char* function, const LaunchShape& shape, void** argu
       check(op_, "launch the kernel",
             driver().launch(found.value(), blocks[0], blocks[1], blocks[2], threads[0], threads[1],
                             threads[2], shared_bytes, context_.stream, arguments, nullptr));
-}
-
-Status Session::upload(Address device, const void* host, size_t bytes) {
-  constexpr const char* kAction = "send data to the device";
-  if (context_.warm_up) return {};
-  int capturing = 0;
-  SYLVITE_TRY(check(op_, kAction, driver().stream_is_capturing(context_.stream, &capturing)));
-  if (capturing == 0) {
-    return check(op_, kAction, driver().copy_to_device(device, host, bytes, context_.stream));
-  }
-  // A graph would keep the host address, and read it again on every launch. Fills keep their value.
-  const size_t count = bytes / sizeof(uint32_t);
-  SYLVITE_TRY(check(op_, kAction, driver().fill_words(device, 0, count, context_.stream)));
-  for (size_t offset = 0; offset < bytes; offset += sizeof(uint32_t)) {
-    uint32_t word = 0;
-    std::memcpy(&word, static_cast<const char*>(host) + offset, sizeof word);
-    if (word == 0) continue;
-    SYLVITE_TRY(
-        check(op_, kAction, driver().fill_words(device + offset, word, 1, context_.stream)));
-  }
-  return {};
 }
 
 Status Session::download(void* host, Address device, size_t bytes) {

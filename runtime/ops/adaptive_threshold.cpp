@@ -22,7 +22,7 @@ Status adaptive_threshold(const ImageView& src, const MutableImageView& dst,
   const bool fits_dst = src.type() == dst.type();
   const size_t bytes = (fits_dst ? 0 : Workspace::bytes_like(src)) + box_bytes(src, options.size);
   Workspace workspace(op.name, context, src.device());
-  SYLVITE_TRY(workspace.open(bytes, kMostBoxTableBytes));
+  SYLVITE_TRY(workspace.open(bytes));
   const MutableImageView mean = fits_dst ? dst : workspace.image_like(src);
   SYLVITE_TRY(run_box(workspace, centred_box({options.size, Border::replicate}), src, mean));
   return launch_pointwise(op, kernel,

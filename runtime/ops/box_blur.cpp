@@ -12,7 +12,7 @@ Status box_blur(const ImageView& src, const MutableImageView& dst, const BoxBlur
   SYLVITE_TRY(check_rectangle(op, src.type(), options.size));
   if (src.empty()) return {};
   Workspace workspace(op, context, src.device());
-  SYLVITE_TRY(workspace.open(box_bytes(src, options.size), kMostBoxTableBytes));
+  SYLVITE_TRY(workspace.open(box_bytes(src, options.size)));
   return run_box(workspace, centred_box(options), src, dst);
 }
 

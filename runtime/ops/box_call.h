@@ -5,8 +5,9 @@
 
 namespace sylvite::detail {
 
+static_assert(kMostBoxTaps <= kMostTapsByValue, "a box sends no table");
+
 // What it takes of a workspace.
-constexpr size_t kMostBoxTableBytes = sizeof(double) * 2 * kMostBoxTaps;
 inline size_t box_bytes(const ImageView& src, const WindowSize& size) {
   SeparableTaps taps;
   const bool keeps_image = is_f32_or_f64(src.type()) && !box_taps(src.type(), size, taps) &&

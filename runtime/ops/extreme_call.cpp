@@ -18,6 +18,11 @@ WindowSide within(const WindowSide& side, int64_t extent) {
   return {reach(side.anchor) + 1 + reach(side.flipped().anchor), reach(side.anchor)};
 }
 
+bool takes_one_pass(const FilterPass& pass, Device device) {
+  return pass.rows.length <= kMostRowsRead ||
+         (device.is_cuda() && std::max(pass.rows.length, pass.columns.length) <= kMostTiledSide);
+}
+
 // Covers each run of four or more cells with fours, of which the last may overlap.
 void join_in_fours(CellList& list) {
   const auto place = [&](int i) {
@@ -42,7 +47,7 @@ Status run_rectangle(Workspace& workspace, FilterPass pass, bool is_greatest, co
                      const MutableImageView& dst) {
   const auto across = kernels::least(src.type());
   pass.flips = flips_for(src.type(), is_greatest);
-  if (pass.rows.length <= kMostRowsRead || dst.width() < src.width())
+  if (takes_one_pass(pass, src.device()) || dst.width() < src.width())
     return launch_filter(across, workspace.call(), pass, src, dst);
   return launch_down_and_across(kernels::least_down(src.type()), across, workspace, pass, src, dst);
 }
@@ -61,7 +66,7 @@ Status ExtremeFilter::prepare(const char* op, const ElementOptions& options, boo
   }
   // A rectangle holds its own pixel, so to replicate the edge changes nothing.
   pass_ = {within(list.rows, src.height()), within(list.columns, src.width())};
-  if (pass_.rows.length > kMostRowsRead && needs_image_between(src, pass_.columns))
+  if (!takes_one_pass(pass_, src.device()) && needs_image_between(src, pass_.columns))
     image_bytes_ = Workspace::bytes_like(src);
   return {};
 }

@@ -22,12 +22,16 @@ struct FilterPass {
   WindowSide rows, columns;
   Border border = Border::replicate;
   BorderValue border_value = 0;
-  const void* table = nullptr;  // On the call's device.
+  const void* table = nullptr;  // On the call's device, but for taps that go by value.
   int cells = 0;
   int flips = 0;
   std::array<int, 3> division = {};
   bool is_in_place = false;
 };
+
+inline bool has_taps_by_value(const FilterPass& pass) {
+  return pass.cells == 0 && std::max(pass.rows.length, pass.columns.length) <= kMostTapsByValue;
+}
 
 constexpr OpDescriptor filter_op(const char* name, TypeSet results = {},
                                  std::array<Input, 3> inputs = {{{"src"}}}) {

@@ -22,6 +22,10 @@ constexpr int most_line_pixels(int most_side) {
 constexpr int kLeastVectorRow = 32;
 // Past this, a least's own pass down the columns costs less than reading each row of each window.
 constexpr int kMostRowsRead = 7;
+// On CUDA, up to so many taps along each side are arguments of the launch, and stay in host memory.
+constexpr int kMostTapsByValue = 31;
+// On CUDA, a least or a sum of integers with no longer side is one launch, by tiles.
+constexpr int kMostTiledSide = 255;
 // A box with no longer side may be taken as taps.
 constexpr int kMostBoxTaps = 11;
 

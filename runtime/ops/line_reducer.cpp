@@ -76,11 +76,11 @@ bool LineReducer::can_split(Type type, int64_t terms) const {
 }
 
 int64_t LineReducer::bands_for(const ImageView& src, int64_t length, int64_t rows) const {
-  constexpr int64_t kCudaBandRows = 16;
+  // A GPU shares a band's rows among threads, so it needs bands only where the columns are few.
+  constexpr int64_t kCudaBandRows = 2048, kCudaBytes = 16 << 10;
   const int64_t bytes = length * size_of(src.type());
   int64_t wanted = length <= kStripElements ? std::min<int64_t>(bytes * rows / kTaskBytes, 256) : 1;
-  if (call_.device.is_cuda())
-    wanted = rows > 6 * kCudaBandRows ? std::min(rows / kCudaBandRows, (2 << 20) / bytes) : 1;
+  if (call_.device.is_cuda()) wanted = std::min(rows / kCudaBandRows, kCudaBytes / bytes);
   return std::max<int64_t>(std::min(wanted, spare_count() / length - 1), 1);
 }
 

@@ -15,7 +15,7 @@ inline Status launch_separable(Workspace& workspace, const SeparableTaps& taps, 
   const FilterTable table(taps);
   FilterPass pass{taps.rows, taps.columns, border, value, table.bytes.data()};
   pass.division = taps.division;
-  SYLVITE_TRY(workspace.send(pass.table, table.size));
+  if (!has_taps_by_value(pass)) SYLVITE_TRY(workspace.send(pass.table, table.size));
   return launch_filter(kernels::separable(src.type(), taps.form), workspace.call(), pass, src, dst);
 }
 
@@ -24,7 +24,8 @@ inline Status run_separable(const char* op, const SeparableTaps& taps, Border bo
                             const MutableImageView& dst, const Context& context) {
   if (src.empty()) return {};
   Workspace workspace(op, context, src.device());
-  SYLVITE_TRY(workspace.open(0, sizeof taps.down + sizeof taps.across));
+  const bool sends = !has_taps_by_value({taps.rows, taps.columns});
+  SYLVITE_TRY(workspace.open(0, sends ? sizeof taps.down + sizeof taps.across : 0));
   return launch_separable(workspace, taps, border, value, src, dst);
 }
 

@@ -23,7 +23,6 @@ ColumnBlocking ColumnsSchedule::blocking(Type type, bool scalar, const Expr& sha
   blocking.group_rows = power_of_two_within(group_rows_);
   blocking.task_elements = task_kib_ * 1024 / type.bytes();
   blocking.short_rows = scalar ? 128 : 16;  // A processor follows about 16 streams.
-  blocking.batches = true;
   return blocking;
 }
 

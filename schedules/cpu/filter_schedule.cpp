@@ -21,7 +21,7 @@ FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job,
   return runner;
 }
 
-void FilterSchedule::finish(Code& code, const std::vector<std::string>& buffers, const Expr&,
+void FilterSchedule::finish(Code& code, const std::vector<std::string>& buffers,
                             const Lowering& lowering) {
   make_body(code, buffers, lowering);
   const Lowering optional = lowering.where_it_applies();

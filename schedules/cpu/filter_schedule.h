@@ -10,8 +10,7 @@ namespace sylvite::gen {
 class FilterSchedule {
  public:
   FilterRunner runner(Code& code, const FilterJob& job, const Halide::Target& target) const;
-  static void finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,
-                     const Lowering& lowering);
+  static void finish(Code& code, const std::vector<std::string>& buffers, const Lowering& lowering);
 
  private:
   // The KiB of lines that a strip aims for.

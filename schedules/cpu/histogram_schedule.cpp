@@ -173,4 +173,22 @@ void HistogramSchedule::write(Code& code, const CountJob& job, const Target& tar
   code.loop("task", parts * groups, in_task, Internal::ForType::Parallel);
 }
 
+void HistogramSchedule::write_levels(Code& code, const Array& counts, const Expr& bins,
+                                     const std::function<void(const LevelLoops&)>& body) {
+  const auto for_each = [&](const LevelLoops::Body& each) {
+    const Array count = started(code, i64(0)), sum = started(code, i64(0));
+    code.loop("level", bins, [&](const Expr& level) {
+      const Expr own = code.let(i64(counts.load(level)));
+      code.add(count.store(0, count.load(0) + own));
+      code.add(sum.store(0, sum.load(0) + own * level));
+      each(i64(level), own, {count.load(0), sum.load(0)});
+    });
+    return Tally{code.let(count.load(0)), code.let(sum.load(0))};
+  };
+  const auto in_order = [](const Expr& level, const Expr& value, const LevelLoops::Taker& take) {
+    take(level, value);
+  };
+  body({for_each, in_order, Internal::const_true()});
+}
+
 }  // namespace sylvite::gen

@@ -9,8 +9,8 @@ namespace sylvite::gen {
 class HistogramSchedule {
  public:
   void write(Code& code, const CountJob& job, const Halide::Target& target) const;
-  // For work that one thread does.
-  static void write_alone(Code&, const Code::Body& body) { body(); }
+  static void write_levels(Code& code, const Array& counts, const Expr& bins,
+                           const std::function<void(const LevelLoops&)>& body);
 
  private:
   // Elements, in thousands, below which a task is not split.

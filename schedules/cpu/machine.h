@@ -4,6 +4,7 @@
 #include <Halide.h>
 
 #include "generators/pipeline/arithmetic.h"
+#include "schedules/lowering/lowering.h"
 
 namespace sylvite::gen {
 
@@ -22,5 +23,8 @@ inline Arithmetic arithmetic_of(const Halide::Target& target) {
 inline bool has_32_registers(const Halide::Target& target) {
   return target.arch == Halide::Target::ARM || target.has_feature(Halide::Target::AVX512_Skylake);
 }
+
+// A CPU has none that every kernel takes.
+inline void add_last_passes(const Lowering&) {}
 
 }  // namespace sylvite::gen

@@ -45,7 +45,7 @@ void ResampleSchedule::write(Code& code, const PreprocessJob& job, bool by_tiles
            : preprocess_by_blocks(code, job, runner(code));
 }
 
-void ResampleSchedule::finish(Code& code, const std::vector<std::string>& buffers, const Expr&,
+void ResampleSchedule::finish(Code& code, const std::vector<std::string>& buffers,
                               const Lowering& lowering) {
   make_body(code, buffers, lowering);
   const Lowering optional = lowering.where_it_applies();

@@ -14,8 +14,7 @@ class ResampleSchedule {
   void write(Code& code, const ResizeJob& job, bool by_tiles, const Halide::Target& target) const;
   void write(Code& code, const PreprocessJob& job, bool by_tiles,
              const Halide::Target& target) const;
-  static void finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,
-                     const Lowering& lowering);
+  static void finish(Code& code, const std::vector<std::string>& buffers, const Lowering& lowering);
 
  private:
   TileBlocking blocking(const Halide::Target& target) const;

@@ -1,45 +1,165 @@
 #include "schedules/cuda/columns_schedule.h"
 
-#include "schedules/cuda/machine.h"
+#include "generators/pipeline/divisor.h"
+#include "schedules/cuda/threads.h"
+#include "schedules/fused/kernel.h"
 #include "schedules/lowering/aligned_loads.h"
-#include "schedules/lowering/branches.h"
-#include "schedules/placement.h"
 
 namespace sylvite::gen {
+namespace {
 
 using namespace Halide;
+using namespace Halide::ConciseCasts;
+
+constexpr int kSectorBytes = 32, kEnoughThreads = 1 << 18;
+
+struct Blocking {
+  int threads, lanes, group_rows;
+};
+
+// An item is `lanes` columns of one band. Its rows are dealt out among 2^depth threads.
+class Builder {
+ public:
+  Builder(Code& code, const LineStatistic& line, const Bands& bands, const Blocking& blocking)
+      : code_(code),
+        line_(line),
+        fold_(*line.of_line.fold),
+        src_(line.of_line.terms.as<Loaded>()->buffer.name()),
+        type_(line.of_line.terms.type()),
+        bands_(bands),
+        blocking_(blocking) {}
+
+  void write(const std::string& output) {
+    const Expr in_band = code_.let(line_.of_line.terms.extent().row_length / blocking_.lanes);
+    const Expr items = code_.let(u32(in_band) * u32(bands_.count));
+    const int least_across = std::max(kSectorBytes / type_.bytes() / blocking_.lanes, 4);
+    const Expr sharers = min(min(u32(bands_.rows) / 4, kEnoughThreads / max(items, 1)),
+                             blocking_.threads / least_across);
+    depth_ = code_.let(31 - count_leading_zeros(sharers | 1));
+    const Expr across = code_.let(u32(blocking_.threads) >> depth_);
+    const Divisor by_bands(max(in_band, 1));
+    const int bytes = blocking_.threads * blocking_.lanes * 8;
+    launch_blocks(
+        code_, i32((items - 1) / across + 1), blocking_.threads, bytes, [&](const Launched& own) {
+          const Expr item = code_.let(u32(own.block) * across + (u32(own.thread) & (across - 1)));
+          const Expr band = code_.let(i32(by_bands.quotient(item)));
+          const Expr element = code_.let(i32(item - u32(band) * u32(in_band)) * blocking_.lanes);
+          const Expr sharer = code_.let(own.thread >> (__builtin_ctz(blocking_.threads) - depth_));
+          totals_ = code_.allocate(fold_.identity()[0].type(), blocking_.lanes);
+          for (int lane = 0; lane < blocking_.lanes; ++lane)
+            code_.add(totals_.store(lane, fold_.identity()[0]));
+          code_.when(item < items, [&] { go_down(band, element, sharer); });
+          merge_sharers(own);
+          code_.when(item < items && sharer == 0, [&] {
+            for (int lane = 0; lane < blocking_.lanes; ++lane) {
+              const Expr total = code_.let(fold_.results({totals_.load(lane)}, {})[0]);
+              code_.add(row_of(output, Float(64), band).store(element + lane, line_.finish(total)));
+            }
+          });
+        });
+  }
+
+ private:
+  void merge(int lane, const Expr& wide) {
+    code_.add(totals_.store(lane, fold_.merge({totals_.load(lane)}, {wide})[0]));
+  }
+
+  // Each lane's values in a group of rows.
+  std::vector<Exprs> loaded(const std::function<Expr(int)>& index_of) {
+    const int lanes = blocking_.lanes, in_word = lanes == 1 ? 1 : std::max(4 / type_.bytes(), 1);
+    std::vector<Exprs> values(lanes);
+    for (int row = 0; row < blocking_.group_rows; ++row) {
+      const Array source{src_, in_word > 1 ? UInt(32) : type_,
+                         index_of(row) >> __builtin_ctz(in_word), lanes / in_word};
+      const Expr words = code_.let(source.load(0, lanes / in_word));
+      for (int lane = 0; lane < lanes; ++lane) {
+        const Expr word = lanes == in_word
+                              ? words
+                              : Internal::Shuffle::make_extract_element(words, lane / in_word);
+        values[lane].push_back(in_word > 1 ? cast(type_, word >> lane % in_word * type_.bits())
+                                           : word);
+      }
+    }
+    return values;
+  }
+
+  // Each group is a run of its own. The last repeats a row in place of those that it lacks.
+  void go_down(const Expr& band, const Expr& element, const Expr& sharer) {
+    const int group = blocking_.group_rows;
+    const Expr all = select(band == bands_.count - 1, bands_.last_rows, bands_.rows);
+    const Expr rows = code_.let(((all - 1 - sharer) >> depth_) + 1);
+    const Expr first =
+        code_.let(i64(band) * stride_of(src_, 2) + i64(sharer) * stride_of(src_) + element);
+    const auto index_of = [&](const Expr& row) {
+      return first + i64(row) * (i64(stride_of(src_)) << depth_);
+    };
+    const Expr start = fold_.start({})[0];
+    code_.loop("group", rows / group, [&](const Expr& turn) {
+      const auto values = loaded([&](int i) { return index_of(turn * group + i); });
+      const int batch = fold_.max_batch() > 1 ? std::min(fold_.max_batch(), group) : group;
+      for (int lane = 0; lane < blocking_.lanes; ++lane) {
+        Expr run = start;
+        for (auto next = values[lane].begin(); next != values[lane].end(); next += batch)
+          run = code_.let(step_values(fold_, run, {next, next + batch}));
+        merge(lane, fold_.widen({run}, {})[0]);
+      }
+    });
+    const Expr rest = code_.let(rows % group);
+    code_.when(rest > 0, [&] {
+      const auto values = loaded([&](int i) { return index_of(rows - rest + min(i, rest - 1)); });
+      for (int lane = 0; lane < blocking_.lanes; ++lane) {
+        Expr run = start;
+        for (int i = 0; i < group - 1; ++i)
+          run = code_.let(select(i < rest, step_values(fold_, run, {values[lane][i]}), run));
+        merge(lane, fold_.widen({run}, {})[0]);
+      }
+    });
+  }
+
+  // At each level, the later half of the threads that are left hand their totals to the earlier.
+  void merge_sharers(const Launched& own) {
+    const Array shared{own.shared, totals_.type, own.thread};
+    code_.loop("level", i32(depth_), [&](const Expr& level) {
+      const Expr half = code_.let(blocking_.threads / 2 >> u32(level));
+      code_.when(own.thread >= half && own.thread < 2 * half, [&] {
+        for (int lane = 0; lane < blocking_.lanes; ++lane)
+          code_.add(shared.store(lane * blocking_.threads, totals_.load(lane)));
+      });
+      wait_for_block(code_);
+      code_.when(own.thread < half, [&] {
+        for (int lane = 0; lane < blocking_.lanes; ++lane)
+          merge(lane, code_.let(shared.load(lane * blocking_.threads + half)));
+      });
+    });
+  }
+
+  Code& code_;
+  const LineStatistic& line_;
+  const Fold& fold_;
+  std::string src_;
+  Type type_;
+  const Bands& bands_;
+  Blocking blocking_;
+  Expr depth_;
+  Array totals_;
+};
+
+}  // namespace
 
 Func ColumnsSchedule::realize(const LineStatistic& line, const Bands& bands, bool scalar,
                               const Expr&, const Lowering& lowering) const {
   const Image& terms = line.of_line.terms;
-  const auto* input = scalar ? nullptr : terms.as<Loaded>();  // Only that is loaded as vectors.
-  ColumnBlocking blocking{input != nullptr ? kLoadBytes / terms.type().bytes() : 1, 1, 1,
-                          power_of_two_within(group_rows_), kWarp * warps_};
-  blocking.batches = true;
-  ColumnStages s = fold_columns(line, bands, blocking);
-  s.output.update()
-      .allow_race_conditions()
-      .never_partition_all()
-      .gpu_blocks(s.place.task)
-      .gpu_threads(s.place.item)
-      .unroll(s.place.lane);
-  const auto in_registers = [&](Func& func, const LoopLevel& level) {
-    for (Stage step : place_lanes(func, level, blocking.lanes, 0)) step.unroll(s.lane);
-    func.store_in(MemoryType::Register);
-  };
-  in_registers(s.totals, {s.output, s.place.vector});
-  in_registers(s.runs, {s.totals, s.merges.y});
-  in_registers(s.tail, {s.output, s.place.vector});
-  for (Func* strip : {&s.totals, &s.runs}) strip->bound(s.vector, 0, 1);
-  s.runs.update(1).unroll(s.groups.x);
-  Stage load = place_lanes(s.loads, {s.runs, s.groups.y}, blocking.lanes, blocking.group_rows)[0];
-  s.loads.store_in(MemoryType::Register);
-  if (input != nullptr) {
-    load.vectorize(s.lane);
-    declare_vectors_aligned(lowering, {input->buffer.name()});
-  }
-  sink_into_branches(lowering);
-  return s.output;
+  const std::string src = terms.as<Loaded>()->buffer.name();
+  const int lanes = scalar ? 1 : std::min(kLoadBytes / terms.type().bytes(), 4);
+  Func output = stand_in_output(Float(64));
+  Code code;
+  code.keep_to_scalars();
+  Builder(code, line, bands,
+          {kWarp * power_of_two_within(warps_), lanes, power_of_two_within(group_rows_)})
+      .write(output.name());
+  make_body(code, {src, output.name()}, lowering);
+  split_aligned_vectors(lowering.where_it_applies(), {src});
+  return output;
 }
 
 }  // namespace sylvite::gen

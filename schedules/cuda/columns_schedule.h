@@ -1,4 +1,5 @@
-// Column folds on CUDA: one launch, and a thread for each 16 bytes of each band's rows.
+// Column folds on CUDA, in one launch. A thread takes a few columns of every so many rows of a
+// band, and a block merges the threads that have the same columns.
 #pragma once
 
 #include "schedules/knob.h"
@@ -15,8 +16,8 @@ class ColumnsSchedule {
                        const Expr& shared, const Lowering& lowering) const;
 
  private:
-  // Warps in a block.
-  Knob warps_{"warps", 2, 1, 4};
+  // Warps in a block, rounded down to a power of two.
+  Knob warps_{"warps", 16, 1, 16};
   // Loads that a thread has in flight, rounded down to a power of two.
   Knob group_rows_{"group_rows", 8, 1, 8};
 };

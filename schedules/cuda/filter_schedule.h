@@ -11,9 +11,7 @@ namespace sylvite::gen {
 class FilterSchedule {
  public:
   FilterRunner runner(Code& code, const FilterJob& job, const Halide::Target& target) const;
-  // `zero` is an i32 that no compiler can know to be 0.
-  static void finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,
-                     const Lowering& lowering);
+  static void finish(Code& code, const std::vector<std::string>& buffers, const Lowering& lowering);
 
  private:
   // Warps in a block.

@@ -1,6 +1,8 @@
 #include "schedules/cuda/filter_tiles.h"
 
-#include "schedules/cuda/threads.h"
+#include "ops/filter_limits.h"
+#include "schedules/cuda/tile_rows.h"
+#include "schedules/fused/filter_lines.h"
 
 namespace sylvite::gen {
 namespace {
@@ -12,7 +14,7 @@ using Internal::as_const_int;
 constexpr int kThreads = 256, kMostRows = 16, kMostTotalsBytes = 40 * 1024;
 // A thread works on so many rows at once, which share their loads and their taps.
 constexpr int kGroupRows = 8;
-constexpr int kTableRows = kMostRows + kMaxWindowSide - 1;
+constexpr int kMostSide = detail::kMostTapsByValue, kTableRows = kMostRows + kMostSide + 1;
 
 // One cell of the window of one of a group's rows, entered.
 using Cells = std::function<Exprs(int row, const Expr& index)>;
@@ -21,7 +23,8 @@ class Builder {
  public:
   Builder(Code& code, const FilterJob& job, const SeparableFilter& filter)
       : code_(code), job_(job), filter_(filter) {
-    const Exprs column = sample(filter.down, filter.rows.length, {Internal::make_zero(job.type)});
+    const Exprs column =
+        sample_total(filter.down, filter.rows.length, {Internal::make_zero(job.type)});
     column_type_ = column[0].type();
     values_ = static_cast<int>(column.size());
     while (totals_bytes() > kMostTotalsBytes) rows_ /= 2;
@@ -31,45 +34,62 @@ class Builder {
   void write() {
     const Expr width = code_.let(kThreads / job_.channels + 1 - filter_.columns.length);
     const Expr across = code_.let(divided_up(job_.output_width, width));
+    const Exprs taps = taps_on_host();
+    const int rows_end = totals_bytes() + TileRows::kBytesForRow * kTableRows;
+    const auto in_block = [&](const Launched& own) {
+      thread_ = own.thread;
+      totals_ = {own.shared, column_type_};
+      const auto [band, column] = split(code_, own.block, across);
+      top_ = code_.let(band * rows_);
+      left_ = code_.let(column * width);
+      const Expr outputs = code_.let(min(job_.output_width - left_, width));
+      groups_ = code_.let(divided_up(min(job_.output_height - top_, rows_), group_));
+      const TileRows rows(code_, job_, own, totals_bytes(), kTableRows, top_ - filter_.rows.anchor,
+                          rows_ + filter_.rows.length - 1);
+      if (!taps.empty())
+        take_taps(taps, {own.shared, taps[0].type(), rows_end / taps[0].type().bytes()});
+      wait_for_block(code_);
+      code_.when(thread_ < (outputs + filter_.columns.length - 1) * job_.channels,
+                 [&] { go_down(rows); });
+      wait_for_block(code_);
+      code_.when(thread_ < outputs * job_.channels, [&] { go_across(rows); });
+    };
     launch_blocks(code_, across * divided_up(job_.output_height, rows_), kThreads,
-                  totals_bytes() + 12 * kTableRows, [&](const Launched& own) {
-                    thread_ = own.thread;
-                    totals_ = {own.shared, column_type_};
-                    addresses_ = {own.shared, UInt(64), totals_bytes() / 8};
-                    sources_ = {own.shared, Int(32), totals_bytes() / 4 + 2 * kTableRows};
-                    const auto [band, column] = split(code_, own.block, across);
-                    top_ = code_.let(band * rows_);
-                    left_ = code_.let(column * width);
-                    const Expr outputs = code_.let(min(job_.output_width - left_, width));
-                    groups_ = code_.let(divided_up(min(job_.output_height - top_, rows_), group_));
-                    list_rows();
-                    wait_for_block(code_);
-                    code_.when(thread_ < (outputs + filter_.columns.length - 1) * job_.channels,
-                               [&] { go_down(); });
-                    wait_for_block(code_);
-                    code_.when(thread_ < outputs * job_.channels, [&] { go_across(); });
-                  });
+                  rows_end + 8 * static_cast<int>(taps.size()), in_block);
   }
 
  private:
-  // Types alone matter here.
-  static Exprs sample(const Combining& how, const Expr& length, const Exprs& cell) {
-    return how.total(static_cast<int>(as_const_int(length).value_or(1)),
-                     [&](const Expr&) { return how.enter(cell); });
-  }
-
   int totals_bytes() const { return values_ * rows_ * kThreads * column_type_.bytes(); }
   Array total_at(const Expr& row, int value) const {
     return totals_.from((row * values_ + value) * kThreads + thread_);
   }
 
-  void list_rows() {
-    code_.when(thread_ < rows_ + filter_.rows.length - 1, [&] {
-      const Expr y =
-          code_.let(job_.inside(i64(top_) + (thread_ - filter_.rows.anchor), job_.height));
-      code_.add(addresses_.store(thread_, job_.address_of(max(y, 0))));
-      code_.add(sources_.store(thread_, y));
-    });
+  // Those down and then those across. What the host loads becomes an argument of the launch.
+  Exprs taps_on_host() {
+    Exprs taps;
+    for (const auto& [how, length] :
+         {std::pair(filter_.down, filter_.rows.length), {filter_.across, filter_.columns.length}}) {
+      for (int i = 0; how.tap && i < kMostSide; ++i)
+        taps.push_back(code_.let(how.tap(min(i, length - 1))));
+    }
+    return taps;
+  }
+
+  // Only a constant can index a launch's arguments, so the warps also copy them to `table`.
+  void take_taps(const Exprs& taps, const Array& table) {
+    constexpr int kTapsInWarp = 8;
+    for (int first = 0; first < 2 * kMostSide; first += kTapsInWarp) {
+      code_.when(thread_ == first / kTapsInWarp * kWarp, [&] {
+        for (int i = first; i < std::min(first + kTapsInWarp, 2 * kMostSide); ++i)
+          code_.add(table.store(i, taps[i]));
+      });
+    }
+    for (const int first : {0, kMostSide}) {
+      (first == 0 ? filter_.down : filter_.across).tap = [=](const Expr& index) {
+        const std::optional<int64_t> fixed = as_const_int(Internal::simplify(index));
+        return fixed ? taps[first + *fixed] : table.load(first + index);
+      };
+    }
   }
 
   // The commonest lengths are written out.
@@ -111,27 +131,20 @@ class Builder {
     return totals;
   }
 
-  void go_down() {
+  void go_down(const TileRows& rows) {
     const Expr pixel = code_.let(pixel_of(thread_, job_.channels)),
                channel = code_.let(thread_ - pixel * job_.channels);
-    const Expr x =
-        code_.let(job_.inside(i64(left_) + (pixel - filter_.columns.anchor), job_.width));
-    const Expr offset =
-        code_.let(u64(u32(max(x, 0) * job_.channels + channel)) * job_.type.bytes());
-    const Expr outside = code_.let(mux(channel, job_.border_value));
     // The same for a whole warp, which would otherwise take both forms.
     const Expr is_plain = !takes_border_value(job_.border) ||
                           (min(left_ - filter_.columns.anchor, top_ - filter_.rows.anchor) >= 0 &&
                            job_.width - left_ >= kThreads / job_.channels &&
                            job_.height - top_ >= rows_ + filter_.rows.length);
     const auto pass = [&](const Expr& count, bool has_no_value) {
+      const TileRows::Column column =
+          rows.column(i64(left_) + (pixel - filter_.columns.anchor), channel, !has_no_value);
       code_.loop("group", groups_, [&](const Expr& group) {
         const auto cell = [&](int row, const Expr& i) {
-          const Expr index = group * group_ + row + i;
-          const Expr value =
-              code_.let(code_.point_to(job_.type, addresses_.load(index) + offset).load(0));
-          return filter_.down.enter(
-              {has_no_value ? value : select((x | sources_.load(index)) < 0, outside, value)});
+          return filter_.down.enter({column(group * group_ + row + i)});
         };
         const std::vector<Exprs> totals = totals_of(filter_.down, count, cell);
         for (int row = 0; row < group_; ++row) {
@@ -146,7 +159,7 @@ class Builder {
         [&] { pass(filter_.rows.length, false); });
   }
 
-  void go_across() {
+  void go_across(const TileRows& rows) {
     const Expr element = code_.let(left_ * job_.channels + thread_);
     in_form_for(filter_.columns.length, [&](const Expr& count) {
       code_.loop("group", groups_, [&](const Expr& group) {
@@ -158,33 +171,19 @@ class Builder {
           return filter_.across.enter(values);
         };
         const std::vector<Exprs> totals = totals_of(filter_.across, count, cell);
-        const Expr y = code_.let(top_ + group * group_), rows = code_.let(job_.output_height - y);
-        for (const FilterJob::Result& result : job_.results) {
-          code_.when(result.is_chosen, [&] {
-            const Array first{job_.dst, result.type,
-                              code_.let(row_of(job_.dst, result.type, y).first + element)};
-            for (int row = 0; row < group_; ++row) {
-              code_.when(row < rows, [&] {
-                code_.add(first.store(i64(stride_of(job_.dst)) * row,
-                                      filter_.finish(result.type, totals[row])));
-              });
-            }
-          });
-        }
+        rows.store(filter_.finish, code_.let(top_ + group * group_), element, totals);
       });
     });
   }
 
   Code& code_;
   const FilterJob& job_;
-  const SeparableFilter& filter_;
+  SeparableFilter filter_;
   Type column_type_;
   int values_ = 1;  // In a column's total.
   int rows_ = kMostRows, group_ = 1;
   Expr thread_, top_, left_, groups_;
   Array totals_;
-  Array addresses_,
-      sources_;  // Of each row that the tile reads; its number is -1 for the border value.
 };
 
 }  // namespace
@@ -194,8 +193,8 @@ Expr suits_tiles(const FilterJob& job, const SeparableFilter& filter) {
   const Combining& across = filter.across;
   const bool is_real_mean =
       job.type.is_float() && across.kind == Combining::sum && !across.tap && !across.of_all;
-  return !job.keeps_rows_whole && filter.rows.length <= kMaxWindowSide &&
-         filter.columns.length <= (is_real_mean ? 7 : kMaxWindowSide);
+  return !job.keeps_rows_whole && filter.rows.length <= kMostSide &&
+         filter.columns.length <= (is_real_mean ? 7 : kMostSide);
 }
 
 void write_filter_tiles(Code& code, const FilterJob& job, const SeparableFilter& filter) {

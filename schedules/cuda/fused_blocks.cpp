@@ -91,10 +91,28 @@ class Reader : public Step {
     return Internal::Shuffle::make_concat(elements);
   }
 
+  // A step starts at a multiple of 4, so only with three channels must its numbers be turned.
+  Expr cycle_of(const Image& stage) {
+    Exprs numbers, turned, lanes;
+    for (const Expr& number : stage.as<Uniform>()->numbers) numbers.push_back(constants_(number));
+    const Expr &channels = stage.extent().channels, first = code_.let(u32(x_) % 3);
+    for (int i = 0; i < 3; ++i)
+      turned.push_back(
+          code_.let(mux(i32(first), {numbers[i], numbers[(i + 1) % 3], numbers[(i + 2) % 3]})));
+    for (int i = 0; i < pixels(); ++i) {
+      const Expr fixed =
+          select(channels == 1, numbers[0], channels == 2, numbers[i % 2], numbers[i % 4]);
+      lanes.push_back(i < kChannelCycle ? code_.let(select(channels == 3, turned[i % 3], fixed))
+                                        : lanes[i - kChannelCycle]);
+    }
+    return Internal::Shuffle::make_concat(lanes);
+  }
+
   Expr recalled(const Image& stage) override {
     const int lanes = pixels() * stage.fixed_channels();
     if (const auto tile = tiles_.find(stage); tile != tiles_.end())
       return tile->second.at(0, x_ - corner_.x, y_ - corner_.y).load(0, lanes);
+    if (cycles(stage) && pixels() > 1) return cycle_of(stage);
     const std::string buffer = fusion_.buffer_of(stage);
     return buffer.empty() ? Expr() : loaded(buffer, stage);
   }
@@ -106,8 +124,45 @@ class Reader : public Step {
   }
 
   Pixels gathered(const Image& stage, const Exprs& guides) override {
-    const Gather& kind = *stage.as<Gather>();
+    const int channels = stage.fixed_channels();
     const Exprs operands = with_coefficients(guides, stage, constants_);
+    const Array pixel = code_.allocate(stage.type(), channels);
+    const auto anywhere = [&] { gather_anywhere(stage, operands, pixel); };
+    stage.as<Gather>()->interior ? gather_inside(stage, operands, pixel, anywhere) : anywhere();
+    return {code_.let(pixel.load(0, channels)), channels};
+  }
+
+  // Most blocks lie inside the source, and need no border and no 64-bit index.
+  void gather_inside(const Image& stage, const Exprs& operands, const Array& pixel,
+                     const Code::Body& otherwise) {
+    const Gather& kind = *stage.as<Gather>();
+    const Image& src = stage.inputs().front();
+    const int channels = stage.fixed_channels();
+    const Exprs located = together_in_each_lane(code_, 1, operands, kind.interior->locate);
+    const auto starts_inside = [&](const Expr& start, const Expr& extent) {
+      return u32(start) < u32(select(has_usual_size(fusion_, stage), extent - (kind.side - 1), 0));
+    };
+    const auto blend = [&] {
+      const std::string buffer = fusion_.buffer_of(src);
+      std::vector<Exprs> blocks(channels);
+      for (int y = 0; y < kind.side; ++y) {
+        const Expr first =
+            u32(located[1] + y) * u32(stride_of(buffer)) + u32(located[0]) * channels;
+        const Array row{buffer, src.type(), code_.let(cast<int64_t>(first))};
+        for (int i = 0; i < kind.side * channels; ++i)
+          blocks[i % channels].push_back(code_.let(row.load(i)));
+      }
+      for (int i = 0; i < channels; ++i)
+        code_.add(
+            pixel.store(i, kind.interior->blend({located.begin() + 2, located.end()}, blocks[i])));
+    };
+    code_.when(starts_inside(located[0], src.extent().width) &&
+                   starts_inside(located[1], src.extent().height),
+               blend, otherwise);
+  }
+
+  void gather_anywhere(const Image& stage, const Exprs& operands, const Array& pixel) {
+    const Gather& kind = *stage.as<Gather>();
     std::vector<Array> fields;
     for (const Expr& field : kind.locate(operands, false))
       fields.push_back(code_.allocate(field.type(), 1));
@@ -117,16 +172,15 @@ class Reader : public Step {
       for (size_t i = 0; i < fields.size(); ++i) code_.add(fields[i].store(0, values[i]));
     };
     code_.when(has_usual_size(fusion_, stage), [&] { locate(false); }, [&] { locate(true); });
-    Exprs located, channels;
+    Exprs located;
     for (const Array& field : fields) located.push_back(field.load(0));
     const GatheredPixel found = gather_one(code_, fusion_, constants_, stage, located);
     for (int channel = 0; channel < stage.fixed_channels(); ++channel) {
       Exprs block;
-      for (const Exprs& pixel : found.block) block.push_back(pixel[channel]);
-      channels.push_back(
-          code_.let(kind.blend(found.located, block, constants_(kind.border[channel]))));
+      for (const Exprs& cell : found.block) block.push_back(cell[channel]);
+      code_.add(
+          pixel.store(channel, kind.blend(found.located, block, constants_(kind.border[channel]))));
     }
-    return {code_.let(Internal::Shuffle::make_concat(channels)), stage.fixed_channels()};
   }
 
   Exprs scaled(const Image& stage) override {
@@ -154,7 +208,11 @@ class Builder {
   void write() {
     code_.keep_to_scalars();
     constants_.work_out(code_, fusion_, false);
-    const std::function<void()> walk = kept_.empty() ? plan_streaming() : plan_tiles();
+    const std::vector<Image> stages = fusion_.stages();
+    const bool gathers = std::any_of(stages.begin(), stages.end(), [&](const Image& stage) {
+      return stage.as<Gather>() != nullptr && fusion_.buffer_of(stage).empty();
+    });
+    const std::function<void()> walk = kept_.empty() && !gathers ? plan_streaming() : plan_tiles();
     launch(blocks_, kept_bytes(kept_, shape_.tile_width, shape_.tile_height), [&] {
       constants_.work_out(code_, fusion_, true);
       for (const Fusion::Folded& folded : fusion_.folded)
@@ -238,6 +296,13 @@ class Builder {
   // Each thread's share of a tile and its margin, from the tile's corner.
   void for_each_place(Reach margin, const std::function<void(const Expr&, const Expr&)>& body) {
     const int width = shape_.tile_width + 2 * margin.x, height = shape_.tile_height + 2 * margin.y;
+    if (shape_.threads % width == 0 && width * height % shape_.threads == 0) {
+      const int rows = shape_.threads / width;
+      const Expr x = code_.let(thread_ % width - margin.x),
+                 y = code_.let(thread_ / width - margin.y);
+      return code_.loop("round", height / rows,
+                        [&](const Expr& round) { body(x, code_.let(y + round * rows)); });
+    }
     share(u32(width * height), u32(thread_), u32(shape_.threads), [&](const Expr& place) {
       body(code_.let(i32(place % width) - margin.x), code_.let(i32(place / width) - margin.y));
     });
@@ -261,7 +326,7 @@ class Builder {
       code_.when(x < fusion_.width - corner.x && y < fusion_.height - corner.y,
                  [&] { write_sinks(1, corner.x + x, corner.y + y, corner); });
     });
-    wait_for_block(code_);
+    if (!kept_.empty()) wait_for_block(code_);
   }
 
   // A place so far outside the image that nothing reads it may stand for a pixel that is not in the

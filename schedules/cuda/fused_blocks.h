@@ -9,9 +9,9 @@ namespace sylvite::gen {
 // A schedule's proposal. No integer result depends on it.
 struct BlockShape {
   int threads;  // A power of two.
-  // Where there are no windows: the fewest steps for a thread, and the pixels in an aligned one.
+  // With no windows or gathers: the fewest steps for a thread, and the pixels in an aligned one.
   int steps, pixels;
-  int tile_width, tile_height;  // Where there are.
+  int tile_width, tile_height;  // With either.
 };
 
 // A pass with statistics leaves each block's totals in the kernel's buffer of this name, which

@@ -11,19 +11,18 @@ namespace sylvite::gen {
 using namespace Halide;
 
 void FusedSchedule::write(Code& code, const Fusion& fusion, const Target&) const {
-  BlockShape shape{kWarp * power_of_two_within(warps_), steps_, kLoadBytes, 64, tile_rows_};
+  const int steps = steps_ * (fusion.folded.empty() ? 1 : 2);
+  BlockShape shape{kWarp * power_of_two_within(warps_), steps, kLoadBytes, 64, tile_rows_};
   for (const Image& stage : fusion.stages()) {
     if (!fusion.buffer_of(stage).empty()) {
       shape.pixels = std::min(shape.pixels, kLoadBytes / stage.type().bytes());
-    } else if (stage.as<Gather>() != nullptr) {
-      shape.pixels = 1;
     } else if (stage.reads_from_memory()) {
       shape.pixels = std::min(shape.pixels, 4);  // It is loaded a byte at a time.
     }
   }
   for (const Fusion::Stored& stored : fusion.stored)
     shape.pixels = std::min(shape.pixels, kLoadBytes / stored.image.type().bytes());
-  if (cycles_through_channels(fusion)) shape.pixels = std::lcm(shape.pixels, kChannelCycle);
+  if (cycles_through_channels(fusion)) shape.pixels = std::max(shape.pixels, 4);
 
   const std::vector<Kept> kept = kept_stages(fusion);
   while (kept_bytes(kept, shape.tile_width, shape.tile_height) > kMostKeptBytes) {
@@ -43,7 +42,7 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>& fusions,
   if (fusions.empty()) return;
   const Fusion& first = fusions.front();
   split_aligned_vectors(lowering.where_it_applies(), {buffers.begin(), buffers.end()});
-  keep_products_apart(lowering.where_it_applies(), first.height >> 31);
+  keep_products_apart(lowering.where_it_applies());
   for (const Image& stage : first.may_be_in_place ? first.stages() : std::vector<Image>()) {
     if (const auto* input = stage.as<Loaded>())
       treat_as_written(lowering, input->buffer, first.height < 0);

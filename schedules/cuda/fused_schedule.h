@@ -1,6 +1,6 @@
 // Fused passes on CUDA: one launch, and a second of one block if there are statistics to merge.
-// With no windows, each thread takes 16 bytes at a time where the rows are aligned. With windows, a
-// block keeps a tile of each stage that they read in shared memory.
+// With no windows, each thread takes 16 bytes at a time where the rows are aligned. With windows or
+// gathers a block takes a tile, and keeps each stage that a window reads in shared memory.
 #pragma once
 
 #include "schedules/cuda/fused_blocks.h"
@@ -20,8 +20,9 @@ class FusedSchedule {
  private:
   // Warps in a block, rounded down to a power of two.
   Knob warps_{"warps", 8, 1, 8};
-  // The fewest steps for each thread, where there are no windows.
-  Knob steps_{"steps", 2, 1, 16};
+  // The fewest steps for each thread, with no windows or gathers. With statistics it takes twice as
+  // many, to spare merges.
+  Knob steps_{"steps", 1, 1, 16};
   // A tile's height. It is 64 pixels wide, and both are less if shared memory is short.
   Knob tile_rows_{"tile_rows", 16, 8, 64};
 };

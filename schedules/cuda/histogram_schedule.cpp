@@ -2,7 +2,7 @@
 
 #include "generators/pipeline/divisor.h"
 #include "generators/pipeline/expressions.h"
-#include "schedules/cuda/launch.h"
+#include "schedules/cuda/threads.h"
 
 namespace sylvite::gen {
 namespace {
@@ -10,9 +10,10 @@ namespace {
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 
-constexpr int kThreads = 256, kMostBlocks = 1024;
+constexpr int kThreads = 256, kWarps = kThreads / kWarp, kMostBlocks = 1024;
 // With more, a block adds straight to the output.
 constexpr int kSharedCounters = 4096;
+constexpr int kBatch = 8;
 
 // A thread adds a run of pixels of one bin at once, or a flat image would have all wait for each
 // other.
@@ -29,22 +30,52 @@ void count_channel(Code& code, const CountJob& job, const Expr& channel, const E
   };
   code.add(run.store(0, job.counting.bins));
   code.add(run.store(1, 0));
-  code.loop("pixel", select(first < pixels, i32((pixels - 1 - first) / apart) + 1, 0),
-            [&](const Expr& i) {
-              const Expr pixel = code.let(first + u32(i) * apart),
-                         y = code.let(rows.quotient(pixel));
-              const Expr x = code.let(i32(pixel - y * u32(job.width)));
-              const Expr value = code.let(job.row(code, y).load(x * job.channels + channel));
-              const Array bin = code.allocate(Int(32), 1);
-              code.add(bin.store(0, job.counting.bin_of(value)));
-              code.when(job.mask_address != 0, [&] {
-                code.when(job.mask_row(code, y).load(x) == 0,
-                          [&] { code.add(bin.store(0, job.counting.bins)); });
-              });
-              code.when(bin.load(0) != run.load(0), [&] { end_run(bin.load(0)); });
-              code.add(run.store(1, run.load(1) + 1));
-            });
+  // A batch is loaded before any of it is counted. The last repeats a pixel, which it leaves out.
+  const Expr own = code.let(select(first < pixels, i32((pixels - 1 - first) / apart) + 1, 0));
+  code.loop("batch", divided_up(own, kBatch), [&](const Expr& batch) {
+    Exprs xs, ys, values;
+    for (int i = 0; i < kBatch; ++i) {
+      const Expr pixel = code.let(first + u32(min(batch * kBatch + i, own - 1)) * apart);
+      ys.push_back(code.let(rows.quotient(pixel)));
+      xs.push_back(code.let(i32(pixel - ys[i] * u32(job.width))));
+      values.push_back(held(code, job.row(code, ys[i]).load(xs[i] * job.channels + channel)));
+    }
+    const Array bins = code.allocate(Int(32), kBatch);
+    for (int i = 0; i < kBatch; ++i)
+      code.add(bins.store(
+          i, select(batch * kBatch + i < own, job.counting.bin_of(values[i]), job.counting.bins)));
+    code.when(job.mask_address != 0, [&] {
+      for (int i = 0; i < kBatch; ++i) {
+        const Expr is_left_out = job.mask_row(code, ys[i]).load(xs[i]) == 0;
+        code.add(bins.store(i, select(is_left_out, job.counting.bins, bins.load(i))));
+      }
+    });
+    for (int i = 0; i < kBatch; ++i) {
+      code.when(bins.load(i) != run.load(0), [&] { end_run(bins.load(i)); });
+      code.add(run.store(1, run.load(1) + 1));
+    }
+  });
   end_run(0);
+}
+
+// `carried` and the values of the threads up to this one. It then takes in those of all. Two calls
+// in a row need their own `warp_totals`.
+Expr running_sum(Code& code, const Expr& thread, const Expr& value, const Array& carried,
+                 const Array& warp_totals) {
+  Expr in_warp = code.let(value);
+  for (int apart = 1; apart < kWarp; apart *= 2)
+    in_warp = code.let(
+        in_warp + select(lane_of(thread) >= apart, shuffled(code, "up", in_warp, apart), i64(0)));
+  code.when(lane_of(thread) == kWarp - 1,
+            [&] { code.add(warp_totals.store(warp_of(thread), in_warp)); });
+  wait_for_block(code);
+  const Array sum = started(code, carried.load(0) + in_warp);
+  for (int warp = 0; warp < kWarps; ++warp) {
+    const Expr total = held(code, warp_totals.load(warp));
+    code.add(sum.store(0, sum.load(0) + select(warp < warp_of(thread), total, i64(0))));
+    code.add(carried.store(0, carried.load(0) + total));
+  }
+  return sum.load(0);
 }
 
 }  // namespace
@@ -79,8 +110,32 @@ void HistogramSchedule::write(Code& code, const CountJob& job, const Target&) co
   });
 }
 
-void HistogramSchedule::write_alone(Code& code, const Code::Body& body) {
-  launch_blocks(code, 1, 1, 0, [&](const Launched&) { body(); });
+// One block takes the levels in rounds, with a thread for each.
+void HistogramSchedule::write_levels(Code& code, const Array& counts, const Expr& bins,
+                                     const std::function<void(const LevelLoops&)>& body) {
+  launch_blocks(code, 1, kThreads, 8 * (kThreads + 2 * kWarps), [&](const Launched& own) {
+    const Array warp_totals{own.shared, Int(64), kThreads};
+    const auto for_each = [&](const LevelLoops::Body& each) {
+      const Array count = started(code, i64(0)), sum = started(code, i64(0));
+      code.loop("round", bins / kThreads, [&](const Expr& round) {
+        const Expr level = code.let(i64(round * kThreads + own.thread));
+        const Expr pixels = code.let(i64(counts.load(level)));
+        const Expr count_up_to = running_sum(code, own.thread, pixels, count, warp_totals);
+        each(level, pixels,
+             {count_up_to,
+              running_sum(code, own.thread, pixels * level, sum, warp_totals.from(kWarps))});
+      });
+      return Tally{held(code, count.load(0)), held(code, sum.load(0))};
+    };
+    const auto in_order = [&](const Expr& level, const Expr& value, const LevelLoops::Taker& take) {
+      const Array values{own.shared, value.type()};
+      code.add(values.store(own.thread, value));
+      wait_for_block(code);
+      code.loop("level", kThreads,
+                [&](const Expr& i) { take(level - own.thread + i, values.load(i)); });
+    };
+    body({for_each, in_order, own.thread == 0});
+  });
 }
 
 }  // namespace sylvite::gen

@@ -9,12 +9,12 @@ namespace sylvite::gen {
 class HistogramSchedule {
  public:
   void write(Code& code, const CountJob& job, const Halide::Target& target) const;
-  // For work that one thread does.
-  static void write_alone(Code& code, const Code::Body& body);
+  static void write_levels(Code& code, const Array& counts, const Expr& bins,
+                           const std::function<void(const LevelLoops&)>& body);
 
  private:
   // The pixels that a thread counts, unless there would be over 1024 blocks.
-  Knob thread_pixels_{"thread_pixels", 32, 1, 1024};
+  Knob thread_pixels_{"thread_pixels", 16, 1, 1024};
 };
 
 }  // namespace sylvite::gen

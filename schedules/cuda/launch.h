@@ -10,12 +10,12 @@ struct Launched {
   std::string shared;  // The name of the block's shared memory.
 };
 
-inline void launch_blocks(Code& code, const Expr& blocks, int threads, int shared_bytes,
+inline void launch_blocks(Code& code, const Expr& blocks, int threads, const Expr& shared_bytes,
                           const std::function<void(const Launched&)>& body) {
   using namespace Halide::Internal;
   const auto in_block = [&](const Expr& block) {
     const std::string shared =
-        shared_bytes > 0
+        !is_const_zero(shared_bytes)
             ? code.allocate(Halide::UInt(8), shared_bytes, Halide::MemoryType::GPUShared).name
             : "";
     const auto in_thread = [&](const Expr& thread) { body({block, thread, shared}); };

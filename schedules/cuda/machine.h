@@ -4,6 +4,7 @@
 #include <Halide.h>
 
 #include "generators/pipeline/arithmetic.h"
+#include "schedules/lowering/register_moves.h"
 
 namespace sylvite::gen {
 
@@ -15,6 +16,13 @@ inline Arithmetic arithmetic_of(const Halide::Target&) {
   Arithmetic arithmetic{32, false, true};
   arithmetic.has_slow_f64 = true;  // A 64th of the rate, on a Jetson or a GeForce.
   return arithmetic;
+}
+
+// Those that every kernel takes.
+inline void add_last_passes(const Lowering& lowering) {
+  saturate_in_whole_registers(lowering.where_it_applies());
+  convert_whole_registers(lowering.where_it_applies());
+  move_before_narrow_stores(lowering.where_it_applies());
 }
 
 }  // namespace sylvite::gen

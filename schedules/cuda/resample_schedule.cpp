@@ -1,6 +1,7 @@
 #include "schedules/cuda/resample_schedule.h"
 
 #include "schedules/cuda/launch.h"
+#include "schedules/cuda/resample_tiles.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/products.h"
 
@@ -30,17 +31,17 @@ BlockRunner ResampleSchedule::runner(Code& code) const {
 }
 
 void ResampleSchedule::write(Code& code, const ResizeJob& job, bool, const Target&) const {
-  resize_by_blocks(code, job, runner(code));
+  resize_by_tiles(code, job, runner(code));
 }
 
 void ResampleSchedule::write(Code& code, const PreprocessJob& job, bool, const Target&) const {
-  preprocess_by_blocks(code, job, runner(code));
+  preprocess_by_tiles(code, job, runner(code));
 }
 
-void ResampleSchedule::finish(Code& code, const std::vector<std::string>& buffers, const Expr& zero,
+void ResampleSchedule::finish(Code& code, const std::vector<std::string>& buffers,
                               const Lowering& lowering) {
   make_body(code, buffers, lowering);
-  keep_products_apart(lowering, zero);
+  keep_products_apart(lowering);
 }
 
 }  // namespace sylvite::gen

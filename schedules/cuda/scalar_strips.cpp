@@ -1,6 +1,7 @@
 #include "schedules/cuda/scalar_strips.h"
 
 #include "ops/filter_limits.h"
+#include "schedules/cuda/threads.h"
 
 namespace sylvite::gen {
 namespace {
@@ -58,12 +59,9 @@ class ScalarStrip : public Strip {
               const std::function<void(const Expr&, const Expr&)>& store) override {
     code_.loop("round", divided_up(count, workers_.in_block), [&](const Expr& round) {
       const Expr index = code_.let(round * workers_.in_block + worker_.number);
-      const Expr found = value(code_.let(min(index, count - 1)));
-      // A name could be moved past the wait, but a store cannot.
-      const Array held = code_.allocate(found.type(), 1);
-      code_.add(held.store(0, found));
+      const Expr found = held(code_, value(code_.let(min(index, count - 1))));
       workers_.wait();
-      code_.when(index < count, [&] { store(index, held.load(0)); });
+      code_.when(index < count, [&] { store(index, found); });
     });
     workers_.wait();
   }

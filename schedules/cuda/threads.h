@@ -9,9 +9,7 @@ namespace sylvite::gen {
 
 // A name could be moved past a wait or into a branch, but a store to a register cannot.
 inline Expr held(Code& code, const Expr& value) {
-  const Array place = code.allocate(value.type(), 1);
-  code.add(place.store(0, value));
-  return place.load(0);
+  return started(code, value).load(0);
 }
 
 inline Expr lane_of(const Expr& thread) {

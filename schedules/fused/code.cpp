@@ -35,8 +35,8 @@ Expr Array::address() const {
          cast(UInt(64), cast(Int(64), first) * type.bytes());
 }
 
-Expr stride_of(const std::string& buffer) {
-  return Variable::make(Int(32), buffer + ".stride.1");
+Expr stride_of(const std::string& buffer, int axis) {
+  return Variable::make(Int(32), buffer + ".stride." + std::to_string(axis));
 }
 
 Array row_of(const std::string& buffer, Type type, const Expr& y) {
@@ -82,7 +82,7 @@ Expr Code::named(const Expr& value) {
   return Variable::make(value.type(), name);
 }
 
-Array Code::allocate(Type type, int count, MemoryType memory) {
+Array Code::allocate(Type type, const Expr& count, MemoryType memory) {
   const std::string name = unique_name("array");
   lines_.emplace_back([=](const Stmt& rest) {
     return Allocate::make(name, type, memory, {count}, const_true(), or_nothing(rest));
@@ -136,7 +136,7 @@ Stmt Code::finish(const std::vector<std::string>& buffers) {
   const std::vector<Line> written = std::exchange(lines_, {});
   Stmt nest = block_of([&] { lines_ = written; });
   for (const std::string& buffer : buffers) {
-    const auto name_field = [&](const char* suffix, Type type, const char* getter,
+    const auto name_field = [&](const std::string& suffix, Type type, const char* getter,
                                 const Exprs& axis) {
       Exprs arguments = {Variable::make(type_of<halide_buffer_t*>(), buffer + ".buffer")};
       arguments.insert(arguments.end(), axis.begin(), axis.end());
@@ -144,9 +144,11 @@ Stmt Code::finish(const std::vector<std::string>& buffers) {
           LetStmt::make(buffer + suffix, Call::make(type, getter, arguments, Call::Extern), nest);
     };
     name_field("", Handle(), Call::buffer_get_host, {});
-    name_field(".extent.0", Int(32), Call::buffer_get_extent, {0});
-    name_field(".extent.1", Int(32), Call::buffer_get_extent, {1});
-    name_field(".stride.1", Int(32), Call::buffer_get_stride, {1});
+    for (const int axis : {0, 1, 2}) {
+      const std::string number = std::to_string(axis);
+      name_field(".extent." + number, Int(32), Call::buffer_get_extent, {axis});
+      if (axis > 0) name_field(".stride." + number, Int(32), Call::buffer_get_stride, {axis});
+    }
   }
   return nest;
 }

@@ -33,7 +33,7 @@ struct Array {
 // One of the kernel's buffers of (element, y), from the start of a row.
 Array row_of(const std::string& buffer, Type type, const Expr& y);
 // In elements.
-Expr stride_of(const std::string& buffer);
+Expr stride_of(const std::string& buffer, int axis = 1);
 
 class Code {
  public:
@@ -47,7 +47,8 @@ class Code {
   // is in ends.
   Expr let(const Expr& value);
   // On the stack, or in a GPU thread's registers.
-  Array allocate(Type type, int count, Halide::MemoryType memory = Halide::MemoryType::Register);
+  Array allocate(Type type, const Expr& count,
+                 Halide::MemoryType memory = Halide::MemoryType::Register);
   Array point_to(Type type, const Expr& address);
   void add(const Stmt& statement);
 
@@ -71,5 +72,12 @@ class Code {
   std::vector<Line> lines_;
   bool keeps_to_scalars_ = false;
 };
+
+// A register that starts with this scalar.
+inline Array started(Code& code, const Expr& value) {
+  const Array array = code.allocate(value.type(), 1);
+  code.add(array.store(0, value));
+  return array;
+}
 
 }  // namespace sylvite::gen

@@ -27,6 +27,19 @@ struct CountJob {
   }
 };
 
+// How a device goes over a histogram of a multiple of 256 levels.
+struct LevelLoops {
+  // Is given a level, its own count, and the pixels up to it.
+  using Body = std::function<void(const Expr& level, const Expr& own, const Tally& up_to)>;
+  using Taker = std::function<void(const Expr& level, const Expr& value)>;
+
+  // Returns all of the pixels.
+  std::function<Tally(const Body&)> for_each;
+  // Within that body: has every worker take each level's 64-bit value, in the levels' order.
+  std::function<void(const Expr& level, const Expr& value, const Taker&)> in_order;
+  Expr is_first_worker;
+};
+
 // To a counter that other threads add to as well.
 inline void add_atomically(Code& code, const Array& counters, const Expr& index,
                            const Expr& count) {

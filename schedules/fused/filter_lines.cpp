@@ -13,12 +13,6 @@ using Internal::as_const_int;
 // A pass along a line takes this many totals of the pass before, once its first has taken up to 7.
 constexpr int kFanIn = 4;
 
-// Types alone matter here.
-Exprs sample_total(const Combining& how, const Expr& length, const Exprs& cell) {
-  const auto count = static_cast<int>(as_const_int(length).value_or(1));
-  return how.total(count, [&](const Expr&) { return how.enter(cell); });
-}
-
 // Cells are entered already.
 Exprs total_of(Code& code, const Combining& how, const Expr& count, const Cell& cell,
                const Exprs& start = {}) {
@@ -264,6 +258,11 @@ class Separable {
 };
 
 }  // namespace
+
+Exprs sample_total(const Combining& how, const Expr& length, const Exprs& cell) {
+  const auto count = static_cast<int>(as_const_int(length).value_or(1));
+  return how.total(count, [&](const Expr&) { return how.enter(cell); });
+}
 
 void write_filter(Code& code, const FilterJob& job, const SeparableFilter& filter,
                   const FilterRunner& runner) {

@@ -30,6 +30,9 @@ struct FilterRunner {
   int rows_together = 1;
 };
 
+// A total of cells like this one, of which only the types matter.
+Exprs sample_total(const Combining& how, const Expr& length, const Exprs& cell);
+
 void write_filter(Code& code, const FilterJob& job, const SeparableFilter& filter,
                   const FilterRunner& runner);
 // `cells` are the u32 of each WindowCell.

@@ -16,7 +16,7 @@ inline Halide::Func stand_in_output(Type type = Halide::UInt(8)) {
 }
 
 // Makes what `code` holds the kernel's body, ahead of the passes that its schedule asks for next.
-// `buffers` names all of the kernel's own, each of two dimensions.
+// `buffers` names all of the kernel's own.
 inline void make_body(Code& code, const std::vector<std::string>& buffers,
                       const Lowering& lowering) {
   replace_body(lowering, code.finish(buffers));

@@ -1,15 +1,11 @@
 #include "schedules/fused/resample_blocks.h"
 
-#include "ops/preprocess_item.h"
-
 namespace sylvite::gen {
 namespace {
 
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 using Axis = Resample::Axis;
-
-constexpr int kItemWords = sizeof(detail::PreprocessItem) / 8;
 
 Axis either(Code& code, const Expr& is_first, const Axis& a, const Axis& b) {
   const auto of = [&](Expr Axis::* field) {
@@ -184,35 +180,6 @@ class Block {
   Expr left_, top_;
 };
 
-void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source,
-                 const Block& block, const Expr& item, const Expr& x, const Expr& y) {
-  const Finishing& finishing = job.finishing;
-  const Expr is_inside = code.let(u32(x) - u32(source.left) < u32(source.how.across.to) &&
-                                  u32(y) - u32(source.top) < u32(source.how.down.to));
-  // Each channel moves the others down, so that all stay in registers.
-  const Array fine = code.allocate(Int(16), 3);
-  const auto store = [&](const Exprs& values) {
-    Exprs named;
-    for (const Expr& value : values) named.push_back(code.let(value));
-    for (int i = 0; i < 3; ++i) code.add(fine.store(i, named[i]));
-  };
-  const auto pixel = [&] { return Exprs{fine.load(0), fine.load(1), fine.load(2)}; };
-  store(Exprs(3, i16(0)));
-  code.loop("channel", select(is_inside, source.channels, 0), [&](const Expr& i) {
-    store({block.value(x, y, source.channels - 1 - i, true), fine.load(0), fine.load(1)});
-  });
-  code.when(finishing.is_yuv, [&] { store(finishing.to_rgb(pixel())); });
-  code.when(finishing.makes_gray, [&] { code.add(fine.store(0, finishing.to_gray(pixel()))); });
-  for (int channel = 0; channel < 3; ++channel) {
-    code.when(channel < job.channels, [&] {
-      const Expr value = finishing.stored(mux(finishing.source_of(channel), pixel()), channel);
-      code.add(job.row(item, channel, y)
-                   .store(select(job.is_planar, x, x * job.channels + channel),
-                          select(is_inside, value, finishing.padding(channel))));
-    });
-  }
-}
-
 }  // namespace
 
 void resize_by_blocks(Code& code, const ResizeJob& job, const BlockRunner& runner) {
@@ -230,36 +197,76 @@ void resize_by_blocks(Code& code, const ResizeJob& job, const BlockRunner& runne
       });
 }
 
+void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source, const Expr& item,
+                 const Expr& x, const Expr& y,
+                 const std::function<Expr(const Expr& channel)>& fine_value) {
+  const Finishing& finishing = job.finishing;
+  const Expr is_inside = code.let(u32(x) - u32(source.left) < u32(source.how.across.to) &&
+                                  u32(y) - u32(source.top) < u32(source.how.down.to));
+  // Each channel moves the others down, so that all stay in registers.
+  const Array fine = code.allocate(Int(16), 3);
+  const auto store = [&](const Exprs& values) {
+    Exprs named;
+    for (const Expr& value : values) named.push_back(code.let(value));
+    for (int i = 0; i < 3; ++i) code.add(fine.store(i, named[i]));
+  };
+  const auto pixel = [&] { return Exprs{fine.load(0), fine.load(1), fine.load(2)}; };
+  store(Exprs(3, i16(0)));
+  code.loop("channel", select(is_inside, source.channels, 0), [&](const Expr& i) {
+    store({fine_value(source.channels - 1 - i), fine.load(0), fine.load(1)});
+  });
+  code.when(finishing.is_yuv, [&] { store(finishing.to_rgb(pixel())); });
+  code.when(finishing.makes_gray, [&] { code.add(fine.store(0, finishing.to_gray(pixel()))); });
+  for (int channel = 0; channel < 3; ++channel) {
+    code.when(channel < job.channels, [&] {
+      const Expr value = finishing.stored(mux(finishing.source_of(channel), pixel()), channel);
+      code.add(job.row(item, channel, y)
+                   .store(select(job.is_planar, x, x * job.channels + channel),
+                          select(is_inside, value, finishing.padding(channel))));
+    });
+  }
+}
+
 // Values that the host loads become arguments of a GPU's launch.
-void preprocess_by_blocks(Code& code, const PreprocessJob& job, const BlockRunner& runner) {
+ItemReader item_reader(Code& code, const PreprocessJob& job, const BlockRunner& runner) {
   const Array items{job.items_buffer, UInt(64)};
+  if (runner.reads_host_memory)
+    return [&, items](const Expr& item, const Array&) {
+      return job.source(code, items.from(item * kItemWords));
+    };
   Exprs words;
-  for (int i = 0; i < detail::kMostItems * kItemWords && !runner.reads_host_memory; ++i)
+  for (int i = 0; i < detail::kMostItems * kItemWords; ++i)
     words.push_back(code.let(items.load(i)));
+  return [&, words](const Expr& item, const Array& memory) {
+    const std::function<void(int, int)> copy_among = [&](int first, int count) {
+      if (count > 1) {
+        code.when(
+            item < first + count / 2, [&] { copy_among(first, count / 2); },
+            [&] { copy_among(first + count / 2, count - count / 2); });
+      }
+      for (int i = 0; i < kItemWords && count == 1; ++i)
+        code.add(memory.store(i, words[first * kItemWords + i]));
+    };
+    runner.workers(1, [&](const Expr&) { copy_among(0, detail::kMostItems); });
+    return job.source(code, memory);
+  };
+}
+
+void preprocess_by_blocks(Code& code, const PreprocessJob& job, const BlockRunner& runner) {
+  const ItemReader read_item = item_reader(code, job, runner);
   const BlockSize size = size_for(code, job.dst, job.items, runner);
   const Expr each = code.let(size.blocks_in(job.dst));
-  runner.blocks(each * job.items, kItemWords + Block::words(runner),
-                [&](const Expr& index, const Array& memory) {
-                  const Expr item = code.let(i32(u32(index) / u32(each)));
-                  const std::function<void(int, int)> copy_among = [&](int first, int count) {
-                    if (count > 1) {
-                      code.when(
-                          item < first + count / 2, [&] { copy_among(first, count / 2); },
-                          [&] { copy_among(first + count / 2, count - count / 2); });
-                    }
-                    for (int i = 0; i < kItemWords && count == 1; ++i)
-                      code.add(memory.store(i, words[first * kItemWords + i]));
-                  };
-                  if (!runner.reads_host_memory)
-                    runner.workers(1, [&](const Expr&) { copy_among(0, detail::kMostItems); });
-                  const ResampleJob source = job.source(
-                      code, runner.reads_host_memory ? items.from(item * kItemWords) : memory);
-                  const Block block(code, source, runner, job.dst, size, index - item * each,
-                                    memory.from(kItemWords));
-                  block.for_each_pixel([&](const Expr& x, const Expr& y) {
-                    write_pixel(code, job, source, block, item, x, y);
-                  });
-                });
+  const auto in_block = [&](const Expr& index, const Array& memory) {
+    const Expr item = code.let(i32(u32(index) / u32(each)));
+    const ResampleJob source = read_item(item, memory);
+    const Block block(code, source, runner, job.dst, size, index - item * each,
+                      memory.from(kItemWords));
+    block.for_each_pixel([&](const Expr& x, const Expr& y) {
+      write_pixel(code, job, source, item, x, y,
+                  [&](const Expr& channel) { return block.value(x, y, channel, true); });
+    });
+  };
+  runner.blocks(each * job.items, kItemWords + Block::words(runner), in_block);
 }
 
 }  // namespace sylvite::gen

@@ -1,8 +1,9 @@
 // Resampling with one worker for each output pixel, at any ratio. A block of them first works out
-// the weights of its columns and rows. This is a GPU's schedule, and a CPU's for the windows that
-// are too long for its tiles.
+// the weights of its columns and rows. Every device takes this way for the windows that are too
+// long for its tiles.
 #pragma once
 
+#include "ops/preprocess_item.h"
 #include "schedules/fused/resample_job.h"
 
 namespace sylvite::gen {
@@ -23,6 +24,17 @@ struct BlockRunner {
 };
 
 constexpr int kBlockWidth = 32;
+constexpr int kItemWords = sizeof(detail::PreprocessItem) / 8;
+
+// Gives a block its item, for which it may use kItemWords of the block's memory. It is made before
+// the blocks start.
+using ItemReader = std::function<ResampleJob(const Expr& item, const Array& memory)>;
+ItemReader item_reader(Code& code, const PreprocessJob& job, const BlockRunner& runner);
+
+// Finishes and stores a pixel of a tensor. `fine_value` is asked only for one that is no padding.
+void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source, const Expr& item,
+                 const Expr& x, const Expr& y,
+                 const std::function<Expr(const Expr& channel)>& fine_value);
 
 void resize_by_blocks(Code& code, const ResizeJob& job, const BlockRunner& runner);
 void preprocess_by_blocks(Code& code, const PreprocessJob& job, const BlockRunner& runner);

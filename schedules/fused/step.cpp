@@ -56,11 +56,6 @@ bool are_all_equal(const Exprs& numbers) {
                      [&](const Expr& number) { return graph_equal(number, numbers.front()); });
 }
 
-bool cycles(const Image& stage) {
-  return stage.as<Uniform>() != nullptr && !is_const(stage.extent().channels) &&
-         !are_all_equal(numbers_of(stage));
-}
-
 Expr number_at(const Expr& element, const Image& stage, const Exprs& numbers) {
   const Expr& channels = stage.extent().channels;
   return mux(element - pixel_of(element, channels) * channels, numbers);
@@ -131,6 +126,11 @@ Expr Constants::cycle_at(const Image& stage, const Expr& element, int lanes) con
   // The element modulo 3, which is exact below 2^31.
   const Expr channel = cast<uint64_t>(cast<uint32_t>(element) * third_) * 3 >> 32;
   return cycles_.at(stage).load(cast<int>(channel), lanes);
+}
+
+bool cycles(const Image& stage) {
+  return stage.as<Uniform>() != nullptr && !is_const(stage.extent().channels) &&
+         !are_all_equal(numbers_of(stage));
 }
 
 bool cycles_through_channels(const Fusion& fusion) {

@@ -35,8 +35,9 @@ class Constants {
 // Lanes this far apart hold the same channel, whether there are 1, 2, 3 or 4.
 constexpr int kChannelCycle = 12;
 
-// Whether some number differs between channels, of which the count is not a constant. Unless they
-// are laid out, a vector must then be a multiple of that cycle, or a single element.
+// Whether its numbers differ between channels, of which the count is not a constant. Unless a nest
+// has its own way with them, a vector must then be a multiple of that cycle, or a single element.
+bool cycles(const Image& stage);
 bool cycles_through_channels(const Fusion& fusion);
 
 // Whether it is a table's entry for each element.

@@ -15,6 +15,23 @@ class Pass : public Halide::Internal::IRMutator {
   bool has_matched = false;
 };
 
+// One for the code that a GPU runs, and not for that which launches it.
+class GpuPass : public Pass {
+ protected:
+  using IRMutator::visit;
+
+  bool is_on_gpu() const { return is_on_gpu_; }
+
+  Halide::Internal::Stmt visit(const Halide::Internal::For* loop) override {
+    const Halide::Internal::ScopedValue<bool> scope(is_on_gpu_,
+                                                    is_on_gpu_ || is_gpu(loop->for_type));
+    return IRMutator::visit(loop);
+  }
+
+ private:
+  bool is_on_gpu_ = false;
+};
+
 // A handle: its copies add to the same list of passes.
 class Lowering {
  public:

@@ -8,21 +8,16 @@ namespace {
 using namespace Halide;
 using namespace Halide::Internal;
 
-class KeepProductsApart : public Pass {
- public:
-  explicit KeepProductsApart(Expr zero) : zero_(std::move(zero)) {}
-
- private:
-  using IRMutator::visit;
+class KeepProductsApart : public GpuPass {
+  using GpuPass::visit;
 
   Expr visit(const Call* call) override {
-    Expr product = IRMutator::visit(call);
-    if (!call->is_intrinsic(Call::strict_mul)) return product;
+    if (!is_on_gpu() || !call->is_intrinsic(Call::strict_mul)) return IRMutator::visit(call);
     has_matched = true;
-    return reinterpret(call->type, bits_of(product) ^ cast(Int(call->type.bits()), zero_));
+    return Call::make(call->type,
+                      call->type.bits() == 64 ? "llvm.nvvm.mul.rn.d" : "llvm.nvvm.mul.rn.f",
+                      mutate(call->args), Call::PureExtern);
   }
-
-  Expr zero_;
 };
 
 class KeepWordMultiplies : public Pass {
@@ -64,8 +59,8 @@ void keep_word_multiplies(const Lowering& lowering, const Expr& zero) {
   if (lowering.target().arch == Target::X86) lowering.add<KeepWordMultiplies>(__func__, zero);
 }
 
-void keep_products_apart(const Lowering& lowering, const Expr& zero) {
-  lowering.add<KeepProductsApart>(__func__, zero);
+void keep_products_apart(const Lowering& lowering) {
+  lowering.add<KeepProductsApart>(__func__);
 }
 
 }  // namespace sylvite::gen

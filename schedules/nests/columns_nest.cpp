@@ -38,7 +38,7 @@ class Builder {
         task_items_(blocking.task_items),
         is_short_(blocking.short_rows > 0 ? in_.rows <= blocking.short_rows
                                           : Internal::const_false()),
-        batch_(blocking.batches ? std::min(fold_.max_batch(), blocking.group_rows) : 1) {
+        batch_(std::min(fold_.max_batch(), blocking.group_rows)) {
     if (blocking.task_items == 0) {
       const Expr reads = cast<float>(strip_vectors_ * blocking.lanes) * max(in_.rows, 1);
       task_items_ = deferred(branch(items_ == 1, 1, i32(blocking.task_elements / reads) + 1));

@@ -22,8 +22,7 @@ struct ColumnBlocking {
   int group_rows = 1;            // Read together; a power of two.
   int task_items = 0;            // Or, if 0, as many as hold `task_elements`.
   int task_elements = 0;
-  int short_rows = 0;    // Bands no taller are all tail.
-  bool batches = false;  // Whether a group's rows may go to Fold::step_batch().
+  int short_rows = 0;  // Bands no taller are all tail.
 };
 
 struct ColumnStages {

@@ -136,9 +136,11 @@ TEST(Pass, AddsTheHalfOnlyWhereTheSumFits) {
 
 TEST(Pass, KeepsAStrictProductFromItsSum) {
   const Expr a = load(Float(32), "a", kX), product = strict(a, Call::strict_mul, a);
-  const Request request = [](const Lowering& lowering) { keep_products_apart(lowering, kX >> 31); };
-  const Stmt after = lowered("keep_products_apart", request, store(product + 1), store(a * a + 1));
-  EXPECT_EQ(text_of(after), text_of(store(reinterpret<float>(bits_of(product) ^ (kX >> 31)) + 1)));
+  const Stmt after =
+      lowered("keep_products_apart", keep_products_apart,
+              loop("f.x", store(product + 1), ForType::GPUThread), store(product + 1));
+  EXPECT_EQ(count_in(after, "llvm.nvvm.mul.rn.f"), 1);
+  EXPECT_EQ(count_in(after, "strict_mul"), 0);
 }
 
 TEST(Pass, HidesAWordsFactorUnlessItIsAShift) {

@@ -1,8 +1,8 @@
 // The passes that change how memory is reached.
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/coherent_loads.h"
-#include "schedules/lowering/narrow_stores.h"
 #include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/register_moves.h"
 #include "schedules/lowering/shuffles.h"
 #include "schedules/lowering/stack.h"
 #include "schedules/lowering/stored_type.h"
@@ -164,6 +164,24 @@ TEST(Pass, MovesTheLowBitsOfAFloatBeforeItStoresThem) {
                              Block::make(in_thread(store(bits)), store(cast<uint8_t>(bits))));
   EXPECT_EQ(count_in(after, "llvm.nvvm.move"), 1);
   EXPECT_EQ(count_in(after, "llvm.nvvm.move.i16"), 1);
+}
+
+TEST(Pass, ConvertsASmallIntegerFromAWholeRegister) {
+  const auto in_thread = [](Type type) {
+    return loop("f.x", store(cast<float>(variable("value", type))), ForType::GPUThread);
+  };
+  const Stmt after = lowered("convert_whole_registers", convert_whole_registers, in_thread(UInt(8)),
+                             in_thread(Int(32)));
+  EXPECT_EQ(count_in(after, "float32(llvm.nvvm.move.i32(int32("), 1);
+}
+
+TEST(Pass, SaturatesWordsInWholeRegisters) {
+  const Expr a = variable("a", Int(16));
+  const Stmt both = store(saturating_sub(a, rounding_mul_shift_right(a, a, 15)));
+  const Stmt after = lowered("saturate_in_whole_registers", saturate_in_whole_registers,
+                             loop("f.x", both, ForType::GPUThread), both);
+  EXPECT_EQ(count_in(after, "saturating_sub") + count_in(after, "rounding_mul"), 0);
+  EXPECT_EQ(count_in(after, "-32768"), 1);
 }
 
 TEST(Pass, GivesEachThreadAStoreThatNeverRuns) {

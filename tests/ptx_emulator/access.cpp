@@ -132,7 +132,7 @@ template <class T, size_t kCount>
   });
 }
 
-// Parameters are named by constants, so one lane can load for all.
+// For a parameter that a constant names, one lane can load for all.
 template <class T>
 void load_parameter(const Instruction& in, Warp& warp, Mask active) {
   const Region& parameters = warp.block->parameters;
@@ -220,7 +220,7 @@ size_t decode_transfer(Opcode& op, Instruction& in) {
   } else {
     expect_operands(in, 1 << log_count, 1);
     in.read_only = op.take("nc");
-    in.is_copy = in.space == Space::param && log_count == 0;
+    in.is_copy = in.space == Space::param && log_count == 0 && !in.register_address;
     in.run = in.is_copy ? load_parameter<Bits>
                         : std::array{load<Bits, 1>, load<Bits, 2>, load<Bits, 4>}[log_count];
   }

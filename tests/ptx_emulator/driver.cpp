@@ -210,15 +210,6 @@ int cuMemcpyHtoDAsync_v2(uint64_t address, const void* host, size_t bytes, void*
     submit(stream, [=] { std::memcpy(device.heap.on_host(address, bytes), host, bytes); });
   });
 }
-int cuMemsetD32Async(uint64_t address, unsigned word, size_t count, void* stream) {
-  return in_context([&] {
-    if (address % 4 != 0) fail(kInvalidValue, "filling misaligned words");
-    submit(stream, [=] {
-      std::fill_n(reinterpret_cast<unsigned*>(device.heap.on_host(address, 4 * count)), count,
-                  word);
-    });
-  });
-}
 
 int cuStreamCreate(uintptr_t* stream, unsigned) {
   return in_context([&] { *stream = ++device.last_stream; });

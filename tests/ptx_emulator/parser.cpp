@@ -224,6 +224,7 @@ class KernelParser {
     };
     do {
       if (tokens_.take("[")) {
+        in.register_address = !type_of(tokens_.peek()).empty();
         in.narrow_address = type_of(tokens_.peek()).ends_with("32");
         add(false);
         if (tokens_.take("+")) in.offset = static_cast<int64_t>(tokens_.take_number());

@@ -71,6 +71,8 @@ const Case kCases[] = {
     {"=40.", "setp.eq.u32 %p, %t, 0; @%p st.shared.b32 [words], 0; bar.sync 0;"
              "red.shared.add.u32 [words], 1; bar.sync 0; ld.shared.b32 %r, [words];"},
     {"=5.", "add.u32 %x, %t, 5; cvta.local.u64 %d, own; st.b32 [%d+4], %x; bar.sync 0; ld.local.b32 %r, [own+4];"},
+    {"=1.", "mov.u64 %d, memory; and.b32 %x, %t, 1; mad.wide.u32 %d, %x, 4, %d; ld.param.b32 %x, [%d];"
+            "shfl.sync.idx.b32 %x, %x, 1, 31, -1; mov.b64 {%s, %r}, %g; setp.eq.u32 %p, %r, %x; selp.b32 %r, 1, 0, %p;"},
     {"=7b7b7b7b.", "ld.shared.b32 %r, [%s];"},
     {"=3f800001.", "add.rp.f32 %r, 0f3f800000, 0f00000001;"},
     {"=3f800000.", "add.rp.ftz.f32 %r, 0f3f800000, 0f00000001;"},

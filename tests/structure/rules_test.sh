@@ -19,7 +19,7 @@ faults() {
   forbid "generators/ may not read the target" '\bTarget\b|target\(|target_[a-z_]+\(|natural_vector_size' generators
   forbid "generators/ may not schedule" '\.(vectorize|parallel|unroll|compute_at|compute_root|gpu_[a-z]+)\(' generators
   forbid "a definition may not know of loops" '\b(lanes?|tiles?|pitch|stride\(\))\b' generators/ops
-  forbid "passes belong in schedules/lowering/" 'add_custom_lowering_pass|public Pass\b' \
+  forbid "passes belong in schedules/lowering/" 'add_custom_lowering_pass|public (Gpu)?Pass\b' \
     compiler generators shells schedules/{cpu,cuda,fused,nests}
 }
 

@@ -82,9 +82,8 @@ void EveryOp::add_filters(const ImageView& src) {
   const Pixels taps = Pixels::from(Type::s16, {3, 3}, [](int64_t i) { return i - 3; });
   const auto filter =
       std::make_shared<Convolve>(Convolve::plan(src, taps.view(), Type::s16).value());
-  add("convolve", 1, Type::s16, kSize,
+  add("convolve", 2, Type::s16, kSize,
       [=](auto dst, auto context) { return convolve(src, taps.view(), dst, {}, context); });
-  calls_.back().uploads = 1;
   add("Convolve::run", 1, Type::s16, kSize,
       [=](auto dst, auto context) { return filter->run(src, dst, context); });
 }
@@ -92,28 +91,27 @@ void EveryOp::add_filters(const ImageView& src) {
 // On CUDA they take only some rows, since the emulator is slow.
 void EveryOp::add_windows(const ImageView& whole) {
   const ImageView src = device_.is_cuda() ? whole.region({0, 0, kSize.width, 20}) : whole;
-  const auto add_job = [&](const FilterJob& job, int launches, int uploads) {
+  const auto add_job = [&](const FilterJob& job, int launches) {
     const ImageLayout size = job.layout_from(src);
     add(job.name(), launches, job.result, {size.width, size.height},
         [=](auto dst, auto context) { return job.run(src, dst, context); });
-    calls_.back().uploads = uploads;
   };
-  add_job({FilterOp::gaussian_blur, Type::u8, 0, 1.1}, 1, 1);
-  add_job({FilterOp::box_blur, Type::u8, 14}, 1, 0);
-  add_job({FilterOp::sobel, Type::f32, 3, 0, 1}, 1, 1);
-  add_job({FilterOp::scharr, Type::s16, 3, 0, 1}, 1, 1);
-  add_job({FilterOp::laplacian, Type::f32}, 1, 1);
+  add_job({FilterOp::gaussian_blur, Type::u8, 0, 1.1}, 1);
+  add_job({FilterOp::box_blur, Type::u8, 14}, 1);
+  add_job({FilterOp::sobel, Type::f32, 3, 0, 1}, 1);
+  add_job({FilterOp::scharr, Type::s16, 3, 0, 1}, 1);
+  add_job({FilterOp::laplacian, Type::f32}, 2);
   FilterJob separable{FilterOp::convolve_separable, Type::u8};
   separable.row_taps = separable.column_taps = {0.3, 0.7};
-  add_job(separable, 1, 1);
-  add_job({FilterOp::erode, Type::u8, 9}, 2, 0);
-  add_job({FilterOp::dilate, Type::u8}, 1, 0);
-  add_job({FilterOp::median_blur, Type::u8}, 1, 0);
-  add_job({FilterOp::adaptive_threshold, Type::u8, 4}, 2, 0);
-  add_job({FilterOp::equalize, Type::u8}, 4, 0);
-  add_job({FilterOp::histogram, Type::u32}, 2, 0);
-  add_job({FilterOp::otsu_level, Type::f64}, 3, 0);
-  add_job({FilterOp::morphology, Type::u8}, 2, 0);
+  add_job(separable, 1);
+  add_job({FilterOp::erode, Type::u8, 9}, 1);
+  add_job({FilterOp::dilate, Type::u8}, 1);
+  add_job({FilterOp::median_blur, Type::u8}, 1);
+  add_job({FilterOp::adaptive_threshold, Type::u8, 4}, 2);
+  add_job({FilterOp::equalize, Type::u8}, 4);
+  add_job({FilterOp::histogram, Type::u32}, 2);
+  add_job({FilterOp::otsu_level, Type::f64}, 3);
+  add_job({FilterOp::morphology, Type::u8}, 2);
   calls_.back().allocations = 1;
 }
 

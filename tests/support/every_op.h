@@ -15,7 +15,6 @@ struct OpCall {
   int most_launches;  // On CUDA.
   std::function<Status(const Context&)> call;
   const PlacedImage* output;
-  int uploads = 0;      // On CUDA.
   int allocations = 0;  // On a CPU.
 };
 

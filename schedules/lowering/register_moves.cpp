@@ -1,4 +1,4 @@
-#include "schedules/lowering/narrow_stores.h"
+#include "schedules/lowering/register_moves.h"
 
 namespace sylvite::gen {
 namespace {
@@ -66,7 +66,44 @@ class MoveBeforeNarrowStores : public Pass {
   std::set<std::string> registers_;
 };
 
+class ConvertWholeRegisters : public GpuPass {
+  using GpuPass::visit;
+
+  Expr visit(const Cast* op) override {
+    const Type from = op->value.type();
+    if (!is_on_gpu() || op->type != Float(32) || !from.is_int_or_uint() || from.bits() >= 32)
+      return IRMutator::visit(op);
+    has_matched = true;
+    return cast<float>(moved(cast<int>(mutate(op->value))));
+  }
+};
+
+class SaturateInWholeRegisters : public GpuPass {
+  using GpuPass::visit;
+
+  Expr visit(const Call* call) override {
+    const bool is_product =
+        call->is_intrinsic(Call::rounding_mul_shift_right) && is_const(call->args[2], 15);
+    const bool is_sum = call->is_intrinsic({Call::saturating_add, Call::saturating_sub});
+    if (!is_on_gpu() || call->type != Int(16) || (!is_product && !is_sum))
+      return IRMutator::visit(call);
+    has_matched = true;
+    const Expr a = cast<int>(mutate(call->args[0])), b = cast<int>(mutate(call->args[1]));
+    if (is_product) return cast<int16_t>(min((a * b + (1 << 14)) >> 15, INT16_MAX));
+    return cast<int16_t>(clamp(moved(call->is_intrinsic(Call::saturating_add) ? a + b : a - b),
+                               INT16_MIN, INT16_MAX));
+  }
+};
+
 }  // namespace
+
+void convert_whole_registers(const Lowering& lowering) {
+  lowering.add<ConvertWholeRegisters>(__func__);
+}
+
+void saturate_in_whole_registers(const Lowering& lowering) {
+  lowering.add<SaturateInWholeRegisters>(__func__);
+}
 
 void move_before_narrow_stores(const Lowering& lowering) {
   lowering.add<MoveBeforeNarrowStores>(__func__);

@@ -1,0 +1,89 @@
+#include "schedules/cuda/tile_weights.h"
+
+#include "schedules/fused/shared_work.h"
+
+namespace sylvite::gen {
+
+using namespace Halide;
+using namespace Halide::ConciseCasts;
+
+TileWeights::TileWeights(Code& code, const ResampleJob& job, const Resample::Axis& axis,
+                         const Expr& shift, const Array& kept, const Array& passing)
+    : code_(code),
+      job_(job),
+      axis_(axis),
+      shift_(u32(shift)),
+      integers_{kept.name, Int(32), code.let(2 * kept.first)},
+      reals_{passing.name, Float(64), code.let(passing.first)} {}
+
+Resample::Footprint TileWeights::footprint(const Expr& entry) const {
+  return {code_.let(first(entry)), code_.let(count(entry)), code_.let(reals_.load(entry))};
+}
+
+void TileWeights::locate(const Expr& entry, const Expr& output) const {
+  const Expr nearest = code_.let(i32(clamp(output, 0, i64(axis_.to - 1))));
+  const Exprs found = together_in_each_lane(code_, 1, {nearest}, [&](const Exprs& v) {
+    const Resample::Footprint at = job_.how.locate(axis_, v[0]);
+    return Exprs{at.first, at.count, at.distance};
+  });
+  code_.add(integers_.store(entry, found[0]));
+  code_.add(integers_.store(index_of(entry, 1), found[1]));
+  code_.add(reals_.store(entry, found[2]));
+}
+
+void TileWeights::weigh_taps(const Expr& thread, int threads) const {
+  code_.loop("round", divided_up(axis_.taps * entries() - thread, threads), [&](const Expr& round) {
+    const Expr index = code_.let(round * threads + thread);
+    const Resample::Footprint at = footprint(code_.let(index & (entries() - 1)));
+    code_.add(
+        reals_.store(entries() + index, job_.how.weight(axis_, at, code_.let(index >> shift_))));
+  });
+}
+
+// By the same steps as on a CPU, but from what has been kept.
+void TileWeights::normalize(const Expr& entry) const {
+  const Resample::Footprint at = footprint(entry);
+  Resample kept = job_.how;
+  kept.locate = [&](const Resample::Axis&, const Expr&) { return Resample::Footprint(at); };
+  kept.weight = [&](const Resample::Axis&, const Resample::Footprint&, const Expr& tap) {
+    return reals_.load(index_of(entry, 1 + tap));
+  };
+  const Weighing output = weigh(code_, kept, axis_, entry);
+  code_.loop("tap", axis_.taps, [&](const Expr& tap) {
+    code_.add(integers_.store(index_of(entry, 2 + tap),
+                              weight_bits(kept, axis_, job_.type, output, tap)));
+  });
+}
+
+Exprs TileWeights::sums(const Expr& entry, int how_many,
+                        const std::function<Exprs(const Expr&)>& values, bool are_fine) const {
+  const Expr start = code_.let(first(entry)), taps = code_.let(count(entry));
+  const auto weight = [&](const Expr& tap) { return integers_.load(index_of(entry, 2 + tap)); };
+  const Type type = job_.type;
+  if (type != UInt(8)) {
+    Exprs reals = real_sums(code_, type, Exprs(how_many, 0.0F), taps, weight, [&](const Expr& tap) {
+      Exprs taken = values(start + tap);
+      for (Expr& value : taken) value = f32(value);
+      return taken;
+    });
+    for (Expr& real : reals) real = type.is_float() ? real : cast(type, rounded_within(type, real));
+    return reals;
+  }
+  const int kept_bits = are_fine ? kFineBits : 0;
+  const Expr shift = u32(axis_.bits - kept_bits);
+  const Array totals = code_.allocate(Int(32), how_many);
+  for (int i = 0; i < how_many; ++i) code_.add(totals.store(i, 1 << (shift - 1)));
+  code_.loop("tap", taps, [&](const Expr& tap) {
+    const Exprs taken = values(start + tap);
+    const Expr factor = code_.let(weight(tap));
+    for (int i = 0; i < how_many; ++i)
+      code_.add(totals.store(i, totals.load(i) + i32(taken[i]) * factor));
+  });
+  Exprs results(how_many);
+  for (int i = 0; i < how_many; ++i)
+    results[i] =
+        cast(are_fine ? Int(16) : type, clamp(totals.load(i) >> shift, 0, 255 << kept_bits));
+  return results;
+}
+
+}  // namespace sylvite::gen
