@@ -89,13 +89,13 @@ sylvite_shell(shells/reduce_along USES ${ops}/reduce ${fold} SCHEDULES fold_sche
 sylvite_shell(shells/reduce_down USES ${ops}/reduce ${nests}/columns_nest CUDA_USES ${written} SCHEDULES columns_schedule)
 sylvite_shell(shells/short_rows CPU_ONLY USES ${ops}/reduce ${fast}/reduce/short_rows SCHEDULES short_rows_schedule)
 sylvite_shell(shells/normalize USES ${ops}/mapping ${nests}/store_nest ${fused}
-              SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
-sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
+              SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks thread_step)
+sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks thread_step)
 sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest CUDA_USES ${written} SCHEDULES scan_schedule)
 sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest
               SCHEDULES store_schedule remap_schedule)
-sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
-sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks)
+sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks thread_step)
+sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks thread_step)
 sylvite_shell(shells/moves USES ${written} SCHEDULES moves_schedule ON_CPU row_writes transposes)
 sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${resize_on_cpu} ON_CUDA resample_tiles tile_weights)
 sylvite_shell(shells/resize_weights CPU_ONLY USES ${resize} SCHEDULES line_sums transposes)
@@ -109,7 +109,7 @@ sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tili
 sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
               schedules/fused/filter_lines schedules/lowering/instructions
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
-              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA filter_tiles rectangle_tiles scalar_strips)
+              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA filter_tiles listed_tiles rectangle_tiles scalar_strips)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
 sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})
@@ -131,7 +131,7 @@ foreach(device IN ITEMS cpu cuda)
 endforeach()
 list(TRANSFORM fused_on_cpu PREPEND schedules/cpu/)
 _sylvite_link_sources(sylvite_compiler_cpu schedules/cpu/fused_schedule ${fused_on_cpu})
-_sylvite_link_sources(sylvite_compiler_cuda schedules/cuda/fused_schedule schedules/cuda/fused_blocks)
+_sylvite_link_sources(sylvite_compiler_cuda schedules/cuda/fused_schedule schedules/cuda/fused_blocks schedules/cuda/thread_step)
 set(archives sylvite_compiler sylvite_compiler_cpu sylvite_compiler_cuda)
 set_target_properties(${archives} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}>" DEBUG_POSTFIX "")
 add_dependencies(sylvite_generators ${archives})

@@ -74,12 +74,6 @@ class VectorStrip : public Strip {
     return code_.allocate(type, size).from(start_);
   }
 
-  Array table_of(const Expr& count, const std::function<Expr(const Expr&)>& value) override {
-    const Array table = code_.allocate(Int(32), needs_.table_words);
-    code_.loop("entry", count, [&](const Expr& i) { code_.add(table.store(i, value(i))); });
-    return table;
-  }
-
   void fill(const std::vector<Array>& lines, const Rows& from, const Expr& is_read,
             const std::function<Exprs(const Place&)>& values) override {
     const Array addresses = code_.allocate(UInt(64), needs_.most_rows);

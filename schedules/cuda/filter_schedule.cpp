@@ -2,6 +2,7 @@
 
 #include "schedules/cuda/filter_tiles.h"
 #include "schedules/cuda/launch.h"
+#include "schedules/cuda/listed_tiles.h"
 #include "schedules/cuda/machine.h"
 #include "schedules/cuda/rectangle_tiles.h"
 #include "schedules/cuda/scalar_strips.h"
@@ -20,6 +21,9 @@ FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job, const Hali
     const Expr is_rectangle = suits_rectangle_tiles(job, filter);
     if (Halide::Internal::is_const_zero(is_rectangle)) return cell_by_cell();
     code.when(is_rectangle, [&] { write_rectangle_tiles(code, job, filter); }, cell_by_cell);
+  };
+  runner.listed = [&](const ListedFilter& filter, const Array& cells) {
+    write_listed_tiles(code, job, filter, cells);
   };
   return runner;
 }

@@ -1,4 +1,4 @@
-// The filters on CUDA: a tile for each block. For a large window or listed cells, a block goes
+// The filters on CUDA: a tile for each block. For the longest windows, a block goes
 // down a strip of one channel instead, with its lines in shared memory. The knobs are the strips'.
 #pragma once
 

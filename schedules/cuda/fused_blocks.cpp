@@ -2,10 +2,9 @@
 
 #include "generators/pipeline/divisor.h"
 #include "ops/pipeline_plan.h"
-#include "schedules/cuda/launch.h"
+#include "schedules/cuda/thread_step.h"
+#include "schedules/cuda/threads.h"
 #include "schedules/fused/accumulator.h"
-#include "schedules/fused/memory_reads.h"
-#include "schedules/fused/shared_work.h"
 
 namespace sylvite::gen {
 namespace {
@@ -18,201 +17,28 @@ constexpr int kMostBlocks = 1 << 20, kMostFoldingBlocks = 1024;
 constexpr int kMostFields = 4, kFieldBytes = 8;  // Of any fold's wide state.
 static_assert(kMostFoldingBlocks * 4 * kMostFields * kFieldBytes == detail::kPartialBytes);
 
-// The copies of a kept stage in shared memory, whose pixels count from the tile's corner.
-struct SharedTile {
-  Kept kept;
-  std::vector<Array> copies;
-  int width;
-
-  Array at(size_t copy, const Expr& x, const Expr& y) const {
-    return copies[copy].from(((y + kept.margin.y) * width + x + kept.margin.x) *
-                             kept.stage.fixed_channels());
+std::vector<Image> gathers_of(const Fusion& fusion) {
+  std::vector<Image> gathers;
+  for (const Image& stage : fusion.stages()) {
+    if (stage.as<Gather>() != nullptr && fusion.buffer_of(stage).empty()) gathers.push_back(stage);
   }
-};
-
-struct Corner {
-  Expr x = 0, y = 0;
-};
-
-class Reader : public Step {
- public:
-  // `tiles` are those that have been filled.
-  Reader(Code& code, const Fusion& fusion, const Constants& constants, int pixels, const Expr& x,
-         const Expr& y, const std::map<Image, SharedTile>& tiles, const Corner& corner)
-      : Step(code, fusion, constants, pixels, x, y), x_(x), y_(y), tiles_(tiles), corner_(corner) {}
-
-  void store(const Fusion::Stored& stored) {
-    const Expr values = code_.let(elements(stored.image));
-    const int packed = elements_in_word(stored.image), bits = stored.image.type().bits();
-    Exprs words(values.type().lanes() / packed);
-    for (int i = 0; i < values.type().lanes(); ++i) {
-      const Expr element = lane_of(values, i);
-      Expr& word = words[i / packed];
-      if (packed == 1) word = element;
-      if (packed > 1)
-        word = (word.defined() ? word : u32(0)) | u32(reinterpret(UInt(bits), element))
-                                                      << i % packed * bits;
-    }
-    code_.add(in_buffer(stored.buffer, stored.image)
-                  .store(0, code_.let(Internal::Shuffle::make_concat(words))));
-  }
-
- private:
-  static Expr lane_of(const Expr& values, int lane) {
-    return rearranged(values, 1, [=](int) { return lane; });
-  }
-
-  // An aligned step moves small elements as whole words.
-  int elements_in_word(const Image& image) const {
-    const int bytes = image.type().bytes();
-    return bytes < 4 && pixels() * bytes % 4 == 0 ? 4 / bytes : 1;
-  }
-
-  // This step's elements, or their words, of an image in one of the kernel's buffers.
-  Array in_buffer(const std::string& buffer, const Image& image) const {
-    const int packed = elements_in_word(image);
-    const Array row = row_of(buffer, image.type(), y_).from(x_ * image.fixed_channels());
-    if (packed > 1)
-      return {buffer, UInt(32), row.first >> __builtin_ctz(packed), pixels() / packed};
-    return {buffer, image.type(), row.first, image.type().bytes() < 4 ? 1 : pixels()};
-  }
-
-  Expr loaded(const std::string& buffer, const Image& image) {
-    const int lanes = pixels() * image.fixed_channels(), packed = elements_in_word(image),
-              bits = image.type().bits();
-    const Expr words = code_.let(in_buffer(buffer, image).load(0, lanes / packed));
-    Exprs elements(lanes);
-    for (int i = 0; i < lanes; ++i) {
-      const Expr word = lane_of(words, i / packed);
-      elements[i] = packed == 1
-                        ? word
-                        : reinterpret(image.type(), cast(UInt(bits), word >> i % packed * bits));
-    }
-    return Internal::Shuffle::make_concat(elements);
-  }
-
-  // A step starts at a multiple of 4, so only with three channels must its numbers be turned.
-  Expr cycle_of(const Image& stage) {
-    Exprs numbers, turned, lanes;
-    for (const Expr& number : stage.as<Uniform>()->numbers) numbers.push_back(constants_(number));
-    const Expr &channels = stage.extent().channels, first = code_.let(u32(x_) % 3);
-    for (int i = 0; i < 3; ++i)
-      turned.push_back(
-          code_.let(mux(i32(first), {numbers[i], numbers[(i + 1) % 3], numbers[(i + 2) % 3]})));
-    for (int i = 0; i < pixels(); ++i) {
-      const Expr fixed =
-          select(channels == 1, numbers[0], channels == 2, numbers[i % 2], numbers[i % 4]);
-      lanes.push_back(i < kChannelCycle ? code_.let(select(channels == 3, turned[i % 3], fixed))
-                                        : lanes[i - kChannelCycle]);
-    }
-    return Internal::Shuffle::make_concat(lanes);
-  }
-
-  Expr recalled(const Image& stage) override {
-    const int lanes = pixels() * stage.fixed_channels();
-    if (const auto tile = tiles_.find(stage); tile != tiles_.end())
-      return tile->second.at(0, x_ - corner_.x, y_ - corner_.y).load(0, lanes);
-    if (cycles(stage) && pixels() > 1) return cycle_of(stage);
-    const std::string buffer = fusion_.buffer_of(stage);
-    return buffer.empty() ? Expr() : loaded(buffer, stage);
-  }
-
-  Expr neighbours(const Image& reader, int right, const Expr& down) override {
-    const SharedTile& tile = tiles_.at(reader.inputs().front());
-    return tile.at(tile.kept.copy_for(reader), x_ - corner_.x + right, y_ - corner_.y + down)
-        .load(0, reader.fixed_channels());
-  }
-
-  Pixels gathered(const Image& stage, const Exprs& guides) override {
-    const int channels = stage.fixed_channels();
-    const Exprs operands = with_coefficients(guides, stage, constants_);
-    const Array pixel = code_.allocate(stage.type(), channels);
-    const auto anywhere = [&] { gather_anywhere(stage, operands, pixel); };
-    stage.as<Gather>()->interior ? gather_inside(stage, operands, pixel, anywhere) : anywhere();
-    return {code_.let(pixel.load(0, channels)), channels};
-  }
-
-  // Most blocks lie inside the source, and need no border and no 64-bit index.
-  void gather_inside(const Image& stage, const Exprs& operands, const Array& pixel,
-                     const Code::Body& otherwise) {
-    const Gather& kind = *stage.as<Gather>();
-    const Image& src = stage.inputs().front();
-    const int channels = stage.fixed_channels();
-    const Exprs located = together_in_each_lane(code_, 1, operands, kind.interior->locate);
-    const auto starts_inside = [&](const Expr& start, const Expr& extent) {
-      return u32(start) < u32(select(has_usual_size(fusion_, stage), extent - (kind.side - 1), 0));
-    };
-    const auto blend = [&] {
-      const std::string buffer = fusion_.buffer_of(src);
-      std::vector<Exprs> blocks(channels);
-      for (int y = 0; y < kind.side; ++y) {
-        const Expr first =
-            u32(located[1] + y) * u32(stride_of(buffer)) + u32(located[0]) * channels;
-        const Array row{buffer, src.type(), code_.let(cast<int64_t>(first))};
-        for (int i = 0; i < kind.side * channels; ++i)
-          blocks[i % channels].push_back(code_.let(row.load(i)));
-      }
-      for (int i = 0; i < channels; ++i)
-        code_.add(
-            pixel.store(i, kind.interior->blend({located.begin() + 2, located.end()}, blocks[i])));
-    };
-    code_.when(starts_inside(located[0], src.extent().width) &&
-                   starts_inside(located[1], src.extent().height),
-               blend, otherwise);
-  }
-
-  void gather_anywhere(const Image& stage, const Exprs& operands, const Array& pixel) {
-    const Gather& kind = *stage.as<Gather>();
-    std::vector<Array> fields;
-    for (const Expr& field : kind.locate(operands, false))
-      fields.push_back(code_.allocate(field.type(), 1));
-    const auto locate = [&](bool huge) {
-      const Exprs values = together_in_each_lane(
-          code_, 1, operands, [&](const Exprs& v) { return kind.locate(v, huge); });
-      for (size_t i = 0; i < fields.size(); ++i) code_.add(fields[i].store(0, values[i]));
-    };
-    code_.when(has_usual_size(fusion_, stage), [&] { locate(false); }, [&] { locate(true); });
-    Exprs located;
-    for (const Array& field : fields) located.push_back(field.load(0));
-    const GatheredPixel found = gather_one(code_, fusion_, constants_, stage, located);
-    for (int channel = 0; channel < stage.fixed_channels(); ++channel) {
-      Exprs block;
-      for (const Exprs& cell : found.block) block.push_back(cell[channel]);
-      code_.add(
-          pixel.store(channel, kind.blend(found.located, block, constants_(kind.border[channel]))));
-    }
-  }
-
-  Exprs scaled(const Image& stage) override {
-    std::vector<Exprs> lanes(stage.fixed_channels());
-    for (int i = 0; i < pixels(); ++i) {
-      const Exprs pixel = pixel_at(fusion_, stage, x_ + i, y_);
-      for (size_t channel = 0; channel < pixel.size(); ++channel)
-        lanes[channel].push_back(code_.let(pixel[channel]));
-    }
-    Exprs planes;
-    for (const Exprs& plane : lanes) planes.push_back(Internal::Shuffle::make_concat(plane));
-    return planes;
-  }
-
-  Expr x_, y_;
-  const std::map<Image, SharedTile>& tiles_;
-  Corner corner_;
-};
+  return gathers;
+}
 
 class Builder {
  public:
   Builder(Code& code, const Fusion& fusion, const BlockShape& shape)
-      : code_(code), fusion_(fusion), shape_(shape), kept_(kept_stages(fusion)) {}
+      : code_(code),
+        fusion_(fusion),
+        shape_(shape),
+        kept_(kept_stages(fusion)),
+        gathers_(gathers_of(fusion)) {}
 
   void write() {
     code_.keep_to_scalars();
     constants_.work_out(code_, fusion_, false);
-    const std::vector<Image> stages = fusion_.stages();
-    const bool gathers = std::any_of(stages.begin(), stages.end(), [&](const Image& stage) {
-      return stage.as<Gather>() != nullptr && fusion_.buffer_of(stage).empty();
-    });
-    const std::function<void()> walk = kept_.empty() && !gathers ? plan_streaming() : plan_tiles();
+    const std::function<void()> walk =
+        kept_.empty() && gathers_.empty() ? plan_streaming() : plan_tiles();
     launch(blocks_, kept_bytes(kept_, shape_.tile_width, shape_.tile_height), [&] {
       constants_.work_out(code_, fusion_, true);
       for (const Fusion::Folded& folded : fusion_.folded)
@@ -257,54 +83,106 @@ class Builder {
     return select(count == 0, u32(0), (count - 1) / divisor + 1);
   }
 
+  // Whether there are three channels, and some number differs between them.
+  Expr cycles_by_three() const {
+    Expr differs = Internal::const_false();
+    for (const Image& stage : fusion_.stages()) {
+      if (!cycles(stage)) continue;
+      const auto bits = [&](int i) { return bits_of(constants_(stage.as<Uniform>()->numbers[i])); };
+      differs =
+          differs || (stage.extent().channels == 3 && (bits(0) != bits(1) || bits(0) != bits(2)));
+    }
+    return differs;
+  }
+
   // Aligned steps take what they can of each row, and single pixels the rest.
   std::function<void()> plan_streaming() {
     const int wide = shape_.pixels;
-    const Expr steps = code_.let(wide == 1 ? 0 : select(fusion_.aligned, fusion_.width / wide, 0));
+    const Expr steps = code_.let(select(fusion_.aligned, fusion_.width / wide, 0));
     const Expr rest = code_.let(fusion_.width - steps * wide);
     set_blocks(divided_up_unsigned(u32(steps + rest) * u32(fusion_.height),
                                    u32(shape_.threads * shape_.steps)));
-    const auto walk = [this](int pixels, const Expr& first, const Expr& across) {
+    const auto walk = [this](const StepShape& shape, const Expr& first, const Expr& across) {
       return [=, rows = Divisor(max(across, 1))] {
-        share(u32(across) * u32(fusion_.height), u32(block_ * shape_.threads + thread_),
-              u32(blocks_ * shape_.threads), [&](const Expr& item) {
+        share(u32(across) * u32(fusion_.height), u32(block_) * shape_.threads + u32(thread_),
+              u32(blocks_) * shape_.threads, [&](const Expr& item) {
                 const Expr y = code_.let(rows.quotient(item));
-                write_sinks(pixels, code_.let(first + i32(item - y * u32(across)) * pixels), i32(y),
-                            {});
+                const Expr x = code_.let(first + i32(item - y * u32(across)) * shape.pixels);
+                ThreadStep step = step_at(x, i32(y), {}, shape);
+                write_sinks(step, x, i32(y));
               });
       };
     };
-    return [=, aligned = walk(wide, 0, steps), single = walk(1, steps * wide, rest)] {
-      if (wide > 1) aligned();
+    return [=, aligned = walk({wide, true}, 0, steps),
+            by_three = walk({wide, true, true}, 0, steps), single = walk({}, steps * wide, rest)] {
+      cycles_through_channels(fusion_) ? code_.when(cycles_by_three(), by_three, aligned)
+                                       : aligned();
       single();
     };
   }
 
+  // LLVM would lift the work of rare branches out of a loop, so only statistics have one.
   std::function<void()> plan_tiles() {
     const Expr across = code_.let(u32(divided_up(fusion_.width, shape_.tile_width)));
     const Expr tiles = code_.let(across * u32(divided_up(fusion_.height, shape_.tile_height)));
     set_blocks(tiles);
-    return [=] {
-      share(tiles, u32(block_), u32(blocks_), [&](const Expr& tile) {
-        const Expr band = code_.let(tile / across);
+    if (fusion_.folded.empty()) blocks_ = code_.let(i32(tiles));
+    return [=, bands = Divisor(max(across, 1))] {
+      const auto take = [&](const Expr& tile) {
+        const Expr band = code_.let(bands.quotient(tile));
         write_tile({code_.let(i32(tile - band * across) * shape_.tile_width),
                     code_.let(i32(band) * shape_.tile_height)});
-      });
+      };
+      fusion_.folded.empty() ? take(u32(block_)) : share(tiles, u32(block_), u32(blocks_), take);
     };
   }
 
-  // Each thread's share of a tile and its margin, from the tile's corner.
-  void for_each_place(Reach margin, const std::function<void(const Expr&, const Expr&)>& body) {
+  ThreadStep step_at(const Expr& x, const Expr& y, const Corner& corner,
+                     const StepShape& shape = {}) {
+    return {code_, fusion_, constants_, shape, x, y, tiles_, corner};
+  }
+
+  // The rows that a thread takes together, of a tile with this margin. Their windows share cells,
+  // and their loads overlap.
+  int rows_together(Reach margin) const {
+    int rows = shape_.rows == 1 ? 1 : shape_.rows + (margin.y % 2 == 1 ? 2 : 0);
+    while ((shape_.tile_height + 2 * margin.y) % rows != 0) --rows;
+    return rows;
+  }
+
+  // Each thread's share of a tile and its margin, from the tile's corner, so many rows at a time.
+  void for_each_place(Reach margin, int rows,
+                      const std::function<void(const Expr&, const Expr&)>& body) {
     const int width = shape_.tile_width + 2 * margin.x, height = shape_.tile_height + 2 * margin.y;
-    if (shape_.threads % width == 0 && width * height % shape_.threads == 0) {
-      const int rows = shape_.threads / width;
-      const Expr x = code_.let(thread_ % width - margin.x),
-                 y = code_.let(thread_ / width - margin.y);
-      return code_.loop("round", height / rows,
-                        [&](const Expr& round) { body(x, code_.let(y + round * rows)); });
-    }
-    share(u32(width * height), u32(thread_), u32(shape_.threads), [&](const Expr& place) {
-      body(code_.let(i32(place % width) - margin.x), code_.let(i32(place / width) - margin.y));
+    share(u32(width * height / rows), u32(thread_), u32(shape_.threads), [&](const Expr& place) {
+      body(code_.let(i32(place % width) - margin.x),
+           code_.let(i32(place / width) * rows - margin.y));
+    });
+  }
+
+  // With no branch between the rows, unless they pass the image's end or a gather is near an edge.
+  void write_rows(const Expr& x, const Expr& y, int rows, const Corner& corner) {
+    const Array left = started(code_, min(fusion_.height - y, rows));
+    const auto together = [&] {
+      std::vector<ThreadStep> steps;
+      Expr are_plain = Internal::const_true();
+      for (int row = 0; row < rows; ++row) {
+        ThreadStep& step = steps.emplace_back(step_at(x, y + row, corner));
+        for (const Image& gather : gathers_) are_plain = are_plain && step.has_plain_block(gather);
+      }
+      code_.when(are_plain, [&] {
+        for (ThreadStep& step : steps) {
+          step.trust_plain_blocks();
+          for (const Image& result : fusion_.results()) step.elements(result);
+        }
+        for (int row = 0; row < rows; ++row) write_sinks(steps[row], x, y + row);
+        code_.add(left.store(0, 0));
+      });
+    };
+    if (rows > 1) code_.when(left.load(0) == rows, together);
+    code_.loop("row", left.load(0), [&](const Expr& row) {
+      ThreadStep step = step_at(x, y + row, corner);
+      write_sinks(step, x, y + row);
     });
   }
 
@@ -322,11 +200,13 @@ class Builder {
       tiles_.emplace(kept.stage, tile);
       wait_for_block(code_);
     }
-    for_each_place({}, [&](const Expr& x, const Expr& y) {
-      code_.when(x < fusion_.width - corner.x && y < fusion_.height - corner.y,
-                 [&] { write_sinks(1, corner.x + x, corner.y + y, corner); });
+    const int rows = rows_together({});
+    for_each_place({}, rows, [&](const Expr& x, const Expr& y) {
+      code_.when(x < fusion_.width - corner.x && y < fusion_.height - corner.y, [&] {
+        write_rows(code_.let(corner.x + x), code_.let(corner.y + y), rows, corner);
+      });
     });
-    if (!kept_.empty()) wait_for_block(code_);
+    if (!fusion_.folded.empty()) wait_for_block(code_);
   }
 
   // A place so far outside the image that nothing reads it may stand for a pixel that is not in the
@@ -335,18 +215,20 @@ class Builder {
     const Image& stage = tile.kept.stage;
     const BorderRule& border = tile.kept.copies[copy].border;
     const Reach margin = tile.kept.margin;
-    const auto store = [&](const Expr& x, const Expr& y, const Expr& from_x, const Expr& from_y,
-                           const Expr& outside) {
-      Reader step(code_, fusion_, constants_, 1, from_x, from_y, tiles_, corner);
-      for (int channel = 0; channel < stage.fixed_channels(); ++channel) {
-        Expr value = code_.let(step.plane(stage, channel));
-        if (outside.defined() && Internal::is_const_one(border.constant))
-          value = select(outside, cast(stage.type(), border.value[channel]), value);
-        code_.add(tile.at(copy, x, y).store(channel, value));
-      }
+    const int rows = rows_together(margin), channels = stage.fixed_channels();
+    const auto pixel_at = [&](const Expr& x, const Expr& y) {
+      ThreadStep step = step_at(x, y, corner);
+      Exprs pixel(channels);
+      for (int i = 0; i < channels; ++i) pixel[i] = held(code_, step.plane(stage, i));
+      return pixel;
+    };
+    const auto store = [&](const Expr& x, const Expr& y, const Exprs& pixel) {
+      for (int i = 0; i < channels; ++i) code_.add(tile.at(copy, x, y).store(i, pixel[i]));
     };
     const auto inside = [&](const Expr& x, const Expr& y) {
-      store(x, y, corner.x + x, corner.y + y, {});
+      std::vector<Exprs> pixels(rows);
+      for (int row = 0; row < rows; ++row) pixels[row] = pixel_at(corner.x + x, corner.y + y + row);
+      for (int row = 0; row < rows; ++row) store(x, y + row, pixels[row]);
     };
     const auto bordered = [&](const Expr& x, const Expr& y) {
       const BorderedIndex column(border, corner.x, x, fusion_.width);
@@ -354,26 +236,29 @@ class Builder {
       const auto within = [&](const Expr& index, const Expr& start, int side, int spare) {
         return code_.let(start + clamp(index - start, -spare, side + spare - 1));
       };
-      store(x, y, within(column.index, corner.x, shape_.tile_width, margin.x),
-            within(row.index, corner.y, shape_.tile_height, margin.y),
-            column.outside || row.outside);
+      Exprs pixel = pixel_at(within(column.index, corner.x, shape_.tile_width, margin.x),
+                             within(row.index, corner.y, shape_.tile_height, margin.y));
+      for (int i = 0; i < channels && Internal::is_const_one(border.constant); ++i)
+        pixel[i] =
+            select(column.outside || row.outside, cast(stage.type(), border.value[i]), pixel[i]);
+      store(x, y, pixel);
     };
     code_.when(
         corner.x >= margin.x && fusion_.width - corner.x >= shape_.tile_width + margin.x &&
             corner.y >= margin.y && fusion_.height - corner.y >= shape_.tile_height + margin.y,
-        [&] { for_each_place(margin, inside); }, [&] { for_each_place(margin, bordered); });
+        [&] { for_each_place(margin, rows, inside); },
+        [&] { for_each_place(margin, 1, bordered); });
   }
 
   // Each step is a run of its own.
-  void write_sinks(int pixels, const Expr& x, const Expr& y, const Corner& corner) {
-    Reader step(code_, fusion_, constants_, pixels, x, y, tiles_, corner);
+  void write_sinks(ThreadStep& step, const Expr& x, const Expr& y) {
     for (const Fusion::Stored& stored : fusion_.stored) step.store(stored);
     const auto index_of = [&](const Expr& mark) {
       return u32(y) * u32(fusion_.width) + u32(x) + u32(mark);
     };
     for (Accumulator& accumulator : accumulators_) {
       accumulator.take(step, 0, {});
-      accumulator.end_run([&](const Expr&) { return Run{pixels, index_of}; });
+      accumulator.end_run([&](const Expr&) { return Run{step.pixels(), index_of}; });
     }
   }
 
@@ -429,6 +314,7 @@ class Builder {
   const Fusion& fusion_;
   BlockShape shape_;
   std::vector<Kept> kept_;
+  std::vector<Image> gathers_;
   Constants constants_;
   Expr blocks_, block_, thread_;
   std::string shared_;

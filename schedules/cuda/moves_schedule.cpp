@@ -19,6 +19,10 @@ struct Pieces {
   Array row(const std::string& buffer, const Expr& y) const {
     return {buffer, type, i64(y) * i64(stride_of(buffer) / type.bytes())};
   }
+  // Its start has a name, so that neighbouring pieces share an address.
+  Array from(Code& code, const std::string& buffer, const Expr& y, const Expr& index) const {
+    return {buffer, type, held(code, row(buffer, y).first + index)};
+  }
 };
 
 void by_widest_pieces(Code& code, const Move& move,
@@ -29,13 +33,15 @@ void by_widest_pieces(Code& code, const Move& move,
   code.when((move.starts & (widest - 1)) == 0, by(widest), by(1));
 }
 
-// Gives a piece of a row of the output, from its y.
-using Column = std::function<Expr(const Expr& y)>;
+// Gives a thread's pieces of a row of the output, from its y.
+using Column = std::function<std::function<Expr(int)>(const Expr& y)>;
 
-// `column_at` is given a pixel's x, and which piece of it. All of a thread's loads come first.
+// `column_at` is given a pixel's x, and which piece of it. A thread takes one piece of each of its
+// rows, or a whole pixel of three. All of its loads come first.
 void by_columns(Code& code, const Move& move, const Pieces& pieces, int rows,
                 const std::function<Column(const Expr& x, const Expr& piece)>& column_at) {
-  const Expr length = code.let(move.width * pieces.in_pixel),
+  const int together = pieces.in_pixel == 3 ? 3 : 1;
+  const Expr length = code.let(move.width * (pieces.in_pixel / together)),
              across = code.let(divided_up(length, kThreads));
   launch_blocks(
       code, across * divided_up(move.height, rows), kThreads, 0, [&](const Launched& own) {
@@ -43,14 +49,19 @@ void by_columns(Code& code, const Move& move, const Pieces& pieces, int rows,
         const Expr top = code.let(place.first * rows), left = code.let(place.second * kThreads);
         code.when(own.thread < length - left, [&] {
           const Expr index = code.let(left + own.thread), last = code.let(move.height - 1 - top);
-          const auto [x, piece] = split(code, index, pieces.in_pixel);
+          const auto [x, piece] = split(code, index, pieces.in_pixel / together);
           const Column column = column_at(x, piece);
-          Exprs values;
-          for (int row = 0; row < rows; ++row)
-            values.push_back(held(code, column(code.let(top + min(row, last)))));
-          for (int row = 0; row < rows; ++row)
-            code.when(row <= last,
-                      [&] { code.add(pieces.row(move.dst, top + row).store(index, values[row])); });
+          std::vector<Exprs> values(rows);
+          for (int row = 0; row < rows; ++row) {
+            const std::function<Expr(int)> in_row = column(code.let(top + min(row, last)));
+            for (int i = 0; i < together; ++i) values[row].push_back(held(code, in_row(i)));
+          }
+          for (int row = 0; row < rows; ++row) {
+            code.when(row <= last, [&] {
+              const Array to = pieces.from(code, move.dst, top + row, index * together);
+              for (int i = 0; i < together; ++i) code.add(to.store(i, values[row][i]));
+            });
+          }
         });
       });
 }
@@ -73,13 +84,14 @@ void MovesSchedule::write_padded(Code& code, const Move& move, const Margins& ma
           branch(u32(index) < u32(extent), index, stand_in(margins.border, i64(index), extent)));
     };
     by_columns(code, move, pieces, thread_rows_, [&](const Expr& x, const Expr& piece) -> Column {
-      const Expr column = inside(x - margins.left, move.src_width),
-                 fill = code.let(mux(piece, fills));
-      return [&, column, fill,
+      const Expr column = inside(x - margins.left, move.src_width);
+      return [&, column, piece,
               index = code.let(max(column, 0) * pieces.in_pixel + piece)](const Expr& y) {
         const Expr row = inside(y - margins.top, move.src_height);
-        return select((column | row) < 0, fill,
-                      code.let(pieces.row(move.src, max(row, 0)).load(index)));
+        return [&, column, piece, row,
+                source = pieces.from(code, move.src, max(row, 0), index)](int i) {
+          return select((column | row) < 0, mux(piece + i, fills), code.let(source.load(i)));
+        };
       };
     });
   });
@@ -89,7 +101,7 @@ void MovesSchedule::write_reversed(Code& code, const Move& move, const Target&) 
   by_widest_pieces(code, move, [&](const Pieces& pieces) {
     by_columns(code, move, pieces, thread_rows_, [&](const Expr& x, const Expr& piece) -> Column {
       return [&, index = code.let((move.width - 1 - x) * pieces.in_pixel + piece)](const Expr& y) {
-        return pieces.row(move.src, y).load(index);
+        return [source = pieces.from(code, move.src, y, index)](int i) { return source.load(i); };
       };
     });
   });

@@ -11,7 +11,7 @@ using namespace Halide;
 using namespace Halide::ConciseCasts;
 
 constexpr int kThreads = 256, kWarps = kThreads / kWarp;
-constexpr int kMostWords = 5000, kEnoughBlocks = 396;
+constexpr int kMostWords = 5000, kEnoughBlocks = 600;
 constexpr int kWidestShift = 7, kHighestShift = 6, kMostHalvings = 11;
 // Tiles of under 128 pixels are only for windows that need the room.
 constexpr int kMostHalvingsForBlocks = 6;
@@ -35,8 +35,9 @@ struct TileShape {
   Expr across_shift, down_shift;
 };
 
-Expr only_picks(const Resample& how) {
-  return how.across.taps == 1 && how.down.taps == 1;
+// Up to 2, each output reads its own window, and nothing is kept between the passes.
+Expr most_taps(const Resample& how) {
+  return max(how.across.taps, how.down.taps);
 }
 
 // The u64 of shared memory that a tile takes, as an f32, since they may be any number.
@@ -52,7 +53,8 @@ Expr words_for(const Resample& how, const TileShape& shape, const Expr& pixel_by
     return words(width, f32(how.across.taps)) + words(height, f32(how.down.taps));
   };
   const Expr words = of_both(TileWeights::kept_words) + 1 +
-                     max(of_both(TileWeights::passing_words), between * f32(pixel_bytes) / 8);
+                     max(of_both(TileWeights::passing_words),
+                         select(most_taps(how) > 2, between * f32(pixel_bytes) / 8, 0));
   return select(max(how.across.bits, how.down.bits) > detail::kMostWeightBits, 2.0F * kMostWords,
                 words);
 }
@@ -153,7 +155,7 @@ class Tile {
   }
 
   // For each element of the tile's columns, in so many rows.
-  void go_across(const Rows& from, const Rows& to, const Expr& count, bool picks = false) const {
+  void go_across(const Rows& from, const Rows& to, const Expr& count) const {
     const Expr& channels = job_.channels;
     const Expr own = thread_ >> u32(shape_.across_shift),
                apart = kThreads >> u32(shape_.across_shift);
@@ -177,13 +179,27 @@ class Tile {
           for (const Array& line : lines) all.push_back(held(code_, line.load(x * channels)));
           return all;
         };
-        const Exprs sums = picks ? values(code_.let(columns.first(column)))
-                                 : columns.sums(column, kTogether, values);
+        const Exprs sums = columns.sums(column, kTogether, values);
         for (int i = 0; i < kTogether; ++i)
           code_.when(row + i < count, [&] { code_.add(to(row + i).store(element, sums[i])); });
       });
     });
   }
+
+  // One thread's share of the rows, so many at a time. The last few may be past the tile's height.
+  void for_each_row(int together, const std::function<void(const Exprs& rows)>& body) const {
+    const Expr own = thread_ >> u32(shape_.across_shift),
+               apart = kThreads >> u32(shape_.across_shift);
+    const Expr count = (height - own + (apart - 1)) >> u32(8 - shape_.across_shift);
+    code_.loop("row", divided_up(count, together), [&](const Expr& turn) {
+      Exprs some(together);
+      for (int i = 0; i < together; ++i) some[i] = code_.let((turn * together + i) * apart + own);
+      body(some);
+    });
+  }
+  // Its place among as many threads as the tile is wide.
+  Expr own_column() const { return code_.let(thread_ & (shape_.width() - 1)); }
+  const TileShape& shape() const { return shape_; }
 
  private:
   Expr columns_words(Expr (*words)(const Expr&, const Expr&)) const {
@@ -215,6 +231,61 @@ Rows rows_of(Code& code, const ResampleJob& job, const ResampleJob::Plane& plane
   return [=](const Expr& y) { return source.from(i64((y + job.phase_y) >> shift) * i64(pitch)); };
 }
 
+// An output from a window of one or two pixels a side. `cell` takes a column and a row of it.
+Expr blended(const Tile& tile, const TileWeights::Window& across, const TileWeights::Window& down,
+             bool is_across_first, bool is_fine, const std::function<Expr(size_t, size_t)>& cell) {
+  Exprs outer;
+  for (size_t j = 0; j < across.pixels.size(); ++j) {
+    Exprs inner;
+    for (size_t i = 0; i < across.pixels.size(); ++i)
+      inner.push_back(is_across_first ? cell(i, j) : cell(j, i));
+    outer.push_back(is_across_first ? tile.columns.sum(across, inner) : tile.rows.sum(down, inner));
+  }
+  return is_across_first ? tile.rows.sum(down, outer, is_fine)
+                         : tile.columns.sum(across, outer, is_fine);
+}
+
+// A thread goes down a column of elements.
+void resize_short_windows(Code& code, const ResizeJob& job, const Tile& tile, int taps,
+                          bool is_across_first) {
+  const ResampleJob& source = job.source;
+  const ResampleJob::Plane plane = source.plane(0);
+  const int bytes = source.type.bytes();
+  code.loop("round", source.channels, [&](const Expr& round) {
+    const Expr element = code.let(round * tile.shape().width() + tile.own_column());
+    const Expr column = code.let(pixel_of(element, source.channels));
+    code.when(column < tile.width, [&] {
+      const TileWeights::Window across = tile.columns.window(column, taps);
+      Exprs starts;
+      for (const Expr& x : across.pixels)
+        starts.push_back(
+            held(code, plane.address + u64(u32((x - column) * source.channels + element)) * bytes));
+      const Array output{job.dst.buffer, job.dst.type,
+                         held(code, row_of(job.dst.buffer, job.dst.type, tile.top).first +
+                                        (tile.left * source.channels + element))};
+      tile.for_each_row(kTogether, [&](const Exprs& rows) {
+        Exprs values;
+        for (const Expr& row : rows) {
+          const TileWeights::Window down =
+              tile.rows.window(code.let(row & (tile.shape().height() - 1)), taps);
+          const auto cell = [&](size_t x, size_t y) {
+            const Expr address =
+                starts[x] + u64(u32(down.pixels[y])) * u64(u32(plane.pitch) * bytes);
+            return held(code, code.point_to(source.type, address).load(0));
+          };
+          values.push_back(held(
+              code, cast(source.type, blended(tile, across, down, is_across_first, false, cell))));
+        }
+        for (size_t i = 0; i < rows.size(); ++i) {
+          code.when(rows[i] < tile.height, [&] {
+            code.add(output.store(i64(rows[i]) * i64(stride_of(job.dst.buffer)), values[i]));
+          });
+        }
+      });
+    });
+  });
+}
+
 void resize_tile(Code& code, const ResizeJob& job, const Tile& tile) {
   const ResampleJob& source = job.source;
   const Expr& channels = source.channels;
@@ -239,21 +310,63 @@ void resize_tile(Code& code, const ResizeJob& job, const Tile& tile) {
     wait_for_block(code);
     tile.go_down([&](const Expr& y) { return kept(y - start); }, output, length);
   };
-  const auto pick = [&] {
-    const Rows input = rows_of(code, source, source.plane(0), 0);
-    tile.go_across([&](const Expr& row) { return input(tile.rows.first(row)); }, output,
-                   tile.height, true);
+  const auto by_short_windows = [&](int taps, bool is_across_first) {
+    return [&, taps, is_across_first] {
+      resize_short_windows(code, job, tile, taps, is_across_first);
+    };
   };
-  code.when(only_picks(source.how), pick, [&] {
+  const Resample& how = source.how;
+  code.when(most_taps(how) == 1, by_short_windows(1, false), [&] {
     tile.weigh();
-    code.when(source.how.across_first, across_first, down_first);
+    code.when(
+        most_taps(how) == 2,
+        [&] { code.when(how.across_first, by_short_windows(2, true), by_short_windows(2, false)); },
+        [&] { code.when(how.across_first, across_first, down_first); });
   });
 }
 
-// A kept row has each plane's elements in turn.
-void preprocess_tile(Code& code, const PreprocessJob& job, const ResampleJob& source,
-                     const Tile& tile, const TileShape& shape, const Expr& item,
-                     const Expr& thread) {
+// Three channels of a frame, of which the last may repeat.
+std::vector<ResampleJob::Channel> channels_of(Code& code, const ResampleJob& source) {
+  std::vector<ResampleJob::Channel> channels;
+  for (int i = 0; i < 3; ++i) {
+    const ResampleJob::Channel own = source.channel(min(i, source.channels - 1));
+    channels.push_back(
+        {code.let(own.plane), code.let(own.step), code.let(own.shift_x), code.let(own.offset)});
+  }
+  return channels;
+}
+
+Expr element_of(const ResampleJob& source, const ResampleJob::Channel& channel, const Expr& x) {
+  return ((x + source.phase_x) >> u32(channel.shift_x)) * channel.step + channel.offset;
+}
+
+// The fine values of a row of the thread's column.
+using FinePixels = std::function<Exprs(const Expr& row)>;
+
+FinePixels from_short_windows(Code& code, const ResampleJob& source, const Tile& tile, int taps) {
+  const TileWeights::Window across = tile.columns.window(tile.own_column(), taps);
+  std::vector<std::vector<Rows>> columns;
+  for (const ResampleJob::Channel& channel : channels_of(code, source)) {
+    columns.emplace_back();
+    for (const Expr& x : across.pixels)
+      columns.back().push_back(
+          rows_of(code, source, source.plane(channel.plane), element_of(source, channel, x)));
+  }
+  return [&, across, columns, taps](const Expr& row) {
+    const TileWeights::Window down = tile.rows.window(row, taps);
+    Exprs pixel;
+    for (const std::vector<Rows>& of_channel : columns) {
+      const auto cell = [&](size_t x, size_t y) {
+        return held(code, of_channel[x](down.pixels[y]).load(0));
+      };
+      pixel.push_back(i16(blended(tile, across, down, false, true, cell)));
+    }
+    return pixel;
+  };
+}
+
+// Goes down each plane. A kept row has their elements in turn.
+FinePixels from_kept_rows(Code& code, const ResampleJob& source, const Tile& tile) {
   Exprs starts, spans, places = {0};
   for (int i = 0; i < 3; ++i) {
     const ResampleJob::Plane plane = source.plane(i);
@@ -263,45 +376,56 @@ void preprocess_tile(Code& code, const PreprocessJob& job, const ResampleJob& so
     spans.push_back(held(code, select(i < source.planes, span, 0)));
     places.push_back(code.let(places[i] + spans[i]));
   }
-  const Rows kept = [&](const Expr& row) { return tile.between().from(row * places[3]); };
+  const Rows kept = [&, places](const Expr& row) { return tile.between().from(row * places[3]); };
+  code.loop("plane", source.planes, [&](const Expr& i) {
+    const Expr place = code.let(mux(i, places));
+    tile.go_down(
+        rows_of(code, source, source.plane(i), mux(i, starts)),
+        [&](const Expr& row) { return kept(row).from(place); }, code.let(mux(i, spans)));
+  });
+  wait_for_block(code);
+  std::vector<ResampleJob::Channel> channels = channels_of(code, source);
+  for (ResampleJob::Channel& own : channels)
+    own.offset = code.let(
+        own.offset + mux(own.plane, {-starts[0], places[1] - starts[1], places[2] - starts[2]}));
+  return [&, kept, channels](const Expr& row) {
+    const auto values = [&](const Expr& x) {
+      Exprs pixel;
+      for (const ResampleJob::Channel& own : channels)
+        pixel.push_back(kept(row).load(element_of(source, own, x)));
+      return pixel;
+    };
+    return tile.columns.sums(tile.own_column(), 3, values, true);
+  };
+}
+
+void preprocess_tile(Code& code, const PreprocessJob& job, const ResampleJob& source,
+                     const Tile& tile, const Expr& item) {
+  const auto write = [&](const FinePixels& fine) {
+    const Expr column = tile.own_column();
+    code.when(column < tile.width, [&] {
+      tile.for_each_row(1, [&](const Exprs& row) {
+        write_pixel(code, job, source, item, code.let(tile.left + column),
+                    code.let(tile.top + row[0]), [&] { return fine(row[0]); });
+      });
+    });
+  };
   const auto overlaps = [](const Expr& start, const Expr& count, const Expr& corner,
                            const Expr& size) {
     return start + count > corner && i64(start) - corner < size;
   };
-  code.when(overlaps(tile.left, tile.width, source.left, source.how.across.to) &&
-                overlaps(tile.top, tile.height, source.top, source.how.down.to),
-            [&] {
-              tile.weigh();
-              code.loop("plane", source.planes, [&](const Expr& i) {
-                const Expr place = code.let(mux(i, places));
-                tile.go_down(
-                    rows_of(code, source, source.plane(i), mux(i, starts)),
-                    [&](const Expr& row) { return kept(row).from(place); },
-                    code.let(mux(i, spans)));
-              });
-              wait_for_block(code);
-            });
-  code.loop("round", divided_up(tile.height * shape.width() - thread, kThreads),
-            [&](const Expr& round) {
-              const Expr column = code.let(thread & (shape.width() - 1)),
-                         row = code.let((round * kThreads + thread) >> u32(shape.across_shift));
-              const auto fine_value = [&](const Expr& channel) {
-                const ResampleJob::Channel own = source.channel(channel);
-                const Expr first =
-                    mux(own.plane, {-starts[0], places[1] - starts[1], places[2] - starts[2]});
-                const Array line{tile.between().name, source.type,
-                                 code.let(kept(row).first + first + own.offset)};
-                const Expr shift = code.let(u32(own.shift_x)), step = code.let(own.step);
-                const auto value = [&](const Expr& x) {
-                  return Exprs{line.load(((x + source.phase_x) >> shift) * step)};
-                };
-                return tile.columns.sums(column, 1, value, true)[0];
-              };
-              code.when(column < tile.width, [&] {
-                write_pixel(code, job, source, item, code.let(tile.left + column),
-                            code.let(tile.top + row), fine_value);
-              });
-            });
+  // A tile that is all padding reads nothing, and so needs no weights.
+  const Expr has_pixels = overlaps(tile.left, tile.width, source.left, source.how.across.to) &&
+                          overlaps(tile.top, tile.height, source.top, source.how.down.to);
+  code.when(
+      most_taps(source.how) == 1 || !has_pixels,
+      [&] { write(from_short_windows(code, source, tile, 1)); },
+      [&] {
+        tile.weigh();
+        code.when(
+            most_taps(source.how) == 2, [&] { write(from_short_windows(code, source, tile, 2)); },
+            [&] { write(from_kept_rows(code, source, tile)); });
+      });
 }
 
 }  // namespace
@@ -309,8 +433,7 @@ void preprocess_tile(Code& code, const PreprocessJob& job, const ResampleJob& so
 void resize_by_tiles(Code& code, const ResizeJob& job, const BlockRunner& runner) {
   const ResampleJob& source = job.source;
   const auto words = [&](const TileShape& shape) {
-    return words_for(source.how, shape,
-                     select(only_picks(source.how), 0, source.channels * source.type.bytes()));
+    return words_for(source.how, shape, source.channels * source.type.bytes());
   };
   const auto launch = [&](const TileShape& shape, const Expr& bytes) {
     launch_blocks(code, shape.count(job.dst), kThreads, bytes, [&](const Launched& own) {
@@ -347,7 +470,7 @@ void preprocess_by_tiles(Code& code, const PreprocessJob& job, const BlockRunner
       const Array memory{own.shared, UInt(64)};
       const ResampleJob source = read_item(item, memory);
       const Tile tile(code, source, job.dst, shape, index, thread, memory.from(kItemWords));
-      preprocess_tile(code, job, source, tile, shape, item, thread);
+      preprocess_tile(code, job, source, tile, item);
     });
   };
   with_tiles(code, job.dst, job.items, words, launch,

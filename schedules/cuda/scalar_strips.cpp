@@ -16,8 +16,7 @@ constexpr int kMostSharedBytes = 48 * 1024, kUsualPixels = 1024, kLeastPixels = 
 int capacity_for(const StripNeeds& needs) {
   if (needs.most_columns > detail::kMostSeparableTaps)
     return detail::most_line_pixels(needs.most_columns);
-  return std::min(kUsualPixels,
-                  (kMostSharedBytes - 4 * needs.table_words) / needs.line_bytes / 8 * 8);
+  return std::min(kUsualPixels, kMostSharedBytes / needs.line_bytes / 8 * 8);
 }
 
 class ScalarStrip : public Strip {
@@ -31,12 +30,6 @@ class ScalarStrip : public Strip {
 
   Array allocate_lines(Type type, int count) override {
     return take(type, count * capacity_for(needs_));
-  }
-
-  Array table_of(const Expr& count, const std::function<Expr(const Expr&)>& value) override {
-    const Array table = take(Int(32), needs_.table_words);
-    for_each(count, [&](const Expr& i) { code_.add(table.store(i, value(i))); });
-    return table;
   }
 
   void fill(const std::vector<Array>& lines, const Rows& from, const Expr&,
@@ -105,7 +98,7 @@ FilterRunner by_elements(Code& code, const FilterJob& job, const Workers& worker
     const Expr across = code.let(divided_up(job.output_width, width) * job.channels);
     const Expr band = code.let(max(max(band_rows, needs.rows_to_start),
                                    divided_up(job.output_height, max(kMostBlocks / across, 1))));
-    const int bytes = capacity * needs.line_bytes + 4 * needs.table_words;
+    const int bytes = capacity * needs.line_bytes;
     workers.launch(across * divided_up(job.output_height, band), bytes, [&](const Worker& worker) {
       ScalarStrip strip(code, job, needs, workers, worker);
       const Expr column = code.let(i32(u32(worker.block) % u32(across)));

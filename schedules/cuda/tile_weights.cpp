@@ -66,13 +66,11 @@ Exprs TileWeights::sums(const Expr& entry, int how_many,
       for (Expr& value : taken) value = f32(value);
       return taken;
     });
-    for (Expr& real : reals) real = type.is_float() ? real : cast(type, rounded_within(type, real));
+    for (Expr& real : reals) real = stored(real);
     return reals;
   }
-  const int kept_bits = are_fine ? kFineBits : 0;
-  const Expr shift = u32(axis_.bits - kept_bits);
   const Array totals = code_.allocate(Int(32), how_many);
-  for (int i = 0; i < how_many; ++i) code_.add(totals.store(i, 1 << (shift - 1)));
+  for (int i = 0; i < how_many; ++i) code_.add(totals.store(i, fixed_point_start(are_fine)));
   code_.loop("tap", taps, [&](const Expr& tap) {
     const Exprs taken = values(start + tap);
     const Expr factor = code_.let(weight(tap));
@@ -80,10 +78,49 @@ Exprs TileWeights::sums(const Expr& entry, int how_many,
       code_.add(totals.store(i, totals.load(i) + i32(taken[i]) * factor));
   });
   Exprs results(how_many);
-  for (int i = 0; i < how_many; ++i)
-    results[i] =
-        cast(are_fine ? Int(16) : type, clamp(totals.load(i) >> shift, 0, 255 << kept_bits));
+  for (int i = 0; i < how_many; ++i) {
+    results[i] = cast(are_fine ? Int(16) : type, clamp(fixed_point_result(totals.load(i), are_fine),
+                                                       0, 255 << (are_fine ? kFineBits : 0)));
+  }
   return results;
+}
+
+TileWeights::Window TileWeights::window(const Expr& entry, int taps) const {
+  const Expr start = code_.let(first(entry));
+  if (taps == 1) return {{start}, {}};
+  const Expr extra = code_.let(count(entry) - 1);
+  const Expr second = code_.let(integers_.load(index_of(entry, 2 + extra)));
+  return {{start, code_.let(start + extra)},
+          {code_.let(integers_.load(index_of(entry, 2))), code_.let(second * extra)}};
+}
+
+// Two weights are not negative, so no sum of fixed point is out of range.
+Expr TileWeights::sum(const Window& window, const Exprs& values, bool is_fine) const {
+  if (values.size() == 1) return is_fine ? i16(values[0]) << kFineBits : values[0];
+  if (job_.type == UInt(8)) {
+    const Expr total = fixed_point_start(is_fine) + i32(values[0]) * window.weights[0] +
+                       i32(values[1]) * window.weights[1];
+    return code_.let(fixed_point_result(total, is_fine));
+  }
+  const auto weight = [&](const Expr& tap) {
+    return window.weights[Internal::is_const_one(tap) ? 1 : 0];
+  };
+  const auto value = [&](const Expr& tap) {
+    return Exprs{f32(values[Internal::is_const_one(tap) ? 1 : 0])};
+  };
+  return stored(real_sums(code_, job_.type, {0.0F}, 2, weight, value)[0]);
+}
+
+Expr TileWeights::fixed_point_start(bool is_fine) const {
+  return 1 << u32(axis_.bits - (is_fine ? kFineBits : 0) - 1);
+}
+
+Expr TileWeights::fixed_point_result(const Expr& total, bool is_fine) const {
+  return total >> u32(axis_.bits - (is_fine ? kFineBits : 0));
+}
+
+Expr TileWeights::stored(const Expr& real) const {
+  return job_.type.is_float() ? real : cast(job_.type, rounded_within(job_.type, real));
 }
 
 }  // namespace sylvite::gen

@@ -32,7 +32,19 @@ class TileWeights {
   Exprs sums(const Expr& entry, int how_many, const std::function<Exprs(const Expr&)>& values,
              bool are_fine = false) const;
 
+  // A footprint of one pixel or two, in registers. If it has only one, the second repeats that.
+  struct Window {
+    Exprs pixels, weights;
+  };
+  // One of a single tap needs only locate().
+  Window window(const Expr& entry, int taps) const;
+  // An integer may be wider than the source's type.
+  Expr sum(const Window& window, const Exprs& values, bool is_fine = false) const;
+
  private:
+  Expr fixed_point_start(bool is_fine) const;
+  Expr fixed_point_result(const Expr& total, bool is_fine) const;
+  Expr stored(const Expr& real) const;
   Resample::Footprint footprint(const Expr& entry) const;
   Expr index_of(const Expr& entry, const Expr& line) const { return line * entries() + entry; }
 

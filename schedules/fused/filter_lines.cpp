@@ -276,20 +276,22 @@ void write_filter(Code& code, const FilterJob& job, const SeparableFilter& filte
 // The source's rows go round a ring. For a least, each is followed by the leasts of its fours.
 void write_filter(Code& code, const FilterJob& job, const ListedFilter& filter, const Array& cells,
                   const FilterRunner& runner) {
+  if (runner.listed) return runner.listed(filter, cells);
   const Type kept = filter.cells.enter({Internal::make_zero(job.type)})[0].type();
   const bool has_fours = filter.cells.kind == Combining::least && detail::joins_fours(kept.bytes());
   const int in_row = has_fours ? 2 : 1, most = detail::kMostCellsSide;
   const Expr& height = filter.rows.length;
   const StripNeeds needs{
       filter.columns, most, most * in_row * kept.bytes(), height * in_row * kept.bytes(),
-      height - 1,     1,    kept.bytes() == 1 ? 32 : 16,  detail::kMostCells};
+      height - 1,     1,    kept.bytes() == 1 ? 32 : 16};
   runner.strips(needs, [&](Strip& strip) {
     const Array ring = strip.allocate_lines(kept, most * in_row);
     const Expr row_pitch = code.let(in_row * strip.pitch), size = code.let(u32(height * row_pitch));
-    const Array offsets = strip.table_of(filter.count, [&](const Expr& i) {
+    const Array offsets = code.allocate(Int(32), detail::kMostCells);
+    code.loop("entry", filter.count, [&](const Expr& i) {
       const Expr cell = i32(cells.load(i));
-      return (cell & 255) * row_pitch + (cell >> 8 & 255) * strip.pixel +
-             (cell >> 16) * strip.pitch;
+      code.add(offsets.store(i, (cell & 255) * row_pitch + (cell >> 8 & 255) * strip.pixel +
+                                    (cell >> 16) * strip.pitch));
     });
     code.loop("row", strip.rows + height - 1, [&](const Expr& row) {
       const Expr slot = code.let(u32(row) % u32(height) * u32(row_pitch));

@@ -28,6 +28,8 @@ struct FilterRunner {
   // Neighbouring rows of outputs read nearly the same rows, so a pass of taps or leasts fills so
   // many lines.
   int rows_together = 1;
+  // If the device has a loop of its own for listed cells.
+  std::function<void(const ListedFilter&, const Array& cells)> listed = {};
 };
 
 // A total of cells like this one, of which only the types matter.

@@ -198,12 +198,10 @@ void resize_by_blocks(Code& code, const ResizeJob& job, const BlockRunner& runne
 }
 
 void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source, const Expr& item,
-                 const Expr& x, const Expr& y,
-                 const std::function<Expr(const Expr& channel)>& fine_value) {
+                 const Expr& x, const Expr& y, const std::function<Exprs()>& fine_values) {
   const Finishing& finishing = job.finishing;
   const Expr is_inside = code.let(u32(x) - u32(source.left) < u32(source.how.across.to) &&
                                   u32(y) - u32(source.top) < u32(source.how.down.to));
-  // Each channel moves the others down, so that all stay in registers.
   const Array fine = code.allocate(Int(16), 3);
   const auto store = [&](const Exprs& values) {
     Exprs named;
@@ -212,9 +210,7 @@ void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source
   };
   const auto pixel = [&] { return Exprs{fine.load(0), fine.load(1), fine.load(2)}; };
   store(Exprs(3, i16(0)));
-  code.loop("channel", select(is_inside, source.channels, 0), [&](const Expr& i) {
-    store({fine_value(source.channels - 1 - i), fine.load(0), fine.load(1)});
-  });
+  code.when(is_inside, [&] { store(fine_values()); });
   code.when(finishing.is_yuv, [&] { store(finishing.to_rgb(pixel())); });
   code.when(finishing.makes_gray, [&] { code.add(fine.store(0, finishing.to_gray(pixel()))); });
   for (int channel = 0; channel < 3; ++channel) {
@@ -262,8 +258,17 @@ void preprocess_by_blocks(Code& code, const PreprocessJob& job, const BlockRunne
     const Block block(code, source, runner, job.dst, size, index - item * each,
                       memory.from(kItemWords));
     block.for_each_pixel([&](const Expr& x, const Expr& y) {
-      write_pixel(code, job, source, item, x, y,
-                  [&](const Expr& channel) { return block.value(x, y, channel, true); });
+      write_pixel(code, job, source, item, x, y, [&] {
+        // Each channel moves the others down, so that all stay in registers.
+        const Array fine = code.allocate(Int(16), 3);
+        for (int i = 0; i < 3; ++i) code.add(fine.store(i, i16(0)));
+        code.loop("channel", source.channels, [&](const Expr& i) {
+          const Expr value = code.let(block.value(x, y, source.channels - 1 - i, true));
+          for (const int later : {2, 1}) code.add(fine.store(later, fine.load(later - 1)));
+          code.add(fine.store(0, value));
+        });
+        return Exprs{fine.load(0), fine.load(1), fine.load(2)};
+      });
     });
   };
   runner.blocks(each * job.items, kItemWords + Block::words(runner), in_block);

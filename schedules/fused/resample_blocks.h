@@ -31,10 +31,10 @@ constexpr int kItemWords = sizeof(detail::PreprocessItem) / 8;
 using ItemReader = std::function<ResampleJob(const Expr& item, const Array& memory)>;
 ItemReader item_reader(Code& code, const PreprocessJob& job, const BlockRunner& runner);
 
-// Finishes and stores a pixel of a tensor. `fine_value` is asked only for one that is no padding.
+// Finishes and stores a pixel of a tensor. Its three `fine_values` are worked out only if it is no
+// padding.
 void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source, const Expr& item,
-                 const Expr& x, const Expr& y,
-                 const std::function<Expr(const Expr& channel)>& fine_value);
+                 const Expr& x, const Expr& y, const std::function<Exprs()>& fine_values);
 
 void resize_by_blocks(Code& code, const ResizeJob& job, const BlockRunner& runner);
 void preprocess_by_blocks(Code& code, const PreprocessJob& job, const BlockRunner& runner);

@@ -47,7 +47,6 @@ struct StripNeeds {
   Expr rows_to_start;  // That a band goes over before its first output.
   int most_rows;       // That one fill reads.
   int step;            // The elements to take together, for each 16 bytes of a vector: 4 to 32.
-  int table_words = 0;
 };
 
 class Strip {
@@ -66,8 +65,6 @@ class Strip {
 
   // They lie `pitch` apart.
   virtual Array allocate_lines(Type type, int count) = 0;
-  // Has `value` give each of `table_words` or fewer i32.
-  virtual Array table_of(const Expr& count, const std::function<Expr(const Expr&)>& value) = 0;
   // Without `is_read`, the columns outside the image may be left out.
   virtual void fill(const std::vector<Array>& lines, const Rows& rows, const Expr& is_read,
                     const std::function<Exprs(const Place&)>& values) = 0;

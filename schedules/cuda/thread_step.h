@@ -1,0 +1,78 @@
+// One thread's step of a fused pass on CUDA: how it loads, gathers and stores.
+#pragma once
+
+#include "schedules/fused/step.h"
+
+namespace sylvite::gen {
+
+// The copies of a kept stage in shared memory, whose pixels count from the tile's corner.
+struct SharedTile {
+  Kept kept;
+  std::vector<Array> copies;
+  int width;
+
+  Array at(size_t copy, const Expr& x, const Expr& y) const {
+    return copies[copy].from(((y + kept.margin.y) * width + x + kept.margin.x) *
+                             kept.stage.fixed_channels());
+  }
+};
+
+struct Corner {
+  Expr x = 0, y = 0;
+};
+
+struct StepShape {
+  int pixels = 1;
+  // Whether it starts at a multiple of its pixels, in rows that start on 16 bytes.
+  bool is_aligned = false;
+  // Whether three channels' numbers differ, so that they repeat with no power of two.
+  bool cycles_by_three = false;
+};
+
+class ThreadStep : public Step {
+ public:
+  // `tiles` are those that have been filled.
+  ThreadStep(Code& code, const Fusion& fusion, const Constants& constants, const StepShape& shape,
+             const Expr& x, const Expr& y, const std::map<Image, SharedTile>& tiles, Corner corner)
+      : Step(code, fusion, constants, shape.pixels, x, y),
+        shape_(shape),
+        x_(x),
+        y_(y),
+        tiles_(tiles),
+        corner_(std::move(corner)) {}
+
+  // Whether a gather's block lies inside its source, or so far out that it is just the border
+  // value. Once all that have been asked about do, they may be gathered with no further test.
+  Expr has_plain_block(const Image& stage);
+  void trust_plain_blocks() { trusts_plain_blocks_ = true; }
+
+  void store(const Fusion::Stored& stored);
+
+ private:
+  struct Block {
+    Exprs located;
+    Expr is_inside, is_beyond;
+  };
+
+  int elements_in_word(const Image& image) const;
+  Array in_buffer(const std::string& buffer, const Image& image) const;
+  Expr loaded(const std::string& buffer, const Image& image);
+  Expr cycle_by_three(const Image& stage);
+  Block locate(const Image& stage, const Exprs& operands);
+  void gather_plain(const Image& stage, const Block& block, const Array& pixel);
+  void gather_anywhere(const Image& stage, const Exprs& operands, const Array& pixel);
+
+  Expr recalled(const Image& stage) override;
+  Expr neighbours(const Image& reader, int right, const Expr& down) override;
+  Pixels gathered(const Image& stage, const Exprs& guides) override;
+  Exprs scaled(const Image& stage) override;
+
+  StepShape shape_;
+  Expr x_, y_;
+  const std::map<Image, SharedTile>& tiles_;
+  Corner corner_;
+  std::map<Image, Block> blocks_;
+  bool trusts_plain_blocks_ = false;
+};
+
+}  // namespace sylvite::gen
