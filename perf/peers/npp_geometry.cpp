@@ -22,15 +22,15 @@ std::function<void()> alike(const ImageView& ours, const ImageView& theirs, doub
   return [=] { require_alike(ours, theirs, levels); };
 }
 
-// Only its Lanczos antialiases, and its area only shrinks.
+// Only its Lanczos antialiases, and its area only shrinks. It differs from the other libraries by
+// as much as a neighbouring pixel does.
 void add_resize(Workload& workload, const ResizeCall& wanted) {
   const Interpolation method = wanted.options.interpolation;
   if (method == Interpolation::floor || (method == Interpolation::area && !wanted.shrinks()) ||
       (wanted.options.antialias && method != Interpolation::lanczos))
     return;
   const ImageView src = wanted.src, theirs = workload.allocate_like(wanted.ours);
-  add(workload, "Resize" + pixels_of(src),
-      alike(wanted.ours, theirs, wanted.picks() ? kPickLevels : kBlendLevels), src, sides(src),
+  add(workload, "Resize" + pixels_of(src), alike(wanted.ours, theirs, kPickLevels), src, sides(src),
       all_of(src), theirs, sides(theirs), all_of(theirs), method_of(method));
 }
 

@@ -56,10 +56,12 @@ void add_pointwise(Workload& workload, const PointwiseCall& wanted) {
   const auto check = [=, ours = wanted.ours] { require_same_elements(ours, theirs); };
   const ChannelList& from = job.options.channels;
   if (job.is("to_gray")) {
-    // The 15-bit weights that we share with OpenCV.
-    constexpr std::array kWeights = {9798 / 32768.F, 19235 / 32768.F, 3735 / 32768.F};
+    // For integers, the 15-bit weights that we share with OpenCV.
+    const auto weights = job.type == Type::f32
+                             ? std::array{0.299F, 0.587F, 0.114F}
+                             : std::array{9798 / 32768.F, 19235 / 32768.F, 3735 / 32768.F};
     add(workload, "ColorToGray" + type_of(src) + (job.channels == 3 ? "_C3C1R" : "_AC4C1R"), check,
-        src, theirs, sides(src), kWeights);
+        src, theirs, sides(src), weights);
   } else if (job.is("mix_channels") && job.channels == 1) {
     add(workload, "Dup" + type_of(src) + "_C1C3R", check, src, theirs, sides(src));
   } else if (job.is("mix_channels") && job.channels == 3) {

@@ -162,6 +162,11 @@ Step::Pixels ThreadStep::gathered(const Image& stage, const Exprs& guides) {
   const Array pixel = code_.allocate(stage.type(), channels);
   if (trusts_plain_blocks_ && blocks_.count(stage) > 0) {
     gather_plain(stage, blocks_.at(stage), pixel);
+  } else if (stage.as<Gather>()->interior) {
+    const Block block = locate(stage, operands);
+    code_.when(
+        block.is_inside || block.is_beyond, [&] { gather_plain(stage, block, pixel); },
+        [&] { gather_anywhere(stage, operands, pixel); });
   } else {
     gather_anywhere(stage, operands, pixel);
   }
