@@ -38,9 +38,12 @@ void add_convolve(Workload& workload, const ConvolveCall& wanted) {
   const ImageView src = wanted.src;
   const Pixels& taps = wanted.taps;
   const Windows windows{workload, src, wanted.ours, sides(taps.view())};
+  // Alone among its filters, that of one channel of u8 to s16 by 5x5 takes the taps as they lie.
+  const bool flips = wanted.ours.type() == src.type() || src.channels() > 1 ||
+                     windows.size.x != 5 || windows.size.y != 5;
   const auto flipped = [&](Type type, double divisor) {
     return sent(workload, Pixels::from(type, taps.shape(), [&](int64_t i) {
-                  return taps[taps.size() - 1 - i] / divisor;
+                  return taps[flips ? taps.size() - 1 - i : i] / divisor;
                 }));
   };
   const auto scale = static_cast<int>(wanted.options.scale);
@@ -56,6 +59,8 @@ void add_convolve(Workload& workload, const ConvolveCall& wanted) {
 
 Pixels gaussian_taps(const test::FilterJob& job) {
   const int64_t count = job.size.rows;
+  if (count == 5 && job.sigma.rows <= 0)  // With no sigma, these are the ones that OpenCV has.
+    return Pixels::row_of(Type::f32, {0.0625, 0.25, 0.375, 0.25, 0.0625});
   const double sigma =
       job.sigma.rows > 0 ? job.sigma.rows : 0.15 * static_cast<double>(count) + 0.35;
   const auto bell = [&](int64_t i) {

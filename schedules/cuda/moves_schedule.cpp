@@ -37,7 +37,8 @@ void by_widest_pieces(Code& code, const Move& move,
 using Column = std::function<std::function<Expr(int)>(const Expr& y)>;
 
 // `column_at` is given a pixel's x, and which piece of it. A thread takes one piece of each of its
-// rows, or a whole pixel of three. All of its loads come first.
+// rows, or a whole pixel of three. All of its loads come first, which a guard on a store would
+// undo, so it repeats the last row in place of those that the image lacks.
 void by_columns(Code& code, const Move& move, const Pieces& pieces, int rows,
                 const std::function<Column(const Expr& x, const Expr& piece)>& column_at) {
   const int together = pieces.in_pixel == 3 ? 3 : 1;
@@ -57,10 +58,8 @@ void by_columns(Code& code, const Move& move, const Pieces& pieces, int rows,
             for (int i = 0; i < together; ++i) values[row].push_back(held(code, in_row(i)));
           }
           for (int row = 0; row < rows; ++row) {
-            code.when(row <= last, [&] {
-              const Array to = pieces.from(code, move.dst, top + row, index * together);
-              for (int i = 0; i < together; ++i) code.add(to.store(i, values[row][i]));
-            });
+            const Array to = pieces.from(code, move.dst, top + min(row, last), index * together);
+            for (int i = 0; i < together; ++i) code.add(to.store(i, values[row][i]));
           }
         });
       });

@@ -35,9 +35,14 @@ struct TileShape {
   Expr across_shift, down_shift;
 };
 
-// Up to 2, each output reads its own window, and nothing is kept between the passes.
 Expr most_taps(const Resample& how) {
   return max(how.across.taps, how.down.taps);
+}
+
+// Otherwise each output reads its own short window. An image that gets higher would read each of
+// its rows too often that way.
+Expr keeps_first_pass(const Resample& how) {
+  return most_taps(how) > select(how.across_first, 1, 2);
 }
 
 // The u64 of shared memory that a tile takes, as an f32, since they may be any number.
@@ -54,7 +59,7 @@ Expr words_for(const Resample& how, const TileShape& shape, const Expr& pixel_by
   };
   const Expr words = of_both(TileWeights::kept_words) + 1 +
                      max(of_both(TileWeights::passing_words),
-                         select(most_taps(how) > 2, between * f32(pixel_bytes) / 8, 0));
+                         select(keeps_first_pass(how), between * f32(pixel_bytes) / 8, 0));
   return select(max(how.across.bits, how.down.bits) > detail::kMostWeightBits, 2.0F * kMostWords,
                 words);
 }
@@ -186,16 +191,20 @@ class Tile {
     });
   }
 
-  // One thread's share of the rows, so many at a time. The last few may be past the tile's height.
+  // One thread's share of the rows: so many at a time, and then the rest singly. LLVM would move
+  // the loads of a row that had a guard of its own behind the stores of the row before.
   void for_each_row(int together, const std::function<void(const Exprs& rows)>& body) const {
     const Expr own = thread_ >> u32(shape_.across_shift),
                apart = kThreads >> u32(shape_.across_shift);
-    const Expr count = (height - own + (apart - 1)) >> u32(8 - shape_.across_shift);
-    code_.loop("row", divided_up(count, together), [&](const Expr& turn) {
+    const Expr count = code_.let((height - own + (apart - 1)) >> u32(8 - shape_.across_shift));
+    code_.loop("rows", count / together, [&](const Expr& turn) {
       Exprs some(together);
       for (int i = 0; i < together; ++i) some[i] = code_.let((turn * together + i) * apart + own);
       body(some);
     });
+    if (together > 1)
+      code_.loop("row", count % together,
+                 [&](const Expr& i) { body({code_.let((count - 1 - i) * apart + own)}); });
   }
   // Its place among as many threads as the tile is wide.
   Expr own_column() const { return code_.let(thread_ & (shape_.width() - 1)); }
@@ -231,23 +240,20 @@ Rows rows_of(Code& code, const ResampleJob& job, const ResampleJob::Plane& plane
   return [=](const Expr& y) { return source.from(i64((y + job.phase_y) >> shift) * i64(pitch)); };
 }
 
-// An output from a window of one or two pixels a side. `cell` takes a column and a row of it.
+// An output from a window of one or two pixels a side, down first. `cell` takes a column and a row.
 Expr blended(const Tile& tile, const TileWeights::Window& across, const TileWeights::Window& down,
-             bool is_across_first, bool is_fine, const std::function<Expr(size_t, size_t)>& cell) {
-  Exprs outer;
-  for (size_t j = 0; j < across.pixels.size(); ++j) {
-    Exprs inner;
-    for (size_t i = 0; i < across.pixels.size(); ++i)
-      inner.push_back(is_across_first ? cell(i, j) : cell(j, i));
-    outer.push_back(is_across_first ? tile.columns.sum(across, inner) : tile.rows.sum(down, inner));
+             bool is_fine, const std::function<Expr(size_t, size_t)>& cell) {
+  Exprs columns;
+  for (size_t x = 0; x < across.pixels.size(); ++x) {
+    Exprs cells;
+    for (size_t y = 0; y < down.pixels.size(); ++y) cells.push_back(cell(x, y));
+    columns.push_back(tile.rows.sum(down, cells));
   }
-  return is_across_first ? tile.rows.sum(down, outer, is_fine)
-                         : tile.columns.sum(across, outer, is_fine);
+  return tile.columns.sum(across, columns, is_fine);
 }
 
 // A thread goes down a column of elements.
-void resize_short_windows(Code& code, const ResizeJob& job, const Tile& tile, int taps,
-                          bool is_across_first) {
+void resize_short_windows(Code& code, const ResizeJob& job, const Tile& tile, int taps) {
   const ResampleJob& source = job.source;
   const ResampleJob::Plane plane = source.plane(0);
   const int bytes = source.type.bytes();
@@ -266,21 +272,17 @@ void resize_short_windows(Code& code, const ResizeJob& job, const Tile& tile, in
       tile.for_each_row(kTogether, [&](const Exprs& rows) {
         Exprs values;
         for (const Expr& row : rows) {
-          const TileWeights::Window down =
-              tile.rows.window(code.let(row & (tile.shape().height() - 1)), taps);
+          const TileWeights::Window down = tile.rows.window(row, taps);
           const auto cell = [&](size_t x, size_t y) {
             const Expr address =
                 starts[x] + u64(u32(down.pixels[y])) * u64(u32(plane.pitch) * bytes);
             return held(code, code.point_to(source.type, address).load(0));
           };
-          values.push_back(held(
-              code, cast(source.type, blended(tile, across, down, is_across_first, false, cell))));
+          values.push_back(held(code, cast(source.type, blended(tile, across, down, false, cell))));
         }
-        for (size_t i = 0; i < rows.size(); ++i) {
-          code.when(rows[i] < tile.height, [&] {
-            code.add(output.store(i64(rows[i]) * i64(stride_of(job.dst.buffer)), values[i]));
-          });
-        }
+        for (size_t i = 0; i < rows.size(); ++i)
+          code.add(output.store(i64(u64(u32(rows[i])) * u64(u32(stride_of(job.dst.buffer)))),
+                                values[i]));
       });
     });
   });
@@ -310,18 +312,14 @@ void resize_tile(Code& code, const ResizeJob& job, const Tile& tile) {
     wait_for_block(code);
     tile.go_down([&](const Expr& y) { return kept(y - start); }, output, length);
   };
-  const auto by_short_windows = [&](int taps, bool is_across_first) {
-    return [&, taps, is_across_first] {
-      resize_short_windows(code, job, tile, taps, is_across_first);
-    };
+  const auto by_short_windows = [&](int taps) {
+    return [&, taps] { resize_short_windows(code, job, tile, taps); };
   };
   const Resample& how = source.how;
-  code.when(most_taps(how) == 1, by_short_windows(1, false), [&] {
+  code.when(most_taps(how) == 1, by_short_windows(1), [&] {
     tile.weigh();
-    code.when(
-        most_taps(how) == 2,
-        [&] { code.when(how.across_first, by_short_windows(2, true), by_short_windows(2, false)); },
-        [&] { code.when(how.across_first, across_first, down_first); });
+    code.when(how.across_first, across_first,
+              [&] { code.when(most_taps(how) == 2, by_short_windows(2), down_first); });
   });
 }
 
@@ -359,7 +357,7 @@ FinePixels from_short_windows(Code& code, const ResampleJob& source, const Tile&
       const auto cell = [&](size_t x, size_t y) {
         return held(code, of_channel[x](down.pixels[y]).load(0));
       };
-      pixel.push_back(i16(blended(tile, across, down, false, true, cell)));
+      pixel.push_back(i16(blended(tile, across, down, true, cell)));
     }
     return pixel;
   };
