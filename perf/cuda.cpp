@@ -95,12 +95,14 @@ std::vector<Row> measure(const Case& benchmark, const Context& base, bool /*cold
   while (frames.size() < std::min<size_t>(wanted, frames.capacity()))
     frames.emplace_back(benchmark);
 
-  Image scratch =
-      Image::allocate(Type::u8, {cuda_scratch_bytes(), 1, 1, 0, Device::cuda()}).value();
+  // Some filters keep an image or two between their passes.
+  const int64_t scratch_bytes =
+      static_cast<int64_t>(cuda_scratch_bytes()) + 2 * first.input_bytes();
+  Image scratch = Image::allocate(Type::u8, {scratch_bytes, 1, 1, 0, Device::cuda()}).value();
   Context context = base;
   context.stream = stream.get();
   context.scratch = scratch.view().data();
-  context.scratch_bytes = cuda_scratch_bytes();
+  context.scratch_bytes = scratch_bytes;
   configure_peers(context);
   first.call(context);
   for (const Peer& peer : first.peers) {

@@ -56,8 +56,10 @@ Result<Slab*> borrow_slab(const char* op, uint64_t context_id, Handle stream, si
   int capturing = 0;
   SYLVITE_TRY(check(op, "query the stream", driver().stream_is_capturing(stream, &capturing)));
   if (capturing != 0) {
-    return failure(StatusCode::invalid_argument,
-                   "%s: context.scratch is needed while the stream is being captured", op);
+    return failure(
+        StatusCode::invalid_argument,
+        "%s: context.scratch is needed while the stream is being captured, of at least %zu bytes",
+        op, bytes);
   }
   // The id, since handles are reused, and every thread's default stream has the same one.
   unsigned long long stream_id = 0;

@@ -10,13 +10,15 @@ namespace {
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 
-constexpr int kThreads = 256, kWarps = kThreads / kWarp;
-constexpr int kMostWords = 5000, kEnoughBlocks = 600;
+constexpr int kThreadsShift = 8, kThreads = 1 << kThreadsShift, kWarps = kThreads / kWarp;
+constexpr int kMostWords = 5000;
+// Short windows are so little work that a small tile would spend its time on its footprints.
+constexpr int kEnoughBlocks = 600, kEnoughShortBlocks = 396;
 constexpr int kWidestShift = 7, kHighestShift = 6, kMostHalvings = 11;
 // Tiles of under 128 pixels are only for windows that need the room.
 constexpr int kMostHalvingsForBlocks = 6;
 // A thread works on so many values at once, which share their weights.
-constexpr int kTogether = 4;
+constexpr int kTogetherShift = 2, kTogether = 1 << kTogetherShift;
 
 struct TileShape {
   // A tile's height and width are halved in turn.
@@ -65,7 +67,7 @@ Expr words_for(const Resample& how, const TileShape& shape, const Expr& pixel_by
 }
 
 // On the host: the largest tile that fits and that leaves enough blocks. `words` gives its memory.
-void with_tiles(Code& code, const ResampleOutput& dst, const Expr& items,
+void with_tiles(Code& code, const ResampleOutput& dst, const Expr& least_tiles,
                 const std::function<Expr(const TileShape&)>& words,
                 const std::function<void(const TileShape&, const Expr& bytes)>& body,
                 const Code::Body& otherwise) {
@@ -74,8 +76,7 @@ void with_tiles(Code& code, const ResampleOutput& dst, const Expr& items,
     code.when(halvings.load(0) == turn, [&] {
       const TileShape shape(turn);
       code.add(taken.store(0, words(shape)));
-      const Expr are_few =
-          turn < kMostHalvingsForBlocks && i64(shape.count(dst)) * items < kEnoughBlocks;
+      const Expr are_few = turn < kMostHalvingsForBlocks && shape.count(dst) < least_tiles;
       code.add(halvings.store(0, turn + i32(taken.load(0) > kMostWords || are_few)));
     });
   });
@@ -159,54 +160,47 @@ class Tile {
     });
   }
 
-  // For each element of the tile's columns, in so many rows.
-  void go_across(const Rows& from, const Rows& to, const Expr& count) const {
+  // Shares out the elements of the tile's columns, in so many rows, by groups of 2^shift rows.
+  void for_each_element(const Expr& count, const Expr& shift,
+                        const std::function<void(const Expr& element, const Expr& column,
+                                                 const Expr& row)>& body) const {
     const Expr& channels = job_.channels;
-    const Expr own = thread_ >> u32(shape_.across_shift),
-               apart = kThreads >> u32(shape_.across_shift);
-    const Expr turns = (divided_up(count, kTogether) * channels - own + (apart - 1)) >>
-                       u32(8 - shape_.across_shift);
-    code_.loop("turn", turns, [&](const Expr& turn) {
-      const Expr piece = code_.let(turn * apart + own),
-                 group = code_.let(pixel_of(piece, channels));
-      const Expr element =
-          code_.let((piece - group * channels) * shape_.width() + (thread_ & (shape_.width() - 1)));
-      const Expr column = code_.let(pixel_of(element, channels)),
-                 row = code_.let(group * kTogether);
-      code_.when(column < width, [&] {
-        std::vector<Array> lines;
-        for (int i = 0; i < kTogether; ++i) {
-          const Array line = from(min(row + i, count - 1)).from(element - column * channels);
-          lines.push_back({line.name, line.type, code_.let(line.first)});
-        }
-        const auto values = [&](const Expr& x) {
-          Exprs all;
-          for (const Array& line : lines) all.push_back(held(code_, line.load(x * channels)));
-          return all;
-        };
-        const Exprs sums = columns.sums(column, kTogether, values);
-        for (int i = 0; i < kTogether; ++i)
-          code_.when(row + i < count, [&] { code_.add(to(row + i).store(element, sums[i])); });
-      });
+    for_each_line((((count - 1) >> u32(shift)) + 1) * channels, [&](const Expr& line) {
+      const Expr group = code_.let(pixel_of(line, channels));
+      const Expr element = code_.let((line - group * channels) * shape_.width() + own_column());
+      const Expr column = code_.let(pixel_of(element, channels));
+      code_.when(column < width, [&] { body(element, column, code_.let(group << u32(shift))); });
     });
   }
 
-  // One thread's share of the rows: so many at a time, and then the rest singly. LLVM would move
-  // the loads of a row that had a guard of its own behind the stores of the row before.
-  void for_each_row(int together, const std::function<void(const Exprs& rows)>& body) const {
+  void go_across(const Rows& from, const Rows& to, const Expr& count) const {
+    const Expr& channels = job_.channels;
+    for_each_element(
+        count, kTogetherShift, [&](const Expr& element, const Expr& column, const Expr& row) {
+          std::vector<Array> lines;
+          for (int i = 0; i < kTogether; ++i) {
+            const Array line = from(min(row + i, count - 1)).from(element - column * channels);
+            lines.push_back({line.name, line.type, code_.let(line.first)});
+          }
+          const auto values = [&](const Expr& x) {
+            Exprs all;
+            for (const Array& line : lines) all.push_back(held(code_, line.load(x * channels)));
+            return all;
+          };
+          const Exprs sums = columns.sums(column, kTogether, values);
+          for (int i = 0; i < kTogether; ++i)
+            code_.when(row + i < count, [&] { code_.add(to(row + i).store(element, sums[i])); });
+        });
+  }
+
+  // Shares out so many lines, each of which takes as many threads as the tile is wide.
+  void for_each_line(const Expr& count, const Code::LoopBody& body) const {
     const Expr own = thread_ >> u32(shape_.across_shift),
                apart = kThreads >> u32(shape_.across_shift);
-    const Expr count = code_.let((height - own + (apart - 1)) >> u32(8 - shape_.across_shift));
-    code_.loop("rows", count / together, [&](const Expr& turn) {
-      Exprs some(together);
-      for (int i = 0; i < together; ++i) some[i] = code_.let((turn * together + i) * apart + own);
-      body(some);
-    });
-    if (together > 1)
-      code_.loop("row", count % together,
-                 [&](const Expr& i) { body({code_.let((count - 1 - i) * apart + own)}); });
+    code_.loop("line", (count - own + (apart - 1)) >> u32(kThreadsShift - shape_.across_shift),
+               [&](const Expr& turn) { body(code_.let(turn * apart + own)); });
   }
-  // Its place among as many threads as the tile is wide.
+  // The thread's place in its line.
   Expr own_column() const { return code_.let(thread_ & (shape_.width() - 1)); }
   const TileShape& shape() const { return shape_; }
 
@@ -252,40 +246,43 @@ Expr blended(const Tile& tile, const TileWeights::Window& across, const TileWeig
   return tile.columns.sum(across, columns, is_fine);
 }
 
-// A thread goes down a column of elements.
+// A thread goes down a column of elements. It repeats the last row in place of a guard, behind
+// which LLVM would move a row's loads.
 void resize_short_windows(Code& code, const ResizeJob& job, const Tile& tile, int taps) {
   const ResampleJob& source = job.source;
   const ResampleJob::Plane plane = source.plane(0);
   const int bytes = source.type.bytes();
-  code.loop("round", source.channels, [&](const Expr& round) {
-    const Expr element = code.let(round * tile.shape().width() + tile.own_column());
-    const Expr column = code.let(pixel_of(element, source.channels));
-    code.when(column < tile.width, [&] {
-      const TileWeights::Window across = tile.columns.window(column, taps);
-      Exprs starts;
-      for (const Expr& x : across.pixels)
-        starts.push_back(
-            held(code, plane.address + u64(u32((x - column) * source.channels + element)) * bytes));
-      const Array output{job.dst.buffer, job.dst.type,
-                         held(code, row_of(job.dst.buffer, job.dst.type, tile.top).first +
-                                        (tile.left * source.channels + element))};
-      tile.for_each_row(kTogether, [&](const Exprs& rows) {
-        Exprs values;
-        for (const Expr& row : rows) {
-          const TileWeights::Window down = tile.rows.window(row, taps);
-          const auto cell = [&](size_t x, size_t y) {
-            const Expr address =
-                starts[x] + u64(u32(down.pixels[y])) * u64(u32(plane.pitch) * bytes);
-            return held(code, code.point_to(source.type, address).load(0));
-          };
-          values.push_back(held(code, cast(source.type, blended(tile, across, down, false, cell))));
-        }
-        for (size_t i = 0; i < rows.size(); ++i)
-          code.add(output.store(i64(u64(u32(rows[i])) * u64(u32(stride_of(job.dst.buffer)))),
-                                values[i]));
+  const Expr shift =
+      max(tile.shape().across_shift + tile.shape().down_shift - kThreadsShift, kTogetherShift);
+  tile.for_each_element(
+      tile.height, shift, [&](const Expr& element, const Expr& column, const Expr& first) {
+        const TileWeights::Window across = tile.columns.window(column, taps);
+        Exprs starts;
+        for (const Expr& x : across.pixels)
+          starts.push_back(held(
+              code, plane.address + u64(u32((x - column) * source.channels + element)) * bytes));
+        const Array output{job.dst.buffer, job.dst.type,
+                           held(code, row_of(job.dst.buffer, job.dst.type, tile.top).first +
+                                          (tile.left * source.channels + element))};
+        code.loop("rows", divided_up(min(tile.height - first, 1 << u32(shift)), kTogether),
+                  [&](const Expr& turn) {
+                    Exprs rows, values;
+                    for (int i = 0; i < kTogether; ++i) {
+                      rows.push_back(code.let(min(first + turn * kTogether + i, tile.height - 1)));
+                      const TileWeights::Window down = tile.rows.window(rows[i], taps);
+                      const auto cell = [&](size_t x, size_t y) {
+                        const Expr address =
+                            starts[x] + u64(u32(down.pixels[y])) * u64(u32(plane.pitch) * bytes);
+                        return held(code, code.point_to(source.type, address).load(0));
+                      };
+                      values.push_back(
+                          held(code, cast(source.type, blended(tile, across, down, false, cell))));
+                    }
+                    for (int i = 0; i < kTogether; ++i)
+                      code.add(output.store(
+                          i64(u64(u32(rows[i])) * u64(u32(stride_of(job.dst.buffer)))), values[i]));
+                  });
       });
-    });
-  });
 }
 
 void resize_tile(Code& code, const ResizeJob& job, const Tile& tile) {
@@ -402,9 +399,9 @@ void preprocess_tile(Code& code, const PreprocessJob& job, const ResampleJob& so
   const auto write = [&](const FinePixels& fine) {
     const Expr column = tile.own_column();
     code.when(column < tile.width, [&] {
-      tile.for_each_row(1, [&](const Exprs& row) {
-        write_pixel(code, job, source, item, code.let(tile.left + column),
-                    code.let(tile.top + row[0]), [&] { return fine(row[0]); });
+      tile.for_each_line(tile.height, [&](const Expr& row) {
+        write_pixel(code, job, source, item, code.let(tile.left + column), code.let(tile.top + row),
+                    [&] { return fine(row); });
       });
     });
   };
@@ -440,7 +437,8 @@ void resize_by_tiles(Code& code, const ResizeJob& job, const BlockRunner& runner
           Tile(code, source, job.dst, shape, own.block, own.thread, {own.shared, UInt(64)}));
     });
   };
-  with_tiles(code, job.dst, 1, words, launch, [&] { resize_by_blocks(code, job, runner); });
+  with_tiles(code, job.dst, select(keeps_first_pass(source.how), kEnoughBlocks, kEnoughShortBlocks),
+             words, launch, [&] { resize_by_blocks(code, job, runner); });
 }
 
 void preprocess_by_tiles(Code& code, const PreprocessJob& job, const BlockRunner& runner) {
@@ -471,7 +469,7 @@ void preprocess_by_tiles(Code& code, const PreprocessJob& job, const BlockRunner
       preprocess_tile(code, job, source, tile, item);
     });
   };
-  with_tiles(code, job.dst, job.items, words, launch,
+  with_tiles(code, job.dst, divided_up(kEnoughBlocks, job.items), words, launch,
              [&] { preprocess_by_blocks(code, job, runner); });
 }
 

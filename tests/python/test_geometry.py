@@ -148,3 +148,11 @@ def test_no_regions_give_no_items():
 def test_a_wrong_call_names_its_cause(error, cause, call):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_an_output_may_have_as_many_pixels_as_in_cpp():
+    # Its pages are never touched, since the matrix is refused.
+    with pytest.raises(ValueError, match="singular"):
+        sylvite.warp_affine(np.ones((2, 2), np.uint8), np.zeros((2, 3)), 46400, 46400)
+    with pytest.raises(ValueError, match=r"passes 2\^32-1 pixels"):
+        sylvite.resize(np.ones((2, 2), np.uint8), 65536, 65536)

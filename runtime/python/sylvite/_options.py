@@ -13,7 +13,8 @@ from ._libraries import NUMPY
 Numbers: TypeAlias = float | Sequence[float]
 
 REAL = int | float | np.integer | np.floating | np.bool_
-_MOST_PIXELS = 2**31 - 1
+_MOST_SIDE = 2**31 - 1
+_MOST_PIXELS = 2**32 - 1
 _WORDS = _native.option_words()
 _SYNONYMS = {"avg": "average", "average": "avg"}
 
@@ -68,10 +69,10 @@ def as_integer(op: str, argument: str, given: Any) -> int:
     return int(given)
 
 
-def as_whole(op: str, argument: str, given: Any, least: int = -_MOST_PIXELS) -> int:
+def as_whole(op: str, argument: str, given: Any, least: int = -_MOST_SIDE) -> int:
     """Checked here, since an output of this size is allocated before the library sees it."""
     whole = given if type(given) is int else as_integer(op, argument, given)
-    if not least <= whole <= _MOST_PIXELS:
+    if not least <= whole <= _MOST_SIDE:
         raise ValueError(f"{op}: {argument} is {given}; it must be {least} to 2^31-1")
     return whole
 
@@ -101,7 +102,7 @@ def sides_of(op: str, width: Any, height: Any, preset: Sequence[int] | None) -> 
         raise TypeError(f"{op}: give width and height, or out")
     sides = as_whole(op, "height", height, 0), as_whole(op, "width", width, 0)
     if sides[0] * sides[1] > _MOST_PIXELS:
-        raise ValueError(f"{op}: the output is {sides}, which passes 2^31-1 pixels")
+        raise ValueError(f"{op}: the output is {sides}, which passes 2^32-1 pixels")
     return sides
 
 
