@@ -111,7 +111,8 @@ sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${writt
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
               SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA filter_tiles listed_tiles rectangle_tiles scalar_strips)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
-sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths SCHEDULES windows_schedule)
+sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths CUDA_USES ${written}
+              SCHEDULES windows_schedule ON_CUDA shared_windows)
 sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})
 sylvite_shell(shells/reorder USES ${nests}/reorder_nest SCHEDULES reorder_schedule)
 

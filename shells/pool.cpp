@@ -24,7 +24,7 @@ void assume(const PoolForm& form, Windows& windows) {
   const PoolLoops loops = form.loops;
   const bool has_tiles = loops == PoolLoops::row_tiles;
   if (loops == PoolLoops::definition || loops == PoolLoops::by_channels) return;
-  if (has_tiles && form.stride == 0) return;
+  if ((has_tiles && form.stride == 0) || (loops == PoolLoops::wide_windows && kIsCuda)) return;
   x.dilation = 1;
   if (loops != PoolLoops::wide_windows) y.dilation = z.dilation = 1;
   if (has_tiles || loops == PoolLoops::pairs) x.stride = form.stride;

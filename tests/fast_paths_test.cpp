@@ -26,7 +26,7 @@ Names paths_of(const Backend& backend) {
   if (backend.device.is_cuda()) {
     names.insert({"statistics/one_channel", "reduce/one_channel", "remap/fixed_channels",
                   "convolve/separable", "pool/wide_windows", "pool/small_windows_stride1",
-                  "pool/small_windows_stride2"});
+                  "pool/small_windows_stride2", "pool/as_dilation", "pool/as_box_blur"});
     return names;
   }
   const auto add = [&](const auto& table) {

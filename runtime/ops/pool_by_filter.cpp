@@ -11,7 +11,9 @@ namespace {
 MutableImageView plane_of(const ImageView& storage, int64_t index, int width, int height,
                           int channels) {
   const ImageView rows = storage.region({0, index * height, storage.width(), height});
-  return {const_cast<void*>(rows.data()), rows.type(), {width, height, channels, rows.row_bytes()}};
+  return {const_cast<void*>(rows.data()),
+          rows.type(),
+          {width, height, channels, rows.row_bytes(), rows.device()}};
 }
 
 Status run_binning(const Call& call, const ImageView& src, const MutableImageView& dst) {

@@ -14,7 +14,6 @@ constexpr int kMaxTileSpan = 1024;     // Elements under one window's row, or in
 constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms overshoot by.
 constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
 constexpr int kLineBytes = 64;
-constexpr int kWarp = 32;
 constexpr int kLeastPassedPlane = 2048;  // In bytes of output.
 constexpr int kLeastBinnedRow = 16;      // In pixels: a step of the narrowest vectors.
 constexpr int kLeastFilteredRow = kLeastVectorRow, kLeastFilteredPlane = 1 << 17;  // In elements.
@@ -128,22 +127,29 @@ bool suits_tiles_any_stride(const PoolCall& call) {
   return (call.has_fewer_vectors(1) || is_faster_by_tiles(call)) && fits_tile(call);
 }
 
-// Whether a window's row fills the narrowest vector, or a warp.
+// Whether a window's row fills the narrowest vector.
 bool fills_lanes(const PoolCall& call) {
   const PoolAxis& x = call.in.x;
   return call.in.channels == 1 && x.dilation == 1 &&
-         std::min(x.window, x.size) >= (call.is_cuda ? kWarp : 16 / call.lane_bytes());
+         std::min(x.window, x.size) >= 16 / call.lane_bytes();
 }
 
-// On a CPU, only sums of floats gain over the definition's walk. On CUDA, a warp takes longer to
-// merge a small window than a thread to sum it, which is better once there are threads enough.
+// Threads share a window where the outputs alone would leave most of a GPU idle, or where their
+// loads then lie side by side.
+bool suits_sharers(const PoolGeometry& in) {
+  constexpr int64_t kFewOutputs = 1 << 16;
+  const int64_t outputs =
+      int64_t{in.x.outputs} * in.y.outputs * in.z.outputs * in.volumes * in.channels;
+  const double cells = static_cast<double>(in.x.window) * in.y.window * in.z.window;
+  return (cells >= 16 && outputs <= kFewOutputs) ||
+         (cells >= 128 && in.channels == 1 &&
+          std::min({in.x.window, in.x.size, in.x.stride}) >= 16);
+}
+
+// On a CPU, only sums of floats gain over the definition's walk.
 bool has_wide_windows(const PoolCall& call) {
-  const PoolGeometry& in = call.in;
-  const bool has_many_small =
-      int64_t{in.x.window} * in.y.window * in.z.window < 128 &&
-      int64_t{in.x.outputs} * in.y.outputs * in.z.outputs * in.volumes >= 4096;
-  return fills_lanes(call) && !fits_tile(call) &&
-         (call.is_cuda ? !has_many_small : !call.is_integer && !in.is_extreme());
+  if (call.is_cuda) return suits_sharers(call.in);
+  return fills_lanes(call) && !fits_tile(call) && !call.is_integer && !call.in.is_extreme();
 }
 
 bool has_whole_planes(const PoolCall& call) {
@@ -167,8 +173,7 @@ bool has_small_planes(const PoolCall& call) {
 bool is_image(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   const bool is_alone = in.volumes == 1 && in.z.size == 1;
-  return !call.is_cuda && in.channels <= 4 && is_undilated(in) && in.z.window == 1 &&
-         in.z.outputs == in.z.size &&
+  return in.channels <= 4 && is_undilated(in) && in.z.window == 1 && in.z.outputs == in.z.size &&
          (is_alone || int64_t{in.x.outputs} * in.channels * in.y.outputs >= kLeastFilteredPlane);
 }
 
@@ -177,6 +182,11 @@ bool is_image_at_stride1(const PoolCall& call) {
   const auto slides = [](const PoolAxis& axis) {
     return axis.stride == 1 && axis.outputs <= axis.size && axis.window <= kMostRectangleSide;
   };
+  // On CUDA, only tiles gain, and only over windows that are not small.
+  const int side = std::max(in.x.window, in.y.window);
+  const int most_tiled = call.is_f32 && !in.is_extreme() ? kMostBoxTaps : kMostTiledSide;
+  if (call.is_cuda && (side <= 3 || side > most_tiled || in.volumes > 1 || in.z.size > 1))
+    return false;
   return slides(in.x) && slides(in.y) && is_image(call) &&
          int64_t{in.x.outputs} * in.channels >= kLeastFilteredRow;
 }
@@ -186,8 +196,8 @@ bool is_binning(const PoolCall& call) {
   const auto halves = [](const PoolAxis& axis) {
     return axis.window == 2 && axis.stride == 2 && axis.pad == 0 && axis.outputs == axis.size / 2;
   };
-  return !call.is_f32 && in.kind == PoolKind::average && halves(in.x) && halves(in.y) &&
-         is_image(call) && in.x.outputs >= kLeastBinnedRow;
+  return !call.is_cuda && !call.is_f32 && in.kind == PoolKind::average && halves(in.x) &&
+         halves(in.y) && is_image(call) && in.x.outputs >= kLeastBinnedRow;
 }
 
 // Whether a pass down the columns can leave its totals in the output, for the pass along the rows.
@@ -199,7 +209,7 @@ bool can_pass_in_place(const PoolGeometry& in) {
 bool is_dilation(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   return in.is_extreme() && is_image_at_stride1(call) &&
-         (in.y.window <= kMostRowsRead || can_pass_in_place(in) ||
+         (call.is_cuda || in.y.window <= kMostRowsRead || can_pass_in_place(in) ||
           (in.x.outputs < in.x.size && in.y.window <= kMostSeparableTaps));
 }
 

@@ -1,7 +1,7 @@
 #include "schedules/cuda/columns_schedule.h"
 
 #include "generators/pipeline/divisor.h"
-#include "schedules/cuda/threads.h"
+#include "schedules/cuda/sharers.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/aligned_loads.h"
 
@@ -11,7 +11,7 @@ namespace {
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 
-constexpr int kSectorBytes = 32, kEnoughThreads = 1 << 18;
+constexpr int kSectorBytes = 32;
 
 struct Blocking {
   int threads, lanes, group_rows;
@@ -33,30 +33,30 @@ class Builder {
     const Expr in_band = code_.let(line_.of_line.terms.extent().row_length / blocking_.lanes);
     const Expr items = code_.let(u32(in_band) * u32(bands_.count));
     const int least_across = std::max(kSectorBytes / type_.bytes() / blocking_.lanes, 4);
-    const Expr sharers = min(min(u32(bands_.rows) / 4, kEnoughThreads / max(items, 1)),
-                             blocking_.threads / least_across);
-    depth_ = code_.let(31 - count_leading_zeros(sharers | 1));
-    const Expr across = code_.let(u32(blocking_.threads) >> depth_);
+    const Expr wanted = min(min(u32(bands_.rows) / 4, Sharers::kEnoughThreads / max(items, 1)),
+                            blocking_.threads / least_across);
+    const Sharers sharers(code_, blocking_.threads, items, wanted, Internal::const_false());
+    depth_ = sharers.depth();
     const Divisor by_bands(max(in_band, 1));
-    const int bytes = blocking_.threads * blocking_.lanes * 8;
-    launch_blocks(
-        code_, i32((items - 1) / across + 1), blocking_.threads, bytes, [&](const Launched& own) {
-          const Expr item = code_.let(u32(own.block) * across + (u32(own.thread) & (across - 1)));
-          const Expr band = code_.let(i32(by_bands.quotient(item)));
-          const Expr element = code_.let(i32(item - u32(band) * u32(in_band)) * blocking_.lanes);
-          const Expr sharer = code_.let(own.thread >> (__builtin_ctz(blocking_.threads) - depth_));
-          totals_ = code_.allocate(fold_.identity()[0].type(), blocking_.lanes);
-          for (int lane = 0; lane < blocking_.lanes; ++lane)
-            code_.add(totals_.store(lane, fold_.identity()[0]));
-          code_.when(item < items, [&] { go_down(band, element, sharer); });
-          merge_sharers(own);
-          code_.when(item < items && sharer == 0, [&] {
-            for (int lane = 0; lane < blocking_.lanes; ++lane) {
-              const Expr total = code_.let(fold_.results({totals_.load(lane)}, {})[0]);
-              code_.add(row_of(output, Float(64), band).store(element + lane, line_.finish(total)));
-            }
-          });
-        });
+    const auto band_and_element = [&](const Expr& item) {
+      const Expr band = code_.let(by_bands.quotient(item));
+      return std::pair(i32(band), code_.let(i32(item - band * u32(in_band)) * blocking_.lanes));
+    };
+    const auto take = [&](const Expr& item, const Expr& sharer, const Array& totals) {
+      const auto [band, element] = band_and_element(item);
+      totals_ = totals;
+      go_down(band, element, sharer);
+    };
+    const auto finish = [&](const Expr& item, const Array& totals) {
+      const auto [band, element] = band_and_element(item);
+      for (int lane = 0; lane < blocking_.lanes; ++lane) {
+        const Expr total = code_.let(fold_.results({totals.load(lane)}, {})[0]);
+        code_.add(row_of(output, Float(64), band).store(element + lane, line_.finish(total)));
+      }
+    };
+    sharers.launch(
+        blocking_.lanes, fold_.identity()[0], take,
+        [&](const Expr& a, const Expr& b) { return fold_.merge({a}, {b})[0]; }, finish);
   }
 
  private:
@@ -113,23 +113,6 @@ class Builder {
           run = code_.let(select(i < rest, step_values(fold_, run, {values[lane][i]}), run));
         merge(lane, fold_.widen({run}, {})[0]);
       }
-    });
-  }
-
-  // At each level, the later half of the threads that are left hand their totals to the earlier.
-  void merge_sharers(const Launched& own) {
-    const Array shared{own.shared, totals_.type, own.thread};
-    code_.loop("level", i32(depth_), [&](const Expr& level) {
-      const Expr half = code_.let(blocking_.threads / 2 >> u32(level));
-      code_.when(own.thread >= half && own.thread < 2 * half, [&] {
-        for (int lane = 0; lane < blocking_.lanes; ++lane)
-          code_.add(shared.store(lane * blocking_.threads, totals_.load(lane)));
-      });
-      wait_for_block(code_);
-      code_.when(own.thread < half, [&] {
-        for (int lane = 0; lane < blocking_.lanes; ++lane)
-          merge(lane, code_.let(shared.load(lane * blocking_.threads + half)));
-      });
     });
   }
 

@@ -130,8 +130,8 @@ class Builder {
           }
         });
 
-    const Expr count =
-        code_.let((window.width - 1) * extent_.channels + select(is_plain, 0, width()));
+    const Expr count = code_.let((window.width - 1) * extent_.channels +
+                                 select(is_plain, 0, min(extent_.row_length, width())));
     const int threads = warps_ * kWarp;
     code_.loop(
         "rest", divided_up(max(count * cell_rows - thread_, 0), threads), [&](const Expr& turn) {

@@ -1,5 +1,6 @@
 #include "schedules/cuda/windows_schedule.h"
 
+#include "schedules/cuda/shared_windows.h"
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/placement.h"
@@ -17,30 +18,6 @@ void in_registers(LaneStage& stage, const LoopLevel& level) {
     if (stage.lanes > 1) step.vectorize(lane);
   }
   stage.func.store_in(MemoryType::Register);
-}
-
-void share_in_block(Func func, int lanes, const WindowStages& s, int warps) {
-  func.compute_at(s.output, s.place.task).store_in(MemoryType::GPUShared);
-  func.bound(s.lane, 0, lanes).bound(s.row, 0, 1).bound(s.item, 0, warps);
-  func.bound_extent(s.vector, 1).bound_extent(s.x, 1).bound_extent(s.task, 1);
-  func.reorder(s.row, s.vector, s.x, s.task, s.lane, s.item).gpu_threads(s.lane, s.item);
-}
-
-void place_by_warps(WindowStages& s, int warps) {
-  s.output.update()
-      .allow_race_conditions()
-      .never_partition_all()
-      .gpu_blocks(s.place.task)
-      .reorder(s.place.row, s.place.vector, s.place.x, s.place.lane, s.place.item)
-      .gpu_threads(s.place.lane, s.place.item);
-  for (const LaneStage& merge : s.merges) share_in_block(merge.func, merge.lanes, s, warps);
-  const Func shared = s.totals.func.in();
-  share_in_block(shared, kWarp, s, warps);
-  const auto for_thread = [](Func& func, const LoopLevel& level) {
-    compute_one(func, level, func.args()[1], 1).store_in(MemoryType::Register);
-  };
-  for_thread(s.totals.func, {shared, s.lane});
-  for_thread(s.chain.func, {s.totals.func, s.totals.func.rvars().front()});
 }
 
 // A thread for each item.
@@ -68,12 +45,8 @@ Func WindowsSchedule::realize(const WindowArguments& in, const Lowering& lowerin
 
 Func WindowsSchedule::realize(const WindowArguments& in, const PoolForm& form,
                               const Lowering& lowering) const {
-  if (form.loops == PoolLoops::wide_windows) {
-    WindowStages s = pool_wide_windows(in, {kWarp, 1, 0, warps_});
-    place_by_warps(s, warps_);
-    sink_into_branches(lowering.where_it_applies());
-    return s.output;
-  }
+  if (form.loops == PoolLoops::wide_windows)
+    return write_shared_windows(in, 2 * kWarp * power_of_two_within(warps_), lowering);
   if (form.loops == PoolLoops::definition) return realize(in, lowering);
   const bool takes_four = form.loops == PoolLoops::small_windows;
   const WindowBlocking blocking{takes_four ? kChannelLanes : 1,

@@ -1,5 +1,5 @@
 // Stencils with strides, on CUDA: one launch. A thread takes an element or four channels, of a few
-// rows; a warp takes a wide window.
+// rows; several threads share a wide window.
 #pragma once
 
 #include "generators/fast_paths/pool/forms.h"
@@ -19,7 +19,8 @@ class WindowsSchedule {
                        const Lowering& lowering) const;
 
  private:
-  // Warps in a block.
+  // Warps in a block. Where threads share windows, it has twice as many, rounded down to a power of
+  // two.
   Knob warps_{"warps", 4, 1, 8};
   // Output rows for each thread, where windows are small. 0 derives it.
   Knob result_vectors_{"result_vectors", 0, 0, 4};

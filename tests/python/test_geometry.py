@@ -115,7 +115,7 @@ def test_no_regions_give_no_items():
         (TypeError, "width is 2.5; it must be an integer", lambda: sylvite.resize(RGB, 2.5, 5)),
         (ValueError, "height is -1", lambda: sylvite.resize(RGB, 5, -1)),
         (ValueError, r"is \(5, 0\)", lambda: sylvite.resize(RGB, 0, 5)),
-        (ValueError, "passes 2\\^31-1", lambda: sylvite.resize(RGB, 10**6, 10**6)),
+        (ValueError, "passes 2\\^32-1", lambda: sylvite.resize(RGB, 10**6, 10**6)),
         (
             ValueError,
             r"are \(48, 5\), but out is \(48, 70\)",
