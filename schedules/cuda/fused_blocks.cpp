@@ -95,12 +95,16 @@ class Builder {
     return differs;
   }
 
-  // Aligned steps take what they can of each row, and single pixels the rest.
+  // Whole steps take what they can of each row, and single pixels the rest. Where rows are not
+  // aligned, a step of small elements is four of them, which share their address.
   std::function<void()> plan_streaming() {
-    const int wide = shape_.pixels;
+    const int wide = shape_.pixels, narrow = wide > 4 ? 4 : 1;
     const Expr steps = code_.let(select(fusion_.aligned, fusion_.width / wide, 0));
-    const Expr rest = code_.let(fusion_.width - steps * wide);
-    set_blocks(divided_up_unsigned(u32(steps + rest) * u32(fusion_.height),
+    const Expr fours =
+        code_.let(narrow == 1 ? 0 : select(fusion_.aligned, 0, fusion_.width / narrow));
+    const Expr taken = code_.let(steps * wide + fours * narrow),
+               rest = code_.let(fusion_.width - taken);
+    set_blocks(divided_up_unsigned(u32(max(steps + fours, rest)) * u32(fusion_.height),
                                    u32(shape_.threads * shape_.steps)));
     const auto walk = [this](const StepShape& shape, const Expr& first, const Expr& across) {
       return [=, rows = Divisor(max(across, 1))] {
@@ -113,10 +117,17 @@ class Builder {
               });
       };
     };
-    return [=, aligned = walk({wide, true}, 0, steps),
-            by_three = walk({wide, true, true}, 0, steps), single = walk({}, steps * wide, rest)] {
-      cycles_through_channels(fusion_) ? code_.when(cycles_by_three(), by_three, aligned)
-                                       : aligned();
+    const auto by_steps = [&](int pixels, bool is_aligned, const Expr& count) -> Code::Body {
+      const Code::Body plain = walk({pixels, is_aligned}, 0, count);
+      if (!cycles_through_channels(fusion_)) return plain;
+      return [=, by_three = walk({pixels, is_aligned, true}, 0, count)] {
+        code_.when(cycles_by_three(), by_three, plain);
+      };
+    };
+    return [=, aligned = by_steps(wide, true, steps), unaligned = by_steps(narrow, false, fours),
+            single = walk({}, taken, rest)] {
+      aligned();
+      if (narrow > 1) unaligned();
       single();
     };
   }

@@ -20,8 +20,7 @@ class FusedSchedule {
  private:
   // Warps in a block, rounded down to a power of two.
   Knob warps_{"warps", 8, 1, 8};
-  // The fewest steps for each thread, with no windows or gathers. With statistics it takes twice as
-  // many, to spare merges.
+  // The fewest steps for each thread, with no windows or gathers; twice as many with statistics.
   Knob steps_{"steps", 1, 1, 16};
   // A tile's height. It is 64 pixels wide, and both are less if shared memory is short.
   Knob tile_rows_{"tile_rows", 16, 8, 64};

@@ -52,7 +52,8 @@ void ThreadStep::store(const Fusion::Stored& stored) {
   for (int i = 0; i < values.type().lanes(); ++i) {
     const Expr element = in_lane(values, i);
     Expr& word = words[i / packed];
-    if (packed == 1) word = element;
+    // LLVM would make a vector of four neighbouring bytes, on which its back end may abort.
+    if (packed == 1) word = bits == 8 && words.size() >= 4 ? moved(element) : element;
     if (packed > 1)
       word = (word.defined() ? word : u32(0)) | u32(reinterpret(UInt(bits), element))
                                                     << i % packed * bits;

@@ -19,8 +19,7 @@ class WindowsSchedule {
                        const Lowering& lowering) const;
 
  private:
-  // Warps in a block. Where threads share windows, it has twice as many, rounded down to a power of
-  // two.
+  // Warps in a block; twice its power of two where threads share windows.
   Knob warps_{"warps", 4, 1, 8};
   // Output rows for each thread, where windows are small. 0 derives it.
   Knob result_vectors_{"result_vectors", 0, 0, 4};

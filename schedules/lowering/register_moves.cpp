@@ -19,20 +19,6 @@ class WidestFloatReadAsBits : public IRGraphVisitor {
   }
 };
 
-Expr moved(const Expr& value) {
-  const Type type = value.type();
-  if (type.is_scalar()) {
-    const Type held = Int(std::max(type.bits(), 16));
-    return cast(type, Call::make(held, "llvm.nvvm.move.i" + std::to_string(held.bits()),
-                                 {cast(held, value)}, Call::PureExtern));
-  }
-  const std::string name = unique_name("stored");
-  std::vector<Expr> lanes(type.lanes());
-  for (int i = 0; i < type.lanes(); ++i)
-    lanes[i] = moved(Shuffle::make_extract_element(Variable::make(type, name), i));
-  return Let::make(name, value, Shuffle::make_concat(lanes));
-}
-
 class MoveBeforeNarrowStores : public Pass {
   using IRMutator::visit;
 
@@ -96,6 +82,21 @@ class SaturateInWholeRegisters : public GpuPass {
 };
 
 }  // namespace
+
+// Halide would lift a pure call of a constant out to the host.
+Expr moved(const Expr& value) {
+  const Type type = value.type();
+  if (type.is_scalar()) {
+    const Type held = Int(std::max(type.bits(), 16));
+    return cast(type, Call::make(held, "llvm.nvvm.move.i" + std::to_string(held.bits()),
+                                 {cast(held, value)}, Call::Extern));
+  }
+  const std::string name = unique_name("stored");
+  std::vector<Expr> lanes(type.lanes());
+  for (int i = 0; i < type.lanes(); ++i)
+    lanes[i] = moved(Shuffle::make_extract_element(Variable::make(type, name), i));
+  return Let::make(name, value, Shuffle::make_concat(lanes));
+}
 
 void convert_whole_registers(const Lowering& lowering) {
   lowering.add<ConvertWholeRegisters>(__func__);

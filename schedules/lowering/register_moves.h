@@ -5,6 +5,9 @@
 
 namespace sylvite::gen {
 
+// Integers of up to 32 bits, after such a move.
+Halide::Expr moved(const Halide::Expr& value);
+
 // LLVM stores the low bits of a float straight from the register that holds it. ptxas takes that
 // for a conversion, and stores the float's value. This puts a move before each store of integers
 // that are narrower than some float whose bits the kernel reads.
