@@ -19,18 +19,20 @@ assemble() {
       return 1
     fi
   done
-  local access=ld
+  local access=ld widths='v2\.[bfu]64|v4\.[bfu]32'
   case ${1##*/sylvite_} in
     pipeline_motion* | pipeline_flat_field*) ;; # The others have windows or warps, or may have.
     remap* | convolve* | custom* | pipeline* | integral* | reorder* | *_scalar_*) return 0 ;;
     warp* | resize* | preprocess*) return 0 ;; # These gather.
     separable* | box* | mean_down* | least* | median* | histogram* | levels* | move*) return 0 ;; # A thread takes an element.
     yuv_to_rgb*) return 0 ;; # A thread takes four pixels, and loads their chroma by bytes.
-    convert* | lookup* | magnitude*) access='(ld|st)' ;; # A thread moves 16 bytes of the wider type.
+    mix_channels_*_3_* | mix_channels_*_c3_[24]_* | select*_c3_* | reduce_down_[su]8* | reduce_down_[su]16*)
+      widths='(v[24]\.)?b(32|64)|v[24]\.b16' ;; # A thread loads a few words: for 12 bytes of pixels, or four columns.
+    mix_channels* | convert* | lookup* | magnitude*) access='(ld|st)' ;; # A thread moves 16 bytes of the wider type.
     pool_f32_*_small_windows*) ;;
     pool* | rescale_[su]8_f32* | rescale_[su]16_f32*) return 0 ;; # These load four elements.
   esac
-  grep -aEq "$access"'\.global(\.nc)?\.(v2\.[bfu]64|v4\.[bfu]32)' "$1" || { echo "$1 has no wide load" && return 1; }
+  grep -aEq "$access\.global(\.nc)?\.($widths)" "$1" || { echo "$1 has no wide load" && return 1; }
 }
 export -f assemble
 

@@ -170,7 +170,7 @@ TEST_P(Filters, OtsusLevelIsTheLeastOfEquals) {
   EXPECT_EQ(level_of({93, 93}), 93);
 }
 
-SYLVITE_ON_EACH_BACKEND(Filters);
+SYLVITE_ON_EACH_VECTOR_BACKEND(Filters);
 
 TEST(FilterOptions, AreRefusedByName) {
   const Pixels from(Type::u8, {8, 8}), zeros(Type::u8, {3, 3}), large(Type::u8, {32, 1}),

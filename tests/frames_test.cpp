@@ -60,7 +60,7 @@ TEST_P(Frames, OneBatchTakesExtremeAndOrdinaryFrames) {
   }
 }
 
-SYLVITE_ON_EACH_BACKEND(Frames);
+SYLVITE_ON_EACH_VECTOR_BACKEND(Frames);
 
 std::array<int64_t, 4> placement(Shape frame, int side, Fit fit, int shorter_side = 0) {
   const Rect placed =

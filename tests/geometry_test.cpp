@@ -180,7 +180,7 @@ TEST_P(Geometry, MovesSidesPastSixteenBits) {
       padded.bytes());
 }
 
-SYLVITE_ON_EACH_BACKEND(Geometry);
+SYLVITE_ON_EACH_VECTOR_BACKEND(Geometry);
 
 TEST(GeometryArguments, AreRefusedByName) {
   const Pixels in(Type::u8, {4, 3});

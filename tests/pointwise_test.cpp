@@ -155,7 +155,7 @@ TEST_P(Pointwise, NothingOverflowsOnTheWay) {
   EXPECT_NEAR(lengths[1] / 0x1p-100, std::sqrt(2), 1e-6);
 }
 
-SYLVITE_ON_EACH_BACKEND(Pointwise);
+SYLVITE_ON_EACH_VECTOR_BACKEND(Pointwise);
 
 TEST(PointwiseRefusals, NameTheOptionAndWhatItMayBe) {
   Pixels rgb = Pixels::filled(Type::u8, {2, 2, 3}, 9), gray = Pixels::filled(Type::u8, {2, 2}, 9);

@@ -33,7 +33,7 @@ Func ScanSchedule::realize(const ScanArguments& in, int fixed_width,
   const int width =
       fixed_width > 0 ? fixed_width : power_of_two_within(tile_width_.or_if_zero(derived));
   const int piece_lanes = target.natural_vector_size(UInt(8)) == 32 ? 8 : 0;
-  ScanStages s = scan_by_tiles(in, {width, tile_height_, 2, false, 1, piece_lanes});
+  ScanStages s = scan_by_tiles(in, {width, tile_height_, 2, piece_lanes});
   s.output.update(0).unroll(s.border.y).never_partition_all();
   s.output.update(2).never_partition_all();
   schedule_pass(lowering, s, s.last_rows, width);

@@ -21,7 +21,7 @@ class FoldSchedule {
   // Threads in a block, rounded down to a power of two of at least 32. 0 derives it.
   Knob threads_{"threads", 0, 0, 256};
   // The most blocks in the first launch.
-  Knob max_blocks_{"max_blocks", 1024, 256, 2048};
+  Knob max_blocks_{"max_blocks", 512, 256, 2048};
   // The fewest steps for each thread, rounded down to a power of two.
   Knob thread_steps_{"thread_steps", 2, 1, 64};
   // 16-byte loads in a step, but for sums of f32.

@@ -53,7 +53,7 @@ class Builder {
 
   Expr term(Type type, const Expr& y) const {
     const Expr x = left_of(s_.segment) + s_.x;
-    return cast(type, value_at(in_.terms, blocking_.guards ? min(x, width_ - 1) : x, y));
+    return cast(type, value_at(in_.terms, x, y));
   }
 
   // After each level, an element is the sum of a run that ends with it, `radix` times as long as
@@ -103,7 +103,6 @@ class Builder {
               "tile" + std::to_string(pass.update));
     std::tie(pass.x, pass.y, pass.segment, pass.step, pass.band) =
         std::tuple(tile[0], tile[1], tile[2], tile[3], tile[4]);
-    if (blocking_.guards) tile.where(pass.x < width_);
     return tile;
   }
 
@@ -129,23 +128,12 @@ class Builder {
   }
 
   void add_up_last_rows() {
-    const int members = blocking_.band_group;
     const Expr sums = deferred(max(bands_ - 2, 0));
-    const auto row = [&](const Expr& member, const Expr& group) {
-      return (min(group * members + member, sums - 1) + 2) * in_.band_rows;
-    };
-    s_.loaded = Func("loaded");
-    s_.loaded(s_.x, s_.y, s_.segment, s_.step) = in_.written(
-        unchecked(min(s_.segment * tile_width_ + s_.x + 1, width_)), unchecked(row(s_.y, s_.step)));
-
-    RDom carry(0, tile_width_, 0, members, 0, divided_up(sums, members), 0,
-               select(sums > 0, segments_, 0), "carry");
-    const Expr x = carry.w * tile_width_ + carry.x + 1;
-    const Expr y = (carry.z * members + carry.y + 2) * in_.band_rows;
+    RDom carry(0, tile_width_, 0, sums, 0, select(sums > 0, segments_, 0), "carry");
+    const Expr x = carry.z * tile_width_ + carry.x + 1, y = (carry.y + 2) * in_.band_rows;
     carry.where(x <= width_);
-    carry.where(carry.z * members + carry.y < sums);
-    output(x, y) = output(x, y - in_.band_rows) + s_.loaded(carry.x, carry.y, carry.w, carry.z);
-    s_.carry = carry;
+    output(x, y) =
+        output(x, y - in_.band_rows) + in_.written(unchecked(min(x, width_)), unchecked(y));
   }
 
   void write_other_rows() {

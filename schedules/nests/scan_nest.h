@@ -23,8 +23,6 @@ struct ScanBlocking {
   int tile_width = 1;  // A power of `radix`.
   int tile_height = 1;
   int radix = 2;
-  bool guards = false;  // Whether the image may be narrower than a tile.
-  int band_group = 1;   // Bands whose rows are loaded together.
   // The 16-bit lanes within which a shuffle is cheap, or 0 if any is. Pieces need a radix of 2.
   int piece_lanes = 0;
 };
@@ -43,8 +41,7 @@ struct ScanStages {
 
   Halide::RDom border;  // Update 0 writes the zeros: place, side.
   ScanPass last_rows;
-  Halide::Func loaded;  // (x, member, segment, group): the last rows of a group of bands.
-  Halide::RDom carry;   // Update 2 adds those up: x, member, group, segment.
+  // Update 2 adds up the bands' last rows.
   ScanPass other_rows;
   Halide::Func output;  // (x, y)
 };

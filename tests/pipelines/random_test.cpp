@@ -104,7 +104,7 @@ TEST_P(RandomPipelines, GiveWhatTheirCallsDo) {
   }
 }
 
-SYLVITE_ON_EACH_BACKEND(RandomPipelines);
+SYLVITE_ON_EACH_VECTOR_BACKEND(RandomPipelines);
 
 }  // namespace
 }  // namespace sylvite::test

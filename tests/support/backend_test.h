@@ -17,8 +17,22 @@ class BackendTest : public ::testing::TestWithParam<Backend> {
   static Device device() { return backend().device; }
 };
 
+// All but the levels that add only dot products, and so run other ops by the level below's kernels.
+inline std::vector<Backend> vector_backends() {
+  std::vector<Backend> backends;
+  for (const Backend& backend : all_backends()) {
+    if (backend.isa != Isa::avx512_vnni && backend.isa != Isa::neon_dot)
+      backends.push_back(backend);
+  }
+  return backends;
+}
+
 }  // namespace sylvite::test
 
-#define SYLVITE_ON_EACH_BACKEND(suite)                                                    \
-  INSTANTIATE_TEST_SUITE_P(On, suite, ::testing::ValuesIn(sylvite::test::all_backends()), \
+#define SYLVITE_ON_THESE(suite, backends)                                             \
+  INSTANTIATE_TEST_SUITE_P(On, suite, ::testing::ValuesIn(sylvite::test::backends()), \
                            ::testing::PrintToStringParamName())
+#define SYLVITE_ON_EACH_BACKEND(suite) SYLVITE_ON_THESE(suite, all_backends)
+// For ops that have no kernel for dot products. If one gains such a kernel, the suite fails until a
+// test runs it.
+#define SYLVITE_ON_EACH_VECTOR_BACKEND(suite) SYLVITE_ON_THESE(suite, vector_backends)
