@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <regex>
 #include <set>
+#include <utility>
 
 #include "counts/assembler.h"
 #include "counts/model.h"
@@ -57,6 +58,10 @@ Workload prepared(const Case& one) {
   return workload;
 }
 
+double sectors_of(const Tally& tally) {
+  return tally.total(&Counts::load_sectors) + tally.total(&Counts::store_sectors);
+}
+
 Ratios print_row(const Case& one, std::vector<Assembler>& assemblers) {
   const Workload workload = prepared(one);
   const Tally tally([&] { workload.call({}); });
@@ -64,14 +69,12 @@ Ratios print_row(const Case& one, std::vector<Assembler>& assemblers) {
   std::string blocks;
   for (const auto& launch : tally.launches())
     blocks += (blocks.empty() ? "" : "+") + std::to_string(launch.blocks);
-  std::printf(
-      "| %s | %s | %.0f | %.0f | %.0f | %.0f | %.1f | %.1f | %.0f |", one.name.c_str(),
-      blocks.c_str(), tally.issued() / 1e3,
-      100 * tally.total(&Counts::active_lanes) / (32 * tally.total(&Counts::instructions)),
-      tally.total(&Counts::f64) / 1e3, 100 * tally.total(&Counts::int64) / tally.issued(),
-      bytes / 1e6,
-      32 * (tally.total(&Counts::load_sectors) + tally.total(&Counts::store_sectors)) / bytes,
-      tally.total(&Counts::global_bytes) / tally.total(&Counts::global_requests));
+  std::printf("| %s | %s | %.0f | %.0f | %.0f | %.0f | %.1f | %.1f | %.0f |", one.name.c_str(),
+              blocks.c_str(), tally.issued() / 1e3,
+              100 * tally.total(&Counts::active_lanes) / (32 * tally.total(&Counts::instructions)),
+              tally.total(&Counts::f64) / 1e3, 100 * tally.total(&Counts::int64) / tally.issued(),
+              bytes / 1e6, 32 * sectors_of(tally) / bytes,
+              tally.total(&Counts::global_bytes) / tally.total(&Counts::global_requests));
   Ratios ratios;
   for (size_t i = 0; i < kCards.size(); ++i) {
     const double seconds = tally.seconds_to_issue(kCards[i]);
@@ -107,6 +110,21 @@ void print_means(const std::string& family, const std::vector<Ratios>& calls) {
   std::puts("");
 }
 
+// The only peer that this program has is a pipeline's unfused calls.
+void print_fusion(const std::vector<Case>& cases) {
+  const char* heading =
+      "\n| Pipeline | Launches | Unfused | Its sectors over theirs |\n|---|--:|--:|--:|\n";
+  for (const Case& one : cases) {
+    if (one.family != "pipeline") continue;
+    const Workload workload = prepared(one);
+    if (workload.peers.empty()) continue;
+    const Tally fused([&] { workload.call({}); }), unfused(workload.peers.front().call);
+    std::printf("%s| %s | %zu | %zu | %.2f |\n", std::exchange(heading, ""), one.name.c_str(),
+                fused.launches().size(), unfused.launches().size(),
+                sectors_of(fused) / sectors_of(unfused));
+  }
+}
+
 void print_counts(const std::vector<Case>& cases, const std::string& ptxas) {
   std::vector<Assembler> assemblers;
   if (!ptxas.empty()) assemblers = {{ptxas, "sm_90"}, {ptxas, "sm_87"}};
@@ -127,6 +145,7 @@ void print_counts(const std::vector<Case>& cases, const std::string& ptxas) {
       "|\n|---|--:|--:|--:|--:|--:|--:|--:|");
   for (const auto& [family, calls] : by_family) print_means(family, calls);
   print_means("all", all);
+  print_fusion(cases);
 }
 
 void print_gains(const std::vector<Case>& cases) {
