@@ -64,6 +64,9 @@ double sectors_of(const Tally& tally) {
 
 Ratios print_row(const Case& one, std::vector<Assembler>& assemblers) {
   const Workload workload = prepared(one);
+  // `normalize` picks f32 or f64 by its statistics. Those of a sample of blocks are right only if a
+  // whole call has left the other blocks' totals in scratch.
+  if (one.name.find("normalize") != std::string::npos) workload.call({});
   const Tally tally([&] { workload.call({}); });
   const auto bytes = static_cast<double>(workload.input_bytes() + workload.output_bytes());
   std::string blocks;
