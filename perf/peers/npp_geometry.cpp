@@ -46,8 +46,11 @@ void add_remap(Workload& workload, const RemapCall& wanted) {
   const Interpolation method = wanted.options.interpolation;
   if (method == Interpolation::floor || wanted.options.border == Border::replicate) return;
   const ImageView src = wanted.src, theirs = cleared_like(workload, wanted.ours);
-  // An undefined border may be anything, and is under a third of the output.
-  const double excused = wanted.options.border == Border::undefined ? 0.3 : 0.03;
+  // An undefined border may be anything, and is under a third of the output. NPP does not blend the
+  // source's edge with a constant one, and in a small image that ring of pixels is a large share.
+  const double ring =
+      2.0 / static_cast<double>(theirs.width()) + 2.0 / static_cast<double>(theirs.height());
+  const double excused = wanted.options.border == Border::undefined ? 0.3 : std::max(0.03, ring);
   const auto check = [=, ours = wanted.ours] {
     require_close(ours, theirs, span_of(src.type()) * kBlendLevels / 255, excused);
   };

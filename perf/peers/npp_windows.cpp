@@ -18,8 +18,9 @@ struct Windows {
   template <class... Arguments>
   void offer_as_it_is(const std::string& name, double error, const Arguments&... arguments) const {
     const ImageView theirs = workload.allocate_like(ours);
-    const Rect inside{size.x, size.y, std::max<int64_t>(theirs.width() - 2 * int64_t{size.x}, 0),
-                      std::max<int64_t>(theirs.height() - 2 * int64_t{size.y}, 0)};
+    const int64_t left = std::min<int64_t>(size.x, theirs.width() / 2);
+    const int64_t top = std::min<int64_t>(size.y, theirs.height() / 2);
+    const Rect inside{left, top, theirs.width() - 2 * left, theirs.height() - 2 * top};
     const auto check = [a = ours.region(inside), b = theirs.region(inside), error,
                         excused = excused] { require_close(a, b, error, excused); };
     add(workload, name, check, src, sides(src), Pair{}, theirs, sides(theirs), arguments...);
