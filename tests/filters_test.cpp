@@ -116,6 +116,18 @@ TEST_P(Filters, RowsLongerThanALineUnderEveryBorder) {
   check(random(Type::f32, shape), job_of(Op::median_blur, Type::f32, 3));
 }
 
+// Past 255 a side, CUDA has no tiles and takes a pass down the columns first. The images are large
+// enough that no window is cut down to fit them.
+TEST_P(Filters, RectanglesOnEachSideOfTheLargestTile) {
+  for (const Type type : {Type::u8, Type::u16, Type::s16, Type::f32, Type::f64}) {
+    for (const int side : {255, 256}) {
+      check(random(type, {5, 300}), job_of(Op::erode, type, {side, 2}));
+      check(random(type, {300, 9}), job_of(Op::dilate, type, {8, side}));
+    }
+  }
+  check(random(Type::u8, {4700, 5}), job_of(Op::erode, Type::u8, {8, 256}));
+}
+
 TEST_P(Filters, TheLargestWindowsOfTheLargestValues) {
   for (const Type type : {Type::u8, Type::u16, Type::s16}) {
     for (const WindowSize size : {WindowSize(4095), WindowSize(256), {257, 256}}) {
