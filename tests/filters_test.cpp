@@ -39,7 +39,6 @@ FilterJob with_element(FilterJob job) {
 class Filters : public BackendTest {
  protected:
   void check(const Pixels& src, const FilterJob& job) {
-    if (!takes(job.op, src.type(), src.shape().channels)) return;
     EXPECT_EQ(judge(trial_of_filter(src, job), ++seed_, device(), backend().context()).fault, "");
   }
   Pixels random(Type type, Shape shape) { return Pixels::random(type, shape, random_); }
@@ -78,7 +77,9 @@ TEST_P(Filters, EveryKernelWithRowsThatFillAVectorAndRowsThatDoNot) {
     }
     for (const Shape shape : {Shape{5, 12}, {133, 12}}) {
       const Pixels src = random(type, shape);
-      for (const FilterJob& job : jobs) check(src, job);
+      for (const FilterJob& job : jobs) {
+        if (takes(job.op, type, shape.channels)) check(src, job);
+      }
     }
   }
 }
