@@ -12,8 +12,8 @@ struct BlockShape {
   // With no windows or gathers: the fewest steps for a thread, and the pixels in an aligned one.
   int steps, pixels;
   int tile_width, tile_height;  // With either.
-  int rows =
-      1;  // Of a tile, that a thread takes together. Every gather must then have an interior.
+  // Of a tile, that a thread takes together. With several, every gather must have an interior.
+  int rows = 1;
 };
 
 // A pass with statistics leaves each block's totals in the kernel's buffer of this name, which

@@ -33,10 +33,8 @@ class Builder {
     const auto in_block = [&](const Launched& own) {
       thread_ = own.thread;
       kept_ = {own.shared, type_, kRowsBytes / type_.bytes()};
-      const auto [band, piece] = split(code_, own.block, across);
-      const Expr column = code_.let(pixel_of(piece, job_.channels)),
-                 channel = code_.let(piece - column * job_.channels);
-      const Expr top = code_.let(band * kHeight), left = code_.let(column * kWidth);
+      const ChannelTile tile = channel_tile(code_, job_, own.block, across, kWidth, kHeight);
+      const Expr &channel = tile.channel, &top = tile.top, &left = tile.left;
       const TileRows rows(code_, job_, own, 0, kMostRows, top - filter_.rows.anchor, rows_);
       wait_for_block(code_);
       fill(rows, left, channel);

@@ -33,10 +33,8 @@ class Builder {
     const int totals_bytes = rows_ * kThreads * type_.bytes(),
               most = rows_ + detail::kMostTiledSide;
     const auto in_block = [&](const Launched& own) {
-      const auto [band, piece] = split(code_, own.block, across);
-      const Expr column = code_.let(pixel_of(piece, job_.channels)),
-                 channel = code_.let(piece - column * job_.channels);
-      const Expr top = code_.let(band * rows_), left = code_.let(column * width);
+      const ChannelTile tile = channel_tile(code_, job_, own.block, across, width, rows_);
+      const Expr &channel = tile.channel, &top = tile.top, &left = tile.left;
       const Expr outputs = code_.let(min(job_.output_width - left, width));
       const TileRows rows(code_, job_, own, totals_bytes, most, top - filter_.rows.anchor,
                           rows_ + filter_.rows.length - 1);

@@ -89,6 +89,11 @@ void with_tiles(Code& code, const ResampleOutput& dst, const Expr& least_tiles,
 // Some rows of elements, in the source, in shared memory or in the output.
 using Rows = std::function<Array(const Expr& row)>;
 
+// The same elements, from a start that is worked out once.
+Array with_named_start(Code& code, const Array& line) {
+  return {line.name, line.type, code.let(line.first)};
+}
+
 class Tile {
  public:
   // `index` counts an output's tiles, and `memory` is of u64.
@@ -139,14 +144,12 @@ class Tile {
         Exprs offsets(kTogether);
         for (int i = 0; i < kTogether; ++i) offsets[i] = code_.let(offset_of(i));
         const Exprs sums = rows.sums(row, kTogether, [&](const Expr& y) {
-          const Array line = from(y).from(first);
-          const Array start{line.name, line.type, code_.let(line.first)};
+          const Array start = with_named_start(code_, from(y).from(first));
           Exprs values(kTogether);
           for (int i = 0; i < kTogether; ++i) values[i] = code_.let(start.load(offsets[i]));
           return values;
         });
-        const Array line = to(row).from(first);
-        const Array start{line.name, line.type, code_.let(line.first)};
+        const Array start = with_named_start(code_, to(row).from(first));
         for (int i = 0; i < kTogether; ++i)
           code_.when(Expr(are_all_inside) != 0 || i * kWarp <= spare,
                      [&] { code_.add(start.store(i * kWarp, sums[i])); });
@@ -180,7 +183,7 @@ class Tile {
           std::vector<Array> lines;
           for (int i = 0; i < kTogether; ++i) {
             const Array line = from(min(row + i, count - 1)).from(element - column * channels);
-            lines.push_back({line.name, line.type, code_.let(line.first)});
+            lines.push_back(with_named_start(code_, line));
           }
           const auto values = [&](const Expr& x) {
             Exprs all;

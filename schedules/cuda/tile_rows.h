@@ -6,6 +6,20 @@
 
 namespace sylvite::gen {
 
+// Where a block takes one channel of a tile.
+struct ChannelTile {
+  Expr channel, top, left;
+};
+
+// `across` counts the blocks of a band: one for each channel of each tile.
+inline ChannelTile channel_tile(Code& code, const FilterJob& job, const Expr& block,
+                                const Expr& across, const Expr& width, int height) {
+  const auto [band, piece] = split(code, block, across);
+  const Expr column = code.let(pixel_of(piece, job.channels));
+  return {code.let(piece - column * job.channels), code.let(band * height),
+          code.let(column * width)};
+}
+
 class TileRows {
  public:
   static constexpr int kBytesForRow = 12;
