@@ -80,7 +80,8 @@ set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
 set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fused/resample_job
            schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding
            schedules/lowering/x86_packs)
-set(resize_on_cpu line_sums preprocess_tiles resample_tiles resize_rows resize_tiles row_writes sparse_windows transposes x86_channels)
+set(resize_on_cpu line_sums picked_pairs preprocess_pairs preprocess_tiles resample_tiles resize_pairs resize_rows resize_tiles
+                  row_walk row_writes sparse_windows transposes x86_channels)
 set(filters generators/pipeline/window_filter ${ops}/box_blur ${ops}/order_filters ${ops}/weighted)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 

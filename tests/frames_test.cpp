@@ -5,6 +5,7 @@
 
 #include <list>
 
+#include "property/op_trials.h"
 #include "support/backend_test.h"
 #include "support/refusal.h"
 #include "support/tensor.h"
@@ -57,6 +58,20 @@ TEST_P(Frames, OneBatchTakesExtremeAndOrdinaryFrames) {
     for (const reference::Expected& expected :
          reference::preprocess({frame}, whole, Type::f32, {3, 2, 3}, options))
       EXPECT_NEAR(got[next++], expected.value, expected.tolerance) << frame.shape().width;
+  }
+}
+
+// On both sides of each ratio at which a CPU picks its pairs from more loads, or takes tiles.
+TEST_P(Frames, WideRowsOfEveryFormatGiveTheDefinitionsBits) {
+  if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
+  uint32_t seed = 0;
+  for (int format = 0; format <= static_cast<int>(PixelFormat::gray); ++format) {
+    for (const double ratio : {0.4, 0.72, 0.86, 1.0, 1.67, 1.86, 2.0, 2.02, 3.0, 3.02, 4.34, 4.66,
+                               4.68, 5.0, 5.02, 6.0, 13.0, 14.0, 14.1}) {
+      Dice dice(++seed);
+      const Trial trial = wide_preprocess_trial(dice, static_cast<PixelFormat>(format), ratio);
+      EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "") << trial.description;
+    }
   }
 }
 

@@ -87,6 +87,25 @@ TEST_P(Geometry, FloatRowsGiveTheDefinitionsBits) {
   }
 }
 
+// Widths of one strip and of several, on both sides of each ratio that takes more loads, and rows
+// that are kept, averaged, weighed and repeated.
+TEST_P(Geometry, PickedPairsGiveTheDefinitionsBits) {
+  if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
+  std::mt19937 random;
+  uint32_t seed = 0;
+  for (const int channels : {1, 2, 3, 4}) {
+    for (const double ratio : {0.3, 1.0, 2.0, 2.01, 3.0, 3.01, 4.66, 4.68, 6.0, 6.01, 14.0, 14.1}) {
+      ++seed;
+      const Shape to{seed % 5 == 0 ? 4300 / channels : 100 + seed, 4};
+      const Shape from{std::lround(static_cast<double>(to.width) * ratio),
+                       std::array{4, 8, 11, 3, 1}[seed / 2 % 5], channels};
+      const Trial trial =
+          trial_of_resize(Pixels::random(Type::u8, from, random), to, {}, seed % 3 == 0);
+      EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "") << trial.description;
+    }
+  }
+}
+
 TEST_P(Geometry, AFlatImageStaysFlatAtAnyRatio) {
   for (const auto& [type, value] : {std::pair{Type::u8, 255.0},
                                     {Type::u16, 65535},

@@ -1,5 +1,5 @@
 #include "ops/preprocess_item.h"
-#include "schedules/cpu/resample_tiles.h"
+#include "schedules/cpu/preprocess_pairs.h"
 #include "schedules/cpu/row_writes.h"
 #include "schedules/cpu/transposes.h"
 #include "schedules/cpu/x86_channels.h"
@@ -31,11 +31,19 @@ class Builder {
 
   void write() {
     const PlannedWeights none{Internal::const_false(), u64(0), u64(0)};
-    write_by_tiles(code_, source_,
-                   {width_, height_, kMostPiece, select(job_.items == 1, kMostTasks, 1), none,
-                    [&](const Tile& tile) { finish(tile); },
-                    [&](const Expr& task, const Expr& tasks) { pad(task, tasks); }},
-                   blocking_);
+    TiledOutputs outputs{width_,
+                         height_,
+                         kMostPiece,
+                         select(job_.items == 1, kMostTasks, 1),
+                         none,
+                         [&](const Tile& tile) { finish(tile); },
+                         [&](const Expr& task, const Expr& tasks) { pad(task, tasks); }};
+    preprocess_by_pairs(
+        code_, source_, outputs, blocking_,
+        [&](const Lines& planes, const Expr& x, const Expr& y, const Expr& width) {
+          finish_row(planes, x, y, width);
+        },
+        [&] { write_by_tiles(code_, source_, outputs, blocking_); });
   }
 
  private:
@@ -48,15 +56,19 @@ class Builder {
                       {planes.from(channel * kRows * kPitch), kPitch}, tile.width, tile.rows,
                       sums_.vector_bytes());
     });
-    const Finishing& finishing = job_.finishing;
     code_.loop("row", tile.height, [&](const Expr& y) {
-      const Array row = planes.from(y * kPitch);
-      code_.when(finishing.is_yuv, [&] { change(row, tile.width, finishing.to_rgb); });
-      code_.when(finishing.makes_gray, [&] {
-        change(row, tile.width, [&](const Exprs& rgb) { return Exprs{finishing.to_gray(rgb)}; });
-      });
-      store(row, left_ + tile.x, top_ + tile.y + y, tile.width);
+      finish_row({planes.from(y * kPitch), kRows * kPitch}, tile.x, tile.y + y, tile.width);
     });
+  }
+
+  // `row` has a line of fine values for each channel.
+  void finish_row(const Lines& row, const Expr& x, const Expr& y, const Expr& width) {
+    const Finishing& finishing = job_.finishing;
+    code_.when(finishing.is_yuv, [&] { change(row, width, finishing.to_rgb); });
+    code_.when(finishing.makes_gray, [&] {
+      change(row, width, [&](const Exprs& rgb) { return Exprs{finishing.to_gray(rgb)}; });
+    });
+    store(row, left_ + x, top_ + y, width);
   }
 
   void sum_columns(const Tile& tile, const Expr& index, const Array& to) {
@@ -80,11 +92,11 @@ class Builder {
     });
   }
 
-  static Array plane_of(const Array& row, const Expr& channel) {
-    return row.from(channel * kRows * kPitch);
+  static Array plane_of(const Lines& row, const Expr& channel) {
+    return row.first.from(channel * row.pitch);
   }
 
-  void change(const Array& row, const Expr& width,
+  void change(const Lines& row, const Expr& width,
               const std::function<Exprs(const Exprs&)>& formula) {
     const int lanes = sums_.vector_bytes() / 2;
     code_.loop("step", divided_up(width, lanes), [&](const Expr& step) {
@@ -97,8 +109,9 @@ class Builder {
     });
   }
 
-  void store(const Array& row, const Expr& x, const Expr& y, const Expr& width) {
-    const int lanes = sums_.vector_bytes() / job_.dst.type.bytes();
+  void store(const Lines& row, const Expr& x, const Expr& y, const Expr& width) {
+    const int lanes =
+        std::max(sums_.vector_bytes() / job_.dst.type.bytes(), sums_.vector_bytes() / 2);
     const auto values = [&](const Expr& channel, const Expr& first) {
       const Expr fine = plane_of(row, job_.finishing.source_of(channel)).load(first, lanes);
       return in_each_lane(lanes, {fine}, [&](const Exprs& v) {

@@ -1,5 +1,6 @@
 #include "schedules/cpu/resample_schedule.h"
 
+#include "schedules/cpu/resize_pairs.h"
 #include "schedules/cpu/resize_rows.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/instructions.h"
@@ -36,7 +37,8 @@ void ResampleSchedule::write(Code& code, const ResizeJob& job, bool by_tiles,
                              const Target& target) const {
   if (!by_tiles) return resize_by_blocks(code, job, runner(code));
   const TileBlocking tiles = blocking(target);
-  resize_by_rows(code, job, tiles, [&] { resize_by_tiles(code, job, tiles); });
+  const auto by_rows = job.source.type.is_float() ? resize_by_rows : resize_by_pairs;
+  by_rows(code, job, tiles, [&] { resize_by_tiles(code, job, tiles); });
 }
 
 void ResampleSchedule::write(Code& code, const PreprocessJob& job, bool by_tiles,

@@ -1,4 +1,5 @@
-// resize and preprocess on x86 and NEON: tiles that are transposed between their two passes.
+// resize and preprocess on x86 and NEON: a row at a time where windows are short, and otherwise by
+// tiles that are transposed between their two passes.
 #pragma once
 
 #include "schedules/cpu/resample_tiles.h"
@@ -23,7 +24,7 @@ class ResampleSchedule {
   Knob piece_elements_{"piece_elements", 512, 64, 1024};
   // Elements, in thousands, below which a task is not split.
   Knob task_kiloelements_{"task_kiloelements", 64, 1, 16384};
-  // 1 to prefetch the next tile's rows of the source and of the output.
+  // 1 to prefetch the next rows of the source and of the output.
   Knob prefetches_tiles_{"prefetches_tiles", 1, 0, 1};
 };
 

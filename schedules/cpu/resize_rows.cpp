@@ -1,6 +1,6 @@
 #include "schedules/cpu/resize_rows.h"
 
-#include "ops/resize_axis.h"
+#include "schedules/cpu/row_walk.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/prefetch.h"
 
@@ -10,13 +10,11 @@ namespace {
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 
-constexpr int kGroup = detail::kOutputsInGroup;
 constexpr int kMostTaps = 8, kMostRegisters = 4;
 // Of a strip's outputs. Their weights should stay in the first cache.
 constexpr int kStripElements = 1024;
-// Strips are as wide as each other, but start on a group, so one may be a group wider.
-constexpr int kMostElements = kStripElements + 4 * kGroup;
-constexpr int kPitch = kMostElements + 16, kTabledOutputs = 32;
+constexpr int kMostElements = kStripElements + 4 * RowWalk::kMostExtraPixels;
+constexpr int kPitch = kMostElements + 16;
 
 class Rows {
  public:
@@ -25,6 +23,7 @@ class Rows {
         job_(job),
         how_(job.source.how),
         blocking_(blocking),
+        walk_(code, job.source, job.plan, blocking),
         channels_(job.source.channels),
         sums_(code, Float(32), blocking.target),
         lanes_(sums_.vector_bytes() / 4) {}
@@ -39,43 +38,15 @@ class Rows {
   }
 
   void write() {
-    const Expr& width = job_.dst.width;
-    const Expr strips = code_.let(divided_up(width, kStripElements / channels_));
-    code_.loop("strip", strips, [&](const Expr& strip) {
-      const auto edge = [&](const Expr& i) {
-        return code_.let(
-            select(i == strips, width, i32(i64(i) * width / strips) / kGroup * kGroup));
-      };
-      const Expr left = edge(strip);
-      spread_weights(left, code_.let(edge(strip + 1) - left));
-      const Expr elements = i64(max(length_, read_length_)) * job_.dst.height;
-      const Expr wanted = i32(clamp(elements / blocking_.task_elements, 1, kMostTasks));
-      const Expr tasks = code_.let(max(min(wanted, job_.dst.height / (4 * kGroup)) / 2 * 2, 1));
-      code_.loop(
-          "task", tasks, [&](const Expr& task) { write_task(left, task, tasks); },
-          Internal::ForType::Parallel);
-    });
+    walk_.for_each_strip(
+        job_.dst.width, kStripElements / channels_, [&](const Expr& left, const Expr& width) {
+          spread_weights(left, width);
+          walk_.for_each_band(job_.dst.height, max(length_, read_length_), kMostTasks,
+                              [&](const RowWalk::Band& band) { write_band(left, band); });
+        });
   }
 
  private:
-  // Hands `body` the taps of `count` outputs from `first`, from the plan or else worked out here.
-  void for_each_output(
-      const Resample::Axis& axis, const Expr& planned, const Expr& first, const Expr& count,
-      const std::function<void(const Expr& index, const WeightTable::Taps&)>& body) {
-    const Array own = code_.allocate(Int(32), kTabledOutputs * (2 + kTapsInRun));
-    code_.loop("table", divided_up(count, kTabledOutputs), [&](const Expr& turn) {
-      const Expr done = code_.let(turn * kTabledOutputs), start = code_.let(first + done);
-      const Expr outputs = code_.let(min(count - done, kTabledOutputs));
-      const Expr in_plan =
-          planned + u64(start) * u64(4 * WeightTable::words_for_output(axis, Float(32)));
-      const WeightTable table(
-          code_, axis, Float(32),
-          code_.point_to(Int(32), select(job_.plan.is_planned, in_plan, own.address())), start);
-      code_.when(!job_.plan.is_planned, [&] { table.fill(how_, outputs, 0); });
-      code_.loop("output", outputs, [&](const Expr& i) { body(done + i, table.at(start + i)); });
-    });
-  }
-
   // Gives each element of the strip its own first place, count and weights, and finds how much of
   // a source's row it reads.
   void spread_weights(const Expr& left, const Expr& width) {
@@ -84,15 +55,13 @@ class Rows {
     places_ = all;
     counts_ = all.from(kPitch);
     weights_ = [=](const Expr& tap) { return all.from((2 + tap) * kPitch); };
-    for_each_output(
-        how_.across, job_.plan.across, left, width,
-        [&](const Expr& x, const WeightTable::Taps& taps) {
-          code_.add(places_.store(x * channels_, counting_from(taps.first * channels_, 4)));
-          code_.add(counts_.store(x * channels_, each_repeated(taps.count, 4)));
-          code_.loop("tap", how_.across.taps, [&](const Expr& tap) {
-            code_.add(weights_(tap).store(x * channels_, each_repeated(taps.word(tap), 4)));
-          });
-        });
+    walk_.for_each_column(left, width, [&](const Expr& x, const WeightTable::Taps& taps) {
+      code_.add(places_.store(x * channels_, counting_from(taps.first * channels_, 4)));
+      code_.add(counts_.store(x * channels_, each_repeated(taps.count, 4)));
+      code_.loop("tap", how_.across.taps, [&](const Expr& tap) {
+        code_.add(weights_(tap).store(x * channels_, each_repeated(taps.word(tap), 4)));
+      });
+    });
     length_ = code_.let(width * channels_);
     const Expr last = places_.load(length_ - 1) + (counts_.load(length_ - 1) - 1) * channels_;
     const Expr end = code_.let(max(last + 1, sums_.lanes()));
@@ -202,22 +171,16 @@ class Rows {
     });
   }
 
-  void write_task(const Expr& left, const Expr& task, const Expr& tasks) {
-    const Expr& height = job_.dst.height;
-    const auto edge = [&](const Expr& i) {
-      return code_.let(select(i == tasks, height, i32(i64(i) * height / tasks) / kGroup * kGroup));
-    };
-    const Expr top = edge(task), rows = code_.let(edge(task + 1) - top);
+  void write_band(const Expr& left, const RowWalk::Band& band) {
     // Picks read past both ends of the line. The ring follows it.
     constexpr int kLine = kMostRegisters * kMostElements + 256;
     const Array memory = code_.allocate(Float(32), kLine + kMostTaps * kPitch);
     const Array next_row = code_.allocate(Int(32), 1);
     code_.add(next_row.store(0, 0));
-    for_each_output(
-        how_.down, job_.plan.down, top, rows, [&](const Expr& row, const WeightTable::Taps& taps) {
-          write_row(taps, row_of(job_.dst.buffer, Float(32), top + row).from(left * channels_),
-                    memory.from(16), memory.from(kLine), next_row);
-        });
+    walk_.for_each_row(band, [&](const Expr& row, const WeightTable::Taps& taps) {
+      write_row(taps, row_of(job_.dst.buffer, Float(32), band.top + row).from(left * channels_),
+                memory.from(16), memory.from(kLine), next_row);
+    });
   }
 
   // If the rows come last, each of the source's is summed along into a ring, and a last turn sums
@@ -273,6 +236,7 @@ class Rows {
   const ResizeJob& job_;
   const Resample& how_;
   const TileBlocking& blocking_;
+  RowWalk walk_;
   Expr channels_;
   LineSums sums_;
   int lanes_;
@@ -286,7 +250,7 @@ class Rows {
 
 void resize_by_rows(Code& code, const ResizeJob& job, const TileBlocking& blocking,
                     const Code::Body& otherwise) {
-  if (!job.source.type.is_float() || !blocking.target.has_feature(Target::AVX2)) return otherwise();
+  if (!blocking.target.has_feature(Target::AVX2)) return otherwise();
   Rows rows(code, job, blocking);
   code.when(rows.suits(), [&] { rows.write(); }, otherwise);
 }

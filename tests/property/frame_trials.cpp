@@ -51,6 +51,38 @@ PreprocessOptions random_preprocess_options(Dice& dice, Type type) {
   return options;
 }
 
+Trial preprocess_with(Dice& dice, const std::vector<Frame>& frames,
+                      const std::vector<Rect>& regions, bool has_regions, Type type, Shape size,
+                      const PreprocessOptions& options) {
+  const auto count = static_cast<int>(regions.size());
+  const TensorShape shape(count, size.channels, size.height, size.width);
+  const TensorOrder layout = dice.up_to(TensorOrder::channels_last);
+  return {
+      "preprocess",
+      describe(std::string("preprocess from ") + detail::word_for(options.format), frames[0][0]),
+      true,
+      [=](Stage& stage, const Context& context) {
+        std::list<PlacedImage> placed;
+        std::vector<Planes> sources;
+        sources.reserve(frames.size());
+        for (const Frame& frame : frames) sources.emplace_back(place(stage, frame, placed));
+        const PlacedImage to = stage.place(poisoned(type, storage_shape(shape, layout)));
+        const MutableTensorView dst = as_tensor(to.view(), shape, layout);
+        require(has_regions ? preprocess(sources[0], regions, dst, options, context)
+                            : preprocess(sources, dst, options, context));
+        return in_channels_first(to.read_back(), shape, layout);
+      },
+      [=] {
+        std::vector<reference::Expected> expected;
+        for (int i = 0; i < count; ++i) {
+          const auto item =
+              reference::preprocess(frames[has_regions ? 0 : i], regions[i], type, size, options);
+          expected.insert(expected.end(), item.begin(), item.end());
+        }
+        return expected;
+      }};
+}
+
 }  // namespace
 
 Trial yuv_to_rgb_trial(Dice& dice) {
@@ -114,32 +146,16 @@ Trial preprocess_trial(Dice& dice) {
                           ? Rect{x, y, dice.between(1, width - x), dice.between(1, height - y)}
                           : Rect{0, 0, width, height});
   }
-  const TensorShape shape(count, size.channels, size.height, size.width);
-  const TensorOrder layout = dice.up_to(TensorOrder::channels_last);
-  return {
-      "preprocess",
-      describe(std::string("preprocess from ") + detail::word_for(options.format), frames[0][0]),
-      true,
-      [=](Stage& stage, const Context& context) {
-        std::list<PlacedImage> placed;
-        std::vector<Planes> sources;
-        sources.reserve(frames.size());
-        for (const Frame& frame : frames) sources.emplace_back(place(stage, frame, placed));
-        const PlacedImage to = stage.place(poisoned(type, storage_shape(shape, layout)));
-        const MutableTensorView dst = as_tensor(to.view(), shape, layout);
-        require(has_regions ? preprocess(sources[0], regions, dst, options, context)
-                            : preprocess(sources, dst, options, context));
-        return in_channels_first(to.read_back(), shape, layout);
-      },
-      [=] {
-        std::vector<reference::Expected> expected;
-        for (int i = 0; i < count; ++i) {
-          const auto item =
-              reference::preprocess(frames[has_regions ? 0 : i], regions[i], type, size, options);
-          expected.insert(expected.end(), item.begin(), item.end());
-        }
-        return expected;
-      }};
+  return preprocess_with(dice, frames, regions, has_regions, type, size, options);
+}
+
+Trial wide_preprocess_trial(Dice& dice, PixelFormat format, double ratio) {
+  const Shape size{dice.pick({150, 150, 1100}), 2, 3};
+  const Rect region{dice.between(0, 1), dice.between(0, 1),
+                    std::lround(static_cast<double>(size.width) * ratio), dice.pick({2, 4, 5})};
+  const Frame frame =
+      random_frame(dice, format, {region.x + region.width, region.y + region.height});
+  return preprocess_with(dice, {frame}, {region}, true, Type::u8, size, {format});
 }
 
 }  // namespace sylvite::test

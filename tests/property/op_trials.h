@@ -18,6 +18,8 @@ Trial remap_trial(Dice& dice);
 Trial convolve_trial(Dice& dice);
 // By the equal taps of a mean, or by f32 taps that are the products of a row and a column.
 Trial factored_convolve_trial(Dice& dice);
+// Of u8, by symmetric factors whose totals and scale lie on both sides of what 16 bits can divide.
+Trial blur_convolve_trial(Dice& dice);
 Trial pool_trial(Dice& dice);
 // By windows of about a thousand cells, or that are too wide for a tile.
 Trial wide_pool_trial(Dice& dice);
@@ -41,6 +43,8 @@ Trial move_trial(Dice& dice);
 Trial yuv_to_rgb_trial(Dice& dice);
 Trial rgb_to_yuv_trial(Dice& dice);
 Trial preprocess_trial(Dice& dice);
+// By bilinear, of a few rows that are `ratio` times as wide as the output.
+Trial wide_preprocess_trial(Dice& dice, PixelFormat format, double ratio);
 Trial filter_trial(FilterOp op, Dice& dice);
 Trial f64_filter_trial(Dice& dice);
 Trial trial_of_filter(const Pixels& src, const FilterJob& job, const Pixels& mask = {});
