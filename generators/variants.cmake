@@ -25,13 +25,13 @@ sylvite_kernel(min_max_loc ${fold} PARAMS statistic=min_max_loc one_channel=true
 sylvite_kernel(count_non_zero ${fold} PARAMS statistic=count_non_zero one_channel=true
                TYPES u8 u16 s32 f32 f64 ALIAS s8=count_non_zero_u8 s16=count_non_zero_u16)
 # With one channel, neighbours may be added within an instruction, and no lanes are kept apart.
-sylvite_kernel(sum_c1 ${fold} PARAMS statistic=sum one_channel=true TYPES u8 u16 f32 CPU_ONLY *)
+sylvite_kernel(sum_c1 ${fold} PARAMS statistic=sum one_channel=true TYPES u8 u16 s16 f32 CPU_ONLY *)
 sylvite_kernel(abs_sum_c1 ${fold} PARAMS statistic=abs_sum one_channel=true
-               TYPES s32 f32 ALIAS u8=sum_c1_u8 u16=sum_c1_u16 CPU_ONLY s32*)
-sylvite_kernel(sqr_sum_c1 ${fold} PARAMS statistic=sqr_sum one_channel=true TYPES u8 u16 s32 f32
-               CPU_ONLY u16* CUDA_ONLY ?32* DOT u8*)
-sylvite_kernel(mean_std_dev_c1 ${fold} PARAMS statistic=mean_std_dev one_channel=true TYPES u8 u16 f32
-               CPU_ONLY u16* CUDA_ONLY f32 DOT u8*)
+               TYPES s16 s32 f32 ALIAS u8=sum_c1_u8 u16=sum_c1_u16 CPU_ONLY s*)
+sylvite_kernel(sqr_sum_c1 ${fold} PARAMS statistic=sqr_sum one_channel=true TYPES u8 u16 s16 s32 f32
+               CPU_ONLY ?16* CUDA_ONLY ?32* DOT u8*)
+sylvite_kernel(mean_std_dev_c1 ${fold} PARAMS statistic=mean_std_dev one_channel=true TYPES u8 u16 s16 f32
+               CPU_ONLY ?16* CUDA_ONLY f32 DOT u8*)
 
 # A sum or an extreme of each line. The output's type is chosen at run time. `scalar` is for rows that
 # fill no vector.
@@ -198,6 +198,7 @@ sylvite_generator(filter SCHEDULE filter ARGUMENTS filter)
 set(filter GENERATOR filter UP_TO_AVX2 f64*)
 sylvite_kernel(convolve_real FAMILY convolve ${filter} PARAMS op=listed TYPES ${four} f64 VARY taps_form=real,wide
                EXCEPT f64_real)
+sylvite_kernel(convolve_smooth FAMILY convolve ${filter} PARAMS op=smooth taps_form=smooth24 TYPES u8 CPU_ONLY *)
 list(APPEND filter FAMILY filters)
 sylvite_kernel(separable ${filter} PARAMS op=separable TYPES ${four} f64 VARY taps_form EXCEPT ?16_s* f??_s* f64_real)
 sylvite_kernel(box ${filter} PARAMS op=box TYPES u8 u16 f32 f64 ALIAS s16=box_u16 VARY wide EXCEPT u8_wide f??_wide)

@@ -55,7 +55,7 @@ target_link_libraries(sylvite_normalize PRIVATE sylvite_stats)
 sylvite_family(integral ops/scan.cpp)
 sylvite_family(remap ops/warp_call.cpp ops/warp_rules.cpp)
 sylvite_family(filters ops/extreme_call.cpp)
-sylvite_family(convolve ops/convolve_by_filter.cpp ops/convolve_call.cpp ops/convolve_taps.cpp)
+sylvite_family(convolve ops/convolve_by_filter.cpp ops/convolve_call.cpp ops/convolve_taps.cpp ops/smooth_factors.cpp)
 target_link_libraries(sylvite_convolve PRIVATE sylvite_filters)
 sylvite_family(pool ops/pool_by_axes.cpp ops/pool_by_filter.cpp ops/pool_geometry.cpp ops/pool_with_indices.cpp
                paths/pool_paths.cpp)

@@ -82,6 +82,9 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
     if (is("box"))
       return type.value().is_float() ? mean_across(window.columns)
                                      : box_blur(window, type, in.flips, wide, in.division[0]);
+    if (is("smooth"))
+      return smoothed(window, taps_from(0), taps_from(window.rows.length),
+                      {in.division[0], in.division[1], in.division[2]});
     return weighted(window, taps_form, taps_from(0), taps_from(window.rows.length),
                     {u16(in.division[0]), u16(in.division[1]), u16(in.division[2])}, arithmetic());
   }

@@ -104,6 +104,7 @@ TEST_P(FastPaths, EachAgreesWithItsDefinition) {
                                      {"reduce/", reduce_trial},
                                      {"remap/", remap_trial},
                                      {"convolve/as_", factored_convolve_trial},
+                                     {"convolve/smooth", blur_convolve_trial},
                                      {"convolve/", convolve_trial},
                                      {"pool/wide", wide_pool_trial},
                                      {"pool/", pool_trial},

@@ -15,6 +15,7 @@ constexpr int kRoundsForWeight = 110;  // About 7500 calls in all.
 const std::map<std::string, uint64_t> kHashes = {
     {"adaptive_threshold", 0xace864125f0e20f3},
     {"box_blur", 0xb59aa2596029dfff},
+    {"convolve by a blur", 0x45886e85bed2c27f},
     {"convolve by factors", 0xf1ae69f0d1721a7d},
     {"convolve of any kind", 0xc679e0a38a11ce63},
     {"convolve_separable", 0xd065f0a7bd2b6cf5},

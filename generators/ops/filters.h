@@ -21,6 +21,12 @@ struct ShortDivision {
 SeparableFilter weighted(const FilterWindow& window, detail::TapsForm form, const Taps& down,
                          const Taps& across, const ShortDivision& division,
                          const Arithmetic& machine);
+// convolve of u8 by smooth factors; runtime/ops/smooth_factors.h has their limits. All are i32.
+struct SmoothDivision {
+  Expr scale, multiplier, is_nearest;
+};
+SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Taps& across,
+                         const SmoothDivision& division);
 ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps);
 
 // In box_blur.cpp. `flips` is an i32 of the bits that make an integer source unsigned. `is_wide`

@@ -33,13 +33,20 @@ Expr rounded_from_rough(Type type, const Values& sums) {
   return cast(type, (sums[0] - u16(i16(sums[1]) >> 8) + 96) >> 8);
 }
 
-// Each rough product is under 1 out. A Gaussian's middle tap is under 256, and the others under
-// 128.
-Values halves_of_product(const Values& cells, const Expr& factor) {
+Expr high_product(const Expr& a, const Expr& b) {
+  return cast(a.type(), widening_mul(a, b) >> 16);
+}
+
+// A rough 256th of the product, which is under 1 out, and its low 16 bits. A Gaussian's middle tap
+// is under 256, and the others under 128. A `multiplier` takes so many 65536ths of the rough tap.
+Values halves_of_product(const Values& cells, const Expr& factor, const Expr& multiplier = {}) {
   const bool is_pair = cells.size() == 2;
   const Expr mean = is_pair ? rounding_halving_add(cells[0], cells[1]) : cells[0];
-  return {cast(mean.type(), widening_mul(mean, factor << (is_pair ? 9 : 8)) >> 16),
-          (is_pair ? cells[0] + cells[1] : cells[0]) * factor};
+  const Expr rough = factor << (is_pair ? 9 : 8);
+  return {
+      high_product(
+          mean, multiplier.defined() ? high_product(rough, cast(rough.type(), multiplier)) : rough),
+      (is_pair ? cells[0] + cells[1] : cells[0]) * factor};
 }
 
 }  // namespace
@@ -58,17 +65,42 @@ SeparableFilter weighted(const FilterWindow& window, TapsForm form, const Taps& 
                          sum_of(sum, across, sum.is_uint()), stored_sum};
   if (form == TapsForm::smooth16) {
     filter.finish = [=](Type type, const Values& total) {
-      const Expr high = u16(widening_mul(total[0] + division.half, division.multiplier) >> 16);
+      const Expr high = high_product(total[0] + division.half, division.multiplier);
       return saturating_cast(type, i16(high >> division.shift));
     };
   } else if (form == TapsForm::smooth24) {
     if (machine.has_high_products) {
-      filter.across.weigh = halves_of_product;
+      filter.across.weigh = [](const Values& cells, const Expr& factor) {
+        return halves_of_product(cells, factor);
+      };
     } else {
       filter.across.enter = [](const Values& v) { return Values{v[0] >> 8, v[0]}; };
     }
     filter.finish = machine.has_high_products ? rounded_from_rough : rounded_from_halves;
   }
+  return filter;
+}
+
+// A rough quotient, which is a little low, leaves the result one of two. The remainder's low 16
+// bits then say which, so no sum needs 32.
+SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Taps& across,
+                         const SmoothDivision& division) {
+  const Expr& scale = division.scale;
+  const Expr is_nearest = division.is_nearest != 0;
+  const Expr rough_bits = 23 - count_leading_zeros(u32(scale - 1));
+  const Expr bias = u16((i32(is_nearest) << rough_bits) / 2 - 1);
+  const Expr most_remainder = u16(select(is_nearest, scale / 2, scale - 1));
+  const Expr has_ties = u16(is_nearest && scale % 2 == 0);
+  const auto finish = [=](Type type, const Values& sums) {
+    const Expr quotient = i16(sums[0] + bias) >> (u16(rough_bits) & 15);
+    const Expr remainder = sums[1] - u16(quotient) * u16(scale) + (u16(quotient) & has_ties);
+    return saturating_cast(type, quotient - (i16(most_remainder - remainder) >> 15));
+  };
+  SeparableFilter filter{window.rows, window.columns, sum_of(UInt(16), down, true),
+                         sum_of(UInt(16), across, true), finish};
+  filter.across.weigh = [=](const Values& cells, const Expr& factor) {
+    return halves_of_product(cells, factor, u16(division.multiplier));
+  };
   return filter;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/float_mode.h"
 #include "ops/box_call.h"
+#include "ops/smooth_factors.h"
 
 namespace sylvite::detail {
 namespace {
@@ -102,6 +103,23 @@ Status convolve_by_factors(const PreparedConvolve& prepared, const ImageView& sr
   Workspace workspace(call.op, call.context, call.device);
   return launch_separable(workspace, factors, border_of(prepared), border_value_of(prepared), src,
                           dst);
+}
+
+bool has_smooth_factors(const PreparedTaps& taps) {
+  SeparableTaps factors;
+  return is_built(kernels::convolve_smooth(taps.source).kernel, Device::cpu()) &&
+         find_smooth_factors(taps, factors);
+}
+
+Status convolve_smoothly(const PreparedConvolve& prepared, const ImageView& src,
+                         const MutableImageView& dst, const Call& call) {
+  SeparableTaps factors;
+  find_smooth_factors(prepared.taps, factors);
+  const FilterTable table(factors);
+  FilterPass pass{factors.rows, factors.columns, border_of(prepared), border_value_of(prepared),
+                  table.bytes.data()};
+  pass.division = factors.division;
+  return launch_filter(kernels::convolve_smooth(src.type()), call, pass, src, dst);
 }
 
 }  // namespace sylvite::detail

@@ -17,4 +17,9 @@ bool has_real_factors(const PreparedTaps& taps);
 Status convolve_by_factors(const PreparedConvolve& prepared, const ImageView& src,
                            const MutableImageView& dst, const Call& call);
 
+// Whether u8 taps are a blur's; see runtime/ops/smooth_factors.h.
+bool has_smooth_factors(const PreparedTaps& taps);
+Status convolve_smoothly(const PreparedConvolve& prepared, const ImageView& src,
+                         const MutableImageView& dst, const Call& call);
+
 }  // namespace sylvite::detail

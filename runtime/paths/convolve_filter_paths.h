@@ -26,7 +26,7 @@ inline bool is_better_direct(const ConvolveCall& call) {
          call.row_elements >= 1024;
 }
 
-constexpr std::array<ConvolveFilterPath, 2> kConvolveFilterPaths = {{
+constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{
     {"convolve/as_box_blur",
      [](auto& call) {
        return call.is_integer() && (call.taps.nearest || call.taps.source != Type::s16) &&
@@ -39,6 +39,12 @@ constexpr std::array<ConvolveFilterPath, 2> kConvolveFilterPaths = {{
               has_real_factors(call.taps);
      },
      convolve_by_factors},
+    {"convolve/smooth",
+     [](auto& call) {
+       return call.is_narrow() && !call.taps.fits_16_bits && suits_filter(call) &&
+              has_smooth_factors(call.taps);
+     },
+     convolve_smoothly},
 }};
 
 }  // namespace sylvite::detail

@@ -156,4 +156,31 @@ Trial factored_convolve_trial(Dice& dice) {
                         dice.up_to(Border::wrap), dice.border_value(shape.channels)});
 }
 
+// White gives the largest errors of a rough quotient, and a ramp gives ties.
+Trial blur_convolve_trial(Dice& dice) {
+  const auto factor = [&] {
+    const int half = dice.between(1, dice.one_in(4) ? 15 : 3);
+    const int most = dice.pick({20, 128, 180, 256, 330}) / (2 * half + 1) + 1;
+    std::vector<int> taps(2 * half + 1);
+    for (int i = 0; i <= half; ++i) taps[i] = taps[2 * half - i] = dice.between(most / 2, most);
+    return taps;
+  };
+  const std::vector<int> across = factor(), down = factor();
+  const Shape size{static_cast<int64_t>(across.size()), static_cast<int64_t>(down.size())};
+  int total = 0;
+  const Pixels taps = Pixels::from(Type::s16, size, [&](int64_t i) {
+    const int tap = across[i % size.width] * down[i / size.width];
+    total += tap;
+    return tap;
+  });
+  const int content = dice.between(0, 2);
+  const Shape shape{dice.between(30, 80), dice.between(1, 6), dice.between(1, 4)};
+  const Pixels src = Pixels::from(Type::u8, shape, [&](int64_t i) {
+    return content == 0 ? static_cast<int>(i % 256) : dice.between(content == 1 ? 253 : 0, 255);
+  });
+  return convolve_with("convolve by a blur", dice, src, taps, Type::u8,
+                       {dice.pick({total, total, total + 1, 2 * total, 32765, 32766}),
+                        dice.up_to(Rounding::nearest_even), dice.up_to(Border::wrap), 255});
+}
+
 }  // namespace sylvite::test

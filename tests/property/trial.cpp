@@ -72,7 +72,8 @@ const std::vector<TrialKind>& trial_kinds() {
                                {3, min_or_lp_trial},
                                {2, pool_indices_trial},
                                {1, reduce_tensor_trial},
-                               {1, f64_reorder_trial}});
+                               {1, f64_reorder_trial},
+                               {1, blur_convolve_trial}});
     return kinds;
   }();
   return kKinds;
