@@ -19,6 +19,8 @@ constexpr int kMostRingBytes = 256 * 1024;
 // A line is filled in pieces: what lies inside the image; then the two sides of a wrapped row whose
 // other end is in another strip, or else one step of the border value.
 constexpr int kPieces = 3;
+// The pass down a long window goes over few rows at a time, unless the caches hold the image.
+constexpr int kSegmentBytes = 4096, kRowsInTurn = 4, kMostCachedBytes = 4 << 20;
 
 Expr aligned_up(const Expr& count) {
   return (count + kAlignment - 1) / kAlignment * kAlignment;
@@ -229,9 +231,15 @@ void share_strips(Code& code, const FilterJob& job, const StripBlocking& blockin
   code.loop("task", tasks, in_task, Internal::ForType::Parallel);
 }
 
-// A row's last step overlaps the one before it, so they are always in one part.
+Expr is_cached(const FilterJob& job) {
+  return i64(job.width * job.channels) * job.height * job.type.bytes() <= kMostCachedBytes;
+}
+
+// Each turn goes along a segment of a few rows, which the processor can fetch as streams. A row's
+// last step overlaps the one before it, so it is a segment of its own, in the same part.
 void share_columns(Code& code, const FilterJob& job, const StripBlocking& blocking,
-                   const Expr& runs, const ColumnBody& body) {
+                   const ColumnWork& work) {
+  const Expr& runs = work.runs;
   const int lanes =
       blocking.vector_bytes * (job.type.bytes() == 1 ? 2 : 1) / std::max(job.type.bytes() / 2, 1);
   const Expr length = code.let(job.output_width * job.channels),
@@ -241,13 +249,27 @@ void share_columns(Code& code, const FilterJob& job, const StripBlocking& blocki
   const Expr units = code.let(runs * parts), tasks = code.let(min(units, by_work));
   const auto in_task = [&](const Expr& task) {
     const Array pattern = border_pattern(code, job, lanes + 12);
+    const int most_steps = kSegmentBytes / job.type.bytes() / lanes;
+    const Array totals = code.allocate(work.total_type, most_steps * lanes);
+    const Expr segment_steps = code.let(select(is_cached(job), 1, most_steps));
     const Expr first = code.let(share_start(task, tasks, units));
     code.loop("unit", share_start(task + 1, tasks, units) - first, [&](const Expr& i) {
       const Expr run = code.let((first + i) / parts), part = code.let(first + i - run * parts);
       const Expr first_step = code.let(share_start(part, parts, steps));
-      code.loop("step", share_start(part + 1, parts, steps) - first_step, [&](const Expr& step) {
-        const Expr element = code.let(min((first_step + step) * lanes, length - lanes));
-        body({element, lanes, run, pattern.load(element % 12, lanes)});
+      const Expr has_last = i32(part + 1 == parts);
+      const Expr count = code.let(share_start(part + 1, parts, steps) - first_step - has_last);
+      const Expr segments = code.let(divided_up(count, segment_steps));
+      code.loop("segment", segments + has_last, [&](const Expr& segment) {
+        const Expr is_last = segment == segments, done = segment * segment_steps;
+        const Expr start = code.let(select(is_last, length - lanes, (first_step + done) * lanes));
+        const Expr own_steps = code.let(select(is_last, 1, min(count - done, segment_steps)));
+        code.loop("turn", work.turns, [&](const Expr& turn) {
+          code.loop("step", own_steps, [&](const Expr& step) {
+            const Expr element = code.let(start + step * lanes);
+            work.body({element, lanes, run, turn, pattern.load(element % 12, lanes),
+                       totals.from(step * lanes)});
+          });
+        });
       });
     });
   };
@@ -269,9 +291,8 @@ FilterRunner by_vectors(Code& code, const FilterJob& job, const StripBlocking& b
   return {[=, &code](const StripNeeds& needs, const auto& body) {
             share_strips(code, job, blocking, needs, body);
           },
-          [=, &code](const Expr& runs, const ColumnBody& body) {
-            share_columns(code, job, blocking, runs, body);
-          }};
+          [=, &code](const ColumnWork& work) { share_columns(code, job, blocking, work); },
+          select(is_cached(job), detail::kMostRectangleSide, kRowsInTurn)};
 }
 
 }  // namespace sylvite::gen

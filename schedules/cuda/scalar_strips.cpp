@@ -110,9 +110,9 @@ FilterRunner by_elements(Code& code, const FilterJob& job, const Workers& worker
       body(strip);
     });
   };
-  const auto columns = [=, &code](const Expr& runs, const ColumnBody& body) {
+  const auto columns = [=, &code](const ColumnWork& work) {
     const Expr length = code.let(u32(job.output_width * job.channels)),
-               count = code.let(length * u32(runs));
+               count = code.let(length * u32(work.runs));
     const Expr blocks = code.let(min((count - 1) / workers.in_block + 1, kMostBlocks));
     workers.launch(i32(blocks), 0, [&](const Worker& worker) {
       const Expr first = code.let(u32(worker.block) * workers.in_block + u32(worker.number));
@@ -121,12 +121,15 @@ FilterRunner by_elements(Code& code, const FilterJob& job, const Workers& worker
                 [&](const Expr& round) {
                   const Expr item = code.let(first + u32(round) * all),
                              element = code.let(i32(item % length));
-                  body({element, 1, code.let(i32(item / length)),
-                        mux(element % job.channels, job.border_value)});
+                  const Array total = code.allocate(work.total_type, 1);
+                  code.loop("turn", work.turns, [&](const Expr& turn) {
+                    work.body({element, 1, code.let(i32(item / length)), turn,
+                               mux(element % job.channels, job.border_value), total});
+                  });
                 });
     });
   };
-  return {strips, columns};
+  return {strips, columns, detail::kMostRectangleSide};
 }
 
 }  // namespace sylvite::gen

@@ -5,69 +5,108 @@
 #include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
+namespace {
 
 using namespace Halide;
 using ConciseCasts::i64;
 using ConciseCasts::u64;
 
+// One turn of some columns. Their first turns go up from the boundary, and the rest down from it.
+class Turn {
+ public:
+  Turn(Code& code, const FilterJob& job, const SeparableFilter& filter, const Columns& own)
+      : code_(code),
+        job_(job),
+        filter_(filter),
+        own_(own),
+        length_(filter.rows.length),
+        top_(code.let(own.run * length_)),
+        outputs_(code.let(min(job.output_height - top_, length_))),
+        first_row_(code.let(i64(top_) - filter.rows.anchor)),
+        total_(code.allocate(own.total.type, own.lanes)) {}
+
+  void write(const Expr& rows, const Expr& turns_up) const {
+    const Expr goes_up = own_.turn < turns_up;
+    const Expr done = code_.let((own_.turn - select(goes_up, 0, turns_up)) * rows);
+    code_.add(total_.store(0, own_.total.load(0, own_.lanes)));
+    code_.when(done == 0,
+               [&] { code_.add(total_.store(0, each_repeated(nothing(), own_.lanes))); });
+    const auto upwards = [&](const Expr& step) {
+      const Expr i = code_.let(length_ - 1 - done - step);
+      add(first_row_ + i);
+      code_.when(i < outputs_, [&] { store(i, total()); });
+    };
+    const auto downwards = [&](const Expr& step) {
+      const Expr i = code_.let(done + step + 1), kept = output(i).load(0, own_.lanes);
+      add(first_row_ + (length_ - 1 + i));
+      const Exprs upper = is_least() ? entered(kept) : Exprs{cast(total().type(), kept)};
+      store(i, filter_.down.combined(upper, {total()})[0]);
+    };
+    code_.when(
+        goes_up, [&] { code_.loop("upwards", min(length_ - done, rows), upwards); },
+        [&] { code_.loop("downwards", min(outputs_ - 1 - done, rows), downwards); });
+    code_.add(own_.total.store(0, total()));
+  }
+
+ private:
+  bool is_least() const { return filter_.down.kind == Combining::least; }
+  // The total of no cells. Unlike +0, -0 changes no term of a sum.
+  Expr nothing() const {
+    const Type type = total_.type;
+    return is_least() ? type.max() : reinterpret(type, Int(type.bits()).min());
+  }
+  Expr total() const { return total_.load(0, own_.lanes); }
+  Exprs entered(const Expr& values) const {
+    return in_each_lane(own_.lanes, {values}, filter_.down.enter);
+  }
+  Array output(const Expr& i) const {
+    return row_of(job_.dst, job_.type, top_ + i).from(own_.first);
+  }
+
+  void add(const Expr& y) const {
+    const int lanes = own_.lanes, bytes = lanes * job_.type.bytes();
+    const Array value = code_.allocate(job_.type, lanes);
+    const auto from_row = [&](const Expr& row) {
+      const Array source = code_.point_to(job_.type, job_.address_of(row));
+      for (int ahead = 0; lanes > 1 && ahead < bytes; ahead += 64)
+        code_.add(prefetch_of(source.name, job_.type, own_.first, kBytesAhead + ahead));
+      return source.load(own_.first, lanes);
+    };
+    code_.when(
+        u64(y) < u64(job_.height), [&] { code_.add(value.store(0, from_row(y))); },
+        [&] {
+          const Expr row = code_.let(stand_in(job_.border, y, job_.height));
+          code_.add(value.store(0, select(row < 0, own_.border_value, from_row(max(row, 0)))));
+        });
+    code_.add(total_.store(0, filter_.down.combined({total()}, entered(value.load(0, lanes)))[0]));
+  }
+
+  void store(const Expr& i, const Expr& total) const {
+    const auto finish = [&](const Exprs& v) { return Exprs{filter_.finish(job_.type, v)}; };
+    code_.add(output(i).store(0, in_each_lane(own_.lanes, {total}, finish)[0]));
+  }
+
+  static constexpr int kBytesAhead = 256;
+
+  Code& code_;
+  const FilterJob& job_;
+  const SeparableFilter& filter_;
+  const Columns& own_;
+  Expr length_, top_, outputs_, first_row_;
+  Array total_;
+};
+
+}  // namespace
+
 void write_down(Code& code, const FilterJob& job, const SeparableFilter& filter,
                 const FilterRunner& runner) {
-  const Combining& down = filter.down;
   const Expr& length = filter.rows.length;
-  runner.columns(divided_up(job.output_height, length), [&](const Columns& own) {
-    const int lanes = own.lanes, bytes = lanes * job.type.bytes();
-    const Expr top = code.let(own.run * length),
-               outputs = code.let(min(job.output_height - top, length));
-    const Expr first_row = code.let(i64(top) - filter.rows.anchor),
-               outside = code.let(own.border_value);
-    const auto cell = [&](const Expr& y) {
-      const Array value = code.allocate(job.type, lanes);
-      const auto from_row = [&](const Expr& row) {
-        const Array source = code.point_to(job.type, job.address_of(row));
-        for (int ahead = 0; lanes > 1 && ahead < bytes; ahead += 64)
-          code.add(prefetch_of(source.name, job.type, own.first, bytes + ahead));
-        return source.load(own.first, lanes);
-      };
-      code.when(
-          u64(y) < u64(job.height), [&] { code.add(value.store(0, from_row(y))); },
-          [&] {
-            const Expr row = code.let(stand_in(job.border, y, job.height));
-            code.add(value.store(0, select(row < 0, outside, from_row(max(row, 0)))));
-          });
-      return in_each_lane(lanes, {value.load(0, lanes)}, down.enter);
-    };
-    const Exprs last = cell(first_row + length - 1);
-    const Type type = last[0].type().element_of();
-    const Array total = code.allocate(type, lanes);
-    const auto add = [&](const Expr& y) {
-      code.add(total.store(0, down.combined({total.load(0, lanes)}, cell(y))[0]));
-    };
-    const auto output = [&](const Expr& i) {
-      return row_of(job.dst, job.type, top + i).from(own.first);
-    };
-    const auto finished = [&](const Expr& value) {
-      return in_each_lane(lanes, {value},
-                          [&](const Exprs& v) { return Exprs{filter.finish(job.type, v)}; })[0];
-    };
-    const auto keep = [&](const Expr& i) {
-      code.when(i < outputs, [&] { code.add(output(i).store(0, finished(total.load(0, lanes)))); });
-    };
-    code.add(total.store(0, last[0]));
-    keep(length - 1);
-    code.loop("upwards", length - 1, [&](const Expr& step) {
-      add(first_row + (length - 2 - step));
-      keep(length - 2 - step);
-    });
-    code.add(total.store(0, cell(first_row + length)[0]));
-    code.loop("downwards", outputs - 1, [&](const Expr& step) {
-      const Expr kept = output(step + 1).load(0, lanes);
-      const Exprs upper = down.kind == Combining::least ? in_each_lane(lanes, {kept}, down.enter)
-                                                        : Exprs{cast(type.with_lanes(lanes), kept)};
-      code.add(
-          output(step + 1).store(0, finished(down.combined(upper, {total.load(0, lanes)})[0])));
-      add(first_row + length + 1 + step);
-    });
-  });
+  const Expr rows = code.let(runner.rows_in_turn);
+  const Expr turns_up = code.let(divided_up(length, rows));
+  runner.columns({divided_up(job.output_height, length),
+                  code.let(turns_up + divided_up(length - 1, rows)),
+                  filter.down.enter({Internal::make_zero(job.type)})[0].type(),
+                  [&](const Columns& own) { Turn(code, job, filter, own).write(rows, turns_up); }});
 }
 
 }  // namespace sylvite::gen

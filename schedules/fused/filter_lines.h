@@ -10,19 +10,26 @@
 
 namespace sylvite::gen {
 
-// Some neighbouring elements of a row, which go down a run of rows together.
+// Some neighbouring elements of a row, which go over a run of rows together, in turns.
 struct Columns {
   Expr first;
   int lanes;
-  Expr run;
+  Expr run, turn;
   Expr border_value;
+  Array total;  // It lasts from one of their turns to the next.
 };
-using ColumnBody = std::function<void(const Columns&)>;
+
+struct ColumnWork {
+  Expr runs, turns;
+  Type total_type;
+  std::function<void(const Columns&)> body;
+};
 
 // How a device shares an image out.
 struct FilterRunner {
   StripRunner strips;
-  std::function<void(const Expr& runs, const ColumnBody&)> columns;
+  std::function<void(const ColumnWork&)> columns;
+  Expr rows_in_turn;  // Of that work.
   // If the device has a loop of its own for some windows: writes that, and the strips for the rest.
   std::function<void(const SeparableFilter&, const Code::Body& by_strips)> without_lines = {};
   // Neighbouring rows of outputs read nearly the same rows, so a pass of taps or leasts fills so
