@@ -129,6 +129,14 @@ TEST_P(Filters, RectanglesOnEachSideOfTheLargestTile) {
   check(random(Type::u8, {4700, 5}), job_of(Op::erode, Type::u8, {8, 256}));
 }
 
+// Over 4 MiB, in rows of two segments and a ragged step.
+TEST_P(Filters, HighWindowsOnImagesLargerThanTheCaches) {
+  if (device().is_cuda()) GTEST_SKIP() << "only a CPU goes down those in turns";
+  const Pixels src = random(Type::f32, {1101, 960});
+  check(src, job_of(Op::erode, Type::f32, {9, 1}));
+  check(src, job_of(Op::box_blur, Type::f32, {14, 1}, Border::constant));
+}
+
 TEST_P(Filters, TheLargestWindowsOfTheLargestValues) {
   for (const Type type : {Type::u8, Type::u16, Type::s16}) {
     for (const WindowSize size : {WindowSize(4095), WindowSize(256), {257, 256}}) {
@@ -171,6 +179,16 @@ TEST_P(Filters, HistogramsOfFlatImagesAndOfEveryValue) {
     check(Pixels::filled(Type::u16, {900, 3, 2}, 40000), job);
     check(Pixels::from(Type::s16, {256, 256}, [](int64_t i) { return i - 32768; }), job);
   }
+}
+
+// Each check lays the rows out anew, so they start at many alignments.
+TEST_P(Filters, HistogramsOfBytesInRowsOfEveryEnding) {
+  FilterJob job = job_of(Op::histogram, Type::u32, 0);
+  for (int width = 62; width < 82; ++width) {
+    job.counting.bins = std::array{256, 7, 1000}[width % 3];
+    check(random(Type::u8, {width, 9, 1 + width % 4}), job);
+  }
+  check(Pixels::filled(Type::u8, {3000, 7, 3}, 200), job);
 }
 
 TEST_P(Filters, OtsusLevelIsTheLeastOfEquals) {

@@ -3,6 +3,7 @@
 #include "generators/pipeline/divisor.h"
 #include "generators/pipeline/expressions.h"
 #include "schedules/cuda/threads.h"
+#include "schedules/fused/lanes.h"
 
 namespace sylvite::gen {
 namespace {
@@ -14,6 +15,9 @@ constexpr int kThreads = 256, kWarps = kThreads / kWarp, kMostBlocks = 1024;
 // With more, a block adds straight to the output.
 constexpr int kSharedCounters = 4096;
 constexpr int kBatch = 8;
+constexpr int kByteValues = 256, kPieceBytes = 16;
+// Most pieces of a shorter row would hang over its ends.
+constexpr int kLeastPiecedRow = 4 * kPieceBytes;
 
 // A thread adds a run of pixels of one bin at once, or a flat image would have all wait for each
 // other.
@@ -58,6 +62,92 @@ void count_channel(Code& code, const CountJob& job, const Expr& channel, const E
   end_run(0);
 }
 
+// Counts each value of each channel, from aligned pieces of the rows. From Ampere on, the threads
+// of a warp that add 1 to the same shared counter do so at once, so a flat image needs no runs.
+void count_bytes(Code& code, const CountJob& job, const Array& counters, const Expr& first,
+                 const Expr& apart, const Expr& pieces_in_row, const Divisor& rows) {
+  const Expr length = job.width * job.channels, pieces = pieces_in_row * u32(job.height);
+  const Expr own = select(first < pieces, i32((pieces - 1 - first) / apart) + 1, 0);
+  code.loop("piece", own, [&](const Expr& turn) {
+    const Expr piece = code.let(first + u32(turn) * apart), y = code.let(rows.quotient(piece));
+    const Array row = job.row(code, y);
+    const Expr start = code.let(i32(piece - y * pieces_in_row) * kPieceBytes -
+                                i32(row.address() & (kPieceBytes - 1)));
+    // 12 is a multiple of every number of channels.
+    const Expr phase = code.let(i32(u32(start + 2 * 12) % 12));
+    const auto counters_of = [&](const Expr& i) {
+      return code.let((phase + i - pixel_of(phase + i, job.channels) * job.channels) * kByteValues);
+    };
+    const auto count = [&](const Expr& channel_start, const Expr& value) {
+      add_atomically(code, counters, channel_start + i32(value), u32(1));
+    };
+    const auto whole = [&] {
+      Array words = code.point_to(UInt(32), row.from(start).address());
+      words.alignment = 4;
+      const Expr loaded = code.let(words.load(0, 4));
+      const auto byte = [&](int i) {
+        return rearranged(loaded, 1, [=](int) { return i / 4; }) >> i % 4 * 8 & 255;
+      };
+      Exprs starts = {counters_of(0)};
+      while (starts.size() < 12) {
+        const Expr next = starts.back() + kByteValues;
+        starts.push_back(code.let(select(next == job.channels * kByteValues, 0, next)));
+      }
+      for (int i = 0; i < kPieceBytes; ++i) count(starts[i % 12], byte(i));
+    };
+    const auto in_part = [&] {
+      const Expr skipped = code.let(max(-start, 0));
+      code.loop("byte", min(length - start, kPieceBytes) - skipped, [&](const Expr& i) {
+        count(counters_of(skipped + i), row.load(start + skipped + i));
+      });
+    };
+    code.when(start >= 0 && length - start >= kPieceBytes, whole, in_part);
+  });
+}
+
+void write_by_bytes(Code& code, const CountJob& job, const Workers& workers, const Expr& blocks) {
+  const Expr pieces_in_row = code.let(u32(divided_up(job.width * job.channels, kPieceBytes)) + 1);
+  const Expr counters = code.let(kByteValues * job.channels);
+  const Divisor rows(pieces_in_row);
+  workers.launch(blocks, 4 * 4 * kByteValues, [&](const Worker& worker) {
+    const Array own{worker.memory, UInt(32)};
+    workers.share(code, worker, counters, [&](const Expr& i) { code.add(own.store(i, u32(0))); });
+    workers.wait();
+    count_bytes(code, job, own, u32(worker.block * kThreads + worker.number),
+                u32(blocks * kThreads), pieces_in_row, rows);
+    workers.wait();
+    workers.share(code, worker, counters, [&](const Expr& i) {
+      const Expr bin = code.let(job.counting.bin_of(u8(i)));
+      code.when(bin < job.counting.bins, [&] {
+        add_atomically(code, job.counts, bin * job.channels + i / kByteValues, own.load(i));
+      });
+    });
+  });
+}
+
+void write_by_pixels(Code& code, const CountJob& job, const Workers& workers, const Expr& blocks) {
+  const Expr counters = job.counting.bins * job.channels;
+  const Expr shared = code.let(select(counters <= kSharedCounters, counters, 0));
+  const Divisor rows(max(job.width, 1));
+  workers.launch(blocks, 4 * kSharedCounters, [&](const Worker& worker) {
+    const Array own{worker.memory, UInt(32)};
+    workers.share(code, worker, shared, [&](const Expr& i) { code.add(own.store(i, u32(0))); });
+    workers.wait();
+    const auto add = [&](const Expr& index, const Expr& count) {
+      code.when(
+          shared > 0, [&] { add_atomically(code, own, index, count); },
+          [&] { add_atomically(code, job.counts, index, count); });
+    };
+    code.loop("channel", job.channels, [&](const Expr& channel) {
+      count_channel(code, job, channel, u32(worker.block * kThreads + worker.number),
+                    u32(blocks * kThreads), rows, add);
+    });
+    workers.wait();
+    workers.share(code, worker, shared,
+                  [&](const Expr& i) { add_atomically(code, job.counts, i, own.load(i)); });
+  });
+}
+
 // `carried` and the values of the threads up to this one. It then takes in those of all. Two calls
 // in a row need their own `warp_totals`.
 Expr running_sum(Code& code, const Expr& thread, const Expr& value, const Array& carried,
@@ -87,27 +177,16 @@ void HistogramSchedule::write(Code& code, const CountJob& job, const Target&) co
     const Expr index = worker.block * kThreads + worker.number;
     code.when(index < counters, [&] { code.add(job.counts.store(index, u32(0))); });
   });
-  const Expr pixels = i64(job.width) * job.height,
-             shared = code.let(select(counters <= kSharedCounters, counters, 0));
-  const Expr blocks = code.let(i32(min(pixels / (kThreads * thread_pixels_) + 1, kMostBlocks)));
-  const Divisor rows(max(job.width, 1));
-  workers.launch(blocks, 4 * kSharedCounters, [&](const Worker& worker) {
-    const Array own{worker.memory, UInt(32)};
-    workers.share(code, worker, shared, [&](const Expr& i) { code.add(own.store(i, u32(0))); });
-    workers.wait();
-    const auto add = [&](const Expr& index, const Expr& count) {
-      code.when(
-          shared > 0, [&] { add_atomically(code, own, index, count); },
-          [&] { add_atomically(code, job.counts, index, count); });
-    };
-    code.loop("channel", job.channels, [&](const Expr& channel) {
-      count_channel(code, job, channel, u32(worker.block * kThreads + worker.number),
-                    u32(blocks * kThreads), rows, add);
-    });
-    workers.wait();
-    workers.share(code, worker, shared,
-                  [&](const Expr& i) { add_atomically(code, job.counts, i, own.load(i)); });
-  });
+  const auto blocks_for = [&](int thread_pixels) {
+    const Expr pixels = i64(job.width) * job.height;
+    return code.let(i32(min(pixels / (kThreads * thread_pixels) + 1, kMostBlocks)));
+  };
+  const auto by_pixels = [&] { write_by_pixels(code, job, workers, blocks_for(thread_pixels_)); };
+  if (job.type != UInt(8)) return by_pixels();
+  const Expr length = job.width * job.channels;
+  code.when(
+      job.mask_address == 0 && length >= kLeastPiecedRow && length <= INT32_MAX - 4 * kPieceBytes,
+      [&] { write_by_bytes(code, job, workers, blocks_for(2 * thread_pixels_)); }, by_pixels);
 }
 
 // One block takes the levels in rounds, with a thread for each.

@@ -13,7 +13,8 @@ class HistogramSchedule {
                            const std::function<void(const LevelLoops&)>& body);
 
  private:
-  // The pixels that a thread counts, unless there would be over 1024 blocks.
+  // The pixels that a thread counts, unless there would be over 1024 blocks. It takes twice as many
+  // of u8, which it loads 16 bytes at a time.
   Knob thread_pixels_{"thread_pixels", 16, 1, 1024};
 };
 
