@@ -14,13 +14,15 @@ using ConciseCasts::u32;
 class Peak : public Fold {
  public:
   explicit Peak(const FoldInput& input)
-      : magnitude_(input.type), key_(input.in_register(UInt(magnitude_.bits()))) {}
+      : magnitude_(input.type),
+        bits_(magnitude_ == Float(64) ? Int(64) : UInt(magnitude_.bits())),
+        key_(input.in_register(bits_)) {}
 
   int max_run() const override { return kMaxRun; }
 
   State start(const Expr&) const override { return identity(); }
   State step(const State& peak, const Sample& sample) const override {
-    const Expr key = reinterpret(UInt(magnitude_.bits()), sample.value);
+    const Expr key = reinterpret(bits_, sample.value);
     return {max(peak[0], cast(key_, sample.value_if_selected(key, cast(key.type(), 0))))};
   }
   State widen(const State& peak, const Run&) const override { return peak; }
@@ -32,6 +34,7 @@ class Peak : public Fold {
 
  private:
   Type magnitude_;
+  Type bits_;  // A magnitude has no sign, and AVX2 compares 64 bits only as signed.
   Type key_;
 };
 

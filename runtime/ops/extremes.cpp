@@ -10,7 +10,7 @@
 namespace sylvite::detail {
 namespace {
 
-constexpr int64_t kFirstBytes = 1024;
+constexpr int64_t kFirstBytes = 1024, kLeastSharedBytes = 512 << 10;
 constexpr int kMostBands = 256;
 
 // The least and greatest values, and where each first is.
@@ -71,7 +71,7 @@ class Search {
     alone.observer = {};  // It is told on the calling thread only.
     const int rest = is_saturated(bands[0]) ? 0 : count - 1;
     run_tasks(
-        call_.context, rest,
+        row_bytes_ * height < kLeastSharedBytes ? alone : call_.context, rest,
         [](void* each, int i) { (*static_cast<decltype(&survey)>(each))(i + 1); }, &survey);
 
     Found best;

@@ -27,8 +27,10 @@ inline bool may_saturate_early(const Fold& fold) {
 
 inline bool has_several_bands(const Fold& fold) {
   const ImageView& src = fold.src;
-  return !src.device().is_cuda() && src.height() >= 64 &&
-         used_row_bytes(src) * src.height() >= 4 * band_bytes(src);
+  const int64_t row = used_row_bytes(src);
+  // Under a mask, the kernel for values alone is for any number of channels, and gains less.
+  const int64_t least_kib = int64_t{row < 256 ? 48 : 160} * (fold.mask ? 4 : 1);
+  return !src.device().is_cuda() && src.height() >= 64 && row * src.height() >= least_kib << 10;
 }
 
 constexpr std::array<StatisticsPath, 3> kStatisticsPaths = {{

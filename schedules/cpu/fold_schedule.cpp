@@ -179,8 +179,7 @@ Func FoldSchedule::realize(const FoldProblem& problem, const Expr&,
     // A second copy of each masked loop would take a program that only sums past its budget.
     if (!s.whole.mask.defined()) omit_prefetches_on_amd(lowering, whole.y);
   }
-  if (problem.element().bits() == 16 || blocking.group == 4)
-    add_neighbours_in_place(lowering.where_it_applies());
+  if (blocking.group > 1) add_neighbours_in_place(lowering.where_it_applies());
   sink_into_branches(lowering.where_it_applies());
   return s.output;
 }

@@ -24,11 +24,11 @@ Expr widened_to(Type element, const Expr& vector) {
 }
 
 // Of the terms of a sum that widens them, or undefined where Halide's own way is as good.
-Expr added_in_place(Type sum, const Expr& terms) {
+Expr added_in_place(Type sum, const Expr& terms, bool adds_byte_pairs) {
   const int group = terms.type().lanes() / sum.lanes();
   const int bits = terms.type().bits();
   if (!terms.type().is_uint()) return {};
-  if (group == 2 && bits >= 16 && sum.bits() == 2 * bits)
+  if (group == 2 && (bits >= 16 || !adds_byte_pairs) && sum.bits() == 2 * bits)
     return field_of(sum, terms, 0) + field_of(sum, terms, 1);
   if (group != 4 || sum.bits() != 32) return {};
   if (bits == 8) return sum_of_pairs(widened_to(Int(32), sum_of_pairs(widened_to(Int(16), terms))));
@@ -40,15 +40,21 @@ Expr added_in_place(Type sum, const Expr& terms) {
 }
 
 class AddNeighboursInPlace : public Pass {
+ public:
+  explicit AddNeighboursInPlace(bool adds_byte_pairs) : adds_byte_pairs_(adds_byte_pairs) {}
+
+ private:
   using IRMutator::visit;
 
   Expr visit(const VectorReduce* sum) override {
     const Cast* widened = sum->value.as<Cast>();
     if (sum->op != VectorReduce::Add || widened == nullptr) return IRMutator::visit(sum);
-    const Expr added = added_in_place(sum->type, widened->value);
+    const Expr added = added_in_place(sum->type, widened->value, adds_byte_pairs_);
     has_matched = has_matched || added.defined();
     return added.defined() ? common_subexpression_elimination(cast(sum->type, added)) : sum;
   }
+
+  bool adds_byte_pairs_;  // In one instruction, which SSE2 lacks.
 };
 
 bool is_saturating_pack(const Call* call) {
@@ -169,7 +175,8 @@ class MultiplyUnchecked : public Pass {
 }  // namespace
 
 void add_neighbours_in_place(const Lowering& lowering) {
-  if (lowering.target().arch == Target::X86) lowering.add<AddNeighboursInPlace>(__func__);
+  if (lowering.target().arch == Target::X86)
+    lowering.add<AddNeighboursInPlace>(__func__, lowering.target().has_feature(Target::SSE41));
 }
 
 void pack_whole_vectors(const Lowering& lowering) {

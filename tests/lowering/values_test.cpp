@@ -72,6 +72,11 @@ TEST(Pass, AddsUnsignedNeighboursWithNoShuffle) {
       lowered("add_neighbours_in_place", add_neighbours_in_place, pairs(UInt(16)), pairs(Int(16)));
   EXPECT_EQ(count_in(after, "vector_reduce"), 0);
   EXPECT_EQ(result_of(after, UInt(16), {65535, 65535, 1, 2}), (std::vector{131070, 3}));
+  // SSE2 has no instruction that adds neighbouring bytes.
+  const Stmt of_bytes = lowered("add_neighbours_in_place", add_neighbours_in_place, pairs(UInt(8)),
+                                pairs(Int(8)), "x86-64-linux");
+  EXPECT_EQ(count_in(of_bytes, "vector_reduce"), 0);
+  EXPECT_EQ(result_of(of_bytes, UInt(8), {255, 255, 1, 2}), (std::vector{510, 3}));
 }
 
 TEST(Pass, ClampsInPlaceOfAPack) {
