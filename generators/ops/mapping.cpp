@@ -58,13 +58,17 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
   const Expr difference = strict(value, Internal::Call::strict_sub, field(kOrigin));
   const Expr product = strict(difference, Internal::Call::strict_mul, field(kScale));
   const Expr line = strict(product, Internal::Call::strict_add, field(kBase));
-  const Expr kept = clamp(line, field(kLow), field(kHigh));
   const auto unless_nan = [&](const Expr& otherwise, const Expr& result) {
     return in.source.is_float() ? select(is_nan_bits(line), otherwise, result) : result;
   };
-  if (!in.result.is_float())
-    return unless_nan(cast(in.result, 0), cast(in.result, nearest_integer(kept)));
+  if (!in.result.is_float()) {
+    // Each choice is one instruction on x86, where a clamp that allows for NaN takes three.
+    const Expr raised = select(is_less(field(kLow), line), line, field(kLow));
+    const Expr within = select(is_less(raised, field(kHigh)), raised, field(kHigh));
+    return saturating_cast(in.result, unless_nan(0, strict_float(nearest_integer(within))));
+  }
 
+  const Expr kept = clamp(line, field(kLow), field(kHigh));
   Expr ranged = unless_nan(line, select(difference >= field(kReach), field(kHigh), kept));
   if (real.bits() == 32) {
     // The range is finite, so nothing falls below it. A NaN fails both tests.

@@ -125,7 +125,7 @@ Expr Constants::cycle_at(const Image& stage, const Expr& element, int lanes) con
   if (cycles_.count(stage) == 0) return {};
   // The element modulo 3, which is exact below 2^31.
   const Expr channel = cast<uint64_t>(cast<uint32_t>(element) * third_) * 3 >> 32;
-  return cycles_.at(stage).load(cast<int>(channel), lanes);
+  return cycles_.at(stage).load(cast<int64_t>(channel), lanes);
 }
 
 bool cycles(const Image& stage) {
