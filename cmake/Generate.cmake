@@ -16,6 +16,7 @@ endblock()
 # pipeline, the caller has set `programs` and `generate_after`.
 function(_sylvite_generate folder generator kernel isa)
   set(symbol sylvite_${kernel}_${isa})
+  set(sections "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/one_text_section.ld")
   set(emit object)
   set(byproducts "")
   if(isa STREQUAL "cuda")
@@ -38,11 +39,12 @@ function(_sylvite_generate folder generator kernel isa)
     BYPRODUCTS ${byproducts}
     COMMAND ${SYLVITE_TOOL_LAUNCHER} ${tool} -g ${generator} -f ${symbol} -e ${emit} -o "${folder}" target=${target} ${ARGN} ${knobs}
     # This drops Halide's description of the arguments, which nothing reads and which is a third of the library.
-    COMMAND "${CMAKE_LINKER}" -r --gc-sections -u ${symbol}_argv -o "${folder}/${symbol}.used" "${folder}/${symbol}.o"
+    COMMAND "${CMAKE_LINKER}" -r --gc-sections -u ${symbol}_argv -T "${sections}"
+            -o "${folder}/${symbol}.used" "${folder}/${symbol}.o"
     COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${SYLVITE_SYMBOL_RENAMES}" --keep-global-symbol=${symbol}_argv
             -R .comment "${folder}/${symbol}.used" "${folder}/${symbol}.o"
     COMMAND rm "${folder}/${symbol}.used"
-    DEPENDS ${tool} ${after} "${SYLVITE_SYMBOL_RENAMES}"
+    DEPENDS ${tool} ${after} "${SYLVITE_SYMBOL_RENAMES}" "${sections}"
     COMMENT "Generating ${kernel}.${isa}"
     VERBATIM)
 endfunction()
