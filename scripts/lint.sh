@@ -1,10 +1,24 @@
 # ./dev lint.
 
+# Halide.h and GoogleTest take longer to parse than most files that include them. As modules, clang
+# parses each once for a set of flags. This prints the options that say so.
+module_options() {
+  local folder=$root/build/lint halide=("$root"/.venv/lib/python3*/site-packages/halide/include/Halide.h)
+  cat >"$folder/module.modulemap" <<END
+// Clang would take two copies of std::align for different functions.
+module Align [system] { header "/usr/include/c++/$(g++ -dumpversion)/bits/align.h" export * }
+module Halide [system] { header "${halide[0]}" export * }
+module GoogleTest [system] { header "/usr/src/googletest/googletest/include/gtest/gtest.h" export * }
+END
+  printf -- '--extra-arg=%s\n' -fmodules -fno-implicit-module-maps \
+    "-fmodule-map-file=$folder/module.modulemap" "-fmodules-cache-path=$folder/modules"
+}
+
 run_lint() {
   [[ $* == "" || $* == --fix ]] || fail "lint takes only --fix"
   need_wheels lint-tools
   cd "$root"
-  local sources headers units unit
+  local sources headers units unit modules
   mapfile -t sources < <(find compiler examples generators perf runtime schedules shells tests \
     -name '*.cpp' -o -name '*.h' -o -name '*.cu')
   if [[ $* == --fix ]]; then
@@ -36,5 +50,7 @@ run_lint() {
     fi
   done
   step "Running clang-tidy on ${#units[@]} files"
-  printf '%s\n' "${units[@]}" | xargs -n 1 -P "$(nproc)" "${compiling[@]}" clang-tidy --quiet -p build/lint
+  mapfile -t modules < <(module_options)
+  printf '%s\n' "${units[@]}" |
+    xargs -n 1 -P "$(nproc)" "${compiling[@]}" clang-tidy --quiet -p build/lint "${modules[@]}"
 }
