@@ -75,28 +75,30 @@ set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusio
           schedules/lowering/written_nests schedules/lowering/x86_packs)
 set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled gathered_blocks row_writes table_lookups transposes
                  x86_channels)
+set(fused_on_cuda fused_blocks thread_step)
 set(written schedules/fused/code schedules/fused/lanes schedules/fused/scalars schedules/lowering/written_nests)
 set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
 set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fused/resample_job
            schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding
            schedules/lowering/x86_packs)
-set(resize_on_cpu line_sums picked_pairs preprocess_pairs preprocess_tiles resample_tiles resize_pairs resize_rows resize_tiles
-                  row_walk row_writes sparse_windows transposes x86_channels)
+set(resize_on_cpu line_sums picked_pairs preprocess_pairs preprocess_tiles resample_tiles resize_halves resize_pairs
+                  resize_rows resize_tiles row_walk row_writes sparse_windows transposes x86_channels)
 set(filters generators/pipeline/window_filter ${ops}/box_blur ${ops}/order_filters ${ops}/weighted)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 
 sylvite_shell(shells/statistics USES ${statistics} ${fold} SCHEDULES fold_schedule)
+sylvite_shell(shells/chunks CPU_ONLY USES ${statistics} ${fused} SCHEDULES chunks_schedule)
 sylvite_shell(shells/reduce_along USES ${ops}/reduce ${fold} SCHEDULES fold_schedule)
 sylvite_shell(shells/reduce_down USES ${ops}/reduce ${nests}/columns_nest CUDA_USES ${written} SCHEDULES columns_schedule)
 sylvite_shell(shells/short_rows CPU_ONLY USES ${ops}/reduce ${fast}/reduce/short_rows SCHEDULES short_rows_schedule)
 sylvite_shell(shells/normalize USES ${ops}/mapping ${nests}/store_nest ${fused}
-              SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks thread_step)
-sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks thread_step)
+              SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
+sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest CUDA_USES ${written} SCHEDULES scan_schedule)
-sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest
+sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest schedules/lowering/thirds
               SCHEDULES store_schedule remap_schedule)
-sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks thread_step)
-sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA fused_blocks thread_step)
+sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
+sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/moves USES ${written} SCHEDULES moves_schedule ON_CPU row_writes transposes)
 sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${resize_on_cpu} ON_CUDA resample_tiles tile_weights)
 sylvite_shell(shells/resize_weights CPU_ONLY USES ${resize} SCHEDULES line_sums transposes)
@@ -132,8 +134,9 @@ foreach(device IN ITEMS cpu cuda)
   target_include_directories(sylvite_compiler_${device} PRIVATE ../schedules/${device})
 endforeach()
 list(TRANSFORM fused_on_cpu PREPEND schedules/cpu/)
+list(TRANSFORM fused_on_cuda PREPEND schedules/cuda/)
 _sylvite_link_sources(sylvite_compiler_cpu schedules/cpu/fused_schedule ${fused_on_cpu})
-_sylvite_link_sources(sylvite_compiler_cuda schedules/cuda/fused_schedule schedules/cuda/fused_blocks schedules/cuda/thread_step)
+_sylvite_link_sources(sylvite_compiler_cuda schedules/cuda/fused_schedule ${fused_on_cuda})
 set(archives sylvite_compiler sylvite_compiler_cpu sylvite_compiler_cuda)
 set_target_properties(${archives} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}>" DEBUG_POSTFIX "")
 add_dependencies(sylvite_generators ${archives})

@@ -52,7 +52,8 @@ Names paths_of(const Backend& backend) {
 }
 
 // Random calls are too small to be searched by bands.
-Trial large_extremes(Statistic statistic) {
+Trial large_extremes() {
+  constexpr Statistic statistic = Statistic::min_max;
   std::mt19937 random;
   const Pixels src = Pixels::random(Type::u16, {700, 400}, random);
   return {name(statistic), describe(name(statistic), src), true,
@@ -97,10 +98,10 @@ TEST_P(FastPaths, EachAgreesWithItsDefinition) {
     EXPECT_EQ(verdict.fault, "");
     for (const std::string& path : verdict.compared_paths) left.erase(path);
   };
-  try_if_new(large_extremes(Statistic::min_max));
-  try_if_new(large_extremes(Statistic::min_max_loc));
+  try_if_new(large_extremes());
   try_if_new(binning());
   for (const auto& [family, make] : {std::pair{"statistics/", &statistic_trial},
+                                     {"min_max_loc/", statistic_trial},
                                      {"reduce/", reduce_trial},
                                      {"remap/", remap_trial},
                                      {"convolve/as_", factored_convolve_trial},

@@ -44,8 +44,8 @@ class StatisticsEdges : public BackendTest {
   static constexpr std::array<int64_t, 3> kPlaces = {0, 37, 2 * kWidth - 1};
 };
 
-// Large images are searched band by band, and a band may hold only zeros, or nothing.
-TEST_P(StatisticsEdges, ExtremesOfLargeImagesAreTheFirstInAnyBand) {
+// Large images are searched chunk by chunk, and a chunk may hold only zeros, or nothing.
+TEST_P(StatisticsEdges, ExtremesOfLargeImagesAreTheFirstInAnyChunk) {
   constexpr Shape kShape{1031, 600};
   const Pixels lower_half =
       Pixels::from(Type::u8, kShape, [](int64_t i) { return i / 1031 >= 300; });
@@ -62,6 +62,21 @@ TEST_P(StatisticsEdges, ExtremesOfLargeImagesAreTheFirstInAnyBand) {
         EXPECT_EQ(of(Statistic::min_max_loc, src, mask), expected)
             << name(type) << " on " << ground;
       }
+    }
+  }
+}
+
+// A search stops once it has met both ends of the type, and short rows share a chunk.
+TEST_P(StatisticsEdges, TheEndsOfATypeAreFoundInRowsOfAnyLength) {
+  for (const Shape shape : {Shape{16, 9001}, {45, 7000}, {4099, 80}}) {
+    const int64_t width = shape.width, last = shape.height - 1;
+    for (const int64_t y : {int64_t{0}, last / 2, last - 1}) {
+      Pixels src = Pixels::filled(Type::u8, shape, 9);
+      for (const int64_t row : {y, y + 1, last}) {
+        src.set(row * width + width - 1, 0);
+        src.set(row * width + 3, 255);
+      }
+      EXPECT_THAT(of(Statistic::min_max_loc, src), ElementsAre(0, 255, width - 1, y, 3, y));
     }
   }
 }

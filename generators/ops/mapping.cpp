@@ -44,12 +44,6 @@ Expr finite(const Expr& value) {
   return select(exponent_of(value) > 1023, reinterpret(Float(64), bits_of(value) - 1), value);
 }
 
-// False for a NaN, unlike Halide's strict `>=`, which is the negation of this.
-Expr is_less(const Expr& a, const Expr& b) {
-  using Internal::Call;
-  return Call::make(Bool(), Call::strict_lt, {a, b}, Call::PureIntrinsic);
-}
-
 Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all,
              const Expr& element) {
   const auto field = [&](Field name) { return cast(real, all[name]); };
@@ -62,9 +56,7 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
     return in.source.is_float() ? select(is_nan_bits(line), otherwise, result) : result;
   };
   if (!in.result.is_float()) {
-    // Each choice is one instruction on x86, where a clamp that allows for NaN takes three.
-    const Expr raised = select(is_less(field(kLow), line), line, field(kLow));
-    const Expr within = select(is_less(raised, field(kHigh)), raised, field(kHigh));
+    const Expr within = kept_between(line, field(kLow), field(kHigh));
     return saturating_cast(in.result, unless_nan(0, strict_float(nearest_integer(within))));
   }
 

@@ -64,14 +64,12 @@ Expr stored(Type type, const Expr& value, const Arithmetic& arithmetic) {
   }
   if (type.is_float()) return cast(type, value);
   if (!from.is_float()) return saturating_cast(type, value);
+  const Expr least = cast(from, type.min()), most = cast(from, type.max());
+  if (type.bits() <= 16 && type.is_uint() && arithmetic.compares_nan)
+    return stored_small(type, kept_between(value, least, most));
   if (from == Float(64) || type.bits() > 16) return strict_float(stored_as(type, f64(value)));
-  const Expr least = f32(type.min()), most = f32(type.max());
-  if (!arithmetic.compares_nan || type.is_int()) {
-    const Expr number = reinterpret(from, select(is_nan_bits(value), 0, bits_of(value)));
-    return stored_small(type, clamp(number, least, most));
-  }
-  const Expr raised = select(is_less(least, value), value, least);
-  return stored_small(type, select(is_less(raised, most), raised, most));
+  const Expr number = reinterpret(from, select(is_nan_bits(value), 0, bits_of(value)));
+  return stored_small(type, clamp(number, least, most));
 }
 
 Expr stored(Type type, const Expr& value) {
@@ -96,11 +94,6 @@ Expr key_of(const Expr& value) {
 
 Expr real_of_key(const Expr& key) {
   return reinterpret<float>(select(key < 0, -key | INT32_MIN, key));
-}
-
-Expr is_less(const Expr& a, const Expr& b) {
-  return Internal::Call::make(Bool(), Internal::Call::strict_lt, {a, b},
-                              Internal::Call::PureIntrinsic);
 }
 
 Bracket bracket(Type type, const Expr& number) {

@@ -20,15 +20,12 @@ Expr in_every_channel(const std::vector<Reals>& numbers, const std::function<Exp
 Expr stored(Type type, const Expr& value, const Arithmetic& arithmetic);
 // The same, on any machine.
 Expr stored(Type type, const Expr& value);
-// The same, for an f32 of a magnitude under 2^22.
+// The same, for a float from -2^22 to 2^24. Past 2^22 it is only sure to saturate.
 Expr stored_small(Type type, const Expr& value);
 // An f16 as an f32, and any other value as it is.
 Expr without_half(const Expr& value, const Arithmetic& arithmetic);
 // Whether the magnitude is at most `most`, and so not NaN.
 Expr is_within(const Expr& real, double most);
-
-// Of floats. It is false for a NaN where Arithmetic::compares_nan says so.
-Expr is_less(const Expr& a, const Expr& b);
 
 // An integer that orders as the value does. Both zeros have one key, and a NaN's is beyond
 // infinity's.

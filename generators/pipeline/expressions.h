@@ -68,10 +68,32 @@ inline Halide::Expr strict(const Halide::Expr& a, Halide::Internal::Call::Intrin
   return Call::make(a.type(), operation, {a, b}, Call::PureIntrinsic);
 }
 
+// Of floats. It is false for a NaN where Arithmetic::compares_nan says so, unlike Halide's strict
+// `>=`, which is the negation of this.
+inline Halide::Expr is_less(const Halide::Expr& a, const Halide::Expr& b) {
+  using Halide::Internal::Call;
+  return Call::make(Halide::Bool(), Call::strict_lt, {a, b}, Call::PureIntrinsic);
+}
+
+// A clamp that takes a NaN to `least`, where is_less() is false for one. Each choice is one
+// instruction on x86, where a clamp that allows for NaN takes three.
+inline Halide::Expr kept_between(const Halide::Expr& real, const Halide::Expr& least,
+                                 const Halide::Expr& most) {
+  const Halide::Expr raised = select(is_less(least, real), real, least);
+  return select(is_less(raised, most), raised, most);
+}
+
 // For a count that is not negative. In u32, where the rounding cannot overflow.
 inline Halide::Expr divided_up(const Halide::Expr& count, const Halide::Expr& divisor) {
   using Halide::ConciseCasts::u32;
   return Halide::cast<int>((u32(count) + u32(divisor) - 1) / u32(divisor));
+}
+
+// Where one of some near-equal shares of `count` starts.
+inline Halide::Expr share_start(const Halide::Expr& index, const Halide::Expr& shares,
+                                const Halide::Expr& count) {
+  using Halide::ConciseCasts::u64;
+  return Halide::cast<int>(u64(index) * u64(count) / u64(shares));
 }
 
 // The pixel that an element of a row belongs to, for 1 to 4 channels.

@@ -137,7 +137,7 @@ Image subsampled(const Image& src, const Subsampled& kind, const Image& like) {
 Image binned(const Image& src, const Extent& size) {
   return Image({Binned{},
                 {src},
-                src.type().widen(),
+                src.type().is_float() ? src.type() : src.type().widen(),
                 {4 * src.range().least, 4 * src.range().most},
                 with_channels(size, src.extent().channels),
                 src.arithmetic()});

@@ -165,8 +165,8 @@ struct Subsampled {
   bool shares_rows;
 };
 
-// Each pixel is the widened sum of 2x2 of an integer input's, whose last column and row may count
-// twice.
+// Each pixel is the sum of 2x2 of an input's, whose last column and row may count twice. Integers
+// are widened. Floats must come in whole pairs, and in rows of at least a step.
 struct Binned {};
 
 struct ImageStage {

@@ -36,6 +36,7 @@ Chosen choose(const Fold& fold) {
 int step_shift_of(const Fold& fold, FoldKernel found) {
   const auto is = [&](FoldFinder finder) { return &found.kernel == &fold.find(finder).kernel; };
   const FoldKernels& own = fold.kernels;
+  if (own.by_chunks != nullptr && is(own.by_chunks)) return 0;
   const bool is_one_channel_path = own.one_channel != nullptr && is(own.one_channel);
   if (fold.mask && !is_one_channel_path)
     return own.step_shift + (fold.statistic.most_channels == 1 && is(own.definition) ? 0 : 1);

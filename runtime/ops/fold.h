@@ -26,8 +26,8 @@ using FoldFinder = FoldKernel (*)(Type, Masked);
 struct FoldKernels {
   FoldFinder definition;
   FoldFinder one_channel = nullptr;
-  FoldFinder values_only = nullptr;  // For extremes with their places: the same without.
-  int step_shift = 2;                // A step takes up to this power of two of vectors.
+  FoldFinder by_chunks = nullptr;  // For extremes with their places.
+  int step_shift = 2;              // A step takes up to this power of two of vectors.
 };
 
 enum class FoldChannels { merged, apart };

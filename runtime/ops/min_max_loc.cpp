@@ -10,7 +10,7 @@ detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
   return {ops::min_max_loc.name,
           ops::min_max_loc,
-          {kernels::min_max_loc, nullptr, kernels::min_max},
+          {kernels::min_max_loc, nullptr, kernels::locate_by_chunks},
           FoldChannels::merged,
           src,
           options.mask};

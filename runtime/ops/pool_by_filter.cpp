@@ -18,7 +18,7 @@ MutableImageView plane_of(const ImageView& storage, int64_t index, int width, in
 
 Status run_binning(const Call& call, const ImageView& src, const MutableImageView& dst) {
   return launch(kernels::binning(src.type(), pixel_with(src.channels())),
-                call.with_vectors_within(dst.width()),
+                call.with_vectors_within(dst.width() * size_of(dst.type())),
                 {.src = buffer_of(src),
                  .width = static_cast<int>(dst.width()),
                  .height = static_cast<int>(dst.height()),

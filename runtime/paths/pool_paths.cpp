@@ -196,8 +196,8 @@ bool is_binning(const PoolCall& call) {
   const auto halves = [](const PoolAxis& axis) {
     return axis.window == 2 && axis.stride == 2 && axis.pad == 0 && axis.outputs == axis.size / 2;
   };
-  return !call.is_cuda && !call.is_f32 && in.kind == PoolKind::average && halves(in.x) &&
-         halves(in.y) && is_image(call) && in.x.outputs >= kLeastBinnedRow;
+  return !call.is_cuda && in.kind == PoolKind::average && halves(in.x) && halves(in.y) &&
+         is_image(call) && in.x.outputs >= kLeastBinnedRow;
 }
 
 // Whether a pass down the columns can leave its totals in the output, for the pass along the rows.

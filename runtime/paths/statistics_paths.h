@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/checks.h"
 #include "ops/extremes.h"
 #include "ops/fold.h"
 #include "paths/paths.h"
@@ -25,18 +26,15 @@ inline bool may_saturate_early(const Fold& fold) {
          src.width() * src.height() >= 1 << 16;
 }
 
-inline bool has_several_bands(const Fold& fold) {
-  const ImageView& src = fold.src;
-  const int64_t row = used_row_bytes(src);
-  // Under a mask, the kernel for values alone is for any number of channels, and gains less.
-  const int64_t least_kib = int64_t{row < 256 ? 48 : 160} * (fold.mask ? 4 : 1);
-  return !src.device().is_cuda() && src.height() >= 64 && row * src.height() >= least_kib << 10;
+// Its kernels read whole vectors, of which the narrowest have 16 bytes.
+inline bool has_rows_of_vectors(const Fold& fold) {
+  return !fold.src.device().is_cuda() && !fold.src.empty() && used_row_bytes(fold.src) >= 16;
 }
 
 constexpr std::array<StatisticsPath, 3> kStatisticsPaths = {{
     {"statistics/one_channel", has_one_channel, &FoldKernels::one_channel, run_fold},
     {"min_max/until_saturated", may_saturate_early, &FoldKernels::definition, run_until_saturated},
-    {"min_max_loc/by_bands", has_several_bands, &FoldKernels::values_only, run_by_bands},
+    {"min_max_loc/by_chunks", has_rows_of_vectors, &FoldKernels::by_chunks, run_fold},
 }};
 
 }  // namespace sylvite::detail

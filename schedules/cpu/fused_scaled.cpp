@@ -33,14 +33,20 @@ Exprs binned_by_words(Code& code, const Exprs& loads, int channels, const Target
   return planes;
 }
 
-Exprs binned_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
-                    const Target& target) {
+Exprs binned_rows(const Fusion& fusion, const Image& stage, const ScaledStep& step) {
   const int channels = stage.fixed_channels();
-  Exprs rows, planes;
+  Exprs rows;
   for (const int which : {0, 1}) {
     rows.push_back(binned_row(fusion, stage, step.y, which)
                        .load(2 * step.x * channels, 2 * step.pixels * channels));
   }
+  return rows;
+}
+
+Exprs binned_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
+                    const Target& target) {
+  const int channels = stage.fixed_channels();
+  Exprs rows = binned_rows(fusion, stage, step), planes;
   if (target.arch == Target::X86 && channels > 2 && stage.type().bits() == 16)
     return binned_by_words(code, rows, channels, target);
   for (Expr& row : rows) row = code.let(row);
@@ -57,6 +63,17 @@ Exprs binned_planes(Code& code, const Fusion& fusion, const Image& stage, const 
 }
 
 }  // namespace
+
+Expr binned_floats(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step) {
+  const int channels = stage.fixed_channels();
+  const Exprs rows = binned_rows(fusion, stage, step);
+  const Expr both = code.let(rows[0] + rows[1]);
+  const auto pixels = [&](int odd) {
+    return rearranged(both, step.pixels * channels,
+                      [&](int i) { return i + (i / channels + odd) * channels; });
+  };
+  return pixels(0) + pixels(1);
+}
 
 // Where the step starts on an even pixel, both halves are the same load.
 Exprs sampled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,

@@ -15,6 +15,10 @@ struct ScaledStep {
 Exprs sampled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
                      int odd);
 
+// Interleaved, since floats need not be taken apart to be widened. The step must lie within the
+// source.
+Expr binned_floats(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step);
+
 // One for each channel.
 Exprs scaled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
                     const Halide::Target& target);

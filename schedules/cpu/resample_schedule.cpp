@@ -1,5 +1,6 @@
 #include "schedules/cpu/resample_schedule.h"
 
+#include "schedules/cpu/resize_halves.h"
 #include "schedules/cpu/resize_pairs.h"
 #include "schedules/cpu/resize_rows.h"
 #include "schedules/fused/kernel.h"
@@ -38,7 +39,8 @@ void ResampleSchedule::write(Code& code, const ResizeJob& job, bool by_tiles,
   if (!by_tiles) return resize_by_blocks(code, job, runner(code));
   const TileBlocking tiles = blocking(target);
   const auto by_rows = job.source.type.is_float() ? resize_by_rows : resize_by_pairs;
-  by_rows(code, job, tiles, [&] { resize_by_tiles(code, job, tiles); });
+  resize_by_halves(code, job, tiles,
+                   [&] { by_rows(code, job, tiles, [&] { resize_by_tiles(code, job, tiles); }); });
 }
 
 void ResampleSchedule::write(Code& code, const PreprocessJob& job, bool by_tiles,

@@ -108,16 +108,13 @@ class Builder {
         columns * rows * job_.channels / blocking_.task_elements, 1, i64(outputs_.most_tasks))));
     const Expr parts = code_.let(clamp(min(worthwhile, kLeastUnits) / bands_, 1, pieces));
     const Expr units = code_.let(bands_ * parts), tasks = code_.let(min(units, worthwhile));
-    const auto share_start = [&](const Expr& index, const Expr& shares, const Expr& count) {
-      return code_.let(i32(u64(index) * u64(count) / u64(shares)));
-    };
     const auto in_task = [&](const Expr& task) {
       if (outputs_.share) code_.when(strip_start_ == 0, [&] { outputs_.share(task, tasks); });
-      const Expr first = share_start(task, tasks, units);
+      const Expr first = code_.let(share_start(task, tasks, units));
       code_.loop("unit", share_start(task + 1, tasks, units) - first, [&](const Expr& index) {
         const Expr band = code_.let((first + index) / parts), part = first + index - band * parts;
-        write_band(code_.let(band * band_), share_start(part, parts, pieces),
-                   share_start(part + 1, parts, pieces));
+        write_band(code_.let(band * band_), code_.let(share_start(part, parts, pieces)),
+                   code_.let(share_start(part + 1, parts, pieces)));
       });
     };
     code_.loop("task", tasks, in_task, Internal::ForType::Parallel);

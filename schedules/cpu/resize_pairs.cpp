@@ -18,7 +18,7 @@ PickedPairs::Layout layout_of(const ResampleJob& job) {
           0,
           channels,
           job.how.across.from * channels,
-          {0, 1, 2, min(channels - 1, 3)},
+          {0, 1, 2, channels - 1},
           min(channels - 1, 2)};
 }
 

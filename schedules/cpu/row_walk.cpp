@@ -14,8 +14,7 @@ static_assert(RowWalk::kMostExtraPixels == kGroup);
 }  // namespace
 
 Expr RowWalk::edge(const Expr& index, const Expr& shares, const Expr& outputs) const {
-  return code_.let(
-      select(index == shares, outputs, i32(u64(index) * u64(outputs) / u64(shares)) & -kGroup));
+  return code_.let(select(index == shares, outputs, share_start(index, shares, outputs) & -kGroup));
 }
 
 void RowWalk::for_each_strip(const Expr& width, const Expr& most_pixels,

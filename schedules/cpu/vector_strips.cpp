@@ -283,10 +283,6 @@ Expr worthwhile_tasks(const FilterJob& job, const StripBlocking& blocking) {
   return i32(clamp(elements / blocking.task_elements, 1, kMostTasks));
 }
 
-Expr share_start(const Expr& index, const Expr& shares, const Expr& count) {
-  return i32(u64(index) * u64(count) / u64(shares));
-}
-
 FilterRunner by_vectors(Code& code, const FilterJob& job, const StripBlocking& blocking) {
   return {[=, &code](const StripNeeds& needs, const auto& body) {
             share_strips(code, job, blocking, needs, body);

@@ -13,9 +13,6 @@ struct StripBlocking {
 };
 
 Expr worthwhile_tasks(const FilterJob& job, const StripBlocking& blocking);
-// Where one of some near-equal shares of `count` starts.
-Expr share_start(const Expr& index, const Expr& shares, const Expr& count);
-
 FilterRunner by_vectors(Code& code, const FilterJob& job, const StripBlocking& blocking);
 
 }  // namespace sylvite::gen

@@ -7,11 +7,11 @@
 namespace sylvite::gen {
 
 // The Func that a generator must have as its output. Only the name of its buffer matters.
-inline Halide::Func stand_in_output(Type type = Halide::UInt(8)) {
+inline Halide::Func stand_in_output(Type type = Halide::UInt(8), int dimensions = 2) {
   // Halide honours strict operations only in a kernel in whose Funcs it finds one.
-  const Halide::Var x("x"), y("y");
+  const std::vector<Halide::Var> axes(dimensions);
   Halide::Func output("output");
-  output(x, y) = cast(type, Halide::strict_float(Halide::cast<float>(x) * 2));
+  output(axes) = cast(type, Halide::strict_float(Halide::cast<float>(axes[0]) * 2));
   return output;
 }
 
