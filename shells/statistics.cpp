@@ -22,8 +22,14 @@ class StatisticsShell : public Shell<StatisticsShell, FoldInputs> {
     // Dense rows arrive joined into one, so the width is an argument of its own.
     const Extent extent{in.width, in.src.dim(1).extent(), one_channel ? Expr(1) : Expr(in.channels),
                         in.src.dim(0).extent()};
+    // Where bytes are added in fours, a 16-bit sum beside their squares would only shorten each
+    // run.
+    Arithmetic machine = arithmetic();
+    if (statistic.value() == "mean_std_dev" && one_channel &&
+        (machine.adds_byte_pairs || machine.adds_byte_quads))
+      machine.register_bits = 32;
     const Statistic chosen =
-        choose(loaded(in.src, extent, arithmetic()), loaded(in.other, extent, arithmetic()),
+        choose(loaded(in.src, extent, machine), loaded(in.other, extent, machine),
                masked ? image_in(in.mask) : Image());
     return schedule_for_device.realize(FoldProblem(chosen), in.aligned, lowering);
   }

@@ -26,10 +26,9 @@ int group_of(const FoldProblem& problem, const Target& target) {
   if (problem.mode == Channels::apart || !problem.fold().is_widening_sum()) return 1;
   if (problem.element().bits() != 8) return 2;
   const State state = problem.narrow_state();
-  const bool has_fours =
-      target.has_feature(Target::ARMDotProd) ||
-      (target.arch == Target::X86 && vector_bytes(target) < 64 && state.size() == 1);
-  return state.back().type().bits() == 32 && has_fours ? 4 : 2;
+  const bool has_fours = target.has_feature(Target::ARMDotProd) || target.arch == Target::X86;
+  const auto has_32_bits = [](const Expr& field) { return field.type().bits() == 32; };
+  return has_fours && std::all_of(state.begin(), state.end(), has_32_bits) ? 4 : 2;
 }
 
 // A stage `extent` wide, which is a power of two or three times one, as straight-line vector code.
@@ -175,7 +174,7 @@ Func FoldSchedule::realize(const FoldProblem& problem, const Expr&,
   if (prefetch_bytes_ > 0) {
     const std::vector<ImageParam> streams =
         streams_of({problem.statistic.terms, spreads_mask ? Image() : problem.statistic.mask});
-    prefetch_ahead(lowering, whole.y, streams, prefetch_bytes_);
+    prefetch_spans(lowering, whole.y, streams, prefetch_bytes_, blocking.unit());
     // A second copy of each masked loop would take a program that only sums past its budget.
     if (!s.whole.mask.defined()) omit_prefetches_on_amd(lowering, whole.y);
   }

@@ -15,8 +15,8 @@ constexpr const char* kPrefetch = "llvm.prefetch.p0";
 
 class PrefetchAhead : public Pass {
  public:
-  PrefetchAhead(std::string step, std::set<std::string> inputs, Expr bytes)
-      : step_(std::move(step)), inputs_(std::move(inputs)), bytes_(std::move(bytes)) {}
+  PrefetchAhead(std::string step, std::set<std::string> inputs, Expr bytes, int span = 0)
+      : step_(std::move(step)), inputs_(std::move(inputs)), bytes_(std::move(bytes)), span_(span) {}
 
  private:
   using IRMutator::visit;
@@ -69,7 +69,9 @@ class PrefetchAhead : public Pass {
     }
     has_matched = true;
     const int line_elements = kCacheLine / type.bytes();
-    for (int lane = 0; lane < ramp->lanes; lane += line_elements) {
+    const auto is_its = [&](const auto& earlier) { return earlier.first == buffer; };
+    if (span_ > 0 && std::any_of(covered_.begin(), covered_.end(), is_its)) return;
+    for (int lane = 0; lane < std::max(ramp->lanes, span_); lane += line_elements) {
       const Expr index = ramp->base + lane;
       if (is_covered(buffer, index, line_elements)) continue;
       covered_.emplace_back(buffer, index);
@@ -87,6 +89,8 @@ class PrefetchAhead : public Pass {
   std::string step_;
   std::set<std::string> inputs_;
   Expr bytes_;
+  int span_;  // Unless 0, each input's first load stands for so many elements, and the rest for
+              // none.
   bool in_step_ = false;
   std::vector<std::pair<std::string, Expr>> covered_;
   std::vector<Stmt> prefetches_;
@@ -148,6 +152,12 @@ class SplitByVendor : public Pass {
   bool has_asked_ = false;
 };
 
+std::set<std::string> names_of(const std::vector<ImageParam>& inputs) {
+  std::set<std::string> names;
+  for (const ImageParam& input : inputs) names.insert(input.name());
+  return names;
+}
+
 }  // namespace
 
 Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index,
@@ -178,9 +188,12 @@ void prefetch_indirect(const Lowering& lowering, const IndirectPrefetch& wanted)
 void prefetch_ahead(const Lowering& lowering, const VarOrRVar& step,
                     const std::vector<ImageParam>& inputs, const Expr& bytes) {
   if (is_const_zero(simplify(bytes))) return;
-  std::set<std::string> names;
-  for (const ImageParam& input : inputs) names.insert(input.name());
-  lowering.add<PrefetchAhead>(__func__, step.name(), names, bytes);
+  lowering.add<PrefetchAhead>(__func__, step.name(), names_of(inputs), bytes);
+}
+
+void prefetch_spans(const Lowering& lowering, const VarOrRVar& step,
+                    const std::vector<ImageParam>& inputs, const Expr& bytes, int elements) {
+  lowering.add<PrefetchAhead>(__func__, step.name(), names_of(inputs), bytes, elements);
 }
 
 }  // namespace sylvite::gen

@@ -18,6 +18,11 @@ Halide::Internal::Stmt prefetch_of(const std::string& buffer, Halide::Type eleme
 // and cuts streaming to a third of its speed.
 void prefetch_ahead(const Lowering& lowering, const Halide::VarOrRVar& step,
                     const std::vector<Halide::ImageParam>& inputs, const Halide::Expr& bytes);
+// The same, for a step that reads so many neighbouring elements of each input. Each line is then
+// fetched once, in however many ways the step spells its indexes.
+void prefetch_spans(const Lowering& lowering, const Halide::VarOrRVar& step,
+                    const std::vector<Halide::ImageParam>& inputs, const Halide::Expr& bytes,
+                    int elements);
 
 // The same as prefetch_ahead(), for each vector store to `output`. One that misses holds up every
 // store behind it.

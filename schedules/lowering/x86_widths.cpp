@@ -23,20 +23,39 @@ Expr widened_to(Type element, const Expr& vector) {
   return cast(element.with_lanes(vector.type().lanes()), vector);
 }
 
-// Of the terms of a sum that widens them, or undefined where Halide's own way is as good.
-Expr added_in_place(Type sum, const Expr& terms, bool adds_byte_pairs) {
-  const int group = terms.type().lanes() / sum.lanes();
-  const int bits = terms.type().bits();
-  if (!terms.type().is_uint()) return {};
-  if (group == 2 && (bits >= 16 || !adds_byte_pairs) && sum.bits() == 2 * bits)
-    return field_of(sum, terms, 0) + field_of(sum, terms, 1);
-  if (group != 4 || sum.bits() != 32) return {};
-  if (bits == 8) return sum_of_pairs(widened_to(Int(32), sum_of_pairs(widened_to(Int(16), terms))));
+// Of bytes, as i32 that each hold two: those of the even bytes, and those of the odd. Anything but
+// squares of bytes gives none.
+std::vector<Expr> paired_squares(const Expr& terms) {
   const Call* square = Call::as_intrinsic(terms, {Call::widening_mul});
-  if (square == nullptr || !equal(square->args[0], square->args[1])) return {};
-  const Expr even = field_of(Int(16), square->args[0], 0),
-             odd = field_of(Int(16), square->args[0], 1);
-  return sum_of_pairs(widening_mul(even, even)) + sum_of_pairs(widening_mul(odd, odd));
+  if (square == nullptr || terms.type().bits() != 16 || terms.type().lanes() % 4 != 0 ||
+      !equal(square->args[0], square->args[1]))
+    return {};
+  std::vector<Expr> sums;
+  for (const int odd : {0, 1}) {
+    const Expr field = field_of(Int(16), square->args[0], odd);
+    sums.push_back(sum_of_pairs(widening_mul(field, field)));
+  }
+  return sums;
+}
+
+// Of the terms of a sum that widens them, or undefined where Halide's own way is as good.
+Expr added_in_place(Type sum, Expr terms, bool adds_byte_pairs) {
+  const int group = terms.type().lanes() / sum.lanes();
+  const bool counts = terms.type().is_bool() && sum.bits() >= 8 * group;
+  if (counts) {
+    const Type whole = UInt(sum.bits() / group, terms.type().lanes());
+    terms = Select::make(terms, make_one(whole), make_zero(whole));
+  }
+  if (!terms.type().is_uint() || terms.type().is_bool() || (group != 2 && group != 4)) return {};
+  const int bits = terms.type().bits();
+  if (const std::vector<Expr> squares = paired_squares(terms); !squares.empty() && sum.bits() == 32)
+    return group == 4 ? squares[0] + squares[1] : Shuffle::make_concat(squares);
+  if (sum.bits() != group * bits) return {};
+  if (group == 2 && (bits >= 16 || !adds_byte_pairs))
+    return field_of(sum, terms, 0) + field_of(sum, terms, 1);
+  if (bits != 8 || (group == 2 && !counts)) return {};
+  const Expr pairs = sum_of_pairs(widened_to(Int(16), terms));
+  return group == 2 ? pairs : sum_of_pairs(widened_to(Int(32), pairs));
 }
 
 class AddNeighboursInPlace : public Pass {

@@ -76,6 +76,15 @@ TEST(Pass, PrefetchesEachLineOfALoadOnce) {
   EXPECT_EQ(text_of(choice->else_case), text_of(after));
 }
 
+TEST(Pass, PrefetchesASpanOnceHoweverItIsSpelled) {
+  const ImageParam src(UInt(8), 1, "src");
+  const auto from = [](const Expr& x) { return store(load(UInt(8), "src", dense(x, 32))); };
+  const Stmt body = Block::make({from(kX), from(variable("same_x", Int(32))), from(kX + 32)});
+  const auto ahead = [&](const Lowering& all) { prefetch_spans(all, Var("x"), {src}, 4096, 192); };
+  const Stmt after = lowered("prefetch_spans", ahead, loop("f.x", body), loop("f.y", body));
+  EXPECT_EQ(count_in(after, "llvm.prefetch"), 3);
+}
+
 TEST(Pass, PrefetchesVectorStores) {
   const Func output = stage();
   const auto to_output = [&](const Expr& index) {

@@ -79,6 +79,22 @@ TEST(Pass, AddsUnsignedNeighboursWithNoShuffle) {
   EXPECT_EQ(result_of(of_bytes, UInt(8), {255, 255, 1, 2}), (std::vector{510, 3}));
 }
 
+TEST(Pass, AddsSquaresOfBytesAndTruthsWithNoShuffle) {
+  const Expr bytes = variable("in", UInt(8, 8));
+  const auto added = [&](const Expr& terms, int lanes) {
+    const auto sum_of = [&](const Expr& all) {
+      return store(VectorReduce::make(VectorReduce::Add, cast(Int(32, 8), all), lanes));
+    };
+    const Stmt after = lowered("add_neighbours_in_place", add_neighbours_in_place, sum_of(terms),
+                               sum_of(variable("in", Int(8, 8))));
+    return result_of(after, UInt(8), {255, 255, 255, 255, 0, 2, 3, 4});
+  };
+  EXPECT_EQ(added(widening_mul(bytes, bytes), 2), (std::vector{260100, 29}));
+  EXPECT_EQ(added(widening_mul(bytes, bytes), 4), (std::vector{130050, 9, 130050, 20}));
+  EXPECT_EQ(added(bytes != 0, 2), (std::vector{4, 3}));
+  EXPECT_EQ(added(bytes != 0, 4), (std::vector{2, 2, 1, 2}));
+}
+
 TEST(Pass, ClampsInPlaceOfAPack) {
   const Expr in = variable("in", Int(32, 4));
   const Stmt pack = store(saturating_cast(UInt(8, 4), in)), plain = store(cast(UInt(8, 4), in));
