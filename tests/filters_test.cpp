@@ -84,6 +84,16 @@ TEST_P(Filters, EveryKernelWithRowsThatFillAVectorAndRowsThatDoNot) {
   }
 }
 
+// A CPU has a loop for a first derivative each way, and one for any other.
+TEST_P(Filters, EveryDerivativeOfThreeByThree) {
+  for (const auto& [dx, dy] : {std::pair{1, 0}, {0, 1}, {1, 1}, {2, 0}, {1, 2}, {2, 1}}) {
+    FilterJob job = job_of(Op::sobel, Type::s16, 3);
+    job.dx = dx;
+    job.dy = dy;
+    check(random(Type::u8, {150, 9, 1 + 2 * (dy % 2)}), job);
+  }
+}
+
 // A CPU widens such rows a band at a time. The highest windows need more room than its stack has.
 TEST_P(Filters, TallImagesOfShortRowsUnderEveryBorder) {
   if (device().is_cuda()) GTEST_SKIP() << "CUDA takes short rows as they are";

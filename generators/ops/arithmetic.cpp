@@ -65,11 +65,13 @@ Image bitwise(const Image& a, const Second& b, const Binary& formula) {
   return pointwise({a, second}, {[=](Operands v) { return formula(v[0], v[1]); }});
 }
 
-// In f32 for integers, where a factor beyond `far` saturates whatever is not 0.
+// In f32 for integers, where a factor beyond `far` saturates whatever is not 0. For an unsigned
+// type, a negative one does what 0 does.
 Image factor_for(const Image& a, const Reals& scale, double far) {
   const auto convert = [&](Operands n) {
     if (a.type().is_float()) return n[0];
-    return f32(select(is_nan_bits(n[0]), f64(0), strict_float(clamp(n[0], Expr(-far), Expr(far)))));
+    const Expr kept = strict_float(clamp(n[0], Expr(a.type().is_uint() ? 0 : -far), Expr(far)));
+    return f32(select(is_nan_bits(n[0]), f64(0), kept));
   };
   return uniform(for_each_channel({scale}, convert), a);
 }
@@ -78,9 +80,10 @@ Expr is_one(const Reals& scale) {
   return in_every_channel({scale}, [](Operands n) { return bits_of(n[0]) == bits_of(f64(1)); });
 }
 
-// Of an f32 that is not NaN.
+// Of an f32 that is not NaN, nor negative for an unsigned type.
 Expr saturated(Type type, const Expr& value) {
-  return stored_small(type, strict_float(clamp(value, -0x1p20F, 0x1p20F)));
+  const Expr lowered = min(value, 0x1p20F);
+  return stored_small(type, strict_float(type.is_uint() ? lowered : max(lowered, -0x1p20F)));
 }
 
 // Scaled by a power of two, so that no square overflows or vanishes.
@@ -132,10 +135,14 @@ Image multiply(const Image& a, const Second& b, const Reals& scale) {
   const auto formula = [=](Operands v) {
     if (type.is_float())
       return strict_float(branch(v[3] != 0, v[0] * v[1], f32(f64(v[0]) * f64(v[1]) * v[2])));
-    return branch(v[3] != 0, saturating_cast(type, widening_mul(v[0], v[1])),
-                  saturated(type, strict_float(f32(v[0]) * f32(v[1]) * v[2])));
+    const Expr product = widening_mul(v[0], v[1]);
+    // Bytes by their factor stay under 2^24, which needs no clamp.
+    return branch(v[3] != 0, saturating_cast(type, product),
+                  type == UInt(8) ? stored_small(type, strict_float(f32(product) * v[2]))
+                                  : saturated(type, strict_float(f32(v[0]) * f32(v[1]) * v[2])));
   };
-  return pointwise({a, b.image, factor_for(a, scale, 0x1p17)}, {formula, {is_one(scale)}});
+  return pointwise({a, b.image, factor_for(a, scale, std::ldexp(1, type.bits()))},
+                   {formula, {is_one(scale)}});
 }
 
 Image divide(const Image& a, const Second& b, const Reals& scale) {

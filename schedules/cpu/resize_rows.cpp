@@ -121,7 +121,10 @@ class Rows {
                 return Exprs{picked(line.from(i64(base)), places + tap * channels_, registers)};
               return Exprs{picked(line.from(i64(base) + i64(tap) * channels_), places, registers)};
             },
-            [&](const Expr& tap) { return tap == 0 || counts > tap; });
+            [&](const Expr& tap) {
+              // Every output has a first tap. A loop's test for that would cost more than it saves.
+              return is_const(taps) ? tap == 0 || counts > tap : counts > tap;
+            });
         if (blocking_.prefetches) {
           for (int i = 0; i < registers; ++i)
             code_.add(prefetch_of(line.name, line.type, base, line_ahead + 4 * lanes_ * i));
@@ -132,13 +135,13 @@ class Rows {
     };
     const Expr& taps = how_.across.taps;
     const auto by_taps = [&](int registers, bool shares_loads) {
-      code_.when(
-          taps == 2, [&] { in_form(2, registers, shares_loads); },
-          [&] {
-            code_.when(
-                taps == 4, [&] { in_form(4, registers, shares_loads); },
-                [&] { in_form(min(taps, kMostTaps), registers, shares_loads); });
-          });
+      const std::function<void(int)> from = [&](int fixed) {
+        if (fixed > 4) return in_form(min(taps, kMostTaps), registers, shares_loads);
+        code_.when(
+            taps == fixed, [&] { in_form(fixed, registers, shares_loads); },
+            [&] { from(fixed + 1); });
+      };
+      from(2);
     };
     for (const int registers : {1, 2, 4}) {
       const int most = registers * lanes_, least = registers / 2 * lanes_;

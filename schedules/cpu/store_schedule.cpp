@@ -2,6 +2,7 @@
 
 #include "schedules/lowering/branches.h"
 #include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/thirds.h"
 #include "schedules/lowering/x86_widths.h"
 
 namespace sylvite::gen {
@@ -19,10 +20,10 @@ std::vector<StoreRoute> StoreSchedule::routes(const Store& store, const Target& 
   for (const Image& source : sources_of(image)) bits = std::min(bits, source.type().bits());
   const int lanes = target.natural_vector_size(UInt(bits));
   if (store.mask.defined()) {
-    // The mask is spread over 16 bytes, within which a shuffle is cheap.
+    // A few bytes of the mask are spread at a time, which takes one cheap shuffle.
     const Expr& channels = image.extent().channels;
-    return {route(channels == 1, 1, lanes), route(channels == 3, 3, 12),
-            route(channels == 4, 4, 16), route(always, 0, 1)};
+    return {route(channels == 1, 1, lanes), route(channels == 3, 3, 24),
+            route(channels == 4, 4, 16), route(always, 2, 16)};
   }
   // A gather's indexes fill the registers.
   if (has_source<Gather>(image)) return {route(always, 0, target.natural_vector_size(Int(32)))};
@@ -40,6 +41,7 @@ Func StoreSchedule::realize(const Store& store, const Expr&, const Lowering& low
     if (all[i].lanes > 1) stage.vectorize(update.lane);
     for (Func& coefficients : update.coefficients) coefficients.compute_at(s.output, update.task);
   }
+  if (store.mask.defined()) split_in_thirds(lowering);
   pack_whole_vectors(lowering.where_it_applies());
   if (!store.mask.defined()) map_within_words(lowering.where_it_applies());
   const RVar& step = s.updates[0].step;

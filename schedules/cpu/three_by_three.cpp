@@ -48,15 +48,43 @@ class Blocks {
       }
       code_.when(piece > 0, [&] { copy_end(rows, cells, first, piece == 1); });
       const Expr last = code_.let(select(piece == 0, length_ - lanes_ - job_.channels, first));
-      code_.loop("step", select(piece == 0, divided_up(length_, lanes_) - 2, 1),
-                 [&](const Expr& i) {
-                   write_step(cells, outputs, code_.let(i64(min(first + i * lanes_, last))));
-                 });
+      in_each_form([&](const Combining& along, const Combining& down) {
+        code_.loop("step", select(piece == 0, divided_up(length_, lanes_) - 2, 1),
+                   [&](const Expr& i) {
+                     write_step(along, down, cells, outputs,
+                                code_.let(i64(min(first + i * lanes_, last))));
+                   });
+      });
     });
   }
 
  private:
   Type result() const { return job_.results[0].type; }
+
+  // A first derivative is a difference one way and symmetric the other, which takes half the work
+  // of any signed taps.
+  void in_each_form(const std::function<void(const Combining&, const Combining&)>& body) {
+    if (!along_.tap || !along_.tap(0).type().is_int()) return body(along_, down_);
+    const auto suits = [](const Combining& differs, const Combining& smooths) {
+      return differs.tap(0) == -1 && differs.tap(1) == 0 && differs.tap(2) == 1 &&
+             smooths.tap(0) == smooths.tap(2);
+    };
+    const auto as_difference = [](Combining how) {
+      how.of_all = [](const std::vector<Exprs>& cells) { return Exprs{cells[2][0] - cells[0][0]}; };
+      return how;
+    };
+    const auto as_symmetric = [](Combining how) {
+      how.is_symmetric = true;
+      return how;
+    };
+    code_.when(
+        suits(along_, down_), [&] { body(as_difference(along_), as_symmetric(down_)); },
+        [&] {
+          code_.when(
+              suits(down_, along_), [&] { body(as_symmetric(along_), as_difference(down_)); },
+              [&] { body(along_, down_); });
+        });
+  }
 
   // A step's elements, with a pixel on each side. LLVM would drop stores by any other name than
   // that which loads them.
@@ -84,18 +112,18 @@ class Blocks {
       code_.add(prefetch_of(row.name, row.type, index, i64(job_.pitch) * kBlockRows + byte));
   }
 
-  void write_step(const std::vector<Array>& rows, const std::vector<Array>& outputs,
-                  const Expr& index) {
+  void write_step(const Combining& along, const Combining& down, const std::vector<Array>& rows,
+                  const std::vector<Array>& outputs, const Expr& index) {
     std::vector<Exprs> totals;
     for (int y = 0; y < kReadRows; ++y) {
       if (y >= 2) prefetch_for_next_block(rows[y], index);
       std::vector<Exprs> cells;
       for (int x = -1; x <= 1; ++x)
         cells.push_back(named(in_each_lane(
-            lanes_, {rows[y].load(index + x * i64(job_.channels), lanes_)}, along_.enter)));
-      totals.push_back(named(in_each_lane(lanes_, total_of(along_, cells), down_.enter)));
+            lanes_, {rows[y].load(index + x * i64(job_.channels), lanes_)}, along.enter)));
+      totals.push_back(named(in_each_lane(lanes_, total_of(along, cells), down.enter)));
       if (y < 2) continue;
-      const Exprs total = named(total_of(down_, {totals.end() - 3, totals.end()}));
+      const Exprs total = named(total_of(down, {totals.end() - 3, totals.end()}));
       const auto finish = [&](const Exprs& v) { return Exprs{filter_.finish(result(), v)}; };
       code_.add(outputs[y - 2].store(index, in_each_lane(lanes_, total, finish)[0]));
     }
