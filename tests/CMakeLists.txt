@@ -30,6 +30,9 @@ add_library(sylvite_property STATIC
 target_link_libraries(sylvite_property PUBLIC sylvite_references)
 target_compile_options(sylvite_property PRIVATE -O1)
 
+# The references call none of the library, and would take most of a sanitizer's time.
+target_compile_options(sylvite_references PRIVATE -fno-sanitize=address,undefined)
+
 # The time is in the references; the tests themselves only take long to optimize.
 function(sylvite_test_program name)
   add_executable(${name} ${ARGN})

@@ -11,12 +11,6 @@
 namespace sylvite::test {
 namespace {
 
-std::vector<double> values_of(const Pixels& pixels) {
-  std::vector<double> values(pixels.size());
-  for (int64_t i = 0; i < pixels.size(); ++i) values[i] = pixels[i];
-  return values;
-}
-
 class Geometry : public BackendTest {
  protected:
   template <class Op>
@@ -106,6 +100,23 @@ TEST_P(Geometry, PickedPairsGiveTheDefinitionsBits) {
   }
 }
 
+// Rows on each side of every width of vector, and an image of several tasks.
+TEST_P(Geometry, HalvesGiveTheDefinitionsBits) {
+  if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
+  std::mt19937 random;
+  uint32_t seed = 0;
+  for (const int channels : {1, 2, 3, 4}) {
+    for (const Shape to : {Shape{15, 1}, {16, 3}, {31, 2}, {32, 1}, {65, 5}, {401, 131}}) {
+      ++seed;
+      const Trial trial = trial_of_resize(
+          Pixels::random(Type::u8, {2 * to.width, 2 * to.height, channels}, random), to,
+          {(seed + channels) % 2 == 0 ? Interpolation::area : Interpolation::bilinear},
+          seed % 3 == 0);
+      EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "") << trial.description;
+    }
+  }
+}
+
 TEST_P(Geometry, AFlatImageStaysFlatAtAnyRatio) {
   for (const auto& [type, value] : {std::pair{Type::u8, 255.0},
                                     {Type::u16, 65535},
@@ -115,7 +126,7 @@ TEST_P(Geometry, AFlatImageStaysFlatAtAnyRatio) {
     for (const ResizeOptions& options : kBlends) {
       for (const auto& [from, to] :
            {std::pair{Shape{7, 5}, Shape{19, 11}}, {{2001, 3}, {3, 2}}, {{2, 777}, {3, 5}}}) {
-        EXPECT_THAT(values_of(resized(Pixels::filled(type, from, value), to, options)),
+        EXPECT_THAT(resized(Pixels::filled(type, from, value), to, options).values(),
                     testing::Each(value))
             << name(type) << " " << detail::word_for(options.interpolation) << " from "
             << from.width;
@@ -132,8 +143,9 @@ TEST_P(Geometry, TheSameSizeCopiesEveryBit) {
 
 TEST_P(Geometry, HalfAPixelsShiftDropsNoColumn) {
   const Pixels src = Pixels::row_of(Type::s32, {10, 11, 12, 13});
-  EXPECT_THAT(values_of(warped(src, {4, 1}, {{1, 0, -0.5}, {0, 1, 0}, {0, 0, 1}},
-                               {false, Interpolation::nearest, Border::constant, -7})),
+  EXPECT_THAT(warped(src, {4, 1}, {{1, 0, -0.5}, {0, 1, 0}, {0, 0, 1}},
+                     {false, Interpolation::nearest, Border::constant, -7})
+                  .values(),
               testing::ElementsAre(11, 12, 13, -7));
 }
 

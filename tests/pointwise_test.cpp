@@ -19,10 +19,7 @@ class Pointwise : public BackendTest {
     const PlacedImage from(src, device(), Placement::dense),
         to(Pixels(result, src.shape()), device(), Placement::dense);
     require(call(from.view(), to.view(), backend().context()));
-    const Pixels got = to.read_back();
-    std::vector<double> values(got.size());
-    for (int64_t i = 0; i < got.size(); ++i) values[i] = got[i];
-    return values;
+    return to.read_back().values();
   }
 
   static std::vector<double> converted(Type from, const std::vector<double>& values, Type to,

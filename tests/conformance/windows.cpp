@@ -13,12 +13,6 @@ RowsAndColumns<T> pair_of(CaseRun& run, const std::string& name, T fallback) {
           (given.is_array() ? given.at(1) : given).get<T>()};
 }
 
-std::vector<double> values_of(const Pixels& pixels) {
-  std::vector<double> values(pixels.size());
-  for (int64_t i = 0; i < pixels.size(); ++i) values[i] = pixels[i];
-  return values;
-}
-
 void check_histogram(CaseRun& run, const ImageView& src) {
   HistogramOptions options{run.option_or("bins", 256)};
   if (run.has_option("low")) options.low = run.option("low").get<double>();
@@ -46,11 +40,11 @@ FilterJob job_in(CaseRun& run, FilterOp op) {
   if (run.has_input("element")) {
     const Pixels element = run.host_input("element");
     job.size = {element.shape().height, element.shape().width};
-    job.cells = values_of(element);
+    job.cells = element.values();
   }
   if (op == FilterOp::convolve_separable) {
-    job.row_taps = values_of(run.host_input("row_taps"));
-    job.column_taps = values_of(run.host_input("column_taps"));
+    job.row_taps = run.host_input("row_taps").values();
+    job.column_taps = run.host_input("column_taps").values();
   }
   job.morphology = run.choice("op", job.morphology);
   job.offset = run.option_or("offset", 0.0);

@@ -100,15 +100,18 @@ std::optional<Pooled> pool(const Pixels& src, const TensorShape& shape,
       axes == 3
           ? TensorShape(shape.batch(), shape.channels(), deep.size(), down.size(), along.size())
           : TensorShape(shape.batch(), shape.channels(), down.size(), along.size());
+  const std::vector<double> source = src.values();
+  std::vector<double> values;
+  std::vector<int64_t> places;
   const auto pool_one = [&](int64_t volume, const Window& z, const Window& y, const Window& x) {
-    std::vector<double> values;
-    std::vector<int64_t> places;
+    values.clear();
+    places.clear();
     for (const int64_t slice : z.cells) {
       for (const int64_t row : y.cells) {
         const int64_t start =
             ((volume * shape.depth() + slice) * shape.height() + row) * shape.width();
         for (const int64_t column : x.cells) {
-          values.push_back(src[start + column]);
+          values.push_back(source[start + column]);
           places.push_back(start + column);
         }
       }

@@ -76,6 +76,12 @@ double Pixels::operator[](int64_t index) const {
   });
 }
 
+std::vector<double> Pixels::values() const {
+  std::vector<double> all(size());
+  for (size_t i = 0; i < all.size(); ++i) all[i] = (*this)[static_cast<int64_t>(i)];
+  return all;
+}
+
 void Pixels::set(int64_t index, double value) {
   with_type(type_, [&](auto zero) {
     const auto element = static_cast<decltype(zero)>(value);

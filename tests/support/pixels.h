@@ -53,6 +53,8 @@ class Pixels {
   double at(int64_t x, int64_t y, int channel = 0) const {
     return (*this)[(y * shape_.width + x) * shape_.channels + channel];
   }
+  // All of them. A reference that reads each many times is several times as fast from these.
+  std::vector<double> values() const;
   void set(int64_t index, double value);
 
   ImageView view() const { return image(bytes_.data(), type_, layout()); }
