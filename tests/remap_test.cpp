@@ -106,7 +106,7 @@ TEST_P(Remaps, ASourceThatIsEmptyAlongEitherAxisGivesTheBorder) {
 }
 
 TEST_P(Remaps, NarrowOutputsOfManyBands) {
-  for (const Shape to : {Shape{1, 1025}, {63, 17}, {41, 900}})
+  for (const Shape to : {Shape{1, 1025}, {63, 17}, {41, 900}, {65, 47}, {204, 11}})
     check_random({27, 13, random_int(1, 4)}, to, Interpolation::bilinear);
 }
 

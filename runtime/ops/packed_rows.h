@@ -22,7 +22,7 @@ struct PackedJob {
 
 Status run_packed(const PackedJob& job, const Call& call);
 
-// The rows must be shorter than `least_width`, which is at most 1024.
+// Neither the rows nor `least_width` may pass 1024 pixels.
 template <class Run>
 Status in_packed_rows(const Call& call, const PackedInputs& inputs, const MutableImageView& dst,
                       int least_width, const Run& run) {

@@ -174,7 +174,7 @@ Status run_remap(const char* op, const ImageView& src, const Fields& guides, boo
     return launch_remap(call, src, maps, planned ? &from : nullptr, to, options, is_fast);
   };
   const Call call{op, context, src.device()};
-  if (is_fast && dst.width() < kRemapStep)
+  if (is_fast && !call.device.is_cuda() && is_worth_joining(dst.width()))
     return in_packed_rows(call, guides, dst, kRemapStep, run);
   return in_bands(dst, [&](const auto& band_of) {
     return run(call, {band_of(guides[0]), band_of(guides[1]), band_of(guides[2])}, band_of(dst));

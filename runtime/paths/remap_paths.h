@@ -18,8 +18,15 @@ struct RemapPath {
   bool (*serves)(const RemapCall&);
 };
 
-// The fast kernels take whole steps of this many pixels. A CPU joins shorter rows.
+// The fast kernels take whole steps of this many pixels.
 constexpr int kRemapStep = 64;
+
+// A CPU joins rows that are shorter than a step, or whose last step would add a quarter to the
+// work.
+constexpr bool is_worth_joining(int64_t width) {
+  const int64_t stepped = (width + kRemapStep - 1) / kRemapStep * kRemapStep;
+  return width < kRemapStep || 4 * stepped > 5 * width;
+}
 
 // Coordinates are then exact in f32, and offsets fit an i32.
 inline bool has_usual_sizes(const RemapCall& call) {
