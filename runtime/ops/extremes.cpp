@@ -33,4 +33,12 @@ Status run_until_saturated(const Fold& fold, FoldKernel definition, Call& call, 
   return {};
 }
 
+Status run_without_places(const Fold& fold, FoldKernel located, Call& call, void* out) {
+  if (call.context.warm_up) return {};
+  FoldValues values = {};
+  SYLVITE_TRY(run_fold(fold, located, call, values.data()));
+  std::copy_n(values.begin(), 2, static_cast<double*>(out));
+  return {};
+}
+
 }  // namespace sylvite::detail

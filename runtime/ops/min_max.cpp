@@ -6,8 +6,15 @@ const detail::OpDescriptor detail::ops::min_max = statistic_op("min_max", 2);
 
 detail::Fold detail::describe_min_max(const char* op, const ImageView& src,
                                       const std::optional<ImageView>& mask) {
-  return {op,    ops::min_max, {kernels::min_max}, FoldChannels::merged, src, mask, nullptr,
-          false, true};
+  return {op,
+          ops::min_max,
+          {kernels::min_max, nullptr, kernels::locate_by_chunks},
+          FoldChannels::merged,
+          src,
+          mask,
+          nullptr,
+          false,
+          true};
 }
 
 Result<MinMax> min_max(const ImageView& src, const StatisticsOptions& options,

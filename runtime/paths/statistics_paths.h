@@ -31,10 +31,21 @@ inline bool has_rows_of_vectors(const Fold& fold) {
   return !fold.src.device().is_cuda() && !fold.src.empty() && used_row_bytes(fold.src) >= 16;
 }
 
-constexpr std::array<StatisticsPath, 3> kStatisticsPaths = {{
+inline bool wants_places(const Fold& fold) {
+  return !fold.is_range && has_rows_of_vectors(fold);
+}
+
+// Under a mask, the definition's step is several vectors, and it reads a shorter row one by one.
+inline bool has_short_masked_rows(const Fold& fold) {
+  return fold.is_range && fold.mask && has_one_channel(fold) && has_rows_of_vectors(fold) &&
+         used_row_bytes(fold.src) < 256 && !(is_dense(fold.src) && is_dense(*fold.mask));
+}
+
+constexpr std::array<StatisticsPath, 4> kStatisticsPaths = {{
     {"statistics/one_channel", has_one_channel, &FoldKernels::one_channel, run_fold},
     {"min_max/until_saturated", may_saturate_early, &FoldKernels::definition, run_until_saturated},
-    {"min_max_loc/by_chunks", has_rows_of_vectors, &FoldKernels::by_chunks, run_fold},
+    {"min_max/by_chunks", has_short_masked_rows, &FoldKernels::by_chunks, run_without_places},
+    {"min_max_loc/by_chunks", wants_places, &FoldKernels::by_chunks, run_fold},
 }};
 
 }  // namespace sylvite::detail

@@ -13,6 +13,7 @@ using ConciseCasts::i32;
 using ConciseCasts::u32;
 
 constexpr int kChunkSteps = 128;  // Vectors. A byte can number them, with a value to spare.
+constexpr int kPieceSteps = 16;   // That a search takes between its tests for a match.
 constexpr int kChains = 4;        // As many as hide the latency of comparing floats.
 constexpr int kMaxTasks = 256;
 constexpr int kNoChunk = -1;
@@ -209,30 +210,46 @@ class Builder {
     return best.load(0);
   }
 
-  // Its x and y in the buffer. The steps go backwards, so each lane is left with its first match.
+  // Its x and y in the buffer. Each lane keeps the number of its first step that matches.
   std::pair<Expr, Expr> first_place(const Chunk& chunk, const Expr& value) const {
-    const Type mark = UInt(type_.bits());
-    const States marks(code_, {cast(mark, 0)}, lanes_);
-    marks.store(code_, 0, {cast(mark, kChunkSteps)}, lanes_);
-    code_.loop("searched_row", chunk.rows, [&](const Expr& up) {
-      const Expr index = chunk.rows - 1 - up;
-      const Row row = row_at(chunk.y + index);
-      code_.loop("searched", chunk.steps, [&](const Expr& back) {
-        const Expr step = chunk.steps - 1 - back;
-        const auto formula = [&](const State& found, const Sample& sample) {
-          const Expr matches = strict_float(sample.value == value);
-          return State{select(is_masked() ? matches && sample.selected : matches,
-                              cast(mark, index * chunk.steps + step), found[0])};
-        };
-        marks.store(code_, 0, stepped(marks.load(0, lanes_), row, x_of(chunk, step), formula),
-                    lanes_);
+    using Internal::VectorReduce;
+    const Type mark = UInt(std::min(type_.bits(), 32));
+    const Expr none = cast(mark, kChunkSteps);
+    const States marks(code_, {none}, lanes_);
+    marks.store(code_, 0, {none}, lanes_);
+    const auto search = [&](const Expr& row, const Expr& step) {
+      const auto formula = [&](const State& found, const Sample& sample) {
+        const Expr matches = strict_float(sample.value == value);
+        const Expr own = cast(mark, row * chunk.steps + step);
+        return State{
+            min(found[0],
+                select(sample.value_if_selected(matches, Internal::const_false()), own, none))};
+      };
+      marks.store(code_, 0,
+                  stepped(marks.load(0, lanes_), row_at(chunk.y + row), x_of(chunk, step), formula),
+                  lanes_);
+    };
+    // A piece is some whole rows, or part of one. The search ends with the first that has a match.
+    const Expr piece_rows = code_.let(max(quotient(kPieceSteps, chunk.steps), 1));
+    const Array is_found = started(code_, 0);
+    const auto in_piece = [&](const Expr& top, const Expr& left) {
+      code_.loop("searched_row", min(chunk.rows - top, piece_rows), [&](const Expr& row) {
+        code_.loop("searched", min(chunk.steps - left, kPieceSteps),
+                   [&](const Expr& step) { search(top + row, left + step); });
+      });
+      const Expr first = VectorReduce::make(VectorReduce::Min, marks.load(0, lanes_)[0], 1);
+      code_.add(is_found.store(0, i32(first != none)));
+    };
+    code_.loop("down", divided_up(chunk.rows, piece_rows), [&](const Expr& down) {
+      code_.loop("along", divided_up(chunk.steps, kPieceSteps), [&](const Expr& along) {
+        code_.when(is_found.load(0) == 0,
+                   [&] { in_piece(down * piece_rows, along * kPieceSteps); });
       });
     });
     const Type keys = UInt(16, lanes_);
     const Expr all =
         cast(keys, marks.load(0, lanes_)[0]) * lanes_ + cast(keys, counting_from(0, lanes_));
-    const Expr key =
-        code_.let(i32(Internal::VectorReduce::make(Internal::VectorReduce::Min, all, 1)));
+    const Expr key = code_.let(i32(VectorReduce::make(VectorReduce::Min, all, 1)));
     const Expr row = code_.let(quotient(key / lanes_, chunk.steps));
     return {code_.let(x_of(chunk, key / lanes_ - row * chunk.steps) + key % lanes_), chunk.y + row};
   }
