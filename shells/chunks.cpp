@@ -1,4 +1,4 @@
-// min_max_loc on a CPU. On CUDA, the places cost nothing beside the wait for memory.
+// min_max_loc on a CPU. CUDA runs the definition.
 #include "chunks_schedule.h"
 #include "generators/ops/statistics.h"
 #include "inputs/fold.h"

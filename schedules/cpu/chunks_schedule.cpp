@@ -136,7 +136,6 @@ class Builder {
   }
 
   void prefetch(const Row& row, const Expr& x) const {
-    constexpr int kCacheLine = 64;
     for (const Array& stream : {row.values, row.mask}) {
       const int bytes = stream.name.empty() ? 0 : kChains * lanes_ * stream.type.bytes();
       for (int byte = 0; byte < bytes && prefetch_bytes_ > 0; byte += kCacheLine)

@@ -189,7 +189,6 @@ std::vector<Image> Line::inputs() const {
 }
 
 void Line::prefetch(const Array& row, const Image& image, const Expr& x, const Expr& bytes_ahead) {
-  constexpr int kCacheLine = 64;
   const int bytes = image.type().bytes(), channels = image.fixed_channels();
   if (space_.blocking.prefetch_elements == 0) return;
   for (int byte = 0; byte < pixels_ * channels * bytes; byte += kCacheLine)

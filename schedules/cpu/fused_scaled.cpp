@@ -68,11 +68,7 @@ Expr binned_floats(Code& code, const Fusion& fusion, const Image& stage, const S
   const int channels = stage.fixed_channels();
   const Exprs rows = binned_rows(fusion, stage, step);
   const Expr both = code.let(rows[0] + rows[1]);
-  const auto pixels = [&](int odd) {
-    return rearranged(both, step.pixels * channels,
-                      [&](int i) { return i + (i / channels + odd) * channels; });
-  };
-  return pixels(0) + pixels(1);
+  return alternate_pixels(both, channels, 0) + alternate_pixels(both, channels, 1);
 }
 
 // Where the step starts on an even pixel, both halves are the same load.

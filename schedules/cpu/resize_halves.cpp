@@ -12,8 +12,6 @@ using namespace Halide;
 using namespace Halide::ConciseCasts;
 using detail::ResizeFilter;
 
-constexpr int kCacheLine = 64;
-
 Expr is_mean_of_pairs(const Resample::Axis& axis) {
   return i64(axis.from) == 2 * i64(axis.to) &&
          (axis.filter == static_cast<int>(ResizeFilter::linear) ||
@@ -36,10 +34,8 @@ void write_halved_row(Code& code, const ResizeJob& job, const TileBlocking& bloc
     }
     const Expr down = code.let(
         rounding_halving_add(top.load(first, 2 * count), top.load(first + pitch, 2 * count)));
-    const auto alternate = [&](int odd) {
-      return rearranged(down, count, [&](int i) { return i + (i / channels + odd) * channels; });
-    };
-    return rounding_halving_add(alternate(0), alternate(1));
+    return rounding_halving_add(alternate_pixels(down, channels, 0),
+                                alternate_pixels(down, channels, 1));
   });
 }
 

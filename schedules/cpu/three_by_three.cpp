@@ -10,7 +10,7 @@ using namespace Halide::ConciseCasts;
 
 // A step goes along each of a block's rows once, and the outputs above and below share that total.
 constexpr int kBlockRows = 4, kReadRows = kBlockRows + 2;
-constexpr int kMostChannels = 4, kCacheLine = 64;
+constexpr int kMostChannels = 4;
 
 class Blocks {
  public:

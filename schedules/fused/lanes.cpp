@@ -93,6 +93,11 @@ Expr each_repeated(const Expr& vector, int times) {
   return rearranged(vector, vector.type().lanes() * times, [=](int i) { return i / times; });
 }
 
+Expr alternate_pixels(const Expr& vector, int channels, int odd) {
+  return rearranged(vector, vector.type().lanes() / 2,
+                    [=](int i) { return i + (i / channels + odd) * channels; });
+}
+
 Expr as_elements(int bits, const Expr& vector) {
   return reinterpret(UInt(bits, vector.type().bits() * vector.type().lanes() / bits), vector);
 }

@@ -23,6 +23,8 @@ Exprs in_each_lane(int lanes, const Exprs& operands,
 Expr rearranged(const Expr& vector, int lanes, const std::function<int(int)>& source_of);
 // Each lane, `times` times over.
 Expr each_repeated(const Expr& vector, int times);
+// The even or the odd pixels of a vector of interleaved channels.
+Expr alternate_pixels(const Expr& vector, int channels, int odd);
 // The same bytes, as unsigned elements of another size.
 Expr as_elements(int bits, const Expr& vector);
 // first, first + 1 and so on.

@@ -10,7 +10,6 @@ namespace {
 using namespace Halide;
 using namespace Halide::Internal;
 
-constexpr int kCacheLine = 64;
 constexpr const char* kPrefetch = "llvm.prefetch.p0";
 
 class PrefetchAhead : public Pass {

@@ -9,6 +9,8 @@
 
 namespace sylvite::gen {
 
+constexpr int kCacheLine = 64;  // In bytes.
+
 // A prefetch into every level of cache, for a loop nest that is written out as statements.
 Halide::Internal::Stmt prefetch_of(const std::string& buffer, Halide::Type element,
                                    const Halide::Expr& index, const Halide::Expr& bytes_ahead);

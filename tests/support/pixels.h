@@ -53,7 +53,7 @@ class Pixels {
   double at(int64_t x, int64_t y, int channel = 0) const {
     return (*this)[(y * shape_.width + x) * shape_.channels + channel];
   }
-  // All of them. A reference that reads each many times is several times as fast from these.
+  // All of them, converted once, for a reference that reads each many times.
   std::vector<double> values() const;
   void set(int64_t index, double value);
 
