@@ -16,7 +16,7 @@ endblock()
 # pipeline, the caller has set `programs` and `generate_after`.
 function(_sylvite_generate folder generator kernel isa)
   set(symbol sylvite_${kernel}_${isa})
-  set(sections "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/one_text_section.ld")
+  set(sections "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/few_sections.ld")
   set(emit object)
   set(byproducts "")
   if(isa STREQUAL "cuda")

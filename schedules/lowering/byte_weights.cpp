@@ -108,6 +108,18 @@ class WeighBytesInPlace : public Pass {
     return halves.total();
   }
 
+  // A mean that fits its byte is saturated, which spares a mask for each register.
+  Expr visit(const Cast* narrowed) override {
+    const Type type = narrowed->type;
+    const Expr wide = mutate(narrowed->value);
+    if (wide.same_as(narrowed->value)) return narrowed;
+    if (type.element_of() != UInt(8) || wide.type().bits() != 32 || wide.type().is_float() ||
+        !type.can_represent(constant_integer_bounds(narrowed->value)))
+      return Cast::make(type, wide);
+    return Call::make(type, Call::saturating_cast, {cast(Int(32, type.lanes()), wide)},
+                      Call::PureIntrinsic);
+  }
+
   // Such a sum has room for the half, which Halide would take four more instructions to add.
   Expr visit(const Call* call) override {
     if (!call->is_intrinsic(Call::rounding_shift_right)) return IRMutator::visit(call);

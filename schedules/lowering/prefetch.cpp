@@ -123,9 +123,10 @@ class DropPrefetches : public IRMutator {
   Expr visit(const Call* call) override { return call->name == kPrefetch ? Expr(0) : Expr(call); }
 };
 
-class SplitByVendor : public Pass {
+class OmitPrefetches : public Pass {
  public:
-  explicit SplitByVendor(std::string step) : step_(std::move(step)) {}
+  OmitPrefetches(std::string step, Expr condition)
+      : step_(std::move(step)), condition_(std::move(condition)) {}
 
  private:
   using IRMutator::mutate;
@@ -134,8 +135,7 @@ class SplitByVendor : public Pass {
   // Asks once, outside every loop.
   Stmt mutate(const Stmt& statement) override {
     if (std::exchange(has_asked_, true)) return IRMutator::mutate(statement);
-    const Expr answer = Call::make(Int(32), "sylvite_halide_is_amd", {}, Call::Extern);
-    return LetStmt::make(kAnswer, answer, IRMutator::mutate(statement));
+    return LetStmt::make(answer_, condition_, IRMutator::mutate(statement));
   }
 
   Stmt visit(const For* loop) override {
@@ -143,11 +143,11 @@ class SplitByVendor : public Pass {
     const Stmt plain = DropPrefetches().mutate(Stmt(loop));
     if (plain.same_as(loop)) return plain;
     has_matched = true;
-    return IfThenElse::make(Variable::make(Int(32), kAnswer) != 0, plain, loop);
+    return IfThenElse::make(Variable::make(Int(32), answer_) != 0, plain, loop);
   }
 
-  static constexpr const char* kAnswer = "is_amd";
-  std::string step_;
+  std::string step_, answer_ = "omits_prefetches_in_" + step_;
+  Expr condition_;  // An i32.
   bool has_asked_ = false;
 };
 
@@ -170,8 +170,13 @@ Stmt prefetch_of(const std::string& buffer, Type element, const Expr& index,
 }
 
 void omit_prefetches_on_amd(const Lowering& lowering, const VarOrRVar& step) {
+  const Expr is_amd = Call::make(Int(32), "sylvite_halide_is_amd", {}, Call::Extern);
   if (lowering.target().has_feature(Target::AVX2))
-    lowering.add<SplitByVendor>(__func__, step.name());
+    lowering.add<OmitPrefetches>(__func__, step.name(), is_amd);
+}
+
+void omit_prefetches_if(const Lowering& lowering, const VarOrRVar& step, const Expr& condition) {
+  lowering.add<OmitPrefetches>(__func__, step.name(), cast<int>(condition));
 }
 
 void prefetch_stores(const Lowering& lowering, const VarOrRVar& step, const Func& output,

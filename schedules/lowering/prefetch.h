@@ -34,6 +34,9 @@ void prefetch_stores(const Lowering& lowering, const Halide::VarOrRVar& step,
 // After those: adds a copy of the loop over `step` with no prefetches, for AMD's processors, which
 // read a plain stream a quarter faster if left alone. Baseline kernels are too slow to gain.
 void omit_prefetches_on_amd(const Lowering& lowering, const Halide::VarOrRVar& step);
+// The same on any processor, under a condition of the kernel's scalar arguments.
+void omit_prefetches_if(const Lowering& lowering, const Halide::VarOrRVar& step,
+                        const Halide::Expr& condition);
 
 // Each time that `offsets`, a tuple stage, has been computed, prefetches the element of `source`
 // that lies `distance` past every `interval`th of the first `count` offsets.

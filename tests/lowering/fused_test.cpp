@@ -8,8 +8,10 @@
 #include "schedules/lowering/products.h"
 #include "schedules/lowering/rounding.h"
 #include "schedules/lowering/thirds.h"
+#include "schedules/lowering/unswitch.h"
 #include "schedules/lowering/written_nests.h"
 #include "schedules/lowering/x86_packs.h"
+#include "schedules/lowering/x86_unpacks.h"
 #include "schedules/lowering/x86_widths.h"
 #include "tests/lowering/ir.h"
 
@@ -94,6 +96,27 @@ TEST(Pass, NarrowsFourRegistersInThreePacks) {
       lowered("narrow_by_packs", narrow_by_packs, narrowed(64), narrowed(32), kAvx512);
   EXPECT_EQ(count_in(after, "packssdw.512"), 2);
   EXPECT_EQ(count_in(after, "packuswb.512"), 1);
+}
+
+TEST(Pass, CopiesALoopForEachArmOfAFixedBranch) {
+  const auto request = [](const Lowering& lowering) { unswitch_loops(lowering, "step"); };
+  const auto by = [](const Expr& test) { return loop("f.step", store(branch(test > 0, 1, 2))); };
+  const Stmt after = lowered("unswitch_loops", request, by(kX), by(variable("f.step")));
+  EXPECT_EQ(text_of(after),
+            text_of(IfThenElse::make(kX > 0, loop("f.step", store(1)), loop("f.step", store(2)))));
+}
+
+TEST(Pass, WidensInTheOrderThatAPackUndoes) {
+  const auto request = [](const Lowering& lowering) { widen_within_halves(lowering, kX); };
+  const Expr wide = cast(Int(32, 16), load(UInt(16), "row", dense(kX, 16)));
+  const auto saturated = [](const Expr& value) {
+    return store(saturating_cast(UInt(16, 16), value));
+  };
+  // A wide value that differs between lanes would be in another order.
+  const Stmt after =
+      lowered("widen_within_halves", request, saturated(wide * 3), saturated(wide + dense(0, 16)));
+  EXPECT_EQ(count_in(after, "packusdw"), 1);
+  EXPECT_EQ(count_in(after, "0, 16, 1, 17, 2, 18, 3, 19, 8, 24, 9, 25, 10, 26, 11, 27"), 1);
 }
 
 TEST(Pass, NarrowsTwoRegistersInTurnByOnePack) {

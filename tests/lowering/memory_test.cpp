@@ -74,6 +74,13 @@ TEST(Pass, PrefetchesEachLineOfALoadOnce) {
   const auto* choice = split.as<LetStmt>()->body.as<IfThenElse>();
   EXPECT_EQ(count_in(choice->then_case, "llvm.prefetch"), 0);
   EXPECT_EQ(text_of(choice->else_case), text_of(after));
+
+  const auto if_few = [](const Lowering& all) {
+    omit_prefetches_if(all, Var("x"), variable("rows", Int(32)) < 9);
+  };
+  const Stmt by_rows = lowered("omit_prefetches_if", if_few, after, loop("f.x", body));
+  EXPECT_EQ(count_in(by_rows, "rows < 9"), 1);
+  EXPECT_EQ(count_in(by_rows, "llvm.prefetch"), 2);
 }
 
 TEST(Pass, PrefetchesASpanOnceHoweverItIsSpelled) {

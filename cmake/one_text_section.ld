@@ -1,3 +1,0 @@
-/* A kernel is linked whole, so a section for each of its functions would only add their headers and
-   long names: over a megabyte, in all of the libraries. */
-SECTIONS { .text : { *(.text .text.*) } }
