@@ -23,6 +23,9 @@ inline gen::FilterWindow window_of(const detail::WindowSide& rows,
 }
 
 gen::Taps constant_taps(const double* taps, int count, detail::TapsForm form);
+// The filter of these taps, for a source of this type.
+gen::SeparableFilter constant_filter(const detail::SeparableTaps& taps, Type source,
+                                     const gen::Arithmetic& machine);
 std::vector<std::pair<int, int>> places_of(const detail::CellList& list);
 
 }  // namespace sylvite::pipeline

@@ -29,14 +29,7 @@ Image separable(const OpCall& call, const Image& src, Type type, const detail::S
   const gen::BorderRule border = call.border(options.border, options.border_value);
   if (!fuses(taps.rows, taps.columns, options.border))
     return by_library(call, src, result, "", text);
-  const auto constant = [&](int i) {
-    return Halide::Internal::make_const(Halide::UInt(16), taps.division[i]);
-  };
-  const gen::SeparableFilter filter =
-      gen::weighted(window_of(taps.rows, taps.columns), taps.form,
-                    constant_taps(taps.down.data(), taps.rows.length, taps.form),
-                    constant_taps(taps.across.data(), taps.columns.length, taps.form),
-                    {constant(0), constant(1), constant(2)}, call.graph().arithmetic);
+  const gen::SeparableFilter filter = constant_filter(taps, src.type(), call.graph().arithmetic);
   return call.result(filtered(call.stage(), filter, border, result));
 }
 

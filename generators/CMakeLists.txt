@@ -9,7 +9,7 @@ set(SYLVITE_HALIDE_LIBRARY \"${SYLVITE_HALIDE_LIBRARY}\" CACHE INTERNAL \"\")\n"
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
 file(GLOB base CONFIGURE_DEPENDS pipeline/*.cpp ../schedules/lowering/*.cpp)
-list(FILTER base EXCLUDE REGEX "/(byte_weights|high_products|high_words|instructions|products|rounding|thirds|window_filter|written_nests|x86_packs).cpp$")  # Only some shells use these.
+list(FILTER base EXCLUDE REGEX "/(byte_weights|high_products|high_words|instructions|products|rounding|thirds|unswitch|window_filter|written_nests|x86_packs|x86_unpacks).cpp$")  # Only some shells use these.
 add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL ${base} ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC .. ../runtime ../runtime/include "${SYLVITE_KERNEL_DIR}")
@@ -72,15 +72,16 @@ set(pointwise ${ops}/arithmetic ${ops}/averages ${ops}/channels ${ops}/compariso
 set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusion schedules/fused/lanes
           schedules/fused/memory_reads schedules/fused/shared_work schedules/fused/scalars schedules/fused/step schedules/lowering/byte_weights
           schedules/lowering/high_words schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding schedules/lowering/thirds
-          schedules/lowering/written_nests schedules/lowering/x86_packs)
+          schedules/lowering/unswitch schedules/lowering/written_nests schedules/lowering/x86_packs schedules/lowering/x86_unpacks)
 set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled gathered_blocks row_writes table_lookups transposes
                  x86_channels)
-set(fused_on_cuda fused_blocks thread_step)
+set(fused_on_cuda fused_blocks thread_step unswitched)
 set(written schedules/fused/code schedules/fused/lanes schedules/fused/scalars schedules/lowering/written_nests)
 set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
 set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fused/resample_job
            schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding
            schedules/lowering/x86_packs)
+set(resize_on_cuda resample_tiles resize_pixels tile_weights)
 set(resize_on_cpu line_sums picked_pairs preprocess_pairs preprocess_tiles resample_tiles resize_halves resize_pairs
                   resize_rows resize_tiles row_walk row_writes sparse_windows transposes x86_channels)
 set(filters generators/pipeline/window_filter ${ops}/box_blur ${ops}/order_filters ${ops}/weighted)
@@ -100,10 +101,10 @@ sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/s
 sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/moves USES ${written} SCHEDULES moves_schedule ON_CPU row_writes transposes)
-sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${resize_on_cpu} ON_CUDA resample_tiles tile_weights)
+sylvite_shell(shells/resize USES ${resize} SCHEDULES resample_schedule ON_CPU ${resize_on_cpu} ON_CUDA ${resize_on_cuda})
 sylvite_shell(shells/resize_weights CPU_ONLY USES ${resize} SCHEDULES line_sums transposes)
 sylvite_shell(shells/preprocess USES ${resize} ${ops}/averages ${ops}/channels ${ops}/reals ${ops}/yuv
-              SCHEDULES resample_schedule ON_CPU ${resize_on_cpu} ON_CUDA resample_tiles tile_weights)
+              SCHEDULES resample_schedule ON_CPU ${resize_on_cpu} ON_CUDA ${resize_on_cuda})
 sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled schedules/lowering/high_products
               SCHEDULES stencil_schedule tiles tiled_convolve ON_CUDA stencil_tiles
               CUDA_USES ${written} schedules/lowering/instructions)
@@ -112,10 +113,11 @@ sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tili
 sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
               schedules/fused/filter_lines schedules/lowering/instructions
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
-              SCHEDULES filter_schedule ON_CPU row_writes three_by_three vector_strips ON_CUDA filter_tiles listed_tiles rectangle_tiles scalar_strips)
+              SCHEDULES filter_schedule ON_CPU row_blocks row_writes small_squares three_by_three vector_strips ON_CUDA filter_tiles listed_tiles rectangle_tiles scalar_strips)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
-sylvite_shell(shells/pool USES ${pool} runtime/paths/pool_paths CUDA_USES ${written}
-              SCHEDULES windows_schedule ON_CUDA shared_windows)
+sylvite_shell(shells/pool USES ${pool} ${written} runtime/paths/pool_paths
+              SCHEDULES windows_schedule ON_CPU channel_windows pooled_rows row_writes spaced_windows
+              ON_CUDA shared_windows)
 sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})
 sylvite_shell(shells/reorder USES ${nests}/reorder_nest SCHEDULES reorder_schedule)
 

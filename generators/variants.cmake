@@ -32,6 +32,9 @@ sylvite_kernel(sqr_sum_c1 ${fold} PARAMS statistic=sqr_sum one_channel=true TYPE
                CPU_ONLY ?16* CUDA_ONLY ?32* DOT u8*)
 sylvite_kernel(mean_std_dev_c1 ${fold} PARAMS statistic=mean_std_dev one_channel=true TYPES u8 u16 s16 f32
                CPU_ONLY ?16* CUDA_ONLY f32 DOT u8*)
+# With two or four, they may once they have been shuffled together.
+sylvite_kernel(mean_std_dev_even ${fold} PARAMS statistic=mean_std_dev even_channels=true TYPES u8
+               EXCEPT *_masked CPU_ONLY * DOT *)
 sylvite_generator(chunks SCHEDULE chunks ARGUMENTS fold)
 sylvite_kernel(locate_by_chunks FAMILY stats GENERATOR chunks TYPES ${seven} VARY masked CPU_ONLY *)
 
@@ -45,7 +48,7 @@ sylvite_kernel(reduce_down FAMILY reduce GENERATOR reduce_down TYPES ${seven} PA
                VARY extreme scalar BASELINE_ONLY *_scalar)
 sylvite_kernel(reduce_along FAMILY reduce GENERATOR reduce_along TYPES ${seven} PARTIALS f64 VARY extreme)
 sylvite_kernel(reduce_along_c1 FAMILY reduce GENERATOR reduce_along PARAMS one_channel=true
-               TYPES u8 u16 s16 f32 CUDA_ONLY ?16 f32 UP_TO_AVX2 *)
+               TYPES u8 u16 s16 f32 CUDA_ONLY ?16 f32)
 set(short_rows FAMILY reduce GENERATOR short_rows CPU_ONLY *)
 sylvite_kernel(reduce_short_rows_c1 ${short_rows} TYPES u8 u16 s16 f32)
 sylvite_kernel(reduce_short_rows_c4 ${short_rows} PARAMS channels=4 TYPES u8)
@@ -121,22 +124,23 @@ sylvite_kernel(convolve_direct_bytes ${direct} DOT_ONLY * PARAMS form=bytes
 # runtime/paths/pool_paths.cpp says which calls each path serves. The first three are the definition's.
 sylvite_ops(pool pool reorder)
 sylvite_axis(pool_path definition many_channels tiles_any_stride
-             wide_windows whole_planes small_planes pairs deep_pairs
+             wide_windows whole_planes small_planes spaced_windows pairs deep_pairs
              small_windows_stride1 small_windows_stride2 deep_small_windows halving_2x2 halving_3x3 same_3x3
              unaligned_stride1 unaligned_stride2 tiles_stride1 tiles_stride2)
 sylvite_generator(pool SCHEDULE windows ARGUMENTS pool)
 sylvite_generator(reorder SCHEDULE reorder ARGUMENTS reorder)
 set(only_for_networks "")  # min and lp have just the definition's walks.
-foreach(path IN ITEMS wide whole small pairs deep halving same unaligned tiles_stride)
+foreach(path IN ITEMS wide whole small spaced pairs deep halving same unaligned tiles_stride)
   list(APPEND only_for_networks *_min_${path}* *_lp_${path}*)
 endforeach()
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY kind pool_path
                BASELINE_ONLY *_min* *_lp*
                EXCEPT ${only_for_networks} u*_lp* s*_lp* u*_l2* s*_l2* *_l2_deep* *_l2_same* ?8_*_deep* u16_*_deep* f16_*_deep* s16_*_deep_small*
                       *_average_halving* *_l2_halving* u16_*_halving* s16_*_halving* ?8_*_halving_3x3 f16_*_halving_3x3
-                      ?16_*_same* ?8_max_same*
-               CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_tiles*
+                      ?16_*_same* ?8_max_same* *_l2_spaced*
+               CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_spaced* *_tiles*
                CUDA_ONLY *_unaligned* u*_wide_windows s*_wide_windows *_max_wide_windows
+                         *_average_small_windows_stride2 *_l2_small_windows_stride2
                DOT f16_average*)
 sylvite_kernel(pool_indices FAMILY pool GENERATOR pool PARAMS indices=true TYPES u8 u16 f16 f32
                ALIAS s8=pool_indices_u8 s16=pool_indices_u16 VARY pool_path=definition,many_channels,tiles_any_stride

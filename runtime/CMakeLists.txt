@@ -27,7 +27,8 @@ endfunction()
 sylvite_library(core
   core/checks.cpp core/cores.cpp core/image.cpp core/isa.cpp core/kernel.cpp core/launch.cpp core/status.cpp
   core/tensor.cpp core/thread_pool.cpp core/view.cpp cuda/capture.cpp cuda/device_scope.cpp cuda/driver.cpp
-  cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp cuda/session.cpp cuda/upload.cpp
+  cuda/early_start.cpp cuda/halide_hooks.cpp cuda/memory.cpp cuda/modules.cpp cuda/scratch_pool.cpp
+  cuda/session.cpp cuda/upload.cpp
   ops/descriptor.cpp ops/filter_call.cpp ops/filter_rules.cpp ops/frame.cpp ops/packed_rows.cpp ops/pipeline_call.cpp
   ops/pipeline_slots.cpp ops/pointwise_rules.cpp ops/widened_rows.cpp ops/workspace.cpp)
 # Or Arm would round taps differently.

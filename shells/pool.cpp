@@ -86,7 +86,9 @@ class PoolShell : public Shell<PoolShell, PoolInputs> {
                         in.src_is_dense, in.dst_is_dense};
     const bool has_few_cells = form.loops == PoolLoops::small_windows && form.stride == 1 &&
                                form.fixed && form.fixed->cells() <= kMaxChain;
-    if (form.loops == PoolLoops::by_channels || has_few_cells) all.combiner.narrow_to_one_chain();
+    if (form.loops == PoolLoops::by_channels || form.loops == PoolLoops::spaced_windows ||
+        has_few_cells)
+      all.combiner.narrow_to_one_chain();
     return schedule_for_device.realize(all, form, lowering);
   }
 

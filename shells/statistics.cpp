@@ -11,6 +11,7 @@ class StatisticsShell : public Shell<StatisticsShell, FoldInputs> {
  public:
   Parameter<std::string> statistic{"statistic", "sum"};
   Parameter<bool> masked{"masked", false}, one_channel{"one_channel", false};
+  Parameter<bool> even_channels{"even_channels", false};
   FoldSchedule schedule_for_device;
 
   void configure() {
@@ -25,13 +26,15 @@ class StatisticsShell : public Shell<StatisticsShell, FoldInputs> {
     // Where bytes are added in fours, a 16-bit sum beside their squares would only shorten each
     // run.
     Arithmetic machine = arithmetic();
-    if (statistic.value() == "mean_std_dev" && one_channel &&
+    if (statistic.value() == "mean_std_dev" && (one_channel || even_channels) &&
         (machine.adds_byte_pairs || machine.adds_byte_quads))
       machine.register_bits = 32;
     const Statistic chosen =
         choose(loaded(in.src, extent, machine), loaded(in.other, extent, machine),
                masked ? image_in(in.mask) : Image());
-    return schedule_for_device.realize(FoldProblem(chosen), in.aligned, lowering);
+    FoldProblem problem(chosen);
+    problem.has_even_channels = even_channels;
+    return schedule_for_device.realize(problem, in.aligned, lowering);
   }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <thread>
 
+#include "cuda/early_start.h"
 #include "ptx_emulator/record.h"
 #include "support/backend.h"
 #include "support/cuda_stream.h"
@@ -73,6 +74,62 @@ TEST_F(Cuda, ThreadsOnTheirOwnStreamsGetTheirOwnAnswers) {
     });
   }
   for (std::thread& thread : threads) thread.join();
+}
+
+// A kernel that starts early must neither read what the last has yet to write, nor write over what
+// the last has yet to read. The flips give each element to another block.
+TEST_F(Cuda, EachCallOfAChainSeesAllOfTheLast) {
+  const CudaStream stream;
+  const PlacedImage one = filled(1), even = filled(0), odd = filled(0);
+  const PlacedImage sums = doubles(20);
+  Pixels expected(Type::f64, {20, 1});
+  for (int i = 0; i < 20; ++i) {
+    require(add(even.view(), one.view(), odd.view(), on(stream)));
+    require(flip(odd.view(), even.view(), {true, true}, on(stream)));
+    require(sum_into(even.view(), sums.view().region({i, 0, 1, 1}), {}, on(stream)));
+    expected.set(i, (i + 1) * kPixels);
+  }
+  stream.wait();
+  EXPECT_EQ(sums.read_back().bytes(), expected.bytes());
+}
+
+TEST(CudaEarlyStart, EveryKernelWaitsFirstAndNoLoadIsReadOnly) {
+  const std::string_view ptx = R"(.version 6.0
+.target sm_70
+.func helper()
+{
+}
+.visible .entry first(
+.param .u64 from
+)
+{
+{
+  @%p ld.global.nc.v4.b32 {%a, %b, %c, %d}, [%from];
+}
+}
+.visible .entry second() {
+})";
+  std::string rewritten(detail::cuda::rewrite_to_start_early(ptx, nullptr), '?');
+  detail::cuda::rewrite_to_start_early(ptx, rewritten.data());
+  EXPECT_EQ(rewritten, R"(.version 7.8
+.target sm_90
+.func helper()
+{
+}
+.visible .entry first(
+.param .u64 from
+)
+{
+griddepcontrol.wait;
+griddepcontrol.launch_dependents;
+{
+  @%p ld.global.v4.b32 {%a, %b, %c, %d}, [%from];
+}
+}
+.visible .entry second() {
+griddepcontrol.wait;
+griddepcontrol.launch_dependents;
+})");
 }
 
 TEST_F(Cuda, AThreadWithNoContextIsLeftWithNone) {

@@ -101,6 +101,7 @@ TEST_P(FastPaths, EachAgreesWithItsDefinition) {
   try_if_new(large_extremes());
   try_if_new(binning());
   for (const auto& [family, make] : {std::pair{"statistics/", &statistic_trial},
+                                     {"mean_std_dev/", statistic_trial},
                                      {"min_max", statistic_trial},
                                      {"reduce/", reduce_trial},
                                      {"remap/", remap_trial},

@@ -94,6 +94,24 @@ TEST_P(Filters, EveryDerivativeOfThreeByThree) {
   }
 }
 
+// AVX-512 keeps these in registers. Rows end on a vector, just past one and just short of one, and
+// the last block of rows overlaps the one before it.
+TEST_P(Filters, SmallSquaresUnderEveryBorder) {
+  if (device().is_cuda()) GTEST_SKIP() << "CUDA has no such loop";
+  for (const Border border : kBorders) {
+    for (const Shape shape : {Shape{128, 4}, {129, 7}, {53, 5, 3}, {40, 9, 4}, {79, 4, 2}}) {
+      for (const Type type : kFour) {
+        const Pixels src = random(type, shape);
+        for (const int side : {3, 5, 7}) {
+          for (const Op op : {Op::gaussian_blur, Op::box_blur, Op::dilate})
+            check(src, job_of(op, type, side, border));
+          check(src, job_of(Op::sobel, type == Type::u8 ? Type::s16 : Type::f32, side, border));
+        }
+      }
+    }
+  }
+}
+
 // A CPU widens such rows a band at a time. The highest windows need more room than its stack has.
 TEST_P(Filters, TallImagesOfShortRowsUnderEveryBorder) {
   if (device().is_cuda()) GTEST_SKIP() << "CUDA takes short rows as they are";

@@ -81,6 +81,28 @@ TEST_P(Geometry, FloatRowsGiveTheDefinitionsBits) {
   }
 }
 
+// AVX-512 shrinks these by rows too. The ratios are on each side of those that take more
+// registers. At 1 and at 5, a window is one pixel wide but not one high.
+TEST_P(Geometry, FarWindowsAndSixteenBitRowsGiveTheDefinitionsBits) {
+  if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
+  std::mt19937 random;
+  for (int seed = 0; seed < 132; ++seed) {
+    const int channels = 1 + seed % 4, width = seed % 5 == 0 ? 1100 / channels : 33 + seed;
+    const double ratio =
+        std::array{0.6, 1.0, 1.3, 2.9, 4.4, 5.0, 6.1, 7.5, 8.6, 9.5, 13.5}[seed % 11];
+    const Type type = std::array{Type::u16, Type::s16, Type::f32}[seed % 3];
+    const Shape to{width, 128},
+        from{std::lround(width * ratio), type == Type::f32 && seed % 2 == 0 ? 9 : 140, channels};
+    const Pixels src = Pixels::random(type, from, random);
+    const ResizeOptions options = kBlends[std::array{0, 2, 5}[seed / 4 % 3]];
+    const Trial trial = trial_of_resize(src, to, options, seed % 2 == 0);
+    EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "");
+    const Pixels by_rows = resized(src, to, options);
+    const PathWatch only_definitions(PathWatch::kEveryPath);
+    EXPECT_TRUE(by_rows.bytes() == resized(src, to, options).bytes()) << trial.description;
+  }
+}
+
 // Widths of one strip and of several, on both sides of each ratio that takes more loads, and rows
 // that are kept, averaged, weighed and repeated.
 TEST_P(Geometry, PickedPairsGiveTheDefinitionsBits) {
@@ -101,18 +123,33 @@ TEST_P(Geometry, PickedPairsGiveTheDefinitionsBits) {
 }
 
 // Rows on each side of every width of vector, and an image of several tasks.
+// On CUDA a tile grows with the output's height.
+TEST_P(Geometry, ShortWindowsInTilesOfEachHeight) {
+  std::mt19937 random;
+  int channels = 0;
+  for (const auto& [type, height] :
+       {std::pair{Type::f32, 300}, {Type::s16, 12700}, {Type::u16, 25401}, {Type::u8, 50699}}) {
+    ++channels;
+    const Trial trial = trial_of_resize(Pixels::random(type, {5, 14000, channels}, random),
+                                        {3, height}, {Interpolation::bilinear}, false);
+    EXPECT_EQ(judge(trial, channels, device(), backend().context()).fault, "") << trial.description;
+  }
+}
+
 TEST_P(Geometry, HalvesGiveTheDefinitionsBits) {
   if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
   std::mt19937 random;
   uint32_t seed = 0;
-  for (const int channels : {1, 2, 3, 4}) {
-    for (const Shape to : {Shape{15, 1}, {16, 3}, {31, 2}, {32, 1}, {65, 5}, {401, 131}}) {
-      ++seed;
-      const Trial trial = trial_of_resize(
-          Pixels::random(Type::u8, {2 * to.width, 2 * to.height, channels}, random), to,
-          {(seed + channels) % 2 == 0 ? Interpolation::area : Interpolation::bilinear},
-          seed % 3 == 0);
-      EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "") << trial.description;
+  for (const Type type : {Type::u8, Type::u16, Type::s16, Type::f32}) {
+    for (const int channels : {1, 2, 3, 4}) {
+      for (const Shape to : {Shape{4, 2}, {15, 1}, {16, 3}, {31, 2}, {32, 1}, {65, 5}, {401, 43}}) {
+        ++seed;
+        const Trial trial = trial_of_resize(
+            Pixels::random(type, {2 * to.width, 2 * to.height, channels}, random), to,
+            {(seed + channels) % 2 == 0 ? Interpolation::area : Interpolation::bilinear},
+            seed % 3 == 0);
+        EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "") << trial.description;
+      }
     }
   }
 }

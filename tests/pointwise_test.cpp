@@ -116,6 +116,25 @@ TEST_P(Pointwise, AWeightedSumOfBytesIsExactForWholeThirtySeconds) {
   }
 }
 
+// That scale has a method of its own, in integers. These are all pairs of u8, and some of u16.
+TEST_P(Pointwise, AProductOverTheTypesGreatestValueIsExact) {
+  for (const auto& [type, most] : {std::pair{Type::u8, 255}, {Type::u16, 65535}}) {
+    const int64_t count = most + 1;
+    const Pixels rows = Pixels::from(type, {256, 256}, [=](int64_t i) { return i % count; });
+    const Pixels others =
+        Pixels::from(type, {256, 256}, [=](int64_t i) { return (i * 40503 + i / 256) % count; });
+    const PlacedImage other(others, device(), Placement::dense);
+    const double scale = 1.0 / most;
+    const Values got = result_of(type, rows, [&](auto src, auto dst, auto context) {
+      return multiply(src, other.view(), dst, {scale}, context);
+    });
+    Values wanted(got.size());
+    for (int64_t i = 0; i < rows.size(); ++i)
+      wanted[i] = std::nearbyint(rows[i] * others[i] / most);
+    EXPECT_TRUE(got == wanted) << most;
+  }
+}
+
 TEST_P(Pointwise, OneChannelsNumberLeavesAnothersAlone) {
   const PlacedImage none(Pixels::filled(Type::u8, {1, 1}, 0), device(), Placement::dense);
   const auto numbers_alone = [&](auto src, auto dst, auto context) {

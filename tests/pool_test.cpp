@@ -160,6 +160,25 @@ TEST_P(Pooling, TensorsOfManyTilesAndTasks) {
   check_random({0, 3, 4, 4}, kFirst, windows(2, 2));
 }
 
+// The widest rows take several segments of a line, of which the last may be under a step.
+TEST_P(Pooling, SpacedWindowsOfAnImage) {
+  for (int round = 0; round < 24; ++round) {
+    const int stride = random_int(2, 7), columns = random_int(2, 9), rows = random_int(1, 9);
+    const int channels = round % 4 + 1;
+    const int width = round % 6 == 0 ? 8192 / channels + random_int(0, 24) : random_int(33, 140);
+    check_random({1, channels, rows + 2, width}, kLast,
+                 windows({rows, columns}, {2, stride}, {rows / 2, 0}), kPlacements[round % 3]);
+  }
+}
+
+// Windows of one chain and of several, near a row's ends and between them.
+TEST_P(Pooling, ChannelsInGroupsAndLeftOver) {
+  for (const int channels : {16, 41, 72, 161}) {
+    check_random({1, channels, 3, 17}, kLast, windows({2, 5}, {1, 2}, {0, 2}), Placement::region);
+    check_random({1, channels, 12, 37}, kLast, windows(12, {9, 6}, 3), Placement::pitched);
+  }
+}
+
 // These take the filters' kernels, where a window need not be centred, nor the output whole.
 TEST_P(Pooling, ImagesAtStrideOne) {
   for (int round = 0; round < 40; ++round) {

@@ -6,6 +6,7 @@ namespace {
 using namespace Halide;
 using ConciseCasts::f32;
 using ConciseCasts::f64;
+using ConciseCasts::u16;
 using Binary = std::function<Expr(const Expr& a, const Expr& b)>;
 
 // The low 32 bits of the nearest integer to a number that has been kept within `far`.
@@ -76,8 +77,9 @@ Image factor_for(const Image& a, const Reals& scale, double far) {
   return uniform(for_each_channel({scale}, convert), a);
 }
 
-Expr is_one(const Reals& scale) {
-  return in_every_channel({scale}, [](Operands n) { return bits_of(n[0]) == bits_of(f64(1)); });
+Expr is_exactly(const Reals& scale, double value) {
+  return in_every_channel({scale},
+                          [=](Operands n) { return bits_of(n[0]) == bits_of(Expr(value)); });
 }
 
 // Of an f32 that is not NaN, nor negative for an unsigned type.
@@ -86,13 +88,23 @@ Expr saturated(Type type, const Expr& value) {
   return stored_small(type, strict_float(type.is_uint() ? lowered : max(lowered, -0x1p20F)));
 }
 
-// Scaled by a power of two, so that no square overflows or vanishes.
+// Extreme values are scaled by a power of two, so that no square overflows or vanishes.
 Expr length_of(const Expr& x, const Expr& y) {
   const Expr longer = reinterpret<float>(max(magnitude_bits(x), magnitude_bits(y)));
   const Expr is_huge = !is_within(longer, 0x1p60), is_tiny = is_within(longer, 0x1p-60);
-  const Expr in = select(is_huge, 0x1p-70F, is_tiny, 0x1p90F, 1.0F);
-  const Expr out = select(is_huge, 0x1p70F, is_tiny, 0x1p-90F, 1.0F);
-  return strict_float(sqrt((x * in) * (x * in) + (y * in) * (y * in)) * out);
+  const Expr in = select(is_huge, 0x1p-70F, 0x1p90F), out = select(is_huge, 0x1p70F, 0x1p-90F);
+  return strict_float(branch(is_huge || (is_tiny && !is_within(longer, 0)),
+                             sqrt((x * in) * (x * in) + (y * in) * (y * in)) * out,
+                             sqrt(x * x + y * y)));
+}
+
+// The nearest integer to a * b / m, where m is the greatest of their unsigned type. It is never a
+// tie. For u16, it is the product's high half, plus the sum of its halves over m.
+Expr product_of_fractions(const Expr& a, const Expr& b) {
+  const Expr product = widening_mul(a, b);
+  if (a.type().bits() == 8) return cast<uint8_t>(widening_mul(product + 128, u16(257)) >> 16);
+  const Expr high = u16(product >> 16), low = a * b;
+  return high + (saturating_add(high, low) >> 15) + u16(rounding_halving_add(high, low) >= 49152);
 }
 
 }  // namespace
@@ -137,12 +149,14 @@ Image multiply(const Image& a, const Second& b, const Reals& scale) {
       return strict_float(branch(v[3] != 0, v[0] * v[1], f32(f64(v[0]) * f64(v[1]) * v[2])));
     const Expr product = widening_mul(v[0], v[1]);
     // Bytes by their factor stay under 2^24, which needs no clamp.
-    return branch(v[3] != 0, saturating_cast(type, product),
-                  type == UInt(8) ? stored_small(type, strict_float(f32(product) * v[2]))
-                                  : saturated(type, strict_float(f32(v[0]) * f32(v[1]) * v[2])));
+    Expr scaled = type == UInt(8) ? stored_small(type, strict_float(f32(product) * v[2]))
+                                  : saturated(type, strict_float(f32(v[0]) * f32(v[1]) * v[2]));
+    if (type.is_uint()) scaled = branch(v[4] != 0, product_of_fractions(v[0], v[1]), scaled);
+    return branch(v[3] != 0, saturating_cast(type, product), scaled);
   };
-  return pointwise({a, b.image, factor_for(a, scale, std::ldexp(1, type.bits()))},
-                   {formula, {is_one(scale)}});
+  const double range = std::ldexp(1, type.bits());
+  return pointwise({a, b.image, factor_for(a, scale, range)},
+                   {formula, {is_exactly(scale, 1), is_exactly(scale, 1 / (range - 1))}});
 }
 
 Image divide(const Image& a, const Second& b, const Reals& scale) {
@@ -161,7 +175,7 @@ Image divide(const Image& a, const Second& b, const Reals& scale) {
     const Expr dividend = f32(select(by_zero, 0, v[0])), divisor = f32(select(by_zero, 1, v[1]));
     return saturated(type, strict_float(dividend * v[2] / divisor));
   };
-  return pointwise({a, b.image, factor_for(a, scale, 0x1p34)}, {formula, {is_one(scale)}});
+  return pointwise({a, b.image, factor_for(a, scale, 0x1p34)}, {formula, {is_exactly(scale, 1)}});
 }
 
 Image bitwise_and(const Image& a, const Second& b) {

@@ -33,6 +33,11 @@ Expr as_mask(const Expr& holds) {
   return select(holds, u8(255), u8(0));
 }
 
+// Of floats that the machine can compare. A strict <= would take NaN.
+Expr is_at_most(const Expr& a, const Expr& b) {
+  return strict_float(a < b || a == b);
+}
+
 // not_equal has the span of equal.
 Span span_for(Type type, const Expr& op, const Expr& number) {
   const auto [below, above] = bracket(type, number);
@@ -47,12 +52,20 @@ Span span_for(Type type, const Expr& op, const Expr& number) {
 // 255 where an element is in its channel's span, or with `is_negated` where it is not.
 Image in_spans(const Image& src, const std::vector<Reals>& numbers,
                const std::function<Span(Operands)>& span, const Expr& is_negated) {
-  const Image least =
-      uniform(for_each_channel(numbers, [&](Operands n) { return span(n).least; }), src);
-  const Image most =
-      uniform(for_each_channel(numbers, [&](Operands n) { return span(n).most; }), src);
-  const auto formula = [](Operands v) { return as_mask(is_in(v[0], {v[1], v[2]})) ^ v[3]; };
-  return pointwise({src, least, most}, {formula, {as_mask(is_negated)}});
+  const bool by_floats = src.type().is_float() && src.arithmetic().compares_nan;
+  const auto end_at = [&](Expr Span::* end) {
+    const auto of_channel = [&](Operands n) {
+      return by_floats ? real_of_key(span(n).*end) : span(n).*end;
+    };
+    return uniform(for_each_channel(numbers, of_channel), src);
+  };
+  const auto formula = [=](Operands v) {
+    return as_mask(by_floats ? is_at_most(v[1], v[0]) && is_at_most(v[0], v[2])
+                             : is_in(v[0], {v[1], v[2]})) ^
+           v[3];
+  };
+  return pointwise({src, end_at(&Span::least), end_at(&Span::most)},
+                   {formula, {as_mask(is_negated)}});
 }
 
 Image stored_numbers(const Reals& numbers, const Image& like) {
@@ -77,8 +90,7 @@ Image compare(const Image& a, const Second& b, const Expr& op) {
                                             : holds);
     };
     const auto at_most = [&](const Expr& low, const Expr& high) {
-      return mask_of(by_floats ? low < high || low == high
-                               : low <= high);  // A strict <= takes NaN.
+      return mask_of(by_floats ? is_at_most(low, high) : low <= high);
     };
     const Expr less = branch(is(chosen, Comparison::less), mask_of(x < y), at_most(x, y));
     const Expr more = branch(is(chosen, Comparison::greater), mask_of(y < x), at_most(y, x));

@@ -21,6 +21,10 @@ struct ShortDivision {
 SeparableFilter weighted(const FilterWindow& window, detail::TapsForm form, const Taps& down,
                          const Taps& across, const ShortDivision& division,
                          const Arithmetic& machine);
+// The same of integers by symmetric i32 taps, over a power of two. Where no sum reaches 2^24, this
+// has the bits of real taps for half the work.
+SeparableFilter weighted_exactly(const FilterWindow& window, const Taps& down, const Taps& across,
+                                 int divisor);
 // convolve of u8 by smooth factors; runtime/ops/smooth_factors.h has their limits. All are i32.
 struct SmoothDivision {
   Expr scale, multiplier, is_nearest;

@@ -57,7 +57,15 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
   };
   if (!in.result.is_float()) {
     const Expr within = kept_between(line, field(kLow), field(kHigh));
-    return saturating_cast(in.result, unless_nan(0, strict_float(nearest_integer(within))));
+    const Expr tested =
+        saturating_cast(in.result, unless_nan(0, strict_float(nearest_integer(within))));
+    if (!in.compares_nan || real != in.source) return tested;
+    // Mostly `low` is 0, which is where the clamp takes a NaN. Floats from 0 order as their bits.
+    const Expr raised = bits_of(select(is_less(field(kLow), line), line, field(kLow)));
+    const Expr plain =
+        real.bits() == 32 ? reinterpret(real, min(raised, bits_of(field(kHigh)))) : within;
+    return branch(magnitude_bits(field(kLow)) == 0,
+                  saturating_cast(in.result, strict_float(nearest_integer(plain))), tested);
   }
 
   const Expr kept = clamp(line, field(kLow), field(kHigh));

@@ -11,7 +11,8 @@ struct MappingArguments {
   Halide::Type source, result;
   std::vector<Halide::Expr> statistics;  // f64: the least and greatest values, or the norm twice.
   Halide::Expr by_range;
-  Halide::Expr alpha, beta;  // f64, of at most 1e150. By range, alpha is the lesser.
+  Halide::Expr alpha, beta;   // f64, of at most 1e150. By range, alpha is the lesser.
+  bool compares_nan = false;  // See Arithmetic.
 };
 
 // The same for every element.

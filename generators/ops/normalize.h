@@ -9,7 +9,8 @@ namespace sylvite::gen {
 
 // By a norm, each value x becomes x * alpha / norm. By range, the least and the greatest value
 // become alpha and beta. Pixels that the mask leaves out keep the output's values.
-inline Store normalize(const Image& src, const Image& mask, const MappingArguments& line) {
+inline Store normalize(const Image& src, const Image& mask, MappingArguments line) {
+  line.compares_nan = src.arithmetic().compares_nan;
   const auto along_line = [line](const std::vector<Expr>& operands) {
     return mapped(line, {operands.begin() + 1, operands.end()}, operands[0]);
   };

@@ -81,6 +81,15 @@ SeparableFilter weighted(const FilterWindow& window, TapsForm form, const Taps& 
   return filter;
 }
 
+SeparableFilter weighted_exactly(const FilterWindow& window, const Taps& down, const Taps& across,
+                                 int divisor) {
+  const auto finish = [=](Type type, const Values& sum) {
+    return stored_sum(type, {f32(sum[0]) * (1.0F / static_cast<float>(divisor))});
+  };
+  return {window.rows, window.columns, sum_of(Int(32), down, true), sum_of(Int(32), across, true),
+          finish};
+}
+
 // A rough quotient, which is a little low, leaves the result one of two. The remainder's low 16
 // bits then say which, so no sum needs 32.
 SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Taps& across,

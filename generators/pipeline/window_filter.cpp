@@ -102,8 +102,10 @@ Image filtered(const Image& src, const SeparableFilter& filter, const BorderRule
       return filter.across.enter(cell(columns.first + constant_in(i)));
     }));
   };
-  if (filter.down.of_all || rows.length * columns.length <= kMostCellsInOneStage ||
-      rows.length == 1 || columns.length == 1) {
+  // Real taps are never left out or shared, so each cell costs a product and a sum.
+  const bool has_real_taps = filter.down.tap && filter.down.tap(0).type().is_float();
+  if (filter.down.of_all || rows.length == 1 || columns.length == 1 ||
+      (rows.length * columns.length <= kMostCellsInOneStage && !has_real_taps)) {
     return window_stage(src, columns.side(), rows.side(), border, [=](const Values& cells) {
       return across(
           [&](int x) { return down([&](int y) { return cells[y * columns.side() + x]; }); });

@@ -40,7 +40,11 @@ const char* find_calls(void* library) {
   find(calls.event_create, "cuEventCreate");
   find(calls.event_record, "cuEventRecord");
   find(calls.event_query, "cuEventQuery");
-  return missing;
+  const char* needed_but_missing = missing;  // The rest are optional.
+  find(calls.get_version, "cuDriverGetVersion");
+  find(calls.device_get_attribute, "cuDeviceGetAttribute");
+  find(calls.launch_with, "cuLaunchKernelEx");
+  return needed_but_missing;
 }
 
 Status open_driver() {

@@ -2,6 +2,7 @@
 // neither building nor starting a program needs CUDA.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -35,6 +36,20 @@ struct Copy2D {
   size_t height = 0;
 };
 
+// The driver's CUlaunchAttribute, and its CUlaunchConfig.
+struct LaunchAttribute {
+  enum Id : int { kMayStartEarly = 6 } id;
+  alignas(8) std::array<int, 16> value;
+};
+struct LaunchConfig {
+  std::array<int, 3> blocks;
+  std::array<int, 3> threads;
+  int shared_bytes;
+  Handle stream;
+  const LaunchAttribute* attributes;
+  unsigned attribute_count;
+};
+
 struct Driver {
   Error (*init)(unsigned flags);
   Error (*error_name)(Error, const char** name);
@@ -62,6 +77,10 @@ struct Driver {
   Error (*event_create)(Handle* event, unsigned flags);
   Error (*event_record)(Handle event, Handle stream);
   Error (*event_query)(Handle event);
+  // Only for early_start.h. The emulator has none of them.
+  Error (*get_version)(int* version);
+  Error (*device_get_attribute)(int* value, int attribute, int device);
+  Error (*launch_with)(const LaunchConfig* config, Handle function, void** arguments, void** extra);
 };
 
 // Loads and initializes the driver, once. Fails where there is no driver or no device.

@@ -10,9 +10,14 @@ struct KernelCode {
   const char* ptx = nullptr;
 };
 
+struct Function {
+  Handle handle = nullptr;
+  bool starts_early = false;  // See early_start.h.
+};
+
 // Loads the code into the current context the first time that it is asked for there.
 // `name` must be one of the kernel's own string constants.
-Result<Handle> find_function(const char* op, const KernelCode& code, uint64_t context_id,
-                             const char* name);
+Result<Function> find_function(const char* op, const KernelCode& code, uint64_t context_id,
+                               const char* name);
 
 }  // namespace sylvite::detail::cuda

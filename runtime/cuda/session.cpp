@@ -42,13 +42,17 @@ Address Session::take_scratch(size_t bytes) {
 void Session::launch(const char* function, const LaunchShape& shape, void** arguments) {
   const auto& [blocks, threads, shared_bytes] = shape;
   if (!status_.ok() || blocks[0] == 0 || blocks[1] == 0 || blocks[2] == 0) return;
-  const Result<Handle> found = find_function(op_, code_, scope_.context_id(), function);
+  const Result<Function> found = find_function(op_, code_, scope_.context_id(), function);
   status_ = found.status();
   if (!found.ok() || context_.warm_up) return;
+  const LaunchAttribute early{LaunchAttribute::kMayStartEarly, {1}};
+  const LaunchConfig config{blocks, threads, shared_bytes, context_.stream, &early, 1};
   status_ =
       check(op_, "launch the kernel",
-            driver().launch(found.value(), blocks[0], blocks[1], blocks[2], threads[0], threads[1],
-                            threads[2], shared_bytes, context_.stream, arguments, nullptr));
+            found->starts_early ? driver().launch_with(&config, found->handle, arguments, nullptr)
+                                : driver().launch(found->handle, blocks[0], blocks[1], blocks[2],
+                                                  threads[0], threads[1], threads[2], shared_bytes,
+                                                  context_.stream, arguments, nullptr));
 }
 
 Status Session::download(void* host, Address device, size_t bytes) {

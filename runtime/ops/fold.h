@@ -22,12 +22,13 @@ constexpr OpDescriptor statistic_op(const char* name, int value_count, int most_
 using FoldKernel = KernelFor<FoldArguments>;
 using FoldFinder = FoldKernel (*)(Type, Masked);
 
-// runtime/paths/statistics_paths.h says when the second and third are used.
+// runtime/paths/statistics_paths.h says when each of the others is used.
 struct FoldKernels {
   FoldFinder definition;
   FoldFinder one_channel = nullptr;
   FoldFinder by_chunks = nullptr;  // For extremes with their places.
   int step_shift = 2;              // A step takes up to this power of two of vectors.
+  FoldFinder even_channels = nullptr;
 };
 
 enum class FoldChannels { merged, apart };

@@ -132,11 +132,9 @@ Status LineReducer::down_in_shares(const ImageView& src, const ImageView& dst, i
 Status LineReducer::along(const ImageView& src, const ImageView& dst, int divisor) {
   const bool is_cuda = call_.device.is_cuda();
   const int64_t channels = src.channels();
-  const auto* path = first_path(
-      kReducePaths, RowSumsCall{src, dst, call_.context.max_isa}, [&](const ReducePath& one) {
-        return !is_extreme() && is_built(one.kernel(src.type()), call_.device) &&
-               may_take(one.name);
-      });
+  const auto* path = first_path(kReducePaths, RowSumsCall{src, dst}, [&](const ReducePath& one) {
+    return !is_extreme() && is_built(one.kernel(src.type()), call_.device) && may_take(one.name);
+  });
   if (path != nullptr && path->for_short_rows != nullptr)
     return sum_short_rows(path->for_short_rows(src.type()), src, dst, divisor);
   if (!is_worth_a_fold(src)) {

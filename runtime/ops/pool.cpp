@@ -40,8 +40,45 @@ PoolKernel choose(const PoolCall& call, const TensorView& src, const BakedPool* 
   return {kernel_of(row->path), row->form.loops};
 }
 
+// How a call runs: by a filter's kernels, or by one of pool's own in two passes or one.
+struct PoolWay {
+  const PoolFilterRow* filter;
+  bool is_by_axes;
+  PoolKernel kernel;
+};
+
+PoolWay find_way(const PoolCall& call, const TensorView& src, const BakedPool* baked) {
+  if (baked != nullptr) return {nullptr, false, choose(call, src, baked)};
+  const auto is_usable = [&](const PoolFilterRow& row) {
+    return has_kernels(row.filter, src, call.in.channels) && may_take(row.name);
+  };
+  if (const PoolFilterRow* row = first_path(kPoolFilterPaths, call, is_usable))
+    return {row, false, {{kNoKernel}, PoolLoops::definition}};
+  if (suits_two_passes(call)) {
+    const auto kernel = kernels::pool(src.type(), call.in.kind, PoolPath::many_channels);
+    if (is_built(kernel.kernel, src.device()) && may_take(kPoolByAxes))
+      return {nullptr, true, {kernel, PoolLoops::by_channels}};
+  }
+  return {nullptr, false, choose(call, src, nullptr)};
+}
+
+// As for tensors that are dense and aligned.
+PoolCall usual_call(const PoolGeometry& geometry, const TensorView& src) {
+  const Type type = src.type();
+  return {geometry,
+          size_of(type),
+          src.device().is_cuda(),
+          true,
+          true,
+          type == Type::f32,
+          type != Type::f32 && type != Type::f16,
+          type == Type::u8 || type == Type::u16};
+}
+
+// `planned` is the way of usual_call(). To find it again would be a fifth of a small call.
 Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& src,
-                const TensorView& dst, const Context& context, const BakedPool* baked = nullptr) {
+                const TensorView& dst, const Context& context, const BakedPool* baked,
+                const PoolWay* planned) {
   SYLVITE_TRY(check_context(op, context));
   SYLVITE_TRY(check_tensor_output(op, dst, geometry.output, src));
   if (dst.order() != src.order()) {
@@ -50,29 +87,20 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
   if (dst.storage().empty()) return {};
 
   const ImageView &from = src.storage(), &to = dst.storage();
-  const int size = size_of(src.type());
-  const uintptr_t starts = address_of(from) | address_of(to) | from.row_bytes() | to.row_bytes();
-  const PoolCall call{geometry,
-                      size,
-                      src.device().is_cuda(),
-                      is_dense(from) && is_dense(to),
-                      (starts & (4 * size - 1)) == 0,
-                      src.type() == Type::f32,
-                      src.type() != Type::f32 && src.type() != Type::f16,
-                      src.type() == Type::u8 || src.type() == Type::u16};
-  const auto is_usable = [&](const PoolFilterRow& row) {
-    return baked == nullptr && has_kernels(row.filter, src, geometry.channels) &&
-           may_take(row.name);
-  };
-  if (const PoolFilterRow* row = first_path(kPoolFilterPaths, call, is_usable))
-    return pool_by_filter(op, row->filter, geometry, src, dst, context);
-  const Call launching{op, context, src.device()};
-  if (baked == nullptr && suits_two_passes(call)) {
-    const auto kernel = kernels::pool(src.type(), geometry.kind, PoolPath::many_channels);
-    if (is_built(kernel.kernel, src.device()) && may_take(kPoolByAxes))
-      return pool_by_axes({kernel, PoolLoops::by_channels}, launching, call, from, to);
+  PoolCall call = usual_call(geometry, src);
+  call.is_dense = is_dense(from) && is_dense(to);
+  if (call.is_cuda) {
+    const uintptr_t starts = address_of(from) | address_of(to) | from.row_bytes() | to.row_bytes();
+    call.is_aligned = (starts & (4 * call.element_bytes - 1)) == 0;
   }
-  return launch_pool(choose(call, src, baked), launching, call, from, to);
+  const bool is_as_planned = planned != nullptr && call.is_dense && call.is_aligned &&
+                             fast_path_filter.load(std::memory_order_relaxed) == nullptr;
+  const PoolWay way = is_as_planned ? *planned : find_way(call, src, baked);
+  if (way.filter != nullptr)
+    return pool_by_filter(op, way.filter->filter, geometry, src, dst, context);
+  const Call launching{op, context, src.device()};
+  return way.is_by_axes ? pool_by_axes(way.kernel, launching, call, from, to)
+                        : launch_pool(way.kernel, launching, call, from, to);
 }
 
 }  // namespace
@@ -84,7 +112,7 @@ Status detail::pool_once(const char* op, const BakedPool* baked, const TensorVie
   SYLVITE_TRY(check_tensor_layout(op, "src", src));
   SYLVITE_TRY(check_view({op, "src", src.storage()}));
   SYLVITE_TRY(find_geometry(op, src, options, geometry));
-  return run_pool(op, geometry, src, dst, context, baked);
+  return run_pool(op, geometry, src, dst, context, baked, nullptr);
 }
 
 Status pool(const TensorView& src, const MutableTensorView& dst, const PoolOptions& options,
@@ -94,6 +122,7 @@ Status pool(const TensorView& src, const MutableTensorView& dst, const PoolOptio
 
 struct Pool::State {
   PoolGeometry geometry;
+  PoolWay way;
 };
 
 Pool::Pool() = default;
@@ -108,7 +137,8 @@ Result<Pool> Pool::plan(const TensorView& src, const PoolOptions& options, const
   PoolGeometry geometry;
   SYLVITE_TRY(find_geometry(kOp, src, options, geometry));
   Pool plan;
-  plan.state_.reset(new (std::nothrow) State{geometry});
+  plan.state_.reset(new (std::nothrow)
+                        State{geometry, find_way(usual_call(geometry, src), src, nullptr)});
   if (!plan.state_) return failure(StatusCode::out_of_memory, "%s: no memory for the plan", kOp);
   plan.src_ = TensorView(nullptr, src.type(), src.layout());
   plan.output_shape_ = geometry.output;
@@ -124,7 +154,7 @@ Status Pool::run(const TensorView& src, const MutableTensorView& dst,
     return failure(StatusCode::invalid_argument, "%s: src is not in the planned order", kOp);
   }
   SYLVITE_TRY(check_as_planned({kOp, "src", src.storage()}, src_.storage()));
-  return run_pool(kOp, state_->geometry, src, dst, context);
+  return run_pool(kOp, state_->geometry, src, dst, context, nullptr, &state_->way);
 }
 
 }  // namespace sylvite

@@ -12,6 +12,7 @@ namespace sylvite::detail {
 enum class PoolLoops {
   definition,
   by_channels,
+  spaced_windows,
   wide_windows,
   whole_planes,  // The same, where a window's one row is the whole plane.
   small_windows,

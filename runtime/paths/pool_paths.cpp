@@ -12,7 +12,6 @@ constexpr int kMaxNarrowCells = 1023;  // Terms in one i32 sum.
 constexpr int kMaxTileCells = 32767;   // The same in a tile, which can divide in f64.
 constexpr int kMaxTileSpan = 1024;     // Elements under one window's row, or in a small plane.
 constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms overshoot by.
-constexpr int kWideStepBytes = 512;    // Of channels, in a step under AVX-512. Fewer would repeat.
 constexpr int kLineBytes = 64;
 constexpr int kLeastPassedPlane = 2048;  // In bytes of output.
 constexpr int kLeastBinnedRow = 16;      // In pixels: a step of the narrowest vectors.
@@ -52,9 +51,16 @@ bool has_unaligned_small_windows(const PoolCall& call) {
   return call.is_cuda && has_small_window(call.in, Stride);
 }
 
+// The rows of longer pixels share the sets of the first cache.
 bool has_deep_small_windows(const PoolCall& call) {
   return !call.is_cuda && call.in.z.window > 1 &&
-         call.in.channels >= kLineBytes / call.element_bytes && has_small_windows<2>(call);
+         call.in.channels >= kLineBytes / call.element_bytes && call.has_fewer_vectors(32) &&
+         has_small_windows<2>(call);
+}
+
+// On a CPU, a walk by channels is the faster through slices, but it cannot unroll a baked window.
+bool suits_small_windows_stride2(const PoolCall& call) {
+  return (call.in.z.window == 1 || call.is_cuda || call.is_baked) && has_small_windows<2>(call);
 }
 
 // Whether windows are these, down and along, within one slice.
@@ -101,15 +107,16 @@ bool fits_tile(const PoolCall& call) {
   return chain(in.y.window) * in.z.window + chain(in.x.window) + 6 <= kMaxChain;
 }
 
-// A walk by channels reads each cell of each window, and takes as long over any pixel of up to 128
-// bytes. A tile reads each column once, but totals a window at every pixel. The constants are
-// fitted to times under AVX2 and AVX-512, where a sum's element counts as two bytes.
+// A walk by channels reads each cell of each window. A tile reads each column once, but totals a
+// window at every pixel. The constants are fitted to times under AVX2.
 bool is_faster_by_tiles(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   const double across = in.x.window, rows = static_cast<double>(in.y.window) * in.z.window;
-  const double bytes = in.channels * (in.is_extreme() ? call.element_bytes : 2.0);
-  return 50 * (rows * (across + 4) + 10) >
-         in.x.stride * (rows + across + 6) * std::min(bytes, 128.0);
+  const bool is_half_empty = call.has_fewer_vectors(2);
+  // The narrowest vectors of x86 have no instruction for f16.
+  if (is_half_empty && !in.is_extreme() && !call.is_integer && !call.is_f32) return true;
+  const double cells_in_a_step = is_half_empty ? 1 : call.has_fewer_vectors(16) ? 2.2 : 4;
+  return rows * across + 6 > cells_in_a_step * in.x.stride * (rows + across + 6);
 }
 
 bool suits_tiles_stride1(const PoolCall& call) {
@@ -125,6 +132,19 @@ bool suits_tiles_stride2(const PoolCall& call) {
 
 bool suits_tiles_any_stride(const PoolCall& call) {
   return (call.has_fewer_vectors(1) || is_faster_by_tiles(call)) && fits_tile(call);
+}
+
+// A step down the columns is two vectors. Where windows are closer, tiles total them by vectors.
+bool has_spaced_windows(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const int64_t reach = int64_t{in.x.outputs - 1} * in.x.stride + in.x.window;
+  return !call.is_cuda && !call.is_baked && in.channels <= (call.is_f32 ? 3 : 4) &&
+         in.z.window == 1 && in.x.pad == 0 && reach <= in.x.size && in.x.outputs >= 4 &&
+         int64_t{in.x.stride} * in.channels >= (call.lane_bytes() == 1 ? 6 : 3) &&
+         in.x.stride > 1 && in.x.stride <= kMaxTileSpan &&
+         in.x.span() * in.channels <= kMaxTileSpan &&
+         int64_t{in.x.size} * in.channels * call.element_bytes >= 32 && is_undilated(in) &&
+         can_share_work(in);
 }
 
 // Whether a window's row fills the narrowest vector.
@@ -236,23 +256,26 @@ const std::array<PoolFilterRow, 3> kPoolFilterPaths = {{
 }};
 
 // The first pass's results are stored in the tensor's type, which loses nothing of a maximum, and
-// little of an f32 mean. Each block of a plane costs two launches, and tiles are faster still.
+// little of an f32 mean. Each block of a plane costs two launches.
 bool suits_two_passes(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   const int64_t pixel = int64_t{in.channels} * call.element_bytes, high = in.y.window,
                 wide = in.x.window;
   const bool separates = in.is_extreme() || (in.kind == PoolKind::average && call.is_f32);
   const bool has_planes = in.z.window == 1 && in.z.stride == 1 && in.z.outputs == in.z.size;
-  return !call.is_cuda && separates && has_planes && pixel >= 32 && in.x.outputs > 1 &&
+  return !call.is_cuda && separates && has_planes && pixel >= 16 && in.x.outputs > 1 &&
          std::min(high, wide) > 1 && std::max(high, wide) > 3 &&
          in.x.span() <= kPoolBlockBytes / 2 / pixel &&
          3 * (high * in.x.stride + wide) <= 2 * high * wide &&
-         int64_t{in.x.outputs} * in.y.outputs >= kLeastPassedPlane / pixel &&
-         !suits_tiles_any_stride(call) && !suits_tiles_stride1(call);
+         int64_t{in.x.outputs} * in.y.outputs >= kLeastPassedPlane / pixel;
 }
 
-const std::array<PoolRow, 15> kPoolPaths = {{
+const std::array<PoolRow, 16> kPoolPaths = {{
     {"pool/small_planes", PoolPath::small_planes, {PoolLoops::small_planes}, has_small_planes},
+    {"pool/spaced_windows",
+     PoolPath::spaced_windows,
+     {PoolLoops::spaced_windows},
+     has_spaced_windows},
     {"pool/tiles_stride1", PoolPath::tiles_stride1, {PoolLoops::row_tiles, 1}, suits_tiles_stride1},
     {"pool/same_3x3", PoolPath::same_3x3, squares(3, 1, 1), has_squares<3, 1, 1>},
     {"pool/halving_2x2", PoolPath::halving_2x2, squares(2, 2, 0), has_squares<2, 2, 0>},
@@ -268,7 +291,7 @@ const std::array<PoolRow, 15> kPoolPaths = {{
     {"pool/small_windows_stride2",
      PoolPath::small_windows_stride2,
      {PoolLoops::small_windows, 2},
-     has_small_windows<2>},
+     suits_small_windows_stride2},
     {"pool/unaligned_stride1",
      PoolPath::unaligned_stride1,
      {PoolLoops::unaligned_small_windows, 1},
@@ -310,16 +333,17 @@ PoolForm form_of(PoolPath path) {
 int64_t most_vector_bytes(PoolLoops loops, const PoolCall& call) {
   const PoolGeometry& in = call.in;
   if (loops == PoolLoops::row_tiles || loops == PoolLoops::small_planes) return INT64_MAX;
+  if (loops == PoolLoops::spaced_windows)
+    return int64_t{in.x.size} * in.channels * call.element_bytes / 2;
   if (loops == PoolLoops::definition)  // Wider vectors would only have more idle lanes.
     return (in.x.dilation == 1 ? 2 * int64_t{std::min(in.x.window, in.x.size)} : 2) * in.channels *
                call.lane_bytes() -
            1;
-  const int64_t bytes = int64_t{in.channels == 1 ? in.x.size : in.channels} * call.lane_bytes();
-  return loops == PoolLoops::by_channels && bytes < kWideStepBytes ? std::min<int64_t>(bytes, 32)
-                                                                   : bytes;
+  return int64_t{in.channels == 1 ? in.x.size : in.channels} * call.lane_bytes();
 }
 
-PoolPath plain_path(const PoolCall& call) {
+PoolPath plain_path(PoolCall call) {
+  call.is_baked = true;
   const PoolRow* row = first_path(
       kPoolPaths, call, [](const PoolRow& one) { return !one.form.fixed && !one.form.is_deep; });
   return row != nullptr ? row->path : definition_for(call).path;

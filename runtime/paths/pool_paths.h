@@ -15,10 +15,11 @@ struct PoolCall {
   int element_bytes;
   bool is_cuda;
   bool is_dense;    // Both tensors are.
-  bool is_aligned;  // Every row of both starts on a boundary of four elements.
+  bool is_aligned;  // On CUDA, every row of both starts on a boundary of four elements.
   bool is_f32 = false;
   bool is_integer = false;
   bool is_unsigned = false;
+  bool is_baked = false;
 
   int lane_bytes() const { return in.is_extreme() ? element_bytes : 4; }
   // Whether a pixel is less than this many of the narrowest vectors.
@@ -49,7 +50,7 @@ constexpr const char* kPoolByAxes = "pool/by_axes";
 constexpr int kPoolBlockBytes = 128 * 1024;
 bool suits_two_passes(const PoolCall& call);
 // And then these.
-extern const std::array<PoolRow, 15> kPoolPaths;
+extern const std::array<PoolRow, 16> kPoolPaths;
 
 // For a call that takes none of those.
 const PoolRow& definition_for(const PoolCall& call);
@@ -58,8 +59,8 @@ PoolForm form_of(PoolPath path);
 // The widest vector that a form's kernel may use on this call, or should.
 int64_t most_vector_bytes(PoolLoops loops, const PoolCall& call);
 
-// The first that serves the call, of those that have no constants of their own.
-PoolPath plain_path(const PoolCall& call);
+// The first that serves a baked kernel's call, of those that have no constants of their own.
+PoolPath plain_path(PoolCall call);
 // The same, for a dense tensor of a usual size in all that is not fixed.
 PoolPath path_for_baked(const FixedWindows& fixed, PoolKind kind, int element_bytes, bool is_cuda);
 

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "core/checks.h"
-#include "core/isa.h"
 #include "kernel_tables.h"
 #include "paths/paths.h"
 
@@ -13,7 +12,6 @@ namespace sylvite::detail {
 struct RowSumsCall {
   const ImageView& src;
   const ImageView& dst;
-  Isa max_isa;
 };
 
 // Rows shorter than this are folded like columns, a lane to a channel.
@@ -32,12 +30,10 @@ inline bool has_short_rows(const RowSumsCall& call, int channels, int least_byte
          is_dense(call.dst);
 }
 
-// A CPU gains only while the caches hold the image, and not with AVX-512.
+// A CPU gains only while the caches hold the image.
 inline bool has_long_gray_rows(const RowSumsCall& call) {
   const ImageView& src = call.src;
-  const Isa isa = isa_at(usable_level(call.max_isa));
-  const bool gains = used_row_bytes(src) * src.height() <= 4 << 20 && isa != Isa::avx512 &&
-                     isa != Isa::avx512_vnni;
+  const bool gains = used_row_bytes(src) * src.height() <= 4 << 20;
   return src.channels() == 1 && is_worth_a_fold(src) && (src.device().is_cuda() || gains);
 }
 

@@ -1,5 +1,6 @@
 #include "schedules/cpu/filter_schedule.h"
 
+#include "schedules/cpu/small_squares.h"
 #include "schedules/cpu/three_by_three.h"
 #include "schedules/cpu/vector_strips.h"
 #include "schedules/fused/kernel.h"
@@ -16,7 +17,11 @@ FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job,
   FilterRunner runner = by_vectors(code, job, blocking);
   runner.rows_together = 2;
   runner.without_lines = [=, &code](const SeparableFilter& filter, const Code::Body& by_strips) {
-    write_three_by_three(code, job, filter, blocking, by_strips);
+    const auto narrowly = [&] { write_three_by_three(code, job, filter, blocking, by_strips); };
+    if (!has_small_squares(job, filter, blocking)) return narrowly();
+    // A 3x3 of bytes is the faster by whole vectors of them.
+    job.type.bits() == 8 ? write_small_squares(code, job, filter, blocking, 5, narrowly)
+                         : write_small_squares(code, job, filter, blocking, 3, by_strips);
   };
   return runner;
 }

@@ -3,6 +3,7 @@
 #include "generators/pipeline/values.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/shuffles.h"
 #include "schedules/lowering/thirds.h"
 #include "schedules/lowering/x86_widths.h"
 #include "schedules/placement.h"
@@ -23,12 +24,15 @@ int vector_bytes(const Target& target) {
 // bytes are squared in fours by udot, or by two pmaddwd. Widening each element instead would take a
 // shuffle.
 int group_of(const FoldProblem& problem, const Target& target) {
-  if (problem.mode == Channels::apart || !problem.fold().is_widening_sum()) return 1;
+  const bool mixes_channels = problem.mode == Channels::apart && !problem.has_even_channels;
+  if (mixes_channels || !problem.fold().is_widening_sum()) return 1;
   if (problem.element().bits() != 8) return 2;
   const State state = problem.narrow_state();
   const bool has_fours = target.has_feature(Target::ARMDotProd) || target.arch == Target::X86;
   const auto has_32_bits = [](const Expr& field) { return field.type().bits() == 32; };
-  return has_fours && std::all_of(state.begin(), state.end(), has_32_bits) ? 4 : 2;
+  if (has_fours && std::all_of(state.begin(), state.end(), has_32_bits)) return 4;
+  // On x86, the squares of pairs leave their lanes, which would mix the channels.
+  return problem.has_even_channels && target.arch == Target::X86 ? 1 : 2;
 }
 
 // A stage `extent` wide, which is a power of two or three times one, as straight-line vector code.
@@ -87,6 +91,20 @@ void schedule_loads(FoldStages& s, const FoldBlocking& blocking, const FoldProbl
   }
 }
 
+// One shuffle within each 16 bytes brings the neighbours of a channel side by side.
+void shuffle_channels_together(FoldStages& s, int unit, const Lowering& lowering) {
+  const auto as_one_vector = [&](std::vector<Func>& stages, const RVar& step) {
+    for (Func& stage : stages)
+      compute_one(stage, {s.runs, step}, s.element, unit).vectorize(s.element);
+  };
+  as_one_vector(s.whole.images, s.whole_steps.y);
+  as_one_vector(s.whole.regrouped, s.whole_steps.y);
+  as_one_vector(s.ragged.regrouped, s.ragged_steps.y);
+  s.regrouped_news.compute_root().bound(s.element, 0, unit).vectorize(s.element);
+  shuffle_in_registers(lowering, s.whole.images, unit);
+  shuffle_in_registers(lowering, s.ragged.images, unit);
+}
+
 void schedule_gathering(FoldStages& s) {
   s.results.compute_root().bound(s.channel, 0, s.channel_extent);
   s.gathered.compute_root().bound(s.channel, 0, s.channel_extent);
@@ -123,7 +141,7 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem, const Target& ta
   blocking.group = group_of(problem, target);
   blocking.batch = batch;
   blocking.lanes = lanes;
-  if (problem.mode != Channels::one) {
+  if (problem.mode != Channels::one && !problem.has_even_channels) {
     blocking.lanes = 3 * std::max({lanes / 2, full_vector, 4});  // Whole pixels of any size.
   }
   const int vector = bytes / problem.element().bytes();
@@ -165,6 +183,7 @@ Func FoldSchedule::realize(const FoldProblem& problem, const Expr&,
   schedule_steps(s.runs.update(1), s.lane, s.ragged_steps.x, {s.ragged_steps.y}, blocking,
                  add_neighbours);
   schedule_loads(s, blocking, problem);
+  if (problem.has_even_channels) shuffle_channels_together(s, blocking.unit(), lowering);
   // Outside its branch, the load for one count of channels would pass the end of another's mask.
   const bool spreads_mask = s.whole.mask.defined() && problem.mode != Channels::one;
   if (spreads_mask) {

@@ -14,12 +14,14 @@ using namespace Halide;
 class Line::Reader : public Step {
  public:
   // `inputs` has each one's elements from the step's first.
-  Reader(const Line& line, const Expr& x, std::map<Image, Array> inputs, bool is_last)
-      : Reader(line, line.pixels_, x, std::move(inputs), is_last) {}
+  Reader(const Line& line, const Constants& constants, const Expr& x, std::map<Image, Array> inputs,
+         bool is_last)
+      : Reader(line, constants, line.pixels_, x, std::move(inputs), is_last) {}
 
  private:
-  Reader(const Line& line, int pixels, const Expr& x, std::map<Image, Array> inputs, bool is_last)
-      : Step(line.code_, line.space_.fusion, line.space_.constants, pixels, x, line.y_),
+  Reader(const Line& line, const Constants& constants, int pixels, const Expr& x,
+         std::map<Image, Array> inputs, bool is_last)
+      : Step(line.code_, line.space_.fusion, constants, pixels, x, line.y_),
         line_(line),
         x_(x),
         inputs_(std::move(inputs)),
@@ -35,8 +37,11 @@ class Line::Reader : public Step {
       return binned_floats(code_, fusion_, stage, {x_, line_.y_, pixels(), is_last_});
     if (inputs_.count(stage) == 0) return {};
     const Expr elements = load(inputs_.at(stage), stage, 0);
-    const Expr words =
-        loaded_as_words(elements, stage.fixed_channels(), line_.space_.blocking.target);
+    const Target& target = line_.space_.blocking.target;
+    if (const Exprs planes = loaded_as_planes(elements, stage.fixed_channels(), target);
+        !planes.empty())
+      return planes_.emplace(code_.let(elements), planes).first->first;
+    const Expr words = loaded_as_words(elements, stage.fixed_channels(), target);
     if (!words.defined()) return elements;
     return padded_.emplace(code_.let(elements), code_.let(words)).first->first;
   }
@@ -50,7 +55,7 @@ class Line::Reader : public Step {
     if (piece == pixels()) return Step::of_windows(stage);
     const Array all = code_.allocate(stage.type(), pixels() * channels);
     code_.loop("piece", pixels() / piece, [&](const Expr& index) {
-      Reader part(line_, piece, x_ + index * piece, {}, is_last_);
+      Reader part(line_, constants_, piece, x_ + index * piece, {}, is_last_);
       code_.add(all.store(index * piece * channels, part.of_windows(stage)));
     });
     return all.load(0, pixels() * channels);
@@ -74,6 +79,8 @@ class Line::Reader : public Step {
   }
 
   Expr plane_of(const Pixels& from, int channel) override {
+    if (const auto planes = planes_.find(from.elements); planes != planes_.end())
+      return code_.let(planes->second[channel]);
     if (const auto words = padded_.find(from.elements); words != padded_.end())
       return plane_by_words(words->second, 4, channel);
     const Expr by_words = is_x86() ? plane_by_words(from.elements, from.stride, channel) : Expr();
@@ -114,7 +121,8 @@ class Line::Reader : public Step {
   const Line& line_;
   Expr x_;
   std::map<Image, Array> inputs_;
-  std::map<Expr, Expr, ExprCompare> padded_;  // Inputs, and their pixels as words.
+  std::map<Expr, Expr, ExprCompare> padded_;   // Inputs, and their pixels as words.
+  std::map<Expr, Exprs, ExprCompare> planes_;  // Inputs, and their channels.
   bool is_last_;
 };
 
@@ -197,7 +205,7 @@ void Line::prefetch(const Array& row, const Image& image, const Expr& x, const E
 
 // A kept stage's loop is often a bare copy, which hides no miss. So the sinks' loop fetches the
 // rows that those loops will read next.
-void Line::write_whole_steps(const Sink& sink) {
+void Line::write_whole_steps(const Sink& sink, const Constants& constants) {
   std::map<Image, Array> next_rows;
   for (const auto& [image, lead] : kept_.defined() ? std::map<Image, int>() : space_.leads) {
     const Expr y = cast<int64_t>(y_) + (lead + 1);
@@ -212,7 +220,7 @@ void Line::write_whole_steps(const Sink& sink) {
       if (!kept_.defined()) prefetch(input.row, input.image, x, input.bytes_ahead);
       inputs[input.image] = input.row.from(x * input.image.fixed_channels());
     }
-    Reader step(*this, x, inputs, false);
+    Reader step(*this, constants, x, inputs, false);
     for (const Stream& output : outputs_) {
       prefetch(output.row, output.image, x, output.bytes_ahead);
       code_.add(output.row.store(x * output.image.fixed_channels(), step.elements(output.image)));
@@ -232,7 +240,7 @@ void Line::write_last_step(const Sink& sink) {
   });
   std::map<Image, Array> inputs;
   for (const Stream& input : inputs_) inputs[input.image] = last_step_in(input);
-  Reader step(*this, last_x_, inputs, true);
+  Reader step(*this, space_.constants, last_x_, inputs, true);
   for (const Stream& output : outputs_) {
     const Array to = space_.fusion.may_be_in_place ? output.spare : last_step_in(output);
     code_.add(to.store(0, step.elements(output.image)));
@@ -247,7 +255,15 @@ void Line::write(const Sink& sink) {
     find_sources(result, seen);
   const bool in_place = space_.fusion.may_be_in_place;
   if (in_place) write_last_step(sink);
-  write_whole_steps(sink);
+  const Constants& constants = space_.constants;
+  const auto for_any_numbers = [&] { write_whole_steps(sink, constants); };
+  if (space_.blocking.has_loop_for_like_channels && constants.are_alike().defined()) {
+    code_.when(
+        constants.are_alike(), [&] { write_whole_steps(sink, constants.when_alike()); },
+        for_any_numbers);
+  } else {
+    for_any_numbers();
+  }
   if (!in_place) write_last_step(sink);
   for (const Stream& output : outputs_) {
     const int channels = output.image.fixed_channels();

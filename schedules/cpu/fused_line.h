@@ -67,7 +67,7 @@ class Line {
   Stream stream_of(const Image& image, const std::string& buffer);
   Array last_step_in(const Stream& stream);
   void prefetch(const Array& row, const Image& image, const Expr& x, const Expr& bytes_ahead);
-  void write_whole_steps(const Sink& sink);
+  void write_whole_steps(const Sink& sink, const Constants& constants);
   void write_last_step(const Sink& sink);
 
   Workspace& space_;

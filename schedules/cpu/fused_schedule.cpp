@@ -11,12 +11,29 @@
 #include "schedules/lowering/products.h"
 #include "schedules/lowering/rounding.h"
 #include "schedules/lowering/thirds.h"
+#include "schedules/lowering/unswitch.h"
 #include "schedules/lowering/x86_packs.h"
+#include "schedules/lowering/x86_unpacks.h"
 #include "schedules/lowering/x86_widths.h"
 
 namespace sylvite::gen {
 
 using namespace Halide;
+
+namespace {
+
+// SSE2's kernels do without copies for particular calls, to keep the library small.
+bool may_copy_loops(const Target& target) {
+  return target.arch == Target::ARM || target.has_feature(Target::AVX2);
+}
+
+bool gathers(const Fusion& fusion) {
+  const std::vector<Image> stages = fusion.stages();
+  return std::any_of(stages.begin(), stages.end(),
+                     [](const Image& stage) { return stage.as<Gather>() != nullptr; });
+}
+
+}  // namespace
 
 RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) const {
   int narrowest = 8, widest = 1, channels = 1;
@@ -38,7 +55,7 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
   const int most_bytes = power_of_two_within(vectors_.or_if_zero(4)) * vector_bytes;
   // A NEON vector is so short that a stream's prefetches would take longer than its work.
   const bool takes_pairs = target.arch == Target::ARM && kept_stages(fusion).empty();
-  const int step_bytes = takes_pairs ? 2 * vector_bytes : vector_bytes;
+  const int step_bytes = step_vectors_.or_if_zero(takes_pairs ? 2 : 1) * vector_bytes;
   const int in_registers = std::max(
       std::min(step_bytes / narrowest, power_of_two_within(std::max(most_bytes / widest, 1))), 4);
   blocking.pixels = std::max(in_registers, least_pixels);
@@ -46,6 +63,7 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
   blocking.window_pixels = blocking.pixels >= 4 * in_registers ? in_registers : blocking.pixels;
   blocking.task_pixels = std::max(task_kiloelements_ * 1024 / channels, blocking.pixels);
   blocking.prefetch_elements = prefetch_elements_;
+  blocking.has_loop_for_like_channels = may_copy_loops(target);
 
   int column_bytes = 0;
   for (const Kept& kept : kept_stages(fusion)) {
@@ -71,19 +89,24 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>& fusions,
                            const Lowering& lowering) const {
   make_body(code, buffers, lowering);
   const Lowering optional = lowering.where_it_applies();
+  const Expr unseen_zero = fusions.empty() ? 0 : fusions.front().height >> 31;
   split_in_thirds(optional);
   sink_into_branches(optional);
+  // A gather's step is so long that copies would double the warps' size.
+  if (may_copy_loops(lowering.target()) && std::none_of(fusions.begin(), fusions.end(), gathers))
+    unswitch_loops(optional, kStreamLoop);
   weigh_bytes_in_place(optional);
   round_shifts_unchecked(optional);
   // A blend's weights are never -1 beside a difference that is.
   multiply_fractions_unchecked_in(optional, kBlendLoop);
   map_within_words(optional);
+  widen_within_halves(optional, unseen_zero);
   shuffle_high_words(optional);
   round_by_instruction(optional);
   narrow_by_packs(optional);
   pack_whole_vectors(optional);
   add_neighbours_in_place(optional);
-  if (!fusions.empty()) keep_word_multiplies(optional, fusions.front().height >> 31);
+  if (!fusions.empty()) keep_word_multiplies(optional, unseen_zero);
   // Where a pass also stores, its arithmetic hides too few of the misses.
   const auto only_reads = [](const Fusion& fusion) { return fusion.stored.empty(); };
   if (std::all_of(fusions.begin(), fusions.end(), only_reads))

@@ -21,6 +21,9 @@ class FusedSchedule {
 
   // The most vectors that a stage's values take in a step, rounded down to a power of two. 0 is 4.
   Knob vectors_{"vectors", 0, 0, 8};
+  // The vectors of the narrowest type in a step, where that limit allows. 0 is 1, or 2 for a stream
+  // on NEON.
+  Knob step_vectors_{"step_vectors", 0, 0, 2};
   // What the rings of a strip may take. A wider image is cut into more strips.
   Knob ring_kib_{"ring_kib", 96, 4, 192};
   // Elements, in thousands, below which a task is not split.

@@ -38,7 +38,7 @@ void ResampleSchedule::write(Code& code, const ResizeJob& job, bool by_tiles,
                              const Target& target) const {
   if (!by_tiles) return resize_by_blocks(code, job, runner(code));
   const TileBlocking tiles = blocking(target);
-  const auto by_rows = job.source.type.is_float() ? resize_by_rows : resize_by_pairs;
+  const auto by_rows = job.source.type == UInt(8) ? resize_by_pairs : resize_by_rows;
   resize_by_halves(code, job, tiles,
                    [&] { by_rows(code, job, tiles, [&] { resize_by_tiles(code, job, tiles); }); });
 }

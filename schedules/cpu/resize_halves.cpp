@@ -18,24 +18,37 @@ Expr is_mean_of_pairs(const Resample::Axis& axis) {
           axis.filter == static_cast<int>(ResizeFilter::area));
 }
 
+// What weights of a half give: a tie of u8 goes up, and one of 16 bits to the even number.
+Expr mean_of(Code& code, const Expr& a, const Expr& b) {
+  const Type type = a.type();
+  if (type.is_float()) {
+    const auto half = [](const Expr&) { return bits_of(Expr(0.5F)); };
+    const auto value = [&](const Expr& tap) { return Exprs{Internal::is_const_zero(tap) ? a : b}; };
+    return real_sums(code, type.element_of(), {a}, 2, half, value)[0];
+  }
+  const Expr up = code.let(rounding_halving_add(a, b));
+  return type.bits() == 8 ? up : code.let(up - ((a ^ b) & up & Internal::make_one(type)));
+}
+
 // Down first and then along, as for any image that shrinks.
 void write_halved_row(Code& code, const ResizeJob& job, const TileBlocking& blocking, int channels,
                       int pixels, const Expr& y) {
   const ResampleJob::Plane plane = job.source.plane(0);
   const Expr pitch = i64(plane.pitch);
-  const Array top = code.point_to(UInt(8), plane.address + u64(2 * i64(y) * pitch));
-  const Array to = code.point_to(UInt(8), row_of(job.dst.buffer, UInt(8), y).address());
+  const Type type = job.source.type;
+  const Array top = code.point_to(type, plane.address + u64(2 * i64(y) * pitch) * type.bytes());
+  const Array to = code.point_to(type, row_of(job.dst.buffer, type, y).address());
   const int count = pixels * channels;
   write_row(code, to, job.dst.width, pixels, channels, [&](const Expr& x) {
     const Expr first = i64(x) * (2 * channels);
-    for (int byte = 0; byte < 2 * count && blocking.prefetches; byte += kCacheLine) {
+    for (int byte = 0; byte < 2 * count * type.bytes() && blocking.prefetches; byte += kCacheLine) {
       for (const int rows : {2, 3})
-        code.add(prefetch_of(top.name, top.type, first, rows * pitch + byte));
+        code.add(prefetch_of(top.name, type, first, rows * type.bytes() * pitch + byte));
     }
-    const Expr down = code.let(
-        rounding_halving_add(top.load(first, 2 * count), top.load(first + pitch, 2 * count)));
-    return rounding_halving_add(alternate_pixels(down, channels, 0),
-                                alternate_pixels(down, channels, 1));
+    const Expr down = mean_of(code, code.let(top.load(first, 2 * count)),
+                              code.let(top.load(first + pitch, 2 * count)));
+    return mean_of(code, code.let(alternate_pixels(down, channels, 0)),
+                   code.let(alternate_pixels(down, channels, 1)));
   });
 }
 
@@ -43,15 +56,14 @@ void write_halved_row(Code& code, const ResizeJob& job, const TileBlocking& bloc
 
 void resize_by_halves(Code& code, const ResizeJob& job, const TileBlocking& blocking,
                       const Code::Body& otherwise) {
-  if (job.source.type != UInt(8)) return otherwise();
   const Resample& how = job.source.how;
-  const int vector_bytes = blocking.target.natural_vector_size(UInt(8));
+  const int lanes = blocking.target.natural_vector_size(job.source.type);
   const auto in_task = [&](const Expr& tasks, const Expr& task) {
     const Expr first = code.let(share_start(task, tasks, job.dst.height));
     code.loop("row", share_start(task + 1, tasks, job.dst.height) - first, [&](const Expr& row) {
       for (int channels = 1; channels <= 4; ++channels) {
         code.when(job.source.channels == channels, [&] {
-          const int pixels = channels == 3 ? 16 : vector_bytes / channels;
+          const int pixels = channels == 3 ? 16 / job.source.type.bytes() : lanes / channels;
           write_halved_row(code, job, blocking, channels, pixels, first + row);
         });
       }
@@ -64,9 +76,8 @@ void resize_by_halves(Code& code, const ResizeJob& job, const TileBlocking& bloc
         "task", tasks, [&](const Expr& task) { in_task(tasks, task); },
         Internal::ForType::Parallel);
   };
-  code.when(
-      is_mean_of_pairs(how.across) && is_mean_of_pairs(how.down) && job.dst.width >= vector_bytes,
-      by_halves, otherwise);
+  code.when(is_mean_of_pairs(how.across) && is_mean_of_pairs(how.down) && job.dst.width >= lanes,
+            by_halves, otherwise);
 }
 
 }  // namespace sylvite::gen

@@ -1,5 +1,5 @@
-// Resizing u8 to exactly a half, as a pyramid does. Each pass is then the rounded mean of two
-// bytes, which is one instruction and needs no table.
+// Resizing to exactly a half, as a pyramid does. Each pass is then the mean of two elements, which
+// needs no table.
 #pragma once
 
 #include "schedules/cpu/resample_tiles.h"

@@ -1,5 +1,6 @@
 #include "schedules/cpu/resize_rows.h"
 
+#include "generators/pipeline/expressions.h"
 #include "schedules/cpu/row_walk.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/prefetch.h"
@@ -10,7 +11,9 @@ namespace {
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 
-constexpr int kMostTaps = 8, kMostRegisters = 4;
+constexpr int kMostTaps = 8, kMostFixedTaps = 4;
+// The most registers that written-out picks take. On AVX-512, a loop takes up to so many elements.
+constexpr int kMostRegisters = 4, kAnyRegisters = 0, kMostSpan = 144, kMostRealSpan = 112;
 // Of a strip's outputs. Their weights should stay in the first cache.
 constexpr int kStripElements = 1024;
 constexpr int kMostElements = kStripElements + 4 * RowWalk::kMostExtraPixels;
@@ -25,21 +28,31 @@ class Rows {
         blocking_(blocking),
         walk_(code, job.source, job.plan, blocking),
         channels_(job.source.channels),
-        sums_(code, Float(32), blocking.target),
-        lanes_(sums_.vector_bytes() / 4) {}
+        type_(job.source.type),
+        sums_(code, type_, blocking.target),
+        lanes_(sums_.vector_bytes() / 4),
+        in_register_(sums_.vector_bytes() / type_.bytes()) {}
 
   Expr suits() const {
     const Resample::Axis& across = how_.across;
-    const Expr between = i64((lanes_ + channels_ - 2) / channels_) * across.from / across.to + 1;
-    return max(across.taps, how_.down.taps) > 1 && across.taps <= kMostTaps &&
+    const int most_span = type_.is_float() ? kMostRealSpan : kMostSpan;
+    const Expr is_written_out = across.taps >= 2 && across.taps <= kMostFixedTaps;
+    // A tile of 16-bit elements holds twice the rows, so it wins where there is more to sum, or few
+    // rows to repay the spreading of the weights.
+    const Expr gains = type_.is_float()
+                           ? across.taps <= kMostTaps
+                           : is_written_out && !how_.across_first && how_.down.to >= 128;
+    return max(across.taps, how_.down.taps) > 1 && gains &&
            how_.down.taps <= select(how_.across_first, kMostTaps, kTapsInRun) &&
-           (between + 1) * channels_ + 2 <= kMostRegisters * lanes_ &&
+           span() <= select(is_avx512() && is_written_out, most_span, kMostRegisters * lanes_) &&
            i64(min(across.from, across.to)) * channels_ >= sums_.lanes();
   }
 
   void write() {
+    const int usual_span = kMostRegisters * lanes_;
+    const Expr elements = kStripElements * usual_span / max(i32(span()), usual_span);
     walk_.for_each_strip(
-        job_.dst.width, kStripElements / channels_, [&](const Expr& left, const Expr& width) {
+        job_.dst.width, elements / channels_, [&](const Expr& left, const Expr& width) {
           spread_weights(left, width);
           walk_.for_each_band(job_.dst.height, max(length_, read_length_), kMostTasks,
                               [&](const RowWalk::Band& band) { write_band(left, band); });
@@ -47,6 +60,15 @@ class Rows {
   }
 
  private:
+  bool is_avx512() const { return lanes_ == 16; }
+
+  // At least the elements from the first place of a vector of outputs to its last.
+  Expr span() const {
+    const Resample::Axis& across = how_.across;
+    const Expr between = i64((lanes_ + channels_ - 2) / channels_) * across.from / across.to + 1;
+    return (between + 1) * channels_ + 2;
+  }
+
   // Gives each element of the strip its own first place, count and weights, and finds how much of
   // a source's row it reads.
   void spread_weights(const Expr& left, const Expr& width) {
@@ -89,14 +111,22 @@ class Rows {
                [&](const Expr& step) { body(code_.let(i64(min(step * lanes, length - lanes)))); });
   }
 
-  // The elements at these places among so many registers' worth of a line.
+  // The elements at these places among so many registers' worth of a line. One of 16 bits is the
+  // low half of its lane.
   Expr picked(const Array& line, const Expr& places, int registers) const {
-    const Type type = Float(32, lanes_);
+    const Type type = type_.with_lanes(in_register_);
+    if (registers == kAnyRegisters) return picked_in_turns(line, places);
+    if (!type_.is_float()) {
+      const Expr indexes = reinterpret(type, places);
+      return as_elements(32, instruction("x86.avx512.vpermi2var.hi.512", type,
+                                         {line.load(0, in_register_), indexes,
+                                          line.load(in_register_, in_register_)}));
+    }
     if (registers == 1) {
-      return instruction(lanes_ == 16 ? "x86.avx512.permvar.sf.512" : "x86.avx2.permps", type,
+      return instruction(is_avx512() ? "x86.avx512.permvar.sf.512" : "x86.avx2.permps", type,
                          {line.load(0, lanes_), places});
     }
-    if (registers == 2 && lanes_ == 16) {
+    if (registers == 2 && is_avx512()) {
       return instruction("x86.avx512.vpermi2var.ps.512", type,
                          {line.load(0, lanes_), places, line.load(lanes_, lanes_)});
     }
@@ -104,6 +134,34 @@ class Rows {
     const Expr low = code_.let(picked(line, places, registers / 2));
     const Expr high = code_.let(picked(line.from(half), places, registers / 2));
     return select((places & half) == 0, low, high);
+  }
+
+  Expr picked_in_turns(const Array& line, const Expr& places) const {
+    const Expr first = code_.let(picked(line, places, 2));
+    const Array kept = code_.allocate(first.type().element_of(), lanes_);
+    code_.add(kept.store(0, first));
+    code_.loop("pair", reach_ / (2 * in_register_), [&](const Expr& turn) {
+      const Expr start = (turn + 1) * (2 * in_register_);
+      code_.add(kept.store(0, select(places >= start, picked(line.from(i64(start)), places, 2),
+                                     kept.load(0, lanes_))));
+    });
+    return kept.load(0, lanes_);
+  }
+
+  Expr as_reals(const Expr& picks) const {
+    if (type_.is_float()) return picks;
+    return cast(Float(32, lanes_),
+                type_.is_int() ? bits_of(picks << 16) >> 16 : bits_of(picks & 0xffff));
+  }
+
+  void prefetch_along(const Array& line, const Expr& ahead, int registers) const {
+    const Expr count = registers == kAnyRegisters ? reach_ / in_register_ + 1 : registers;
+    code_.loop(
+        "prefetch", count,
+        [&](const Expr& i) {
+          code_.add(prefetch_of(line.name, line.type, line.first + i * in_register_, ahead));
+        },
+        is_const(count) ? Internal::ForType::Unrolled : Internal::ForType::Serial);
   }
 
   void sum_along(const Array& line, const Array& to, const Expr& line_ahead,
@@ -114,35 +172,48 @@ class Rows {
         const Expr places = code_.let(places_.load(first, lanes_) - each_repeated(base, lanes_));
         const Expr counts = code_.let(counts_.load(first, lanes_));
         const Exprs sums = real_sums(
-            code_, Float(32), {Internal::make_zero(Float(32, lanes_))}, taps,
+            code_, type_, {Internal::make_zero(Float(32, lanes_))}, taps,
             [&](const Expr& tap) { return weights_(tap).load(first, lanes_); },
             [&](const Expr& tap) {
-              if (shares_loads)
-                return Exprs{picked(line.from(i64(base)), places + tap * channels_, registers)};
-              return Exprs{picked(line.from(i64(base) + i64(tap) * channels_), places, registers)};
+              return Exprs{as_reals(
+                  shares_loads
+                      ? picked(line.from(i64(base)), places + tap * channels_, registers)
+                      : picked(line.from(i64(base) + i64(tap) * channels_), places, registers))};
             },
             [&](const Expr& tap) {
               // Every output has a first tap. A loop's test for that would cost more than it saves.
               return is_const(taps) ? tap == 0 || counts > tap : counts > tap;
             });
         if (blocking_.prefetches) {
-          for (int i = 0; i < registers; ++i)
-            code_.add(prefetch_of(line.name, line.type, base, line_ahead + 4 * lanes_ * i));
+          prefetch_along(line.from(base), line_ahead, registers);
           code_.add(prefetch_of(to.name, to.type, first, ahead));
         }
-        code_.add(to.store(first, sums[0]));
+        code_.add(to.store(first, type_.is_float() ? sums[0]
+                                                   : cast(type_.with_lanes(lanes_),
+                                                          rounded_within(type_, sums[0]))));
       });
     };
     const Expr& taps = how_.across.taps;
     const auto by_taps = [&](int registers, bool shares_loads) {
       const std::function<void(int)> from = [&](int fixed) {
-        if (fixed > 4) return in_form(min(taps, kMostTaps), registers, shares_loads);
+        if (fixed > kMostFixedTaps) {
+          if (type_.is_float() && registers != kAnyRegisters)
+            in_form(min(taps, kMostTaps), registers, shares_loads);
+          return;
+        }
         code_.when(
             taps == fixed, [&] { in_form(fixed, registers, shares_loads); },
             [&] { from(fixed + 1); });
       };
       from(2);
     };
+    if (!type_.is_float()) {
+      return code_.when(
+          reach_ + (taps - 1) * channels_ < 2 * in_register_, [&] { by_taps(2, true); },
+          [&] { by_taps(kAnyRegisters, false); });
+    }
+    if (is_avx512())
+      code_.when(reach_ >= kMostRegisters * lanes_, [&] { by_taps(kAnyRegisters, false); });
     for (const int registers : {1, 2, 4}) {
       const int most = registers * lanes_, least = registers / 2 * lanes_;
       code_.when(reach_ >= least && reach_ < most, [&] {
@@ -176,12 +247,12 @@ class Rows {
 
   void write_band(const Expr& left, const RowWalk::Band& band) {
     // Picks read past both ends of the line. The ring follows it.
-    constexpr int kLine = kMostRegisters * kMostElements + 256;
-    const Array memory = code_.allocate(Float(32), kLine + kMostTaps * kPitch);
+    constexpr int kLine = kMostRegisters * kMostElements + 8 * kMostSpan;
+    const Array memory = code_.allocate(type_, kLine + kMostTaps * kPitch);
     const Array next_row = code_.allocate(Int(32), 1);
     code_.add(next_row.store(0, 0));
     walk_.for_each_row(band, [&](const Expr& row, const WeightTable::Taps& taps) {
-      write_row(taps, row_of(job_.dst.buffer, Float(32), band.top + row).from(left * channels_),
+      write_row(taps, row_of(job_.dst.buffer, type_, band.top + row).from(left * channels_),
                 memory.from(16), memory.from(kLine), next_row);
     });
   }
@@ -192,15 +263,15 @@ class Rows {
                  const Array& next_row) {
     const ResampleJob::Plane plane = job_.source.plane(0);
     const Expr& has_ring = how_.across_first;
-    const Array source = code_.point_to(Float(32), plane.address);
+    const Array source = code_.point_to(type_, plane.address);
     const Expr first_new = code_.let(max(next_row.load(0), taps.first));
     const Expr new_rows =
         code_.let(select(has_ring, max(taps.first + taps.count - first_new, 0), 1));
     code_.add(next_row.store(0, first_new + new_rows));
-    const Expr output_ahead = code_.let(i64(stride_of(job_.dst.buffer)) * 4);
+    const Expr output_ahead = code_.let(i64(stride_of(job_.dst.buffer)) * type_.bytes());
     const Expr source_ahead =
-        code_.let(i64(plane.pitch) * 4 * divided_up(how_.down.from, how_.down.to));
-    const auto at = [&](const Expr& address) { return code_.point_to(Float(32), address); };
+        code_.let(i64(plane.pitch) * type_.bytes() * divided_up(how_.down.from, how_.down.to));
+    const auto at = [&](const Expr& address) { return code_.point_to(type_, address); };
     code_.loop("turn", new_rows + i32(has_ring), [&, first = taps.first](const Expr& turn) {
       const Expr is_last = code_.let(turn == new_rows), copies = has_ring && !is_last;
       taps.first = code_.let(select(copies, first_new + turn, first));
@@ -228,7 +299,7 @@ class Rows {
 
   // Whether all that the picks read past a strip's ends is still the source's own.
   Expr may_pick_in_place(const Expr& y) const {
-    const int past = kMostRegisters * lanes_ + 4 * kMostTaps;
+    const Expr past = max(kMostRegisters * lanes_, reach_ + 2 * in_register_) + 4 * kMostTaps;
     const Expr length = how_.across.from * channels_;
     const Expr is_joined = job_.source.plane(0).pitch == length && length >= past;
     return (first_read_ >= 2 || channels_ != 3 || (is_joined && y > 0)) &&
@@ -241,8 +312,9 @@ class Rows {
   const TileBlocking& blocking_;
   RowWalk walk_;
   Expr channels_;
+  Type type_;
   LineSums sums_;
-  int lanes_;
+  int lanes_, in_register_;                 // The sums, and the elements, that a register holds.
   Expr length_, first_read_, read_length_;  // Of a strip, in elements.
   Expr reach_;  // The farthest that an element's first place lies from its vector's base.
   Array places_, counts_;
@@ -253,7 +325,9 @@ class Rows {
 
 void resize_by_rows(Code& code, const ResizeJob& job, const TileBlocking& blocking,
                     const Code::Body& otherwise) {
-  if (!blocking.target.has_feature(Target::AVX2)) return otherwise();
+  const bool is_real = job.source.type.is_float();
+  if (!blocking.target.has_feature(is_real ? Target::AVX2 : Target::AVX512_Skylake))
+    return otherwise();
   Rows rows(code, job, blocking);
   code.when(rows.suits(), [&] { rows.write(); }, otherwise);
 }

@@ -1,5 +1,6 @@
-// Resizing f32 a row at a time, where the machine can shuffle a register by run-time indexes. The
-// pass along a row then needs no transpose, which for f32 takes longer than its sums.
+// Resizing f32 or 16-bit elements a row at a time, where the machine can shuffle a register of them
+// by run-time indexes. The pass along a row then needs no transpose, which takes longer than its
+// sums.
 #pragma once
 
 #include "schedules/cpu/resample_tiles.h"

@@ -25,7 +25,8 @@ class SparseWindows {
   Code& code_;
   const ResampleJob& job_;
   const Tile& tile_;
-  Expr grouped_;  // How many are in groups whose every window may be moved as 16 bytes.
+  Expr grouped_;  // How many are in groups whose every window may be moved as one vector.
+  Expr moved_;    // The elements of that vector.
 };
 
 }  // namespace sylvite::gen

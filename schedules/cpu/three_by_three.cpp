@@ -1,5 +1,6 @@
 #include "schedules/cpu/three_by_three.h"
 
+#include "schedules/cpu/row_blocks.h"
 #include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
@@ -9,7 +10,7 @@ using namespace Halide;
 using namespace Halide::ConciseCasts;
 
 // A step goes along each of a block's rows once, and the outputs above and below share that total.
-constexpr int kBlockRows = 4, kReadRows = kBlockRows + 2;
+constexpr int kReadRows = kBlockRows + 2;
 constexpr int kMostChannels = 4;
 
 class Blocks {
@@ -30,11 +31,8 @@ class Blocks {
 
   // The middle of the rows is read where it lies, and then the step at each end from copies.
   void write(const Expr& top) {
-    std::vector<Array> rows, outputs;
-    for (int i = 0; i < kReadRows; ++i) {
-      const Expr y = job_.inside(i64(top) + (i - filter_.rows.anchor), job_.height);
-      rows.push_back(code_.point_to(job_.type, job_.address_of(code_.let(y))));
-    }
+    const std::vector<Array> rows = rows_of_block(code_, job_, top, 3, filter_.rows.anchor);
+    std::vector<Array> outputs;
     for (int i = 0; i < kBlockRows; ++i)
       outputs.push_back(code_.point_to(result(), row_of(job_.dst, result(), top + i).address()));
     const Array copies = code_.allocate(job_.type, 3 * lanes_ * kReadRows);
@@ -102,11 +100,6 @@ class Blocks {
     });
   }
 
-  Exprs named(Exprs values) {
-    for (Expr& value : values) value = code_.let(value);
-    return values;
-  }
-
   void prefetch_for_next_block(const Array& row, const Expr& index) {
     for (int byte = 0; byte < lanes_ * row.type.bytes(); byte += kCacheLine)
       code_.add(prefetch_of(row.name, row.type, index, i64(job_.pitch) * kBlockRows + byte));
@@ -119,19 +112,14 @@ class Blocks {
       if (y >= 2) prefetch_for_next_block(rows[y], index);
       std::vector<Exprs> cells;
       for (int x = -1; x <= 1; ++x)
-        cells.push_back(named(in_each_lane(
-            lanes_, {rows[y].load(index + x * i64(job_.channels), lanes_)}, along.enter)));
-      totals.push_back(named(in_each_lane(lanes_, total_of(along, cells), down.enter)));
+        cells.push_back(
+            entered(code_, along, lanes_, {rows[y].load(index + x * i64(job_.channels), lanes_)}));
+      totals.push_back(entered(code_, down, lanes_, total_of(code_, along, cells)));
       if (y < 2) continue;
-      const Exprs total = named(total_of(down, {totals.end() - 3, totals.end()}));
+      const Exprs total = total_of(code_, down, {totals.end() - 3, totals.end()});
       const auto finish = [&](const Exprs& v) { return Exprs{filter_.finish(result(), v)}; };
       code_.add(outputs[y - 2].store(index, in_each_lane(lanes_, total, finish)[0]));
     }
-  }
-
-  static Exprs total_of(const Combining& how, const std::vector<Exprs>& cells) {
-    return how.total(
-        3, [&](const Expr& i) { return cells[*Internal::as_const_int(Internal::simplify(i))]; });
   }
 
   Code& code_;
@@ -148,27 +136,14 @@ class Blocks {
 void write_three_by_three(Code& code, const FilterJob& job, const SeparableFilter& filter,
                           const StripBlocking& blocking, const Code::Body& otherwise) {
   const Expr column = filter.down.enter({Internal::make_zero(job.type)})[0];
-  const Expr suits =
-      Internal::simplify(filter.rows.length == 3 && filter.columns.length == 3 &&
-                         filter.columns.anchor == 1 && job.output_width == job.width &&
-                         job.output_height >= kBlockRows && !takes_border_value(job.border));
+  const Expr suits = Internal::simplify(filter.rows.length == 3 && filter.columns.length == 3 &&
+                                        filter.columns.anchor == 1 && suits_blocks(job));
   if (column.type().is_float() || filter.across.enter({column})[0].type().bits() > 32 ||
       Internal::is_const_zero(suits))
     return otherwise();
   const auto in_blocks = [&] {
     Blocks blocks(code, job, filter, blocking.vector_bytes / job.type.bytes());
-    // The last block overlaps the one before it, so they are always in one task.
-    const Expr whole = code.let(job.output_height / kBlockRows),
-               tasks = code.let(min(worthwhile_tasks(job, blocking), whole));
-    const auto in_task = [&](const Expr& task) {
-      const Expr top = code.let(share_start(task, tasks, whole) * kBlockRows);
-      const Expr end = code.let(select(task + 1 == tasks, job.output_height,
-                                       share_start(task + 1, tasks, whole) * kBlockRows));
-      code.loop("block", divided_up(end - top, kBlockRows), [&](const Expr& block) {
-        blocks.write(code.let(min(top + block * kBlockRows, end - kBlockRows)));
-      });
-    };
-    code.loop("task", tasks, in_task, Internal::ForType::Parallel);
+    share_blocks(code, job, blocking, [&](const Expr& top) { blocks.write(top); });
   };
   code.when(suits, in_blocks, otherwise);
 }

@@ -1,5 +1,7 @@
 #include "schedules/cpu/windows_schedule.h"
 
+#include "schedules/cpu/channel_windows.h"
+#include "schedules/cpu/spaced_windows.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/shuffles.h"
@@ -35,6 +37,14 @@ void stage_tile(Func& func, const TileStages& s, int scalar_updates) {
   store_by_vectors(func, scalar_updates);
 }
 
+// Such a source is likely to be in a cache, where prefetches only take time.
+Expr is_small(const WindowArguments& in) {
+  constexpr float kMostBytes = 4 << 20;
+  return cast<float>(in.src_row(in.volumes, 0, 0)) * in.x.size * in.channels *
+             in.src.type().bytes() <=
+         kMostBytes;
+}
+
 }  // namespace
 
 WindowBlocking WindowsSchedule::blocking(const WindowArguments& in, const Target& target) const {
@@ -60,10 +70,14 @@ Func WindowsSchedule::realize(const WindowArguments& in, const PoolForm& form,
   const Target& target = lowering.target();
   WindowBlocking blocking = this->blocking(in, target);
   switch (form.loops) {
-    case PoolLoops::by_channels:
+    case PoolLoops::by_channels: {
       blocking.vectors =
           result_vectors_.or_if_zero(target.has_feature(Target::AVX512_Skylake) ? 8 : 4);
-      return place(walk_by_channels(in, blocking), in.src, lowering);
+      Func output = write_by_channels(in, blocking, prefetch_bytes_, lowering);
+      if (prefetch_bytes_ > 0) omit_prefetches_if(lowering, Var("task"), is_small(in));
+      return output;
+    }
+    case PoolLoops::spaced_windows: return write_spaced_windows(in, blocking, lowering);
     case PoolLoops::small_windows:
       if (form.is_deep) blocking.lanes = 64 / in.src.type().bytes();  // A whole cache line.
       // Rows whose pitch is a power of two share a set of the L1. With four, they overflow its
@@ -73,7 +87,9 @@ Func WindowsSchedule::realize(const WindowArguments& in, const PoolForm& form,
     case PoolLoops::pairs: {
       WindowStages stages = pool_pairs(in, blocking, form.is_deep);
       shuffle_in_registers(lowering, {stages.merges[0].func}, blocking.lanes);
-      return place(stages, in.src, lowering);
+      Func output = place(stages, in.src, lowering);
+      if (prefetch_bytes_ > 0) omit_prefetches_if(lowering, stages.place.item, is_small(in));
+      return output;
     }
     case PoolLoops::wide_windows:
     case PoolLoops::whole_planes: return place(pool_wide_windows(in, blocking), in.src, lowering);

@@ -36,6 +36,7 @@ class WindowsSchedule {
   // Input below which a task is not split; so also the size at which a second thread wakes.
   Knob task_kib_{"task_kib", 32, 8, 16384};
   // How far ahead the paths without a tile prefetch the source and the output, or 0 for not at all.
+  // The walks by channels and by pairs do so only for a source of over 4 MiB.
   Knob prefetch_bytes_{"prefetch_bytes", 0, 0, 65536};
   // How far ahead the paths with a tile do.
   Knob tile_prefetch_bytes_{"tile_prefetch_bytes", 2048, 0, 65536};

@@ -27,6 +27,32 @@ Expr loaded_in_words(const Internal::Load& load) {
   return Internal::Shuffle::make_concat(registers);
 }
 
+// Each half of three registers is loaded with eight pixels of its own. A channel's elements then
+// lie at different places in the three, so two blends bring them together.
+Expr plane_of_sixteen(const Array& elements, int channel) {
+  Exprs registers;
+  for (int i = 0; i < 3; ++i) {
+    // As wider elements, so that Halide does not join this shuffle with the next.
+    const auto half = [&](int first) { return as_elements(64, elements.load(first + 8 * i, 8)); };
+    registers.push_back(reinterpret(elements.type.with_lanes(16),
+                                    Internal::Shuffle::make_concat({half(0), half(24)})));
+  }
+  std::vector<int> blend(16);
+  const auto place_of = [&](int pixel) { return pixel / 8 * 8 + (pixel * 3 + channel) % 8; };
+  for (int pixel = 0; pixel < 16; ++pixel)
+    blend[place_of(pixel)] = (pixel % 8 * 3 + channel) / 8 * 16 + place_of(pixel);
+  const Expr bytes = as_elements(8, Internal::Shuffle::make(registers, blend));
+  return reinterpret(elements.type.with_lanes(16),
+                     rearranged(bytes, 32, [&](int i) { return 2 * place_of(i / 2) + i % 2; }));
+}
+
+// Whether it loads whole groups of three-channel pixels of that many bits, on AVX2.
+bool loads_triples(const Expr& load, int stride, int bits, int group, const Target& target) {
+  return load.as<Internal::Load>() != nullptr && stride == 3 && load.type().bits() == bits &&
+         load.type().lanes() % (3 * group) == 0 && target.arch == Target::X86 &&
+         target.natural_vector_size(UInt(8)) == 32;
+}
+
 // Each four pixels move to 16 bytes of their own as words, and then spread out within them.
 Expr padded_to_four(const Expr& bytes) {
   const int pixels = bytes.type().lanes() / 3;
@@ -39,11 +65,23 @@ Expr padded_to_four(const Expr& bytes) {
 }  // namespace
 
 Expr loaded_as_words(const Expr& load, int stride, const Target& target) {
-  const auto* plain = load.as<Internal::Load>();
-  const bool suits = plain != nullptr && stride == 3 && plain->type.element_of() == UInt(8) &&
-                     plain->type.lanes() % 24 == 0 && target.arch == Target::X86 &&
-                     target.natural_vector_size(UInt(8)) == 32;
-  return suits ? loaded_in_words(*plain) : Expr();
+  const bool suits = load.type().is_uint() && loads_triples(load, stride, 8, 8, target);
+  return suits ? loaded_in_words(*load.as<Internal::Load>()) : Expr();
+}
+
+Exprs loaded_as_planes(const Expr& load, int stride, const Target& target) {
+  if (!loads_triples(load, stride, 16, 16, target)) return {};
+  const auto& plain = *load.as<Internal::Load>();
+  const Array elements{plain.name, load.type().element_of(),
+                       plain.index.as<Internal::Ramp>()->base};
+  Exprs planes;
+  for (int channel = 0; channel < 3; ++channel) {
+    Exprs pieces;
+    for (int first = 0; first < load.type().lanes(); first += 48)
+      pieces.push_back(plane_of_sixteen(elements.from(first), channel));
+    planes.push_back(Internal::Shuffle::make_concat(pieces));
+  }
+  return planes;
 }
 
 Expr pixels_in_words(const Expr& elements, int stride) {

@@ -10,6 +10,9 @@ namespace sylvite::gen {
 // same pixels, padded to four bytes.
 Expr loaded_as_words(const Expr& load, int stride, const Halide::Target& target);
 
+// The same for three channels of 16 bits: their planes.
+Exprs loaded_as_planes(const Expr& load, int stride, const Halide::Target& target);
+
 // Pixels of up to four bytes, each in a word of its own.
 Expr pixels_in_words(const Expr& elements, int stride);
 

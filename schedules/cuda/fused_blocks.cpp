@@ -132,11 +132,28 @@ class Builder {
     };
   }
 
+  // Rows with gathers go together only as whole pixels, which spares loads and stores.
+  Expr has_aligned_pixels() const {
+    Expr aligned = Internal::const_true();
+    const auto require = [&](const std::string& buffer, const Image& image) {
+      const int bytes = image.type().bytes();
+      if (buffer.empty() || pixel_alignment(image) == bytes) return;
+      const Expr starts = u32(device_address(buffer)) | u32(stride_of(buffer)) * bytes;
+      aligned = aligned && (starts & (pixel_alignment(image) - 1)) == 0;
+    };
+    for (const Image& stage : fusion_.stages()) require(fusion_.buffer_of(stage), stage);
+    for (const Image& gather : gathers_)
+      require(fusion_.buffer_of(gather.inputs().front()), gather.inputs().front());
+    for (const Fusion::Stored& stored : fusion_.stored) require(stored.buffer, stored.image);
+    return aligned;
+  }
+
   // LLVM would lift the work of rare branches out of a loop, so only statistics have one.
   std::function<void()> plan_tiles() {
     const Expr across = code_.let(u32(divided_up(fusion_.width, shape_.tile_width)));
     const Expr tiles = code_.let(across * u32(divided_up(fusion_.height, shape_.tile_height)));
     set_blocks(tiles);
+    if (!gathers_.empty()) may_go_together_ = code_.let(has_aligned_pixels());
     if (fusion_.folded.empty()) blocks_ = code_.let(i32(tiles));
     return [=, bands = Divisor(max(across, 1))] {
       const auto take = [&](const Expr& tile) {
@@ -176,21 +193,21 @@ class Builder {
     const Array left = started(code_, min(fusion_.height - y, rows));
     const auto together = [&] {
       std::vector<ThreadStep> steps;
+      for (int row = 0; row < rows; ++row)
+        steps.push_back(step_at(x, y + row, corner, {1, !gathers_.empty()}));
       Expr are_plain = Internal::const_true();
-      for (int row = 0; row < rows; ++row) {
-        ThreadStep& step = steps.emplace_back(step_at(x, y + row, corner));
-        for (const Image& gather : gathers_) are_plain = are_plain && step.has_plain_block(gather);
-      }
+      for (const Image& gather : gathers_)
+        are_plain = are_plain && ThreadStep::have_plain_blocks(steps, gather);
       code_.when(are_plain, [&] {
+        for (ThreadStep& step : steps) step.fetch_plain_blocks();
         for (ThreadStep& step : steps) {
-          step.trust_plain_blocks();
           for (const Image& result : fusion_.results()) step.elements(result);
         }
         for (int row = 0; row < rows; ++row) write_sinks(steps[row], x, y + row);
         code_.add(left.store(0, 0));
       });
     };
-    if (rows > 1) code_.when(left.load(0) == rows, together);
+    if (rows > 1) code_.when(left.load(0) == rows && may_go_together_, together);
     code_.loop("row", left.load(0), [&](const Expr& row) {
       ThreadStep step = step_at(x, y + row, corner);
       write_sinks(step, x, y + row);
@@ -328,6 +345,7 @@ class Builder {
   std::vector<Image> gathers_;
   Constants constants_;
   Expr blocks_, block_, thread_;
+  Expr may_go_together_ = Internal::const_true();
   std::string shared_;
   std::map<Image, SharedTile> tiles_;
   std::vector<Accumulator> accumulators_;

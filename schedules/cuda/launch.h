@@ -24,6 +24,14 @@ inline void launch_blocks(Code& code, const Expr& blocks, int threads, const Exp
   code.loop(gpu_block_name(0), blocks, in_block, ForType::GPUBlock);
 }
 
+// On the host: where one of the kernel's buffers starts, as a u64.
+inline Expr device_address(const std::string& buffer) {
+  using namespace Halide::Internal;
+  return Call::make(Halide::UInt(64), Call::buffer_get_device,
+                    {Variable::make(Halide::type_of<halide_buffer_t*>(), buffer + ".buffer")},
+                    Call::Extern);
+}
+
 inline void wait_for_block(Code& code) {
   using namespace Halide::Internal;
   const int fence = static_cast<int>(CodeGen_GPU_Dev::MemoryFenceType::Shared);

@@ -2,6 +2,7 @@
 
 #include "schedules/cuda/launch.h"
 #include "schedules/cuda/resample_tiles.h"
+#include "schedules/cuda/resize_pixels.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/products.h"
 
@@ -31,7 +32,8 @@ BlockRunner ResampleSchedule::runner(Code& code) const {
 }
 
 void ResampleSchedule::write(Code& code, const ResizeJob& job, bool, const Target&) const {
-  resize_by_tiles(code, job, runner(code));
+  const BlockRunner blocks = runner(code);
+  resize_by_pixels(code, job, [&] { resize_by_tiles(code, job, blocks); });
 }
 
 void ResampleSchedule::write(Code& code, const PreprocessJob& job, bool, const Target&) const {

@@ -1,5 +1,5 @@
 // resize and preprocess on CUDA: by tiles, or for the longest windows with a thread for each
-// output pixel.
+// output pixel. resize has kernels of its own for the shortest.
 #pragma once
 
 #include "schedules/fused/resample_blocks.h"

@@ -12,8 +12,7 @@ using namespace Halide::ConciseCasts;
 
 constexpr int kThreadsShift = 8, kThreads = 1 << kThreadsShift, kWarps = kThreads / kWarp;
 constexpr int kMostWords = 5000;
-// Short windows are so little work that a small tile would spend its time on its footprints.
-constexpr int kEnoughBlocks = 600, kEnoughShortBlocks = 396;
+constexpr int kEnoughBlocks = 600;
 constexpr int kWidestShift = 7, kHighestShift = 6, kMostHalvings = 11;
 // Tiles of under 128 pixels are only for windows that need the room.
 constexpr int kMostHalvingsForBlocks = 6;
@@ -41,14 +40,8 @@ Expr most_taps(const Resample& how) {
   return max(how.across.taps, how.down.taps);
 }
 
-// Otherwise each output reads its own short window. An image that gets higher would read each of
-// its rows too often that way.
-Expr keeps_first_pass(const Resample& how) {
-  return most_taps(how) > select(how.across_first, 1, 2);
-}
-
 // The u64 of shared memory that a tile takes, as an f32, since they may be any number.
-Expr words_for(const Resample& how, const TileShape& shape, const Expr& pixel_bytes) {
+Expr words_for(const Resample& how, const TileShape& shape, const Expr& kept_pixel_bytes) {
   const Expr width = f32(shape.width()), height = f32(shape.height());
   // With a few pixels more, for rounding and for chroma that lies between them.
   const auto span = [](const Resample::Axis& axis, const Expr& outputs) {
@@ -60,8 +53,7 @@ Expr words_for(const Resample& how, const TileShape& shape, const Expr& pixel_by
     return words(width, f32(how.across.taps)) + words(height, f32(how.down.taps));
   };
   const Expr words = of_both(TileWeights::kept_words) + 1 +
-                     max(of_both(TileWeights::passing_words),
-                         select(keeps_first_pass(how), between * f32(pixel_bytes) / 8, 0));
+                     max(of_both(TileWeights::passing_words), between * f32(kept_pixel_bytes) / 8);
   return select(max(how.across.bits, how.down.bits) > detail::kMostWeightBits, 2.0F * kMostWords,
                 words);
 }
@@ -205,7 +197,6 @@ class Tile {
   }
   // The thread's place in its line.
   Expr own_column() const { return code_.let(thread_ & (shape_.width() - 1)); }
-  const TileShape& shape() const { return shape_; }
 
  private:
   Expr columns_words(Expr (*words)(const Expr&, const Expr&)) const {
@@ -237,55 +228,17 @@ Rows rows_of(Code& code, const ResampleJob& job, const ResampleJob::Plane& plane
   return [=](const Expr& y) { return source.from(i64((y + job.phase_y) >> shift) * i64(pitch)); };
 }
 
-// An output from a window of one or two pixels a side, down first. `cell` takes a column and a row.
+// A fine value from a window of one or two pixels a side, down first. `cell` takes a column and a
+// row.
 Expr blended(const Tile& tile, const TileWeights::Window& across, const TileWeights::Window& down,
-             bool is_fine, const std::function<Expr(size_t, size_t)>& cell) {
+             const std::function<Expr(size_t, size_t)>& cell) {
   Exprs columns;
   for (size_t x = 0; x < across.pixels.size(); ++x) {
     Exprs cells;
     for (size_t y = 0; y < down.pixels.size(); ++y) cells.push_back(cell(x, y));
     columns.push_back(tile.rows.sum(down, cells));
   }
-  return tile.columns.sum(across, columns, is_fine);
-}
-
-// A thread goes down a column of elements. It repeats the last row in place of a guard, behind
-// which LLVM would move a row's loads.
-void resize_short_windows(Code& code, const ResizeJob& job, const Tile& tile, int taps) {
-  const ResampleJob& source = job.source;
-  const ResampleJob::Plane plane = source.plane(0);
-  const int bytes = source.type.bytes();
-  const Expr shift =
-      max(tile.shape().across_shift + tile.shape().down_shift - kThreadsShift, kTogetherShift);
-  tile.for_each_element(
-      tile.height, shift, [&](const Expr& element, const Expr& column, const Expr& first) {
-        const TileWeights::Window across = tile.columns.window(column, taps);
-        Exprs starts;
-        for (const Expr& x : across.pixels)
-          starts.push_back(held(
-              code, plane.address + u64(u32((x - column) * source.channels + element)) * bytes));
-        const Array output{job.dst.buffer, job.dst.type,
-                           held(code, row_of(job.dst.buffer, job.dst.type, tile.top).first +
-                                          (tile.left * source.channels + element))};
-        code.loop("rows", divided_up(min(tile.height - first, 1 << u32(shift)), kTogether),
-                  [&](const Expr& turn) {
-                    Exprs rows, values;
-                    for (int i = 0; i < kTogether; ++i) {
-                      rows.push_back(code.let(min(first + turn * kTogether + i, tile.height - 1)));
-                      const TileWeights::Window down = tile.rows.window(rows[i], taps);
-                      const auto cell = [&](size_t x, size_t y) {
-                        const Expr address =
-                            starts[x] + u64(u32(down.pixels[y])) * u64(u32(plane.pitch) * bytes);
-                        return held(code, code.point_to(source.type, address).load(0));
-                      };
-                      values.push_back(
-                          held(code, cast(source.type, blended(tile, across, down, false, cell))));
-                    }
-                    for (int i = 0; i < kTogether; ++i)
-                      code.add(output.store(
-                          i64(u64(u32(rows[i])) * u64(u32(stride_of(job.dst.buffer)))), values[i]));
-                  });
-      });
+  return tile.columns.sum(across, columns, true);
 }
 
 void resize_tile(Code& code, const ResizeJob& job, const Tile& tile) {
@@ -312,15 +265,8 @@ void resize_tile(Code& code, const ResizeJob& job, const Tile& tile) {
     wait_for_block(code);
     tile.go_down([&](const Expr& y) { return kept(y - start); }, output, length);
   };
-  const auto by_short_windows = [&](int taps) {
-    return [&, taps] { resize_short_windows(code, job, tile, taps); };
-  };
-  const Resample& how = source.how;
-  code.when(most_taps(how) == 1, by_short_windows(1), [&] {
-    tile.weigh();
-    code.when(how.across_first, across_first,
-              [&] { code.when(most_taps(how) == 2, by_short_windows(2), down_first); });
-  });
+  tile.weigh();
+  code.when(source.how.across_first, across_first, down_first);
 }
 
 // Three channels of a frame, of which the last may repeat.
@@ -357,7 +303,7 @@ FinePixels from_short_windows(Code& code, const ResampleJob& source, const Tile&
       const auto cell = [&](size_t x, size_t y) {
         return held(code, of_channel[x](down.pixels[y]).load(0));
       };
-      pixel.push_back(i16(blended(tile, across, down, true, cell)));
+      pixel.push_back(i16(blended(tile, across, down, cell)));
     }
     return pixel;
   };
@@ -440,8 +386,8 @@ void resize_by_tiles(Code& code, const ResizeJob& job, const BlockRunner& runner
           Tile(code, source, job.dst, shape, own.block, own.thread, {own.shared, UInt(64)}));
     });
   };
-  with_tiles(code, job.dst, select(keeps_first_pass(source.how), kEnoughBlocks, kEnoughShortBlocks),
-             words, launch, [&] { resize_by_blocks(code, job, runner); });
+  with_tiles(code, job.dst, kEnoughBlocks, words, launch,
+             [&] { resize_by_blocks(code, job, runner); });
 }
 
 void preprocess_by_tiles(Code& code, const PreprocessJob& job, const BlockRunner& runner) {
@@ -450,7 +396,8 @@ void preprocess_by_tiles(Code& code, const PreprocessJob& job, const BlockRunner
     const Array most = started(code, 0.0F), items{job.items_buffer, UInt(64)};
     code.loop("item", job.items, [&](const Expr& item) {
       const Resample how = job.source(code, items.from(item * kItemWords)).how;
-      code.add(most.store(0, max(most.load(0), words_for(how, shape, kMostPixelBytes))));
+      const Expr kept = select(most_taps(how) > 2, kMostPixelBytes, 0);
+      code.add(most.store(0, max(most.load(0), words_for(how, shape, kept))));
     });
     return most.load(0) + kItemWords;
   };

@@ -1,6 +1,7 @@
 #include "schedules/cuda/thread_step.h"
 
 #include "schedules/cuda/threads.h"
+#include "schedules/cuda/unswitched.h"
 #include "schedules/fused/memory_reads.h"
 #include "schedules/fused/shared_work.h"
 
@@ -23,26 +24,30 @@ int ThreadStep::elements_in_word(const Image& image) const {
   return shape_.is_aligned && bytes < 4 && lanes * bytes % 4 == 0 ? 4 / bytes : 1;
 }
 
-// This step's elements, or their words, of an image in one of the kernel's buffers.
-Array ThreadStep::in_buffer(const std::string& buffer, const Image& image) const {
+Array ThreadStep::as_words(const Array& elements, const Image& image) const {
   const int packed = elements_in_word(image), words = pixels() * image.fixed_channels() / packed;
-  const Array row = row_of(buffer, image.type(), y_).from(x_ * image.fixed_channels());
   const Type type = packed > 1 ? UInt(32) : image.type();
-  return {buffer, type, row.first >> __builtin_ctz(packed),
+  return {elements.name, type, elements.first >> __builtin_ctz(packed),
           shape_.is_aligned && type.bytes() >= 4 ? words & -words : 1};
 }
 
-Expr ThreadStep::loaded(const std::string& buffer, const Image& image) {
+// This step's elements, or their words, of an image in one of the kernel's buffers.
+Array ThreadStep::in_buffer(const std::string& buffer, const Image& image) const {
+  return as_words(row_of(buffer, image.type(), y_).from(x_ * image.fixed_channels()), image);
+}
+
+// A step's elements, from so many steps into `words`.
+Exprs ThreadStep::loaded(const Array& words, int step, const Image& image) {
   const int lanes = pixels() * image.fixed_channels(), packed = elements_in_word(image),
             bits = image.type().bits();
-  const Expr words = code_.let(in_buffer(buffer, image).load(0, lanes / packed));
+  const Expr taken = code_.let(words.load(step * lanes / packed, lanes / packed));
   Exprs elements(lanes);
   for (int i = 0; i < lanes; ++i) {
-    const Expr word = in_lane(words, i / packed);
+    const Expr word = in_lane(taken, i / packed);
     elements[i] =
         packed == 1 ? word : reinterpret(image.type(), cast(UInt(bits), word >> i % packed * bits));
   }
-  return Internal::Shuffle::make_concat(elements);
+  return elements;
 }
 
 void ThreadStep::store(const Fusion::Stored& stored) {
@@ -80,7 +85,8 @@ Expr ThreadStep::recalled(const Image& stage) {
     return tile->second.at(0, x_ - corner_.x, y_ - corner_.y).load(0, lanes);
   if (cycles(stage) && shape_.cycles_by_three) return cycle_by_three(stage);
   const std::string buffer = fusion_.buffer_of(stage);
-  return buffer.empty() ? Expr() : loaded(buffer, stage);
+  if (buffer.empty()) return {};
+  return Internal::Shuffle::make_concat(loaded(in_buffer(buffer, stage), 0, stage));
 }
 
 Expr ThreadStep::neighbours(const Image& reader, int right, const Expr& down) {
@@ -89,10 +95,9 @@ Expr ThreadStep::neighbours(const Image& reader, int right, const Expr& down) {
       .load(0, reader.fixed_channels());
 }
 
-ThreadStep::Block ThreadStep::locate(const Image& stage, const Exprs& operands) {
+ThreadStep::Block ThreadStep::block_at(const Image& stage, const Exprs& located) {
   const Gather& kind = *stage.as<Gather>();
   const Extent& size = stage.inputs().front().extent();
-  const Exprs located = together_in_each_lane(code_, 1, operands, kind.interior->locate);
   const Expr is_usual = has_usual_size(fusion_, stage);
   const auto is_inside = [&](const Expr& start, const Expr& extent) {
     return u32(start) < select(is_usual, u32(extent - (kind.side - 1)), 0);
@@ -106,31 +111,65 @@ ThreadStep::Block ThreadStep::locate(const Image& stage, const Exprs& operands) 
           code_.let(is_beyond(located[0], size.width) || is_beyond(located[1], size.height))};
 }
 
-Expr ThreadStep::has_plain_block(const Image& stage) {
-  Exprs guides;
-  for (const Image& guide : fusion_.operands_of(stage)) guides.push_back(plane(guide, 0));
-  const Block& block = blocks_[stage] = locate(stage, with_coefficients(guides, stage, constants_));
-  return block.is_inside || block.is_beyond;
+Expr ThreadStep::have_plain_blocks(std::vector<ThreadStep>& steps, const Image& stage) {
+  ThreadStep& first = steps.front();
+  const auto count = static_cast<ptrdiff_t>(steps.size());
+  const auto share = [count](const Exprs& all, ptrdiff_t step) {
+    const ptrdiff_t each = static_cast<ptrdiff_t>(all.size()) / count;
+    return Exprs(all.begin() + step * each, all.begin() + (step + 1) * each);
+  };
+  Exprs operands;
+  for (ThreadStep& step : steps) {
+    Exprs guides;
+    for (const Image& guide : step.fusion_.operands_of(stage))
+      guides.push_back(step.plane(guide, 0));
+    for (const Expr& one : with_coefficients(guides, stage, step.constants_))
+      operands.push_back(one);
+  }
+  const Exprs located = unswitched(first.code_, operands, [&](const Exprs& given) {
+    Exprs all;
+    for (ptrdiff_t i = 0; i < count; ++i) {
+      for (const Expr& one : stage.as<Gather>()->interior->locate(share(given, i)))
+        all.push_back(one);
+    }
+    return all;
+  });
+  Expr are_plain = Internal::const_true();
+  for (ptrdiff_t i = 0; i < count; ++i) {
+    const Block& block = steps[i].blocks_[stage] = first.block_at(stage, share(located, i));
+    are_plain = are_plain && (block.is_inside || block.is_beyond);
+  }
+  return are_plain;
+}
+
+void ThreadStep::fetch_plain_blocks() {
+  for (auto& [stage, block] : blocks_) fetch(stage, block);
 }
 
 // A source of a usual size needs no 64-bit index. A block that is beyond it loads its corner.
-void ThreadStep::gather_plain(const Image& stage, const Block& block, const Array& pixel) {
-  const Gather& kind = *stage.as<Gather>();
+void ThreadStep::fetch(const Image& stage, Block& block) {
   const Image& src = stage.inputs().front();
   const std::string buffer = fusion_.buffer_of(src);
-  const int channels = stage.fixed_channels();
+  const int channels = stage.fixed_channels(), side = stage.as<Gather>()->side;
   const Expr stride = u32(stride_of(buffer));
   const Expr first = code_.let(select(
       block.is_inside, u32(block.located[1]) * stride + u32(block.located[0]) * channels, 0));
-  std::vector<Exprs> cells(channels);
-  for (int y = 0; y < kind.side; ++y) {
-    const Array row{buffer, src.type(), code_.let(cast<int64_t>(first + y * stride))};
-    for (int i = 0; i < kind.side * channels; ++i)
-      cells[i % channels].push_back(held(code_, row.load(i)));
+  block.cells.resize(channels);
+  for (int y = 0; y < side; ++y) {
+    Array row = as_words({buffer, src.type(), first + y * stride}, src);
+    row.first = code_.let(cast<int64_t>(row.first));
+    for (int x = 0; x < side; ++x) {
+      const Exprs cell = loaded(row, x, src);
+      for (int i = 0; i < channels; ++i) block.cells[i].push_back(held(code_, cell[i]));
+    }
   }
-  for (int i = 0; i < channels; ++i) {
-    const Expr value =
-        code_.let(kind.interior->blend({block.located.begin() + 2, block.located.end()}, cells[i]));
+}
+
+void ThreadStep::gather_plain(const Image& stage, const Block& block, const Array& pixel) {
+  const Gather& kind = *stage.as<Gather>();
+  for (int i = 0; i < stage.fixed_channels(); ++i) {
+    const Expr value = code_.let(
+        kind.interior->blend({block.located.begin() + 2, block.located.end()}, block.cells[i]));
     code_.add(pixel.store(i, select(block.is_inside, value, constants_(kind.border[i]))));
   }
 }
@@ -161,12 +200,17 @@ Step::Pixels ThreadStep::gathered(const Image& stage, const Exprs& guides) {
   const int channels = stage.fixed_channels();
   const Exprs operands = with_coefficients(guides, stage, constants_);
   const Array pixel = code_.allocate(stage.type(), channels);
-  if (trusts_plain_blocks_ && blocks_.count(stage) > 0) {
+  if (blocks_.count(stage) > 0) {
     gather_plain(stage, blocks_.at(stage), pixel);
   } else if (stage.as<Gather>()->interior) {
-    const Block block = locate(stage, operands);
+    Block block = block_at(
+        stage, together_in_each_lane(code_, 1, operands, stage.as<Gather>()->interior->locate));
     code_.when(
-        block.is_inside || block.is_beyond, [&] { gather_plain(stage, block, pixel); },
+        block.is_inside || block.is_beyond,
+        [&] {
+          fetch(stage, block);
+          gather_plain(stage, block, pixel);
+        },
         [&] { gather_anywhere(stage, operands, pixel); });
   } else {
     gather_anywhere(stage, operands, pixel);

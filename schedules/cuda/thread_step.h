@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schedules/fused/step.h"
+#include "schedules/lowering/aligned_loads.h"
 
 namespace sylvite::gen {
 
@@ -23,11 +24,18 @@ struct Corner {
 
 struct StepShape {
   int pixels = 1;
-  // Whether it starts at a multiple of its pixels, in rows that start on 16 bytes.
+  // Whether it starts at a multiple of its pixels, in rows that start on 16 bytes. A single pixel
+  // needs only pixel_alignment(), but in the sources of its gathers too.
   bool is_aligned = false;
   // Whether three channels' numbers differ, so that they repeat with no power of two.
   bool cycles_by_three = false;
 };
+
+// In bytes: that of the widest words which a pixel can be moved as.
+inline int pixel_alignment(const Image& image) {
+  const int bytes = image.type().bytes() * image.fixed_channels();
+  return bytes % 4 == 0 ? std::min(bytes & -bytes, kLoadBytes) : image.type().bytes();
+}
 
 class ThreadStep : public Step {
  public:
@@ -42,9 +50,9 @@ class ThreadStep : public Step {
         corner_(std::move(corner)) {}
 
   // Whether a gather's block lies inside its source, or so far out that it is just the border
-  // value. Once all that have been asked about do, they may be gathered with no further test.
-  Expr has_plain_block(const Image& stage);
-  void trust_plain_blocks() { trusts_plain_blocks_ = true; }
+  // value, in each of these steps. If so they may fetch them, and then gather with no further test.
+  static Expr have_plain_blocks(std::vector<ThreadStep>& steps, const Image& stage);
+  void fetch_plain_blocks();
 
   void store(const Fusion::Stored& stored);
 
@@ -52,13 +60,16 @@ class ThreadStep : public Step {
   struct Block {
     Exprs located;
     Expr is_inside, is_beyond;
+    std::vector<Exprs> cells = {};  // For each channel, once they are fetched.
   };
 
   int elements_in_word(const Image& image) const;
+  Array as_words(const Array& elements, const Image& image) const;
   Array in_buffer(const std::string& buffer, const Image& image) const;
-  Expr loaded(const std::string& buffer, const Image& image);
+  Exprs loaded(const Array& words, int step, const Image& image);
   Expr cycle_by_three(const Image& stage);
-  Block locate(const Image& stage, const Exprs& operands);
+  Block block_at(const Image& stage, const Exprs& located);
+  void fetch(const Image& stage, Block& block);
   void gather_plain(const Image& stage, const Block& block, const Array& pixel);
   void gather_anywhere(const Image& stage, const Exprs& operands, const Array& pixel);
 
@@ -72,7 +83,6 @@ class ThreadStep : public Step {
   const std::map<Image, SharedTile>& tiles_;
   Corner corner_;
   std::map<Image, Block> blocks_;
-  bool trusts_plain_blocks_ = false;
 };
 
 }  // namespace sylvite::gen

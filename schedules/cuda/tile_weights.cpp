@@ -1,5 +1,6 @@
 #include "schedules/cuda/tile_weights.h"
 
+#include "ops/resize_axis.h"
 #include "schedules/fused/shared_work.h"
 
 namespace sylvite::gen {
@@ -53,6 +54,22 @@ void TileWeights::normalize(const Expr& entry) const {
     code_.add(integers_.store(index_of(entry, 2 + tap),
                               weight_bits(kept, axis_, job_.type, output, tap)));
   });
+}
+
+// The commonest filter is written apart, so that it passes by no other's code.
+void TileWeights::weigh_pair(const Expr& entry, const Expr& output) const {
+  const auto by = [&](const TileWeights& own) {
+    own.locate(entry, output);
+    const Resample::Footprint at = own.footprint(entry);
+    code_.loop("tap", own.axis_.taps, [&](const Expr& tap) {
+      code_.add(reals_.store(index_of(entry, 1 + tap), job_.how.weight(own.axis_, at, tap)));
+    });
+    own.normalize(entry);
+  };
+  TileWeights linear = *this;
+  linear.axis_.filter = static_cast<int>(detail::ResizeFilter::linear);
+  linear.axis_.taps = 2;
+  code_.when(axis_.filter == linear.axis_.filter, [&] { by(linear); }, [&] { by(*this); });
 }
 
 Exprs TileWeights::sums(const Expr& entry, int how_many,

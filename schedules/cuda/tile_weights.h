@@ -20,6 +20,8 @@ class TileWeights {
   void locate(const Expr& entry, const Expr& output) const;
   void weigh_taps(const Expr& thread, int threads) const;
   void normalize(const Expr& entry) const;
+  // All three by one thread, for windows of up to two pixels.
+  void weigh_pair(const Expr& entry, const Expr& output) const;
 
   Expr entries() const { return 1 << shift_; }
   Expr first(const Expr& entry) const { return integers_.load(entry); }

@@ -114,15 +114,24 @@ void Constants::lay_out_cycles(Code& code, const Fusion& fusion, int lanes) {
     };
     code.when(are_equal, by_vectors, by_channel);
     cycles_[stage] = all;
+    are_alike_ = are_alike_.defined() ? are_alike_ && are_equal : are_equal;
     has_three =
         has_three || (stage.extent().channels == 3 && (bits_of(numbers[0]) != bits_of(numbers[1]) ||
                                                        bits_of(numbers[0]) != bits_of(numbers[2])));
   }
   third_ = code.let(cast<uint32_t>(has_three) * 0x55555556);
+  if (are_alike_.defined()) are_alike_ = code.let(are_alike_);
+}
+
+Constants Constants::when_alike() const {
+  Constants alike = *this;
+  alike.are_known_alike_ = true;
+  return alike;
 }
 
 Expr Constants::cycle_at(const Image& stage, const Expr& element, int lanes) const {
   if (cycles_.count(stage) == 0) return {};
+  if (are_known_alike_) return each_repeated(names_.at(numbers_of(stage)[0]), lanes);
   // The element modulo 3, which is exact below 2^31.
   const Expr channel = cast<uint64_t>(cast<uint32_t>(element) * third_) * 3 >> 32;
   return cycles_.at(stage).load(cast<int64_t>(channel), lanes);

@@ -24,12 +24,18 @@ class Constants {
   void lay_out_cycles(Code& code, const Fusion& fusion, int lanes);
   // Its elements from one that starts a pixel or is a multiple of 4, if it has been laid out.
   Expr cycle_at(const Image& stage, const Expr& element, int lanes) const;
+  // Whether each of those has one number for all channels. It is not defined if there are none.
+  const Expr& are_alike() const { return are_alike_; }
+  // For code that runs only then, and can keep the numbers in registers.
+  Constants when_alike() const;
 
  private:
   std::map<Expr, Expr, Halide::Internal::IRGraphDeepCompare> names_;
   std::map<Image, Array> cycles_;
   // A third of 2^32, rounded up, if there are three channels whose numbers differ. Otherwise 0.
   Expr third_;
+  Expr are_alike_;
+  bool are_known_alike_ = false;
 };
 
 // Lanes this far apart hold the same channel, whether there are 1, 2, 3 or 4.

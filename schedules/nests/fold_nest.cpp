@@ -41,13 +41,16 @@ class Builder {
         in_(problem),
         blocking_(blocking),
         unit_(blocking.unit()),
-        period_(problem.mode == Channels::apart ? kChannelPeriod : 1),
+        period_(problem.mode != Channels::apart ? 1
+                : problem.has_even_channels     ? 4
+                                                : kChannelPeriod),
         tiling_(tiling_for(problem, blocking, fold_.max_run() / blocking.group)),
         share_(tiling_.share(s_.slot, s_.block)) {}
 
   FoldStages build() {
     s_.channel_extent = period_ == 1 ? 1 : 4;
     define_loads();
+    if (in_.has_even_channels) regroup();
     define_runs();
     if (in_.parts.defined()) {
       define_task_totals(merged_to_channels(merged_lanes()));
@@ -128,14 +131,33 @@ class Builder {
     s_.ragged.mask(ragged_vars) = mask_at(ragged_x, y, s_.row_fills_unit);
   }
 
-  Expr element_of(const Expr& member) const {
-    return (s_.lane / period_ * blocking_.group + member) * period_ + s_.lane % period_;
+  Expr element_of(const Expr& lane, const Expr& member) const {
+    // Halide would take a plain transposition apart, into many more shuffles than its one.
+    const Expr turned = in_.has_even_channels ? (member + lane) % blocking_.group : member;
+    return (lane / period_ * blocking_.group + turned) * period_ + lane % period_;
+  }
+
+  Expr place_in_group(const Expr& member) const { return s_.lane * blocking_.group + member; }
+
+  // Which elements are new is a stage too, or Halide would transpose the others to match it.
+  void regroup() {
+    const Expr element = element_of(s_.element / blocking_.group, s_.element % blocking_.group);
+    for (UnitLoads* loads : {&s_.whole, &s_.ragged}) {
+      for (const Func& in_order : loads->images) {
+        const std::vector<Var> vars = in_order.args();
+        std::vector<Expr> at(vars.begin(), vars.end());
+        at[0] = element;
+        loads->regrouped.emplace_back("regrouped")(vars) = in_order(at);
+      }
+    }
+    s_.regrouped_news = Func("regrouped_news");
+    s_.regrouped_news(s_.element) = cast<uint8_t>(is_new(element));
   }
 
   // Spelled apart from element_of() because Halide cannot see that a ramp survives / and %.
   Expr element_in_unit(const Expr& member) const {
     if (blocking_.group == 1) return s_.lane;
-    return blocking_.lanes == period_ ? member * period_ + s_.lane : element_of(member);
+    return blocking_.lanes == period_ ? member * period_ + s_.lane : element_of(s_.lane, member);
   }
 
   // The first element that a lane meets; for a lane that meets none, any in the image.
@@ -150,7 +172,11 @@ class Builder {
   Sample sample(const UnitLoads& loads, const std::vector<Expr>& at, const Expr& member,
                 const Expr& column, const Expr& row) const {
     Sample sample;
-    sample.value = term_of([&](size_t source) -> Expr { return loads.images[source](at); });
+    std::vector<Expr> in_group = at;
+    in_group[0] = place_in_group(member);
+    sample.value = term_of([&](size_t source) -> Expr {
+      return loads.regrouped.empty() ? loads.images[source](at) : loads.regrouped[source](in_group);
+    });
     if (loads.mask.defined()) sample.selected = loads.mask(at) != 0;
     sample.mark = (row * tiling_.max_columns + column) * blocking_.group + member;
     sample.lane_zero = s_.lane & (width() >> 31);
@@ -192,7 +218,10 @@ class Builder {
     add_step(ragged.x, [&](const Expr& element) {
       Sample last = sample(s_.ragged, {element, ragged.y, s_.slot, s_.block}, ragged.x,
                            share_.whole_columns, ragged.y);
-      last.selected = last.selected.defined() ? last.selected && is_new(element) : is_new(element);
+      const Expr counts = s_.regrouped_news.defined()
+                              ? s_.regrouped_news(place_in_group(ragged.x)) != 0
+                              : is_new(element);
+      last.selected = last.selected.defined() ? last.selected && counts : counts;
       last.in_order = false;
       return last;
     });
@@ -250,7 +279,7 @@ class Builder {
     wide(vars) = Tuple(fold_.widen(state_of(s_.runs(s_.lane, s_.slot, s_.block)), ended_run()));
     if (blocking_.lanes == period_) s_.lane_merges.push_back({wide, period_});
     Func periodic = merge_down(wide, vars, 0, blocking_.lanes, period_, s_.lane_merges);
-    if (period_ == 1) return periodic;
+    if (period_ != kChannelPeriod) return periodic;
 
     const auto lane = [&](const Expr& i) { return state_of(periodic(i, s_.slot, s_.block)); };
     const auto part = [&](int i) {

@@ -29,8 +29,9 @@ struct FoldProblem {
   Statistic statistic;
   Channels mode = Channels::one;
   Expr row_length, height;
-  Expr channels;               // 1 under Channels::one.
-  std::vector<Image> sources;  // What a step loads.
+  Expr channels;                   // 1 under Channels::one.
+  std::vector<Image> sources;      // What a step loads.
+  bool has_even_channels = false;  // Two or four, kept apart, with no mask.
   Expr parts;
   std::function<Expr(const Expr&)> finish_row;
 };
@@ -45,14 +46,17 @@ struct MergeLevel {
 struct UnitLoads {
   std::vector<Halide::Func> images;  // For each source.
   Halide::Func mask;
+  // If there are any, the same elements with each lane's group side by side.
+  std::vector<Halide::Func> regrouped;
 };
 
 struct FoldStages {
   Halide::Var element{"element"}, lane{"lane"}, channel{"channel"}, slot{"slot"};
   Halide::Var block{"block"}, task{"task"}, index{"index"};
 
-  UnitLoads whole;   // (element, column, row, slot, block)
-  UnitLoads ragged;  // (element, row, slot, block): the row's last elements, new or not.
+  UnitLoads whole;              // (element, column, row, slot, block)
+  UnitLoads ragged;             // (element, row, slot, block): the row's last elements, new or not.
+  Halide::Func regrouped_news;  // (element): which of those count, if they are regrouped.
   Halide::Expr row_fills_unit, row_fills_piece;
 
   // (lane, slot, block). Update 0 steps through whole units, and update 1 through ragged ones.

@@ -13,7 +13,7 @@ namespace sylvite::gen {
 
 // A schedule's proposal. The algorithm caps its runs at the fold's bound.
 struct FoldBlocking {
-  int lanes = 1;  // Accumulators in a slot. A multiple of 12 where channels stay apart.
+  int lanes = 1;  // Accumulators in a slot. Whole pixels of any size, where channels stay apart.
   int group = 1;  // Neighbouring elements that feed one lane in one step.
   int batch = 1;  // Times that a step goes across the lanes; at most the fold's max_batch().
   int slots = 1;  // A power of two.

@@ -6,7 +6,7 @@ mark_as_advanced(SYLVITE_RANDOM_PIPELINES)
 # Two seeds in three have knobs at their ends, so that even a small image has many strips and tasks.
 set(knobs_0 "warps = 8")
 set(knobs_1 "ring_kib = 4, task_kiloelements = 1, vectors = 1, warps = 1, tile_rows = 8, steps = 16")
-set(knobs_2 "ring_kib = 192, task_kiloelements = 2, vectors = 8, prefetch_elements = 0, warps = 3, tile_rows = 64, steps = 1")
+set(knobs_2 "ring_kib = 192, task_kiloelements = 2, vectors = 8, step_vectors = 2, prefetch_elements = 0, warps = 3, tile_rows = 64, steps = 1")
 set(declarations "")
 set(plans "")
 set(random_pipelines "")
