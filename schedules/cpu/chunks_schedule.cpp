@@ -116,11 +116,10 @@ class Builder {
   }
 
   State merged_by_lanes(const State& a, const State& b) const {
-    State both = in_each_lane(a[0].type().lanes(), {a[0], a[1], b[0], b[1]}, [&](const Exprs& own) {
-      return fold_.merge({own[0], own[1]}, {own[2], own[3]});
-    });
-    for (Expr& field : both) field = code_.let(field);
-    return both;
+    const State both = in_each_lane(
+        a[0].type().lanes(), {a[0], a[1], b[0], b[1]},
+        [&](const Exprs& own) { return fold_.merge({own[0], own[1]}, {own[2], own[3]}); });
+    return code_.let_each(both);
   }
 
   State merged_across(State range) const {

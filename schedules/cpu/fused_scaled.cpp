@@ -49,7 +49,7 @@ Exprs binned_planes(Code& code, const Fusion& fusion, const Image& stage, const 
   Exprs rows = binned_rows(fusion, stage, step), planes;
   if (target.arch == Target::X86 && channels > 2 && stage.type().bits() == 16)
     return binned_by_words(code, rows, channels, target);
-  for (Expr& row : rows) row = code.let(row);
+  rows = code.let_each(rows);
   for (int channel = 0; channel < channels; ++channel) {
     const auto pairs_in = [&](const Expr& row) {
       const Expr own = Shuffle::make_slice(row, channel, channels, 2 * step.pixels);

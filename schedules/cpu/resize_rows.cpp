@@ -11,7 +11,7 @@ namespace {
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 
-constexpr int kMostTaps = 8, kMostFixedTaps = 4;
+constexpr int kMostTaps = 8, kLeastFixedTaps = 2, kMostFixedTaps = 4;
 // The most registers that written-out picks take. On AVX-512, a loop takes up to so many elements.
 constexpr int kMostRegisters = 4, kAnyRegisters = 0, kMostSpan = 144, kMostRealSpan = 112;
 // Of a strip's outputs. Their weights should stay in the first cache.
@@ -36,15 +36,13 @@ class Rows {
   Expr suits() const {
     const Resample::Axis& across = how_.across;
     const int most_span = type_.is_float() ? kMostRealSpan : kMostSpan;
-    const Expr is_written_out = across.taps >= 2 && across.taps <= kMostFixedTaps;
     // A tile of 16-bit elements holds twice the rows, so it wins where there is more to sum, or few
     // rows to repay the spreading of the weights.
-    const Expr gains = type_.is_float()
-                           ? across.taps <= kMostTaps
-                           : is_written_out && !how_.across_first && how_.down.to >= 128;
-    return max(across.taps, how_.down.taps) > 1 && gains &&
+    const Expr gains = type_.is_float() || (!how_.across_first && how_.down.to >= 128);
+    const Expr fits = (has_loop_for_taps(kMostRegisters) && span() <= kMostRegisters * lanes_) ||
+                      (is_avx512() && has_loop_for_taps(kAnyRegisters) && span() <= most_span);
+    return max(across.taps, how_.down.taps) > 1 && gains && fits &&
            how_.down.taps <= select(how_.across_first, kMostTaps, kTapsInRun) &&
-           span() <= select(is_avx512() && is_written_out, most_span, kMostRegisters * lanes_) &&
            i64(min(across.from, across.to)) * channels_ >= sums_.lanes();
   }
 
@@ -61,6 +59,15 @@ class Rows {
 
  private:
   bool is_avx512() const { return lanes_ == 16; }
+
+  // Whether there is a loop over the taps, beside those in which they are written out.
+  bool counts_taps(int registers) const { return type_.is_float() && registers != kAnyRegisters; }
+
+  Expr has_loop_for_taps(int registers) const {
+    const Expr& taps = how_.across.taps;
+    return counts_taps(registers) ? taps <= kMostTaps
+                                  : taps >= kLeastFixedTaps && taps <= kMostFixedTaps;
+  }
 
   // At least the elements from the first place of a vector of outputs to its last.
   Expr span() const {
@@ -116,20 +123,16 @@ class Rows {
   Expr picked(const Array& line, const Expr& places, int registers) const {
     const Type type = type_.with_lanes(in_register_);
     if (registers == kAnyRegisters) return picked_in_turns(line, places);
-    if (!type_.is_float()) {
-      const Expr indexes = reinterpret(type, places);
-      return as_elements(32, instruction("x86.avx512.vpermi2var.hi.512", type,
-                                         {line.load(0, in_register_), indexes,
-                                          line.load(in_register_, in_register_)}));
-    }
+    const auto from_pair = [&](const Expr& indexes) {
+      return picked_from_pair(line.load(0, in_register_), line.load(in_register_, in_register_),
+                              indexes);
+    };
+    if (!type_.is_float()) return as_elements(32, from_pair(reinterpret(type, places)));
     if (registers == 1) {
       return instruction(is_avx512() ? "x86.avx512.permvar.sf.512" : "x86.avx2.permps", type,
                          {line.load(0, lanes_), places});
     }
-    if (registers == 2 && is_avx512()) {
-      return instruction("x86.avx512.vpermi2var.ps.512", type,
-                         {line.load(0, lanes_), places, line.load(lanes_, lanes_)});
-    }
+    if (registers == 2 && is_avx512()) return from_pair(places);
     const int half = registers / 2 * lanes_;
     const Expr low = code_.let(picked(line, places, registers / 2));
     const Expr high = code_.let(picked(line.from(half), places, registers / 2));
@@ -197,15 +200,14 @@ class Rows {
     const auto by_taps = [&](int registers, bool shares_loads) {
       const std::function<void(int)> from = [&](int fixed) {
         if (fixed > kMostFixedTaps) {
-          if (type_.is_float() && registers != kAnyRegisters)
-            in_form(min(taps, kMostTaps), registers, shares_loads);
+          if (counts_taps(registers)) in_form(min(taps, kMostTaps), registers, shares_loads);
           return;
         }
         code_.when(
             taps == fixed, [&] { in_form(fixed, registers, shares_loads); },
             [&] { from(fixed + 1); });
       };
-      from(2);
+      from(kLeastFixedTaps);
     };
     if (!type_.is_float()) {
       return code_.when(

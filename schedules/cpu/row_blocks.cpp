@@ -1,16 +1,8 @@
 #include "schedules/cpu/row_blocks.h"
 
 namespace sylvite::gen {
-namespace {
 
 using namespace Halide;
-
-Exprs named(Code& code, Exprs values) {
-  for (Expr& value : values) value = code.let(value);
-  return values;
-}
-
-}  // namespace
 
 Expr suits_blocks(const FilterJob& job) {
   return job.output_width == job.width && job.output_height >= kBlockRows &&
@@ -33,22 +25,22 @@ void share_blocks(Code& code, const FilterJob& job, const StripBlocking& blockin
   code.loop("task", tasks, in_task, Internal::ForType::Parallel);
 }
 
-std::vector<Array> rows_of_block(Code& code, const FilterJob& job, const Expr& top, int height,
-                                 const Expr& anchor) {
+std::vector<Array> rows_of_block(Code& code, const FilterJob& job, const SeparableFilter& filter,
+                                 const Expr& top, int height) {
   std::vector<Array> rows;
   for (int i = 0; i < kBlockRows + height - 1; ++i) {
-    const Expr y = job.inside(ConciseCasts::i64(top) + (i - anchor), job.height);
+    const Expr y = job.inside(ConciseCasts::i64(top) + (i - filter.rows.anchor), job.height);
     rows.push_back(code.point_to(job.type, job.address_of(code.let(y))));
   }
   return rows;
 }
 
 Exprs entered(Code& code, const Combining& how, int lanes, const Exprs& cell) {
-  return named(code, in_each_lane(lanes, cell, how.enter));
+  return code.let_each(in_each_lane(lanes, cell, how.enter));
 }
 
 Exprs total_of(Code& code, const Combining& how, const std::vector<Exprs>& cells) {
-  return named(code, how.total(static_cast<int>(cells.size()), [&](const Expr& i) {
+  return code.let_each(how.total(static_cast<int>(cells.size()), [&](const Expr& i) {
     return cells[*Internal::as_const_int(Internal::simplify(i))];
   }));
 }

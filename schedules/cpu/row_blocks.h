@@ -13,8 +13,8 @@ Expr suits_blocks(const FilterJob& job);
 void share_blocks(Code& code, const FilterJob& job, const StripBlocking& blocking,
                   const Code::LoopBody& body);
 // The rows of the source that the block from `top` reads, for windows so high.
-std::vector<Array> rows_of_block(Code& code, const FilterJob& job, const Expr& top, int height,
-                                 const Expr& anchor);
+std::vector<Array> rows_of_block(Code& code, const FilterJob& job, const SeparableFilter& filter,
+                                 const Expr& top, int height);
 
 // Named, so that each is worked out once.
 Exprs entered(Code& code, const Combining& how, int lanes, const Exprs& cell);

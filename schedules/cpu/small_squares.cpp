@@ -31,7 +31,7 @@ class Squares {
   }
 
   void write(const Expr& top, int side) {
-    const std::vector<Array> rows = rows_of_block(code_, job_, top, side, filter_.rows.anchor);
+    const std::vector<Array> rows = rows_of_block(code_, job_, filter_, top, side);
     std::vector<Array> outputs;
     for (int i = 0; i < kBlockRows; ++i) {
       for (const FilterJob::Result& result : job_.results)
@@ -79,14 +79,7 @@ class Squares {
 
   // Of two vectors laid end to end.
   Expr picked(const Array& pair, const Expr& places) {
-    const auto bits = [&](int first) {
-      return reinterpret(places.type(), pair.load(first, lanes_));
-    };
-    const char* name =
-        total_.bits() == 16 ? "x86.avx512.vpermi2var.hi.512" : "x86.avx512.vpermi2var.d.512";
-    return code_.let(
-        reinterpret(total_.with_lanes(lanes_),
-                    instruction(name, places.type(), {bits(0), places, bits(lanes_)})));
+    return code_.let(picked_from_pair(pair.load(0, lanes_), pair.load(lanes_, lanes_), places));
   }
 
   void go_down(int side, const std::vector<Array>& rows, const Expr& index, const Array& totals) {

@@ -25,10 +25,7 @@ Expr shuffled_in_lanes(const Expr& bytes, const Expr& indexes) {
 
 // Of a power of two of registers of 32 words, by as many of each index's low bits as that needs.
 Expr word_among(const Exprs& registers, const Expr& indexes) {
-  if (registers.size() == 2) {
-    return instruction("x86.avx512.vpermi2var.hi.512", indexes.type(),
-                       {registers[0], indexes, registers[1]});
-  }
+  if (registers.size() == 2) return picked_from_pair(registers[0], registers[1], indexes);
   const auto middle = registers.begin() + static_cast<ptrdiff_t>(registers.size() / 2);
   return select((indexes & static_cast<int>(16 * registers.size())) != 0,
                 word_among({middle, registers.end()}, indexes),

@@ -31,7 +31,7 @@ class Blocks {
 
   // The middle of the rows is read where it lies, and then the step at each end from copies.
   void write(const Expr& top) {
-    const std::vector<Array> rows = rows_of_block(code_, job_, top, 3, filter_.rows.anchor);
+    const std::vector<Array> rows = rows_of_block(code_, job_, filter_, top, 3);
     std::vector<Array> outputs;
     for (int i = 0; i < kBlockRows; ++i)
       outputs.push_back(code_.point_to(result(), row_of(job_.dst, result(), top + i).address()));

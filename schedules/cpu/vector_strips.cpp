@@ -96,8 +96,7 @@ class VectorStrip : public Strip {
           return code_.point_to(job_.type, addresses.load(i)).load(source + offset, lanes);
         };
         const Expr own = select(offset == step * lanes, index, i64(spare_ + (1 + piece) * lanes));
-        Exprs all = values({read, own});
-        for (Expr& value : all) value = code_.let(value);
+        const Exprs all = code_.let_each(values({read, own}));
         for (size_t i = 0; i < lines.size(); ++i) code_.add(lines[i].store(index, all[i]));
       });
     });

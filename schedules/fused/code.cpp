@@ -58,6 +58,11 @@ void Code::store_lanes(Scalars scalars, const Array& to, const Expr& value) {
     add(to.store(lane, scalars.lane_of(inner, lane)));
 }
 
+std::vector<Expr> Code::let_each(std::vector<Expr> values) {
+  for (Expr& value : values) value = let(value);
+  return values;
+}
+
 Expr Code::let(const Expr& value) {
   if (!keeps_to_scalars_ || is_aligned(value.as<Load>())) return named(value);
   const int lanes = value.type().lanes();

@@ -46,6 +46,7 @@ class Code {
   // Works the value out here, and returns its name. Like an array, it lasts until the body that it
   // is in ends.
   Expr let(const Expr& value);
+  std::vector<Expr> let_each(std::vector<Expr> values);
   // On the stack, or in a GPU thread's registers.
   Array allocate(Type type, const Expr& count,
                  Halide::MemoryType memory = Halide::MemoryType::Register);

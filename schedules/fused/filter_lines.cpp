@@ -50,8 +50,7 @@ void write_outputs(Code& code, const FilterJob& job, Strip& strip, const Finish&
   for (const FilterJob::Result& result : job.results)
     rows.push_back(Array{job.dst, result.type, code.let(row_of(job.dst, result.type, y).first)});
   strip.for_each_output(y, next_rows, [&](const Expr& index, const Expr& element) {
-    Exprs total = total_at(index);
-    for (Expr& value : total) value = code.let(value);
+    const Exprs total = code.let_each(total_at(index));
     for (size_t i = 0; i < rows.size(); ++i) {
       const auto formula = [&](const Exprs& v) { return Exprs{finish(rows[i].type, v)}; };
       code.when(job.results[i].is_chosen, [&] {

@@ -204,8 +204,7 @@ void write_pixel(Code& code, const PreprocessJob& job, const ResampleJob& source
                                   u32(y) - u32(source.top) < u32(source.how.down.to));
   const Array fine = code.allocate(Int(16), 3);
   const auto store = [&](const Exprs& values) {
-    Exprs named;
-    for (const Expr& value : values) named.push_back(code.let(value));
+    const Exprs named = code.let_each(values);
     for (int i = 0; i < 3; ++i) code.add(fine.store(i, named[i]));
   };
   const auto pixel = [&] { return Exprs{fine.load(0), fine.load(1), fine.load(2)}; };

@@ -79,6 +79,12 @@ Expr instruction(const std::string& name, Type result, const std::vector<Expr>& 
   return Call::make(result, kPrefix + name, operands, Call::PureExtern);
 }
 
+Expr picked_from_pair(const Expr& low, const Expr& high, const Expr& places) {
+  const Type type = low.type();
+  const std::string kind = type.is_float() ? "ps" : type.bits() == 16 ? "hi" : "d";
+  return instruction("x86.avx512.vpermi2var." + kind + ".512", type, {low, places, high});
+}
+
 Expr by_pieces(const std::vector<Expr>& vectors, int lanes,
                const std::function<Expr(const std::vector<Expr>&)>& map) {
   if (vectors[0].type().lanes() == lanes) return map(vectors);
