@@ -122,7 +122,6 @@ TEST_P(Geometry, PickedPairsGiveTheDefinitionsBits) {
   }
 }
 
-// Rows on each side of every width of vector, and an image of several tasks.
 // On CUDA a tile grows with the output's height.
 TEST_P(Geometry, ShortWindowsInTilesOfEachHeight) {
   std::mt19937 random;
@@ -136,13 +135,15 @@ TEST_P(Geometry, ShortWindowsInTilesOfEachHeight) {
   }
 }
 
+// Rows on each side of every width of vector, and an image of several tasks.
 TEST_P(Geometry, HalvesGiveTheDefinitionsBits) {
   if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
   std::mt19937 random;
   uint32_t seed = 0;
   for (const Type type : {Type::u8, Type::u16, Type::s16, Type::f32}) {
     for (const int channels : {1, 2, 3, 4}) {
-      for (const Shape to : {Shape{4, 2}, {15, 1}, {16, 3}, {31, 2}, {32, 1}, {65, 5}, {401, 43}}) {
+      for (const Shape to :
+           {Shape{4, 2}, {15, 1}, {16, 3}, {31, 2}, {32, 1}, {65, 5}, {401, 131}}) {
         ++seed;
         const Trial trial = trial_of_resize(
             Pixels::random(type, {2 * to.width, 2 * to.height, channels}, random), to,
