@@ -64,7 +64,7 @@ class Line::Reader : public Step {
   Pixels gathered(const Image& stage, const Exprs& guides) override {
     const Expr step = (x_ / pixels() + (is_last_ ? 1 : 0)) % kRememberedSteps;
     return gather_step(code_, fusion_, constants_, stage, guides,
-                       line_.space_.remembered.at(stage).from(step * kRememberedWords),
+                       line_.space_.remembered.at(stage).from(step * (pixels() / kPiecePixels)),
                        line_.space_.blocking.target);
   }
 

@@ -115,7 +115,7 @@ class Builder {
     }
     for (const Image& stage : fusion_.stages()) {
       if (stage.as<Gather>() == nullptr) continue;
-      const int words = kRememberedSteps * kRememberedWords;
+      const int words = kRememberedSteps * blocking_.pixels / kPiecePixels;
       const Array all = space_.remembered[stage] = code_.allocate(Int(32), words);
       code_.add(all.store(0, Internal::make_zero(Int(32, words))));
     }

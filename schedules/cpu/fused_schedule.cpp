@@ -1,6 +1,7 @@
 #include "schedules/cpu/fused_schedule.h"
 
 #include "schedules/cpu/fused_gather.h"
+#include "schedules/cpu/gather_rows.h"
 #include "schedules/fused/accumulator.h"
 #include "schedules/fused/step.h"
 #include "schedules/lowering/branches.h"
@@ -81,7 +82,8 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
 }
 
 void FusedSchedule::write(Code& code, const Fusion& fusion, const Target& target) const {
-  write_by_rows(code, fusion, blocking(fusion, target));
+  const auto write_loops = only_gathers(fusion) ? write_gather_rows : write_by_rows;
+  write_loops(code, fusion, blocking(fusion, target));
 }
 
 void FusedSchedule::finish(Code& code, const std::vector<Fusion>& fusions,

@@ -1,7 +1,6 @@
 #include "schedules/cpu/gathered_blocks.h"
 
 #include "generators/pipeline/expressions.h"
-#include "schedules/cpu/fused_gather.h"
 #include "schedules/cpu/transposes.h"
 #include "schedules/fused/shared_work.h"
 
@@ -10,44 +9,66 @@ namespace sylvite::gen {
 using namespace Halide;
 using Internal::Shuffle;
 
+constexpr int kCopiedPieces = 2;  // One is fetched while the one before it is blended.
+
 GatheredBlocks::GatheredBlocks(Code& code, const Constants& constants, const Image& stage,
-                               int pixels, const std::vector<Type>& field_types,
-                               const Target& target)
+
+                               const std::vector<Type>& field_types, const Target& target)
     : code_(code),
       constants_(constants),
       kind_(*stage.as<Gather>()),
       type_(stage.type()),
-      pixels_(pixels),
       channels_(stage.fixed_channels()),
-      stride_(channels_ == 3 ? 4 : channels_),
+      stride_(stride_for(channels_)),
       slot_(kind_.side * stride_),
-      vector_bytes_(target.natural_vector_size(UInt(8))),
-      result_(code.allocate(type_, pixels * stride_)) {
-  for (int row = 0; row < kind_.side; ++row) rows_.push_back(code.allocate(type_, pixels * slot_));
-  for (const Type& type : field_types) fields_.push_back(code.allocate(type, pixels));
+      vector_bytes_(target.natural_vector_size(UInt(8))) {
+  for (int row = 0; row < kind_.side; ++row)
+    rows_.push_back(code.allocate(type_, kCopiedPieces * kPiecePixels * slot_));
+  for (const Type& type : field_types)
+    fields_.push_back(code.allocate(type, kPiecesUnderWay * kPiecePixels));
+}
+
+bool GatheredBlocks::has_long_slots() const {
+  return slot_ * type_.bytes() >= kLaneBytes;
+}
+
+GatheredBlocks::RowOf GatheredBlocks::copies(const Expr& piece) const {
+  return [this, first = piece % kCopiedPieces * kPiecePixels](const Expr& pixel, int row) {
+    return rows_[row].from((first + pixel) * slot_);
+  };
+}
+
+Array GatheredBlocks::field(size_t index, const Expr& piece) const {
+  return fields_[index].from(piece % kPiecesUnderWay * kPiecePixels);
 }
 
 Expr GatheredBlocks::blended(const Exprs& fields, const Exprs& block, const Expr& border,
-                             const Expr& is_interior) const {
-  const Expr anywhere = kind_.blend(fields, block, border);
-  if (!kind_.interior) return anywhere;
-  return branch(is_interior, kind_.interior->blend(fields, block), anywhere);
+                             bool is_interior) const {
+  return is_interior ? kind_.interior->blend(fields, block) : kind_.blend(fields, block, border);
+}
+
+Expr GatheredBlocks::slots_of(const Batch& batch, int row) const {
+  if (!has_long_slots()) return code_.let(batch.row_of(0, row).load(0, batch.count * slot_));
+  Exprs slots;
+  for (int pixel = 0; pixel < batch.count; ++pixel)
+    slots.push_back(batch.row_of(pixel, row).load(0, slot_));
+  return code_.let(Shuffle::make_concat(slots));
 }
 
 // A vector for each element of a slot. Slots are taken apart as words, and each element is then a
 // shift away.
-Exprs GatheredBlocks::elements_of(const Array& row, int count) const {
-  const int bytes = slot_ * type_.bytes(), word_bytes = std::min(bytes, 4);
-  const int in_piece = kLaneBytes / type_.bytes();
+Exprs GatheredBlocks::elements_of(const Batch& batch, int row) const {
+  const int bytes = slot_ * type_.bytes(), word_bytes = std::min(bytes, 4), count = batch.count;
+  const int in_lane = kLaneBytes / type_.bytes();
   Exprs words, elements;
-  for (int piece = 0; piece < bytes / kLaneBytes; ++piece) {
+  for (int lane = 0; lane < bytes / kLaneBytes; ++lane) {
     for (const Expr& one : transposed(code_, 4, 4 * count, [&](int pixel) {
-           return row.load(pixel * slot_ + piece * in_piece, in_piece);
+           return batch.row_of(pixel, row).load(lane * in_lane, in_lane);
          }))
       words.push_back(as_elements(32, one));
   }
   if (words.empty()) {
-    const Expr all = code_.let(as_elements(8 * word_bytes, row.load(0, count * slot_)));
+    const Expr all = code_.let(as_elements(8 * word_bytes, slots_of(batch, row)));
     for (int i = 0; i < bytes / word_bytes; ++i)
       words.push_back(rearranged(all, count, [&](int x) { return x * (bytes / word_bytes) + i; }));
   }
@@ -61,22 +82,21 @@ Exprs GatheredBlocks::elements_of(const Array& row, int count) const {
 }
 
 // A lane is a pixel, so the channels share the work on its weights.
-Expr GatheredBlocks::by_planes(const Expr& first, int count, const Expr& is_interior) const {
-  Exprs operands;
-  for (const Array& field : fields_) operands.push_back(field.load(first, count));
+Expr GatheredBlocks::by_planes(const Batch& batch) const {
+  Exprs operands = batch.fields;
   for (int row = 0; row < kind_.side; ++row) {
-    const Exprs elements = elements_of(row_of_block(first, row), count);
+    const Exprs elements = elements_of(batch, row);
     operands.insert(operands.end(), elements.begin(),
                     elements.begin() + ptrdiff_t{kind_.side} * channels_);
   }
-  Exprs planes = together_in_each_lane(code_, count, operands, [&](const Exprs& values) {
+  Exprs planes = together_in_each_lane(code_, batch.count, operands, [&](const Exprs& values) {
     const Exprs fields(values.begin(), values.begin() + static_cast<ptrdiff_t>(fields_.size()));
     Exprs pixel;
     for (int channel = 0; channel < channels_; ++channel) {
       Exprs block;
       for (size_t i = fields.size() + channel; i < values.size(); i += channels_)
         block.push_back(values[i]);
-      pixel.push_back(blended(fields, block, constants_(kind_.border[channel]), is_interior));
+      pixel.push_back(blended(fields, block, constants_(kind_.border[channel]), batch.is_interior));
     }
     return pixel;
   });
@@ -85,13 +105,12 @@ Expr GatheredBlocks::by_planes(const Expr& first, int count, const Expr& is_inte
 }
 
 // A lane is a channel of a pixel, which takes fewer shuffles for a small block.
-Expr GatheredBlocks::by_pixels(const Expr& first, int count, const Expr& is_interior) const {
-  const int lanes = count * stride_;
+Expr GatheredBlocks::by_pixels(const Batch& batch) const {
+  const int lanes = batch.count * stride_;
   Exprs operands;
-  for (const Array& field : fields_)
-    operands.push_back(each_repeated(field.load(first, count), stride_));
+  for (const Expr& field : batch.fields) operands.push_back(each_repeated(field, stride_));
   for (int row = 0; row < kind_.side; ++row) {
-    const Expr slots = code_.let(row_of_block(first, row).load(0, count * slot_));
+    const Expr slots = slots_of(batch, row);
     for (int column = 0; column < kind_.side; ++column) {
       // An element that is to be widened is first doubled where it lies, within its own slot.
       const int copies = kind_.side == 2 && type_.bits() < 32 ? 2 : 1;
@@ -102,11 +121,11 @@ Expr GatheredBlocks::by_pixels(const Expr& first, int count, const Expr& is_inte
       operands.push_back(reinterpret(type_.with_lanes(lanes), bits));
     }
   }
-  operands.push_back(borders(count));
+  operands.push_back(borders(batch.count));
   return together_in_each_lane(code_, lanes, operands, [&](const Exprs& values) {
     const auto block = values.begin() + static_cast<ptrdiff_t>(fields_.size());
-    return Exprs{
-        blended({values.begin(), block}, {block, values.end() - 1}, values.back(), is_interior)};
+    return Exprs{blended({values.begin(), block}, {block, values.end() - 1}, values.back(),
+                         batch.is_interior)};
   })[0];
 }
 
@@ -118,28 +137,32 @@ Expr GatheredBlocks::borders(int count) const {
                               [&](int i) { return i % stride_; }));
 }
 
-// A large block is blended in f32. An f64 is wider than the words that planes are made of.
-void GatheredBlocks::blend(const Expr& is_interior) const {
-  const bool is_planar =
-      type_.bytes() <= 4 && (kind_.side > 2 || (kind_.side == 2 && channels_ == 1));
-  const int bytes = is_planar && kind_.side > 2 ? 4 : type_.bytes() * stride_;
-  const int count = std::max(vector_bytes_ / bytes, 1);
-  code_.loop(kBlendLoop, pixels_ / count, [&](const Expr& piece) {
-    const Expr first = piece * count;
-    code_.add(result_.store(first * stride_, is_planar ? by_planes(first, count, is_interior)
-                                                       : by_pixels(first, count, is_interior)));
+int GatheredBlocks::pixels_in_vector(int pixel_bytes) const {
+  return std::clamp(vector_bytes_ / pixel_bytes, 1, kPiecePixels);
+}
+
+// A large block is blended in f32. An f64 is wider than the words that planes are made of, and
+// pixels of 16 bytes move into their lanes more cheaply than into planes.
+void GatheredBlocks::blend(const Expr& piece, const RowOf& row_of, bool is_interior,
+                           const Sink& sink) const {
+  const bool is_planar = type_.bytes() <= 4 && type_.bytes() * stride_ < kLaneBytes &&
+                         (kind_.side > 2 || (kind_.side == 2 && channels_ == 1));
+  const int count = pixels_in_vector(is_planar && kind_.side > 2 ? 4 : type_.bytes() * stride_);
+  code_.loop("batch", kPiecePixels / count, [&](const Expr& index) {
+    const Expr first = index * count;
+    const auto from_first = [&](const Expr& pixel, int row) { return row_of(first + pixel, row); };
+    Batch batch{count, {}, from_first, is_interior};
+    for (size_t i = 0; i < fields_.size(); ++i)
+      batch.fields.push_back(field(i, piece).load(first, count));
+    sink(first, {is_planar ? by_planes(batch) : by_pixels(batch), stride_});
   });
 }
 
-void GatheredBlocks::fill_with_border() const {
-  const int count = std::max(vector_bytes_ / type_.bytes() / stride_, 1);
+void GatheredBlocks::fill_with_border(const Sink& sink) const {
+  const int count = pixels_in_vector(type_.bytes() * stride_);
   const Expr values = borders(count);
-  code_.loop("filled", pixels_ / count,
-             [&](const Expr& piece) { code_.add(result_.store(piece * count * stride_, values)); });
-}
-
-Step::Pixels GatheredBlocks::result() const {
-  return {code_.let(result_.load(0, pixels_ * stride_)), stride_};
+  code_.loop("filled", kPiecePixels / count,
+             [&](const Expr& index) { sink(index * count, {values, stride_}); });
 }
 
 }  // namespace sylvite::gen
