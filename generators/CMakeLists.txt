@@ -108,8 +108,8 @@ sylvite_shell(shells/preprocess USES ${resize} ${ops}/averages ${ops}/channels $
 sylvite_shell(shells/convolve USES ${baked_taps} ${tiles} ${fast}/convolve/tiled schedules/lowering/high_products
               SCHEDULES stencil_schedule tiles tiled_convolve ON_CUDA stencil_tiles
               CUDA_USES ${written} schedules/lowering/instructions)
-sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} generators/tiling/bordered ${fast}/convolve/direct
-              SCHEDULES direct_convolve_schedule)
+sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} ${written} schedules/lowering/high_products schedules/lowering/instructions
+              schedules/lowering/x86_packs SCHEDULES direct_bands direct_convolve_schedule direct_sums row_writes)
 sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
               schedules/fused/filter_lines schedules/lowering/instructions
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs

@@ -118,6 +118,10 @@ set(direct FAMILY convolve GENERATOR direct_convolve TYPES u8 CPU_ONLY *)
 sylvite_kernel(convolve_direct ${direct} PARAMS form=separable16 VARY to_s16 high=3,5,7)
 sylvite_kernel(convolve_direct_3x3 ${direct} PARAMS form=separable16 high=3 wide=3 VARY to_s16 pixel=any,c1)
 sylvite_kernel(convolve_direct_floats FAMILY convolve GENERATOR direct_convolve TYPES f32 CPU_ONLY * VARY high=3,5,7)
+sylvite_kernel(convolve_direct_pairs ${direct} PARAMS form=full16 VARY to_s16 high=3,5 UP_TO_AVX2 *)
+sylvite_kernel(convolve_direct_words FAMILY convolve GENERATOR direct_convolve TYPES u16 s16 CPU_ONLY *
+               VARY form=full,separable high=3,5 EXCEPT *_full_5)
+sylvite_kernel(convolve_direct_floats_3x3 FAMILY convolve GENERATOR direct_convolve PARAMS high=3 wide=3 TYPES f32 CPU_ONLY *)
 sylvite_kernel(convolve_direct_bytes ${direct} DOT_ONLY * PARAMS form=bytes
                VARY to_s16 pixel=any,c3,c4 high=3,5,7,9)
 

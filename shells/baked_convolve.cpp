@@ -47,12 +47,11 @@ std::vector<Expr> values_of(const PreparedTaps& taps, Form form) {
   return values;
 }
 
-// Once a schedule has unrolled the loops over taps, each is a constant.
-Halide::Func table_of(const PreparedTaps& taps, Form form) {
-  const Halide::Var row, column;
-  Halide::Func table("baked_taps");
-  table(row, column) = mux(column * detail::kTapsStride + row, values_of(taps, form));
-  return table;
+// Filter::tap, which is a constant wherever the column and the row are.
+std::function<Expr(const Expr&, const Expr&)> constant_taps(const PreparedTaps& taps, Form form) {
+  return [values = values_of(taps, form)](const Expr& column, const Expr& row) {
+    return Halide::Internal::simplify(mux(column * detail::kTapsStride + row + 1, values));
+  };
 }
 
 void fix_filter(const PreparedTaps& taps, Form form, Filter& filter) {
@@ -91,7 +90,7 @@ void bake_into_code(const BakedConvolve& baked, ConvolveArguments& in) {
   const Arithmetic& machine = in.src.arithmetic();
   fix_arguments(taps, form_of(detail::path_for_baked_taps(taps, false, machine.adds_byte_quads)),
                 in);
-  in.taps = table_of(taps, in.form);
+  in.filter.tap = constant_taps(taps, in.form);
   const int16_t* down = &taps.tables.factors[1];
   in.is_symmetric = in.is_separable() &&
                     std::equal(down, down + taps.height, std::reverse_iterator(down + taps.height));

@@ -54,8 +54,7 @@ Expr divided_in_integers(const Expr& sum, const Division& by, Type result) {
 
 }  // namespace
 
-Expr divide(const Expr& sum, const Division& division, Type result) {
-  if (result.is_float()) return sum * division.inverse;
+Expr unsaturated_quotient(const Expr& sum, const Division& division, Type result) {
   Expr quotient = divided_in_integers(sum, division, result);
   if (sum.type().bits() == 32) {
     quotient = branch(division.in_float,
@@ -63,7 +62,12 @@ Expr divide(const Expr& sum, const Division& division, Type result) {
                              truncated_in_float(sum, division)),
                       quotient);
   }
-  quotient = branch(division.scale == 1, sum, quotient);
+  return branch(division.scale == 1, sum, quotient);
+}
+
+Expr divide(const Expr& sum, const Division& division, Type result) {
+  if (result.is_float()) return sum * division.inverse;
+  const Expr quotient = unsaturated_quotient(sum, division, result);
   return division.may_saturate ? saturating_cast(result, quotient) : cast(result, quotient);
 }
 

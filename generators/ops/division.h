@@ -21,6 +21,10 @@ struct Division {
 // `sum` is i16, i32 or f32. An integer result saturates.
 Halide::Expr divide(const Halide::Expr& sum, const Division& division, Halide::Type result);
 
+// The same for an integer result, before it saturates, in the type of the sum.
+Halide::Expr unsaturated_quotient(const Halide::Expr& sum, const Division& division,
+                                  Halide::Type result);
+
 // Two i32 sums of bytes, as the i16 halves of an i32, which may not yet be saturated to `result`.
 Halide::Expr divide_pair(const Halide::Expr& low, const Halide::Expr& high,
                          const Division& division, Halide::Type result);

@@ -22,12 +22,14 @@ KernelFor<ConvolveArguments> kernel_of(const ConvolvePath& path, const ConvolveC
   const ToS16 to_s16{taps.result != taps.source};
   if (path.loops == ConvolveLoops::tiled)
     return kernels::convolve_tiled(taps.source, to_s16, path.form);
-  if (path.loops == ConvolveLoops::direct_3x3) {
-    const bool pairs = taps.may_pair_bytes && call.channels == 1;
-    return kernels::convolve_direct_3x3(taps.source, to_s16, pairs ? Pixel::c1 : Pixel::any);
-  }
-  if (path.form == Form::full)
-    return kernels::convolve_direct_floats(taps.source, High{taps.height});
+  if (path.loops == ConvolveLoops::direct_3x3 && !call.is_integer())
+    return kernels::convolve_direct_floats_3x3(taps.source);
+  if (path.loops == ConvolveLoops::direct_3x3)
+    return kernels::convolve_direct_3x3(taps.source, to_s16, call.channels == 1 ? Pixel::c1 : Pixel::any);
+  if (!call.is_integer()) return kernels::convolve_direct_floats(taps.source, High{taps.height});
+  if (call.has_words()) return kernels::convolve_direct_words(taps.source, path.form, High{taps.height});
+  if (path.form == Form::full16)
+    return kernels::convolve_direct_pairs(taps.source, to_s16, High{taps.height});
   if (path.form != Form::bytes)
     return kernels::convolve_direct(taps.source, to_s16, High{taps.height});
   const Pixel pixel = call.channels > 2 ? pixel_with(call.channels) : Pixel::any;

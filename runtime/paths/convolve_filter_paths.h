@@ -20,10 +20,9 @@ inline bool suits_filter(const ConvolveCall& call) {
          call.taps.result == call.taps.source && call.taps.width * call.taps.height >= 9;
 }
 
-// So few products cost less than a line between two passes, once a row's ends are little of it.
+// So few products cost less than a line between two passes.
 inline bool is_better_direct(const ConvolveCall& call) {
-  return call.suits_direct_floats() && call.taps.width * call.taps.height <= 15 &&
-         call.row_elements >= 1024;
+  return call.suits_direct_floats() && call.taps.width * call.taps.height <= 15;
 }
 
 constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{

@@ -20,16 +20,16 @@ struct ConvolveCall {
   bool is_integer() const { return taps.source != Type::f32; }
   bool is_narrow() const { return taps.source == Type::u8 && !is_cuda; }
   bool is_separable16() const { return is_narrow() && taps.is_separable && taps.fits_16_bits; }
+  bool may_pair_bytes() const { return is_separable16() && taps.may_pair_bytes; }
   bool has_bytes() const { return is_narrow() && taps.has_bytes; }
-  // The direct forms save the tile's copy and shuffles, but stage the blocks at each end of a row.
+  bool has_words() const { return is_integer() && taps.source != Type::u8 && taps.result == taps.source && !is_cuda; }
+  // The direct forms save the tile's copy. They would copy a row shorter than a block both ways.
   bool suits_direct(int most_height) const {
-    return row_elements >= 512 && taps.height % 2 == 1 && taps.height >= 3 &&
-           taps.height <= most_height;
+    return row_elements >= (taps.source == Type::u8 ? 64 : 32) && taps.width <= kMostDirectTaps &&
+           taps.height % 2 == 1 && taps.height >= 3 && taps.height <= most_height;
   }
   // One chain of sums stays within the bound on f32's error up to this size.
-  bool suits_direct_floats() const {
-    return !is_integer() && !is_cuda && suits_direct(7) && taps.width <= kMostDirectTaps;
-  }
+  bool suits_direct_floats() const { return !is_integer() && !is_cuda && suits_direct(7); }
 };
 
 enum class ConvolveLoops { tiled, direct, direct_3x3 };
@@ -41,14 +41,14 @@ struct ConvolvePath {
   bool (*serves)(const ConvolveCall&);
 };
 
-constexpr std::array<ConvolvePath, 10> kConvolvePaths = {{
+constexpr std::array<ConvolvePath, 14> kConvolvePaths = {{
     {"convolve/direct_3x3", ConvolveLoops::direct_3x3, Form::separable16,
      [](auto& call) {
-       return call.is_separable16() && call.suits_direct(3) && call.taps.width == 3;
+       return call.may_pair_bytes() && call.suits_direct(3) && call.taps.width == 3;
      }},
     {"convolve/direct", ConvolveLoops::direct, Form::separable16,
      [](auto& call) {
-       return call.is_separable16() && call.suits_direct(7) && call.taps.width <= 5;
+       return call.may_pair_bytes() && call.suits_direct(7);
      }},
     // With two channels, half of each dot product would be of zeros.
     {"convolve/direct_bytes", ConvolveLoops::direct, Form::bytes,
@@ -56,6 +56,17 @@ constexpr std::array<ConvolvePath, 10> kConvolvePaths = {{
        return call.has_bytes() && call.suits_direct(kMostDirectTaps) &&
               (call.channels != 2 || (call.taps.width <= 5 && !call.taps.fits_16_bits));
      }},
+    {"convolve/direct_pairs", ConvolveLoops::direct, Form::full16,
+     [](auto& call) {
+       return call.has_bytes() && call.taps.fits_16_bits && call.taps.sums.most <= INT16_MAX &&
+              call.suits_direct(5);
+     }},
+    {"convolve/direct_separable_words", ConvolveLoops::direct, Form::separable,
+     [](auto& call) { return call.has_words() && call.taps.is_separable && call.suits_direct(5); }},
+    {"convolve/direct_words", ConvolveLoops::direct, Form::full,
+     [](auto& call) { return call.has_words() && call.suits_direct(3); }},
+    {"convolve/direct_floats_3x3", ConvolveLoops::direct_3x3, Form::full,
+     [](auto& call) { return call.suits_direct_floats() && call.taps.width == 3 && call.taps.height == 3; }},
     {"convolve/direct_floats", ConvolveLoops::direct, Form::full,
      [](auto& call) { return call.suits_direct_floats(); }},
     // It has no narrower vectors than 64 bytes on x86, and a shorter row is staged by elements.

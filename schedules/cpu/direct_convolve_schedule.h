@@ -1,7 +1,7 @@
 // Small convolutions on x86 and NEON. A task takes bands of whole rows, and walks along each.
 #pragma once
 
-#include "generators/fast_paths/convolve/direct.h"
+#include "schedules/cpu/direct_bands.h"
 #include "schedules/knob.h"
 #include "schedules/lowering/lowering.h"
 
@@ -20,7 +20,7 @@ class DirectConvolveSchedule {
   Knob vectors_{"vectors", 2, 1, 4};
   // Output elements, in thousands, below which a task is not split.
   Knob task_kiloelements_{"task_kiloelements", 64, 1, 16384};
-  // Whether to prefetch the next band's source (1), its output (2), both (3) or neither (0).
+  // Whether to prefetch the source (1), the output (2), both (3) or neither (0).
   Knob prefetch_{"prefetch", 3, 0, 3};
 };
 

@@ -21,7 +21,7 @@ struct ConvolveArguments {
   Halide::Func taps = {};
   Expr across_start = {}, start = {};  // What each pass adds, to undo or to make an offset.
   Expr total = {};                     // Of the taps.
-  // Separable, in the direct form: whether the pass along rows may add pairs of products of bytes.
+  // In the direct form: whether the sums along rows may be of pairs of products of bytes.
   bool pairs_bytes = false;
   bool is_symmetric = false;  // Likewise: whether the vertical taps read the same upwards.
 
