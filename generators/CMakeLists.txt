@@ -83,7 +83,7 @@ set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fu
            schedules/lowering/x86_packs)
 set(resize_on_cuda resample_tiles resize_pixels tile_weights)
 set(resize_on_cpu line_sums picked_pairs preprocess_pairs preprocess_tiles resample_tiles resize_halves resize_pairs
-                  resize_rows resize_tiles row_walk row_writes sparse_windows transposes x86_channels)
+                  resize_rows resize_tiles resize_windows row_walk row_writes sparse_windows transposes x86_channels)
 set(filters generators/pipeline/window_filter ${ops}/box_blur ${ops}/order_filters ${ops}/weighted)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 

@@ -1,5 +1,6 @@
 #include "sylvite/resize.h"
 
+#include "core/checks.h"
 #include "core/launch.h"
 #include "cuda/session.h"
 #include "descriptors.h"
@@ -59,7 +60,10 @@ Status launch_resize(const Call& call, const ImageView& src, const MutableImageV
   const auto table = [&](int i) -> uint64_t {
     return weights != nullptr ? address_of((*weights)[i].view()) : 0;
   };
-  return launch(kernels::resize(src.type(), Tiles{by_tiles}), call,
+  // The loop for exact halves takes only rows that fill its vectors.
+  const bool halves = src.width() == 2 * dst.width() && src.height() == 2 * dst.height();
+  return launch(kernels::resize(src.type(), Tiles{by_tiles}),
+                halves ? call.with_vectors_within(used_row_bytes(dst)) : call,
                 {.address = uint64_t{address_of(src)},
                  .pitch = rows_of(src).stride,
                  .channels = static_cast<int>(src.channels()),

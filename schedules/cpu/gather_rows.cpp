@@ -22,19 +22,6 @@ constexpr int kPieceColumns = 8, kBandRows = kPiecePixels / kPieceColumns;
 constexpr int kSegments = 15;  // Of a band, which are tested for lying outside by their corners.
 constexpr int kOutputBytesAhead = 256, kPrefetchRows = 12;
 
-// Drops the spare element of each pixel: first within each 16 bytes, and then by whole words.
-Expr without_spares(const Step::Pixels& pixels, int channels) {
-  const Type type = pixels.elements.type();
-  if (pixels.stride == channels) return pixels.elements;
-  const int in_lane = kLaneBytes / type.bytes(), lanes = type.lanes() / 4 * 3;
-  const auto kept = [](int i) { return i / 3 * 4 + i % 3; };
-  if (type.bytes() >= 4) return rearranged(pixels.elements, lanes, kept);
-  const Expr words = as_elements(32, rearranged(pixels.elements, type.lanes(), [&](int i) {
-                                   return i / in_lane * in_lane + kept(i % in_lane) % in_lane;
-                                 }));
-  return reinterpret(type.with_lanes(lanes), rearranged(words, words.type().lanes() / 4 * 3, kept));
-}
-
 class Builder {
  public:
   Builder(Code& code, const Fusion& fusion, const RowBlocking& blocking)
@@ -172,7 +159,7 @@ class Builder {
       if (blocking_.prefetch_elements > 0 && in_row * to.type.bytes() >= kLaneBytes)
         code_.add(prefetch_of(to.name, to.type, x, kOutputBytesAhead));
       const Expr part = rearranged(all, in_row, [&](int i) { return row * in_row + i; });
-      code_.add(to.store(x, without_spares({part, pixels.stride}, channels_)));
+      code_.add(to.store(x, without_spares(part, channels_)));
     }
   }
 

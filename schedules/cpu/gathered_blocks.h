@@ -1,6 +1,7 @@
 // The blocks that a gather has found for a run of pieces, and their blend.
 #pragma once
 
+#include "schedules/cpu/row_writes.h"
 #include "schedules/fused/step.h"
 
 namespace sylvite::gen {
@@ -9,11 +10,6 @@ namespace sylvite::gen {
 constexpr int kPiecePixels = 32;
 // What is known of a piece is kept while this many go by.
 constexpr int kPiecesUnderWay = 4;
-
-// The elements that a blended pixel takes, of which three channels leave one spare.
-constexpr int stride_for(int channels) {
-  return channels == 3 ? 4 : channels;
-}
 
 class GatheredBlocks {
  public:

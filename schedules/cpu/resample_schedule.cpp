@@ -3,6 +3,7 @@
 #include "schedules/cpu/resize_halves.h"
 #include "schedules/cpu/resize_pairs.h"
 #include "schedules/cpu/resize_rows.h"
+#include "schedules/cpu/resize_windows.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/rounding.h"
@@ -39,8 +40,10 @@ void ResampleSchedule::write(Code& code, const ResizeJob& job, bool by_tiles,
   if (!by_tiles) return resize_by_blocks(code, job, runner(code));
   const TileBlocking tiles = blocking(target);
   const auto by_rows = job.source.type == UInt(8) ? resize_by_pairs : resize_by_rows;
-  resize_by_halves(code, job, tiles,
-                   [&] { by_rows(code, job, tiles, [&] { resize_by_tiles(code, job, tiles); }); });
+  const auto by_lines = [&] {
+    by_rows(code, job, tiles, [&] { resize_by_tiles(code, job, tiles); });
+  };
+  resize_by_halves(code, job, tiles, [&] { resize_by_windows(code, job, tiles, by_lines); });
 }
 
 void ResampleSchedule::write(Code& code, const PreprocessJob& job, bool by_tiles,

@@ -58,13 +58,19 @@ void resize_by_halves(Code& code, const ResizeJob& job, const TileBlocking& bloc
                       const Code::Body& otherwise) {
   const Resample& how = job.source.how;
   const int lanes = blocking.target.natural_vector_size(job.source.type);
+  const auto step_for = [&](int channels) {
+    if (channels != 3) return lanes / channels;
+    // LLVM compares floats lane by lane where they fill only part of a vector.
+    return job.source.type.is_float() ? lanes : 16 / job.source.type.bytes();
+  };
+  const Expr step =
+      mux(job.source.channels - 1, {step_for(1), step_for(2), step_for(3), step_for(4)});
   const auto in_task = [&](const Expr& tasks, const Expr& task) {
     const Expr first = code.let(share_start(task, tasks, job.dst.height));
     code.loop("row", share_start(task + 1, tasks, job.dst.height) - first, [&](const Expr& row) {
       for (int channels = 1; channels <= 4; ++channels) {
         code.when(job.source.channels == channels, [&] {
-          const int pixels = channels == 3 ? 16 / job.source.type.bytes() : lanes / channels;
-          write_halved_row(code, job, blocking, channels, pixels, first + row);
+          write_halved_row(code, job, blocking, channels, step_for(channels), first + row);
         });
       }
     });
@@ -76,7 +82,7 @@ void resize_by_halves(Code& code, const ResizeJob& job, const TileBlocking& bloc
         "task", tasks, [&](const Expr& task) { in_task(tasks, task); },
         Internal::ForType::Parallel);
   };
-  code.when(is_mean_of_pairs(how.across) && is_mean_of_pairs(how.down) && job.dst.width >= lanes,
+  code.when(is_mean_of_pairs(how.across) && is_mean_of_pairs(how.down) && job.dst.width >= step,
             by_halves, otherwise);
 }
 

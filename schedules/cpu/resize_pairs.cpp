@@ -100,17 +100,9 @@ class Builder {
       if (blocking_.prefetches) code_.add(prefetch_of(to.name, to.type, element, ahead));
       return code_.let(saturating_cast(UInt(8, count), slots.load(slot, count)));
     };
-    const auto without_spares = [&](const Expr& x) {
-      // Bytes move only within 16, and then words do.
-      const Expr closed_up = rearranged(bytes(4 * x, 3 * x), count, [](int i) {
-        return i / 16 * 16 + i % 16 / 3 * 4 % 16 + i % 16 % 3;
-      });
-      return as_elements(8, rearranged(code_.let(as_elements(32, closed_up)), count / 16 * 3,
-                                       [](int i) { return i / 3 * 4 + i % 3; }));
-    };
+    const auto of_three = [&](const Expr& x) { return without_spares(bytes(4 * x, 3 * x), 3); };
     code_.when(
-        job_.source.channels == 3,
-        [&] { write_row(code_, to, width, count / 4, 3, without_spares); },
+        job_.source.channels == 3, [&] { write_row(code_, to, width, count / 4, 3, of_three); },
         [&] {
           write_row(code_, to, width * job_.source.channels, count, 1,
                     [&](const Expr& first) { return bytes(first, first); });
@@ -132,7 +124,8 @@ void resize_by_pairs(Code& code, const ResizeJob& job, const TileBlocking& block
   if (job.source.type != UInt(8) || !PickedPairs::runs_on(blocking.target)) return otherwise();
   // A wide pixel that is only picked takes a load and a store, with no shuffle.
   const Resample& how = job.source.how;
-  const Expr only_picks = how.across.taps == 1 && how.down.taps == 1 && job.source.channels > 2;
+  const Expr only_picks = how.across.taps == 1 && how.down.taps == 1 &&
+                          (job.source.channels > 2 || how.across.from == how.across.to);
   code.when(
       PickedPairs::suits(how, layout_of(job.source)) && !only_picks,
       [&] { Builder(code, job, blocking).write(); }, otherwise);

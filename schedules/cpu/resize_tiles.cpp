@@ -104,7 +104,7 @@ void pick_row(Code& code, const Tile& tile, const Array& from, const Array& to, 
   });
 }
 
-// A row that repeats the one above is copied from it.
+// A row that repeats the one above, or the source's, is copied from it.
 void pick_pixels(Code& code, const ResizeJob& job, const Tile& tile, const Target& target) {
   const ResampleJob& source = job.source;
   const ResampleJob::Plane plane = source.plane(0);
@@ -114,6 +114,7 @@ void pick_pixels(Code& code, const ResizeJob& job, const Tile& tile, const Targe
                         across.from <= across.to;
   const Expr permuted =
       target.has_feature(Target::AVX2) ? code.let(select(permutes, groups, 0)) : 0;
+  const Expr is_same = across.from == across.to;
   const auto output = [&](const Expr& row) {
     return row_of(job.dst.buffer, job.dst.type, tile.y + row).from(tile.x * source.channels);
   };
@@ -125,8 +126,12 @@ void pick_pixels(Code& code, const ResizeJob& job, const Tile& tile, const Targe
                                                       .address());
     const Array to = code.point_to(source.type, output(row).address());
     code.when(
-        row > 0 && y == above,
-        [&] { copy_few(code, output(row - 1), to, tile.width * source.channels); },
+        is_same || (row > 0 && y == above),
+        [&] {
+          const Expr same = select(is_same, from.from(tile.x * source.channels).address(),
+                                   output(row - 1).address());
+          copy_few(code, code.point_to(source.type, same), to, tile.width * source.channels);
+        },
         [&] {
           if (target.has_feature(Target::AVX2))
             permute_groups(code, tile, from, to, permuted, across.from);
@@ -158,7 +163,8 @@ void resize_by_tiles(Code& code, const ResizeJob& job, const TileBlocking& block
   const Expr pixel_bytes = source.channels * source.type.bytes();
   const Expr is_wide = pixel_bytes > 3 || ConciseCasts::i64(how.across.from) * pixel_bytes >
                                               3 * ConciseCasts::i64(how.across.to);
-  outputs.only_picks = code.let(how.across.taps == 1 && how.down.taps == 1 && is_wide);
+  outputs.only_picks = code.let(how.across.taps == 1 && how.down.taps == 1 &&
+                                (is_wide || how.across.from == how.across.to));
   outputs.pick = [&](const Tile& tile) { pick_pixels(code, job, tile, blocking.target); };
   write_by_tiles(code, source, outputs, blocking);
 }

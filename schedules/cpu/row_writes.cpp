@@ -1,6 +1,8 @@
 #include "schedules/cpu/row_writes.h"
 
 #include "generators/pipeline/expressions.h"
+#include "schedules/cpu/transposes.h"
+#include "schedules/fused/lanes.h"
 
 namespace sylvite::gen {
 
@@ -31,6 +33,19 @@ void write_row(Code& code, const Array& to, const Expr& items, int step, int ele
     code.add(row.store(first * elements, values(first)));
   });
   code.when(is_narrow, [&] { copy_few(code, spare, to, items * elements); });
+}
+
+// Small elements move first within each 16 bytes, and then by whole words.
+Expr without_spares(const Expr& pixels, int channels) {
+  if (stride_for(channels) == channels) return pixels;
+  const Type type = pixels.type();
+  const int in_lane = kLaneBytes / type.bytes(), lanes = type.lanes() / 4 * 3;
+  const auto kept = [](int i) { return i / 3 * 4 + i % 3; };
+  if (type.bytes() >= 4 || type.lanes() < in_lane) return rearranged(pixels, lanes, kept);
+  const Expr words = as_elements(32, rearranged(pixels, type.lanes(), [&](int i) {
+                                   return i / in_lane * in_lane + kept(i % in_lane) % in_lane;
+                                 }));
+  return reinterpret(type.with_lanes(lanes), rearranged(words, words.type().lanes() / 4 * 3, kept));
 }
 
 void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern) {

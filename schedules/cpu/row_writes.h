@@ -15,6 +15,13 @@ void clear_few(Code& code, const Array& to, const Expr& count);
 void write_row(Code& code, const Array& to, const Expr& items, int step, int elements,
                const std::function<Expr(const Expr& first)>& values);
 
+// The elements that a pixel takes in a vector, of which three channels leave one spare.
+constexpr int stride_for(int channels) {
+  return channels == 3 ? 4 : channels;
+}
+// Such pixels, as a row holds them.
+Expr without_spares(const Expr& pixels, int channels);
+
 // Any pixel of up to 16 bytes fits a whole number of times.
 constexpr int kPatternBytes = 192;
 // `pattern` holds that many bytes.
