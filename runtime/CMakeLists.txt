@@ -58,9 +58,9 @@ sylvite_family(remap ops/warp_call.cpp ops/warp_rules.cpp)
 sylvite_family(filters ops/extreme_call.cpp)
 sylvite_family(convolve ops/convolve_by_filter.cpp ops/convolve_call.cpp ops/convolve_taps.cpp ops/smooth_factors.cpp)
 target_link_libraries(sylvite_convolve PRIVATE sylvite_filters)
-sylvite_family(pool ops/pool_by_axes.cpp ops/pool_by_filter.cpp ops/pool_geometry.cpp ops/pool_with_indices.cpp
-               paths/pool_paths.cpp)
-target_link_libraries(sylvite_pool PRIVATE sylvite_filters)
+sylvite_family(pool ops/pool_by_axes.cpp ops/pool_by_filter.cpp ops/pool_by_planes.cpp ops/pool_geometry.cpp
+               ops/pool_with_indices.cpp paths/pool_paths.cpp)
+target_link_libraries(sylvite_pool PRIVATE sylvite_filters sylvite_geometry)
 sylvite_family(pointwise ops/pointwise_call.cpp)
 sylvite_family(geometry ops/move_call.cpp)
 target_link_libraries(sylvite_geometry PRIVATE sylvite_remap)

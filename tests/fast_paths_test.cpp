@@ -40,7 +40,7 @@ Names paths_of(const Backend& backend) {
   add(detail::kPoolFilterPaths);
   add(detail::kPoolPaths);
   add(detail::kMovePaths);
-  names.insert({detail::kResizeTiles, detail::kPoolByAxes});
+  names.insert({detail::kResizeTiles, detail::kPoolByAxes, detail::kPoolByPlanes});
   for (const std::string& name : only_on_cuda) names.erase(name);
   if (backend.isa == Isa::avx512 || backend.isa == Isa::avx512_vnni)
     names.erase("reduce/one_channel");

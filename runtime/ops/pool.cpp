@@ -7,6 +7,7 @@
 #include "kernel_tables.h"
 #include "ops/pool_by_axes.h"
 #include "ops/pool_by_filter.h"
+#include "ops/pool_by_planes.h"
 #include "ops/pool_call.h"
 #include "paths/pool_paths.h"
 
@@ -40,26 +41,33 @@ PoolKernel choose(const PoolCall& call, const TensorView& src, const BakedPool* 
   return {kernel_of(row->path), row->form.loops};
 }
 
-// How a call runs: by a filter's kernels, or by one of pool's own in two passes or one.
+// How a call runs: by a filter's kernels, or else by one of pool's own.
 struct PoolWay {
   const PoolFilterRow* filter;
-  bool is_by_axes;
+  decltype(&pool_by_axes) run;
   PoolKernel kernel;
 };
 
+Status pool_in_one_launch(const PoolKernel& kernel, const Call& call, const PoolCall& pooling,
+                          const ImageView& from, const ImageView& to) {
+  return launch_pool(kernel, call, pooling, from, to);
+}
+
 PoolWay find_way(const PoolCall& call, const TensorView& src, const BakedPool* baked) {
-  if (baked != nullptr) return {nullptr, false, choose(call, src, baked)};
+  if (baked != nullptr) return {nullptr, pool_in_one_launch, choose(call, src, baked)};
   const auto is_usable = [&](const PoolFilterRow& row) {
     return has_kernels(row.filter, src, call.in.channels) && may_take(row.name);
   };
   if (const PoolFilterRow* row = first_path(kPoolFilterPaths, call, is_usable))
-    return {row, false, {{kNoKernel}, PoolLoops::definition}};
+    return {row, nullptr, {{kNoKernel}, PoolLoops::definition}};
   if (suits_two_passes(call)) {
     const auto kernel = kernels::pool(src.type(), call.in.kind, PoolPath::many_channels);
     if (is_built(kernel.kernel, src.device()) && may_take(kPoolByAxes))
-      return {nullptr, true, {kernel, PoolLoops::by_channels}};
+      return {nullptr, pool_by_axes, {kernel, PoolLoops::by_channels}};
   }
-  return {nullptr, false, choose(call, src, nullptr)};
+  if (suits_transposes(call) && has_transposes(src.type()) && may_take(kPoolByPlanes))
+    return {nullptr, pool_by_planes, choose(call.with(as_channels(call)), src, nullptr)};
+  return {nullptr, pool_in_one_launch, choose(call, src, nullptr)};
 }
 
 // As for tensors that are dense and aligned.
@@ -98,9 +106,7 @@ Status run_pool(const char* op, const PoolGeometry& geometry, const TensorView& 
   const PoolWay way = is_as_planned ? *planned : find_way(call, src, baked);
   if (way.filter != nullptr)
     return pool_by_filter(op, way.filter->filter, geometry, src, dst, context);
-  const Call launching{op, context, src.device()};
-  return way.is_by_axes ? pool_by_axes(way.kernel, launching, call, from, to)
-                        : launch_pool(way.kernel, launching, call, from, to);
+  return way.run(way.kernel, {op, context, src.device()}, call, from, to);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/filter_limits.h"
+#include "ops/move_limits.h"
 
 namespace sylvite::detail {
 namespace {
@@ -12,10 +13,19 @@ constexpr int kMaxNarrowCells = 1023;  // Terms in one i32 sum.
 constexpr int kMaxTileCells = 32767;   // The same in a tile, which can divide in f64.
 constexpr int kMaxTileSpan = 1024;     // Elements under one window's row, or in a small plane.
 constexpr int kMaxReach = 1 << 30;     // Leaves room for the indexes that forms overshoot by.
-constexpr int kLineBytes = 64;
+constexpr int kLineBytes = 64, kUsualGroupBytes = 24 * 1024;
 constexpr int kLeastPassedPlane = 2048;  // In bytes of output.
 constexpr int kLeastBinnedRow = 16;      // In pixels: a step of the narrowest vectors.
 constexpr int kLeastFilteredRow = kLeastVectorRow, kLeastFilteredPlane = 1 << 17;  // In elements.
+
+// Of a volume, whose rows number under 2^31.
+int64_t cells_of(const PoolGeometry& in) {
+  return int64_t{in.x.size} * in.y.size * in.z.size;
+}
+
+int64_t outputs_of(const PoolGeometry& in) {
+  return int64_t{in.x.outputs} * in.y.outputs * in.z.outputs;
+}
 
 bool has_short_indexes(const PoolGeometry& in) {
   const int64_t row = (int64_t{in.x.outputs} * in.x.stride + in.x.span()) * in.channels;
@@ -268,6 +278,31 @@ bool suits_two_passes(const PoolCall& call) {
          in.x.span() <= kPoolBlockBytes / 2 / pixel &&
          3 * (high * in.x.stride + wide) <= 2 * high * wide &&
          int64_t{in.x.outputs} * in.y.outputs >= kLeastPassedPlane / pixel;
+}
+
+// A transpose needs a vector on each side. Rows of 16 or more f32 fill the vectors of some other
+// forms, and long overlapping windows share their maxima in a tile.
+bool suits_transposes(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  if (call.is_cuda || !call.is_dense || in.channels != 1 ||
+      in.volumes < kLineBytes / call.element_bytes || has_small_planes(call))
+    return false;
+  const bool has_rival = (in.x.size > 24 && has_pairs(call)) ||
+                         (in.x.size >= 16 && in.is_extreme() && in.x.window >= 6);
+  return !(call.is_f32 && has_rival) &&
+         std::min(cells_of(in), outputs_of(in)) >= least_moved_pixels(call.element_bytes) &&
+         cells_of(in) + outputs_of(in) <= kPoolBlockBytes / kLineBytes;
+}
+
+// As many cache lines of planes as stay in the first cache, but at least one.
+PoolGeometry as_channels(const PoolCall& call) {
+  PoolGeometry group = call.in;
+  const int64_t in_line = kLineBytes / call.element_bytes;
+  const int64_t lines = kUsualGroupBytes / kLineBytes / (cells_of(group) + outputs_of(group));
+  group.channels =
+      static_cast<int>(std::clamp(lines, int64_t{1}, group.volumes / in_line) * in_line);
+  group.volumes = 1;
+  return group;
 }
 
 const std::array<PoolRow, 16> kPoolPaths = {{

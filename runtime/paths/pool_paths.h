@@ -21,6 +21,10 @@ struct PoolCall {
   bool is_unsigned = false;
   bool is_baked = false;
 
+  PoolCall with(const PoolGeometry& other) const {
+    return {other,  element_bytes, is_cuda,     is_dense, is_aligned,
+            is_f32, is_integer,    is_unsigned, is_baked};
+  }
   int lane_bytes() const { return in.is_extreme() ? element_bytes : 4; }
   // Whether a pixel is less than this many of the narrowest vectors.
   bool has_fewer_vectors(int count) const {
@@ -49,6 +53,11 @@ extern const std::array<PoolFilterRow, 3> kPoolFilterPaths;
 constexpr const char* kPoolByAxes = "pool/by_axes";
 constexpr int kPoolBlockBytes = 128 * 1024;
 bool suits_two_passes(const PoolCall& call);
+// Then this. See ops/pool_by_planes.h.
+constexpr const char* kPoolByPlanes = "pool/by_planes";
+bool suits_transposes(const PoolCall& call);
+// The volume that it makes of a group of the call's planes.
+PoolGeometry as_channels(const PoolCall& call);
 // And then these.
 extern const std::array<PoolRow, 16> kPoolPaths;
 
