@@ -10,7 +10,7 @@ namespace {
 using namespace Halide;
 using namespace Halide::ConciseCasts;
 
-constexpr int kVectorBytes = 64, kMostSide = 7;
+constexpr int kVectorBytes = 64;
 // The steps of a piece that only fill the registers.
 constexpr int kFirstSteps = 2;
 
@@ -159,13 +159,18 @@ void write_small_squares(Code& code, const FilterJob& job, const SeparableFilter
                          const Code::Body& otherwise) {
   const Type total = column_of(job, filter)[0].type();
   const Expr& side = filter.rows.length;
-  const Expr suits = side == filter.columns.length && side >= least_side && side <= kMostSide &&
+  // A longer window costs less by levels if it has no taps, and by lines if its products are
+  // halved.
+  const int most_side = filter.across.tap && !filter.across.weigh ? 11 : 7,
+            lanes = kVectorBytes / total.bytes();
+  const Expr suits = side == filter.columns.length && side >= least_side && side <= most_side &&
+                     (filter.columns.anchor + 1) * job.channels <= lanes &&
                      side == 2 * filter.columns.anchor + 1 && suits_blocks(job) &&
-                     job.width * job.channels >= 3 * kVectorBytes / total.bytes();
+                     job.width * job.channels >= 3 * lanes;
   const auto in_blocks = [&] {
     Squares squares(code, job, filter, total);
     share_blocks(code, job, blocking, [&](const Expr& top) {
-      for (int fixed = least_side; fixed <= kMostSide; fixed += 2)
+      for (int fixed = least_side; fixed <= most_side; fixed += 2)
         code.when(side == fixed, [&] { squares.write(top, fixed); });
     });
   };
