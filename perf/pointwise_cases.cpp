@@ -39,7 +39,9 @@ Case pointwise_case(const PointwiseJob& job, const Input& input) {
                       : workload.add_input(input, i);
     }
     const MutableImageView dst = workload.add_output(job.result, job.result_shape(input.shape));
-    workload.call = [=](const Context& context) { test::require(job.run(images, dst, context)); };
+    workload.call = [=, call = job.call_on(images)](const Context& context) {
+      test::require(job.op->pointwise.call(call, dst, context));
+    };
     add_peers(workload, PointwiseCall{job, images, dst});
   };
   const std::string types =

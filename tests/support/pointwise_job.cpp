@@ -46,13 +46,17 @@ Shape PointwiseJob::result_shape(Shape size) const {
                                              : channels};
 }
 
-Status PointwiseJob::run(const std::array<ImageView, 3>& images, const MutableImageView& dst,
-                         const Context& context) const {
+detail::PointwiseCall PointwiseJob::call_on(const std::array<ImageView, 3>& images) const {
   detail::PointwiseCall call = options;
   for (size_t i = 0; i < images.size(); ++i) {
     if (has_image(i)) call.operands[i] = images[i];
   }
-  return op->pointwise.call(call, dst, context);
+  return call;
+}
+
+Status PointwiseJob::run(const std::array<ImageView, 3>& images, const MutableImageView& dst,
+                         const Context& context) const {
+  return op->pointwise.call(call_on(images), dst, context);
 }
 
 std::vector<const detail::OpDescriptor*> pointwise_ops() {

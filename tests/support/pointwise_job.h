@@ -21,6 +21,7 @@ struct PointwiseJob {
   Type type_of(size_t input) const;
   Shape shape_of(size_t input, Shape size) const;
   Shape result_shape(Shape size) const;
+  detail::PointwiseCall call_on(const std::array<ImageView, 3>& images) const;
   Status run(const std::array<ImageView, 3>& images, const MutableImageView& dst,
              const Context& context) const;
 
