@@ -29,9 +29,15 @@ sylvite_kernel(sum_c1 ${fold} PARAMS statistic=sum one_channel=true TYPES u8 u16
 sylvite_kernel(abs_sum_c1 ${fold} PARAMS statistic=abs_sum one_channel=true
                TYPES s16 s32 f32 ALIAS u8=sum_c1_u8 u16=sum_c1_u16 CPU_ONLY s*)
 sylvite_kernel(sqr_sum_c1 ${fold} PARAMS statistic=sqr_sum one_channel=true TYPES u8 u16 s16 s32 f32
-               CPU_ONLY ?16* CUDA_ONLY ?32* DOT u8*)
+               CPU_ONLY ?16* CUDA_ONLY s32* f32 DOT u8*)
 sylvite_kernel(mean_std_dev_c1 ${fold} PARAMS statistic=mean_std_dev one_channel=true TYPES u8 u16 s16 f32
                CPU_ONLY ?16* CUDA_ONLY f32 DOT u8*)
+# Without a mask, these already take any image as one channel.
+set(one_masked ${fold} TYPES u8 u16 f32 EXCEPT u8 u16 f32 CPU_ONLY *)
+sylvite_kernel(abs_max_c1 ${one_masked} PARAMS statistic=norm_inf one_channel=true)
+foreach(norm IN ITEMS inf l1 l2)
+  sylvite_kernel(norm_diff_${norm}_c1 ${one_masked} PARAMS statistic=norm_diff_${norm} one_channel=true)
+endforeach()
 # With two or four, they may once they have been shuffled together.
 sylvite_kernel(mean_std_dev_even ${fold} PARAMS statistic=mean_std_dev even_channels=true TYPES u8
                EXCEPT *_masked CPU_ONLY * DOT *)

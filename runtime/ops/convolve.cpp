@@ -25,9 +25,11 @@ KernelFor<ConvolveArguments> kernel_of(const ConvolvePath& path, const ConvolveC
   if (path.loops == ConvolveLoops::direct_3x3 && !call.is_integer())
     return kernels::convolve_direct_floats_3x3(taps.source);
   if (path.loops == ConvolveLoops::direct_3x3)
-    return kernels::convolve_direct_3x3(taps.source, to_s16, call.channels == 1 ? Pixel::c1 : Pixel::any);
+    return kernels::convolve_direct_3x3(taps.source, to_s16,
+                                        call.channels == 1 ? Pixel::c1 : Pixel::any);
   if (!call.is_integer()) return kernels::convolve_direct_floats(taps.source, High{taps.height});
-  if (call.has_words()) return kernels::convolve_direct_words(taps.source, path.form, High{taps.height});
+  if (call.has_words())
+    return kernels::convolve_direct_words(taps.source, path.form, High{taps.height});
   if (path.form == Form::full16)
     return kernels::convolve_direct_pairs(taps.source, to_s16, High{taps.height});
   if (path.form != Form::bytes)

@@ -40,7 +40,10 @@ int step_shift_of(const Fold& fold, FoldKernel found) {
   const bool is_one_channel_path = own.one_channel != nullptr && is(own.one_channel);
   if (fold.mask && !is_one_channel_path)
     return own.step_shift + (fold.statistic.most_channels == 1 && is(own.definition) ? 0 : 1);
-  const bool knows_one_channel = own.one_channel == nullptr || is_one_channel_path;
+  // With no unmasked kernel for one channel of u8, the definition needs none.
+  const bool knows_one_channel =
+      own.one_channel == nullptr || is_one_channel_path ||
+      !is_built(own.one_channel(Type::u8, Masked{false}).kernel, Device::cpu());
   if (size_of(fold.src.type()) <= 2) return knows_one_channel ? 0 : std::max(own.step_shift, 1);
   return own.step_shift + (knows_one_channel ? 0 : 1);
 }

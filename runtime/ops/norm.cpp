@@ -6,7 +6,7 @@ const detail::OpDescriptor detail::ops::norm = norm_op("norm", false);
 
 detail::Fold detail::describe_norm(const char* op, const ImageView& src, Norm norm,
                                    const std::optional<ImageView>& mask) {
-  constexpr NormKernels kKernels{{kernels::abs_max},
+  constexpr NormKernels kKernels{{kernels::abs_max, kernels::abs_max_c1},
                                  {kernels::abs_sum, kernels::abs_sum_c1},
                                  {kernels::sqr_sum, kernels::sqr_sum_c1}};
   return {op,  ops::norm, kKernels.of(norm), FoldChannels::merged,

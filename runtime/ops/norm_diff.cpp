@@ -8,8 +8,9 @@ namespace {
 
 detail::Fold describe(const ImageView& src, const ImageView& other, const NormOptions& options) {
   using namespace detail;
-  constexpr NormKernels kKernels{
-      {kernels::norm_diff_inf}, {kernels::norm_diff_l1}, {kernels::norm_diff_l2}};
+  constexpr NormKernels kKernels{{kernels::norm_diff_inf, kernels::norm_diff_inf_c1},
+                                 {kernels::norm_diff_l1, kernels::norm_diff_l1_c1},
+                                 {kernels::norm_diff_l2, kernels::norm_diff_l2_c1}};
   return {ops::norm_diff.name, ops::norm_diff, kKernels.of(options.norm), FoldChannels::merged, src,
           options.mask,        &other};
 }

@@ -22,7 +22,9 @@ struct ConvolveCall {
   bool is_separable16() const { return is_narrow() && taps.is_separable && taps.fits_16_bits; }
   bool may_pair_bytes() const { return is_separable16() && taps.may_pair_bytes; }
   bool has_bytes() const { return is_narrow() && taps.has_bytes; }
-  bool has_words() const { return is_integer() && taps.source != Type::u8 && taps.result == taps.source && !is_cuda; }
+  bool has_words() const {
+    return is_integer() && taps.source != Type::u8 && taps.result == taps.source && !is_cuda;
+  }
   // The direct forms save the tile's copy. They would copy a row shorter than a block both ways.
   bool suits_direct(int most_height) const {
     return row_elements >= (taps.source == Type::u8 ? 64 : 32) && taps.width <= kMostDirectTaps &&
@@ -47,9 +49,7 @@ constexpr std::array<ConvolvePath, 14> kConvolvePaths = {{
        return call.may_pair_bytes() && call.suits_direct(3) && call.taps.width == 3;
      }},
     {"convolve/direct", ConvolveLoops::direct, Form::separable16,
-     [](auto& call) {
-       return call.may_pair_bytes() && call.suits_direct(7);
-     }},
+     [](auto& call) { return call.may_pair_bytes() && call.suits_direct(7); }},
     // With two channels, half of each dot product would be of zeros.
     {"convolve/direct_bytes", ConvolveLoops::direct, Form::bytes,
      [](auto& call) {
@@ -66,7 +66,9 @@ constexpr std::array<ConvolvePath, 14> kConvolvePaths = {{
     {"convolve/direct_words", ConvolveLoops::direct, Form::full,
      [](auto& call) { return call.has_words() && call.suits_direct(3); }},
     {"convolve/direct_floats_3x3", ConvolveLoops::direct_3x3, Form::full,
-     [](auto& call) { return call.suits_direct_floats() && call.taps.width == 3 && call.taps.height == 3; }},
+     [](auto& call) {
+       return call.suits_direct_floats() && call.taps.width == 3 && call.taps.height == 3;
+     }},
     {"convolve/direct_floats", ConvolveLoops::direct, Form::full,
      [](auto& call) { return call.suits_direct_floats(); }},
     // It has no narrower vectors than 64 bytes on x86, and a shorter row is staged by elements.

@@ -114,7 +114,8 @@ class Builder {
     const Expr pattern = code_.let(pattern_.from(start % kChannelCycle - start).address());
     std::vector<Array> rows;
     for (int i = 0; i < read_rows(); ++i)
-      rows.push_back(code_.point_to(type_, select(addresses.load(i) == 0, pattern, addresses.load(i))));
+      rows.push_back(
+          code_.point_to(type_, select(addresses.load(i) == 0, pattern, addresses.load(i))));
     code_.when(
         length_ < end_,
         [&] {
@@ -148,7 +149,8 @@ class Builder {
     const int pitch = end_ + 2 * kMargin;
     const Array copies = code_.allocate(type_, read_rows() * pitch).from(kMargin);
     const Type result = in_.filter.result;
-    const Array spare = code_.allocate(result, blocking_.rows * end_), own = row_of(dst_, result, top);
+    const Array spare = code_.allocate(result, blocking_.rows * end_),
+                own = row_of(dst_, result, top);
     const Array output = code_.point_to(result, select(is_narrow, spare.address(), own.address()));
     const Expr stride = code_.let(i64(select(is_narrow, end_, stride_of(dst_))));
     const Expr rows = code_.let(min(size_.height - top, blocking_.rows));
@@ -158,7 +160,8 @@ class Builder {
     code_.loop("piece", select(has_middle, 3, ends), [&](const Expr& piece) {
       const Expr is_middle = code_.let(has_middle && piece == 1);
       const Expr last_end = max(length_ - end_, 0);
-      const Expr first = code_.let(select(has_middle && piece == 2, last_end, min(piece * end_, last_end)));
+      const Expr first =
+          code_.let(select(has_middle && piece == 2, last_end, min(piece * end_, last_end)));
       std::vector<Array> cells;
       for (int i = 0; i < read_rows(); ++i) {
         const Expr copy = copies.from(i * pitch - i64(first)).address();
@@ -166,7 +169,8 @@ class Builder {
       }
       code_.when(!is_middle, [&] { copy_end(addresses, cells, first); });
       const Expr count = select(is_middle, length_ - 2 * end_, end_);
-      const Expr last = code_.let(i64(length_) + select(is_middle, left_ - sums.farthest_load() - blocking_.width, end_));
+      const Expr last = code_.let(
+          i64(length_) + select(is_middle, left_ - sums.farthest_load() - blocking_.width, end_));
       code_.loop("block", divided_up(count, blocking_.width), [&](const Expr& block) {
         const Expr x = code_.let(min(i64(first) + i64(block) * blocking_.width, last));
         prefetch_ahead_of(cells, outputs, x);
@@ -179,7 +183,7 @@ class Builder {
   }
 
   void prefetch_ahead_of(const std::vector<Array>& cells, const std::vector<Array>& outputs,
-                          const Expr& x) {
+                         const Expr& x) {
     const auto prefetch = [&](const Array& row) {
       for (int byte = 0; byte < blocking_.width * row.type.bytes(); byte += kCacheLine)
         code_.add(prefetch_of(row.name, row.type, row.first + x, kBytesAhead + byte));

@@ -17,7 +17,10 @@ DirectBlocking DirectConvolveSchedule::blocking(const ConvolveArguments& in,
   const int vectors = phases > 1 ? phases : power_of_two_within(vectors_);
   return {std::min(64, vectors * target.natural_vector_size(in.sum_type())),
           rows_.or_if_zero(has_32_registers(target) && vectors < 4 ? 6 : 4),
-          task_kiloelements_ * 1024, (prefetch_.value() & 1) != 0, (prefetch_.value() & 2) != 0, target};
+          task_kiloelements_ * 1024,
+          (prefetch_.value() & 1) != 0,
+          (prefetch_.value() & 2) != 0,
+          target};
 }
 
 Func DirectConvolveSchedule::realize(const ConvolveArguments& in, const Lowering& lowering) const {

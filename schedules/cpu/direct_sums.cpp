@@ -76,7 +76,8 @@ void DirectSums::lay_out_words() const {
       Exprs words(tap_rows(), u32(0));
       for (int i = 0; i < 32 / bits; ++i) {
         const Expr place = step * (phases_ == 4 ? 4 : stride_) + i % phases_ - phase;
-        const Expr column = code_.let(Internal::simplify(clamp(pixel_of(max(place, 0), spread_), 0, width - 1)));
+        const Expr column =
+            code_.let(Internal::simplify(clamp(pixel_of(max(place, 0), spread_), 0, width - 1)));
         for (int row = 0; row < tap_rows(); ++row) {
           const Expr tap = u32(cast(UInt(bits), tap_along(column, row)));
           words[row] = words[row] | select(column * spread_ == place, tap, 0) << bits * i;
@@ -92,7 +93,8 @@ Expr DirectSums::operand(const Array& row, const Expr& offset) const {
   if (permutes_ && !Internal::is_const_zero(Internal::simplify(offset))) {
     Exprs vectors;
     for (int i = 0; i < lanes_; i += kFloatLanes) {
-      vectors.push_back(picked_from_pair(row.load(i, kFloatLanes), row.load(i + kFloatLanes, kFloatLanes),
+      vectors.push_back(picked_from_pair(row.load(i, kFloatLanes),
+                                         row.load(i + kFloatLanes, kFloatLanes),
                                          counting_from(i32(offset), kFloatLanes)));
     }
     return code_.let(Shuffle::make_concat(vectors));
@@ -106,7 +108,8 @@ Expr DirectSums::operand(const Array& row, const Expr& offset) const {
   }
   const Type type = values.type();
   const bool is_moved = signs_bytes_ || type.element_of() == UInt(16);
-  return code_.let(is_moved ? cast(type.with_code(Type::Int), values ^ 1 << (type.bits() - 1)) : values);
+  return code_.let(is_moved ? cast(type.with_code(Type::Int), values ^ 1 << (type.bits() - 1))
+                            : values);
 }
 
 Expr DirectSums::factor(const Expr& step, int row, int phase) const {
@@ -121,8 +124,9 @@ Expr DirectSums::with_product(const Expr& sum, const Expr& operand, const Expr& 
   const Type type = sum.type();
   if (phases_ == 1) return sum + cast(type, operand) * cast(type.element_of(), factor);
   const Expr products = cast(type.with_lanes(blocking_.width), widening_mul(operand, factor));
-  return sum + VectorReduce::make(type.bits() == 16 ? VectorReduce::SaturatingAdd : VectorReduce::Add,
-                                  products, lanes_);
+  return sum +
+         VectorReduce::make(type.bits() == 16 ? VectorReduce::SaturatingAdd : VectorReduce::Add,
+                            products, lanes_);
 }
 
 // As (row, phase). If the taps do not separate, these are the whole sums.
@@ -131,7 +135,9 @@ std::vector<Exprs> DirectSums::sums_along(const std::vector<Array>& cells,
   const int rows = static_cast<int>(cells.size()) - tap_rows() + 1;
   const Type type = in_.is_separable() ? in_.across_type() : in_.sum_type();
   const Expr start = signs_bytes_ ? 128 * in_.total
-                     : in_.form == Form::separable16_along || in_.src.type() == UInt(16) ? (in_.is_separable() ? in_.across_start : in_.start) : 0;
+                     : in_.form == Form::separable16_along || in_.src.type() == UInt(16)
+                         ? (in_.is_separable() ? in_.across_start : in_.start)
+                         : 0;
   std::vector<Array> sums;
   for (int i = 0; i < rows * phases_; ++i) {
     sums.push_back(code_.allocate(type, lanes_));
@@ -143,7 +149,8 @@ std::vector<Exprs> DirectSums::sums_along(const std::vector<Array>& cells,
       factors[i / tap_rows()].push_back(factor(step, i % tap_rows(), i / tap_rows()));
     for (int y = 0; y < static_cast<int>(cells.size()); ++y) {
       for (int phase = 0; phase < phases_; ++phase) {
-        const Expr values = operand(cells[y].from(first), i64(step) * i64(stride_) + offset_of(phase, 0));
+        const Expr values =
+            operand(cells[y].from(first), i64(step) * i64(stride_) + offset_of(phase, 0));
         for (int row = std::max(y - rows + 1, 0); row < std::min(y + 1, tap_rows()); ++row) {
           const Array& sum = sums[(y - row) * phases_ + phase];
           code_.add(sum.store(0, with_product(sum.load(0, lanes_), values, factors[phase][row])));
@@ -152,7 +159,8 @@ std::vector<Exprs> DirectSums::sums_along(const std::vector<Array>& cells,
     }
   });
   std::vector<Exprs> all(rows);
-  for (int i = 0; i < rows * phases_; ++i) all[i / phases_].push_back(code_.let(sums[i].load(0, lanes_)));
+  for (int i = 0; i < rows * phases_; ++i)
+    all[i / phases_].push_back(code_.let(sums[i].load(0, lanes_)));
   return all;
 }
 
@@ -182,12 +190,14 @@ Expr DirectSums::packed(Type element, const Expr& a, const Expr& b) const {
 Expr DirectSums::finished(const Exprs& sums) const {
   const Type result = in_.filter.result;
   const auto divided = [&](const Exprs& sum) {
-    return Exprs{(phases_ == 1 ? divide : unsaturated_quotient)(sum[0], in_.filter.division, result)};
+    return Exprs{
+        (phases_ == 1 ? divide : unsaturated_quotient)(sum[0], in_.filter.division, result)};
   };
   Exprs parts;
   for (const Expr& sum : sums) parts.push_back(code_.let(in_each_lane(lanes_, {sum}, divided)[0]));
   if (phases_ == 1) return parts[0];
-  if (phases_ == 4) parts = {packed(Int(16), parts[0], parts[1]), packed(Int(16), parts[2], parts[3])};
+  if (phases_ == 4)
+    parts = {packed(Int(16), parts[0], parts[1]), packed(Int(16), parts[2], parts[3])};
   // Of the outputs of 16 bytes of the source, those of each phase lie side by side.
   const int group = kLaneBytes / in_.src.type().bytes(), half = group / 2;
   const auto place = [&](int i) {

@@ -1,9 +1,9 @@
 // The arithmetic of a block of a direct convolution.
 //
-// For dot products of two or four elements, a row's elements are dealt among as many phases. With each
-// lane's elements neighbours, every load is already in the order that the products want, and other
-// channels meet taps of zero. Where there are four phases and a constant three or four channels, a
-// shuffle within each 16 bytes picks one channel's elements instead.
+// For dot products of two or four elements, a row's elements are dealt among as many phases. With
+// each lane's elements neighbours, every load is already in the order that the products want, and
+// other channels meet taps of zero. Where there are four phases and a constant three or four
+// channels, a shuffle within each 16 bytes picks one channel's elements instead.
 #pragma once
 
 #include "schedules/cpu/direct_bands.h"

@@ -85,7 +85,9 @@ class Builder {
     const auto bottom = taps_of_row(1);
     const std::array<Expr, 4> taps = {top[0], top[1], bottom[0], bottom[1]};
     const Expr careful = blend_.sample(taps, border(), {weights[0], weights[1], weights[2]});
-    return tries_plain_blend_ ? plain_blend_or(taps, located(1), located(2), careful) : careful;
+    if (!tries_plain_blend_) return careful;
+    const Expr near_edge = branch(bits_of(weights[2]) != 0, careful, border());
+    return plain_blend_or(taps, located(1), located(2), near_edge);
   }
 
   RemapStages s_;
