@@ -137,6 +137,17 @@ TEST_P(Convolutions, LongRowsOfPixelsThatEndJustPastABlock) {
   }
 }
 
+// A row has one end, two that overlap, or a middle too. The last band has any number of rows.
+TEST_P(Convolutions, SmallTapsOnRowsOfAFewBlocks) {
+  for (const int elements : {32, 47, 64, 71, 96, 128, 132, 200}) {
+    for (int channels = 1; channels <= 4; ++channels) {
+      const Shape shape{(elements + channels - 1) / channels, random_int(1, 14), channels};
+      check_random(shape, {3, 3});
+      check_random(shape, {random_int(1, 9), 1 + 2 * random_int(1, 4)});
+    }
+  }
+}
+
 // Bytes are multiplied in pairs only if the taps along total at most 127 in magnitude.
 TEST_P(Convolutions, LongRowsUnderTapsAtTheLimitOfAByte) {
   const Pixels down = Pixels::row_of(taps_type(), {0, 1, 0});

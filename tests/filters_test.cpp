@@ -102,9 +102,10 @@ TEST_P(Filters, SmallSquaresUnderEveryBorder) {
     for (const Shape shape : {Shape{128, 4}, {129, 7}, {53, 5, 3}, {40, 9, 4}, {79, 4, 2}}) {
       for (const Type type : kFour) {
         const Pixels src = random(type, shape);
-        for (const int side : {3, 5, 7}) {
+        for (const int side : {3, 5, 7, 9, 11}) {
           for (const Op op : {Op::gaussian_blur, Op::box_blur, Op::dilate})
             check(src, job_of(op, type, side, border));
+          if (side > 7) continue;
           check(src, job_of(Op::sobel, type == Type::u8 ? Type::s16 : Type::f32, side, border));
         }
       }

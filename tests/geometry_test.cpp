@@ -103,6 +103,26 @@ TEST_P(Geometry, FarWindowsAndSixteenBitRowsGiveTheDefinitionsBits) {
   }
 }
 
+// In outputs narrower than a vector, and of several strips. The last window ends with the row.
+TEST_P(Geometry, CopiedWindowsGiveTheDefinitionsBits) {
+  if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
+  std::mt19937 random;
+  uint32_t seed = 0;
+  for (const Type type : {Type::u16, Type::s16, Type::f32}) {
+    for (const int channels : {1, 2, 3, 4}) {
+      for (const int width : {1, 7, 19, 270}) {
+        for (const int height : {5, 12, 15}) {
+          const Shape from{4 * width + ++seed % 3, height, channels};
+          const Trial trial = trial_of_resize(Pixels::random(type, from, random), {width, 5},
+                                              {Interpolation::bilinear}, seed % 2 == 0);
+          EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "")
+              << trial.description;
+        }
+      }
+    }
+  }
+}
+
 // Widths of one strip and of several, on both sides of each ratio that takes more loads, and rows
 // that are kept, averaged, weighed and repeated.
 TEST_P(Geometry, PickedPairsGiveTheDefinitionsBits) {
@@ -193,6 +213,25 @@ TEST_P(Geometry, AWarpIsAccurateFarAlongARow) {
     const double start = static_cast<double>(width) - 99.7;
     const Pixels got = warped(src, {90, 1}, {{1, 0, start}, {0, 1, 0}, {0, 0, 1}}, {true});
     for (int x = 0; x < 90; ++x) EXPECT_NEAR(got[x], x + 0.3, 1e-4);
+  }
+}
+
+// The source lands at each end of the output, and between them. All else is filled by rows.
+TEST_P(Geometry, AWarpFillsAllThatLiesOutside) {
+  const Pixels src = Pixels::from(Type::u8, {21, 6, 3}, [](int64_t i) { return 1 + i % 200; });
+  for (const int width : {5, 43, 300}) {
+    for (const int left : {-30, -18, 9, width - 4}) {
+      const Pixels got =
+          warped(src, {width, 19}, {{1, 0, static_cast<double>(left)}, {0, 1, 7}, {0, 0, 1}},
+                 {false, Interpolation::bilinear, Border::constant, {250, 251, 252}});
+      const auto expected = [&](int64_t i) {
+        const int64_t x = i / 3 % width - left, y = i / 3 / width - 7;
+        const bool is_inside = x >= 0 && x < 21 && y >= 0 && y < 6;
+        return is_inside ? src[(y * 21 + x) * 3 + i % 3] : static_cast<double>(250 + i % 3);
+      };
+      EXPECT_TRUE(got.bytes() == Pixels::from(Type::u8, got.shape(), expected).bytes())
+          << width << " wide, from " << left;
+    }
   }
 }
 

@@ -206,6 +206,14 @@ TEST_P(Pooling, OverlappingWindowsOfManyChannels) {
   check_random({2, channels, 12, 11}, kLast, dilated, Placement::pitched);
 }
 
+// The planes make one group, or several of which the first overlaps the second.
+TEST_P(Pooling, ManySmallPlanes) {
+  if (device().is_cuda()) GTEST_SKIP() << "CUDA transposes none";
+  check_random({1, 64, 9, 10}, kFirst, windows(2, 2));
+  check_random({2, 71, 17, 19}, kFirst, windows(3, 2, 1, true));
+  check_random({1, 70, 4, 7, 6}, kFirst, windows({2, 3, 2}, 1));
+}
+
 TEST_P(Pooling, ImagesBinnedByTwo) {
   for (int channels = 1; channels <= 4; ++channels) {
     for (const int width : {31, 32, 67, 128, 301})
