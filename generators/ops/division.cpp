@@ -71,18 +71,4 @@ Expr divide(const Expr& sum, const Division& division, Type result) {
   return division.may_saturate ? saturating_cast(result, quotient) : cast(result, quotient);
 }
 
-Expr divide_pair(const Expr& low, const Expr& high, const Division& division, Type result) {
-  const auto pair_by = [&](const auto& method) {
-    // Signed, since Halide would join a cast to u32 with the one from f32, and so lose the sign.
-    return (i32(method(low, division)) & 0xffff) | i32(method(high, division)) * 0x10000;
-  };
-  const auto in_integers = [&](const Expr& sum, Division by) {
-    by.in_float = Internal::const_false();
-    return divide(sum, by, result);
-  };
-  return branch(division.in_float,
-                branch(division.nearest, pair_by(nearest_in_float), pair_by(truncated_in_float)),
-                pair_by(in_integers));
-}
-
 }  // namespace sylvite::gen

@@ -25,8 +25,4 @@ Halide::Expr divide(const Halide::Expr& sum, const Division& division, Halide::T
 Halide::Expr unsaturated_quotient(const Halide::Expr& sum, const Division& division,
                                   Halide::Type result);
 
-// Two i32 sums of bytes, as the i16 halves of an i32, which may not yet be saturated to `result`.
-Halide::Expr divide_pair(const Halide::Expr& low, const Halide::Expr& high,
-                         const Division& division, Halide::Type result);
-
 }  // namespace sylvite::gen

@@ -28,7 +28,7 @@ class OutermostSwitch : public IRGraphVisitor {
   void visit(const Call* call) override {
     if (found.defined()) return;
     ArgumentsAlone arguments;
-    if (call->is_intrinsic(Call::if_then_else)) {
+    if (is_branch(call)) {
       call->args[0].accept(&arguments);
       if (arguments.holds) found = call->args[0];
     }

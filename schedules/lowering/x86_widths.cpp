@@ -203,10 +203,6 @@ void pack_whole_vectors(const Lowering& lowering) {
     lowering.add<ClampBeforeNarrowing>(__func__);
 }
 
-void clamp_before_narrowing(const Lowering& lowering) {
-  if (lowering.target().arch == Target::X86) lowering.add<ClampBeforeNarrowing>(__func__);
-}
-
 void map_within_words(const Lowering& lowering) {
   if (lowering.target().has_feature(Target::AVX2) &&
       !lowering.target().has_feature(Target::AVX512_Skylake))

@@ -16,9 +16,6 @@ void add_neighbours_in_place(const Lowering& lowering);
 // Halide narrows with AVX2's packs even under AVX-512, which takes three times the instructions.
 void pack_whole_vectors(const Lowering& lowering);
 
-// For 16-bit values that are only narrowed to be widened again: clamps them instead of packing.
-void clamp_before_narrowing(const Lowering& lowering);
-
 // For unsigned elements that are widened to 32 bits, mapped one by one, and saturated to their
 // first type: takes them out of their words and puts them back by shifts. AVX2's shuffles take
 // longer.

@@ -98,12 +98,9 @@ TEST(Pass, AddsSquaresOfBytesAndTruthsWithNoShuffle) {
 TEST(Pass, ClampsInPlaceOfAPack) {
   const Expr in = variable("in", Int(32, 4));
   const Stmt pack = store(saturating_cast(UInt(8, 4), in)), plain = store(cast(UInt(8, 4), in));
-  for (const Stmt& after :
-       {lowered("clamp_before_narrowing", clamp_before_narrowing, pack, plain),
-        lowered("pack_whole_vectors", pack_whole_vectors, pack, plain, kAvx512)}) {
-    EXPECT_EQ(count_in(after, "saturating_cast"), 0);
-    EXPECT_EQ(result_of(after, Int(32), {-1, 7, 255, 256}), (std::vector{0, 7, 255, 255}));
-  }
+  const Stmt after = lowered("pack_whole_vectors", pack_whole_vectors, pack, plain, kAvx512);
+  EXPECT_EQ(count_in(after, "saturating_cast"), 0);
+  EXPECT_EQ(result_of(after, Int(32), {-1, 7, 255, 256}), (std::vector{0, 7, 255, 255}));
 }
 
 TEST(Pass, MapsBytesWithinTheirWords) {

@@ -13,7 +13,7 @@ using detail::Form;
 
 struct ConvolveArguments {
   Image src;
-  Filter filter;  // Its taps are read from `taps` instead.
+  Filter filter;  // The tiled forms read their taps from `taps` instead.
   // 16-bit sums wrap, and are right because the runtime knows their range.
   Form form = Form::full;
   // (row + 1, column), with zeros above and below. Separable: column 0 holds the vertical taps,
