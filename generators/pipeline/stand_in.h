@@ -32,4 +32,11 @@ inline Halide::Expr stand_in(const Halide::Expr& border, const Halide::Expr& ind
                                          clamp(index, 0, size - 1), inside)));
 }
 
+// The same for any i64, which is quick for one that is inside.
+inline Halide::Expr inside_or_stand_in(const Halide::Expr& border, const Halide::Expr& index,
+                                       const Halide::Expr& extent) {
+  using namespace Halide::ConciseCasts;
+  return branch(u64(index) < u64(extent), i32(index), stand_in(border, index, extent));
+}
+
 }  // namespace sylvite::gen

@@ -16,8 +16,7 @@ KernelFor<MovesArguments> transposer_of(Type type) {
 Status launch_transpose(const Call& call, Type type, const char* from, int width, int height,
                         char* to) {
   const auto rows = [&](const char* first, int length) {
-    const auto pitch = static_cast<int>(length * size_of(type));
-    return KernelBuffer<2>(first, call.device, {{{0, 1, 1}, {0, 1, pitch}}});
+    return buffer_of(ImageView(first, Type::u8, {length * size_of(type), 1}));
   };
   return launch(transposer_of(type), call,
                 {.src = rows(from, width),

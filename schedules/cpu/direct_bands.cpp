@@ -1,8 +1,10 @@
 #include "schedules/cpu/direct_bands.h"
 
 #include "generators/pipeline/stand_in.h"
+#include "schedules/cpu/bands.h"
 #include "schedules/cpu/direct_sums.h"
 #include "schedules/cpu/row_writes.h"
+#include "schedules/fused/step.h"
 #include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
@@ -13,7 +15,6 @@ using namespace Halide::ConciseCasts;
 
 constexpr int kMostHalo = 32;  // The elements of a window of 9 pixels, but for its own.
 constexpr int kMargin = 64;    // On each side of a copy.
-constexpr int kChannelCycle = 12;
 // To prefetch the next band instead would push this one out of the first cache.
 constexpr int kBytesAhead = 256;
 
@@ -43,18 +44,13 @@ class Builder {
         border_(code.let(border_of(in.filter.border))) {}
 
   void write() {
-    const Expr bands = code_.let(divided_up(size_.height, blocking_.rows));
-    const Expr in_task = divided_up(blocking_.task_elements / blocking_.rows, max(length_, 1));
-    const Expr tasks = code_.let(divided_up(bands, in_task));
-    const auto write_task = [&](const Expr& task) {
+    const auto write_task = [&](const BandLoop& for_each_band) {
       const DirectSums sums(code_, in_, blocking_);
       find_stand_ins();
-      const Expr first = code_.let(share_start(task, tasks, bands));
-      code_.loop("band", share_start(task + 1, tasks, bands) - first, [&](const Expr& band) {
-        write_band(sums, code_.let((first + band) * blocking_.rows));
-      });
+      for_each_band([&](const Expr& top) { write_band(sums, top); });
     };
-    code_.loop("task", tasks, write_task, Internal::ForType::Parallel);
+    share_bands(code_, {length_, size_.height, blocking_.rows, blocking_.task_elements},
+                write_task);
   }
 
  private:
@@ -64,14 +60,10 @@ class Builder {
   // A row of the border value; or else, for each element before a row and then after it, the one
   // that stands for it.
   void find_stand_ins() {
-    const int count = end_ + kMostHalo + kChannelCycle;
-    pattern_ = code_.allocate(type_, count + kChannelCycle);
-    code_.loop("element", select(is_constant(), kChannelCycle, 0), [&](const Expr& i) {
-      const Expr channel = i - pixel_of(i, size_.channels) * size_.channels;
-      const Expr value = code_.let(cast(type_, mux(channel, in_.filter.border.value)));
-      for (int first = 0; first < count; first += kChannelCycle)
-        code_.add(pattern_.store(first + i, value));
-    });
+    Exprs values;
+    for (const Expr& value : in_.filter.border.value) values.push_back(cast(type_, value));
+    pattern_ =
+        pattern_of(code_, values, size_.channels, end_ + kMostHalo + kChannelCycle, is_constant());
     stand_ins_ = code_.allocate(Int(32), kMostHalo);
     const Expr before = in_.filter.window.width / 2;
     code_.loop("outside", in_.filter.window.width - 1, [&](const Expr& i) {
@@ -94,8 +86,7 @@ class Builder {
     code_.when(is_inside(top), inside, [&] {
       code_.loop("row", read_rows(), [&](const Expr& i) {
         const Expr row = code_.let(i64(first) + i);
-        const Expr y = code_.let(
-            branch(u64(row) < u64(size_.height), i32(row), stand_in(border_, row, size_.height)));
+        const Expr y = code_.let(inside_or_stand_in(border_, row, size_.height));
         code_.add(addresses.store(i, select(y < 0, u64(0), row_of(src_, type_, y).address())));
       });
     });

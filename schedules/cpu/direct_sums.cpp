@@ -1,6 +1,7 @@
 #include "schedules/cpu/direct_sums.h"
 
 #include "generators/pipeline/expressions.h"
+#include "schedules/cpu/transposes.h"
 #include "schedules/lowering/instructions.h"
 #include "schedules/lowering/x86_packs.h"
 
@@ -11,7 +12,7 @@ using namespace Halide::ConciseCasts;
 using Internal::Shuffle;
 using Internal::VectorReduce;
 
-constexpr int kMostSteps = 9, kLaneBytes = 16;
+constexpr int kMostSteps = 9;
 constexpr int kFloatLanes = 16;  // Of AVX-512.
 
 int phases_of(const ConvolveArguments& in, const Target& target) {

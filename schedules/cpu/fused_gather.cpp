@@ -51,6 +51,13 @@ void gather_run(Code& code, const Fusion& fusion, const Constants& constants, co
   if (stage.as<Gather>()->interior) stages.push_back(&GatherPiece::locate);
   if (!space.blocks.has_long_slots()) stages.push_back(&GatherPiece::fetch);
   stages.push_back(&GatherPiece::blend);
+  // So few would spend longer filling and draining the stages than they gain.
+  if (is_const(run.pieces)) {
+    for (const auto one : stages)
+      code.loop(kBlendLoop, run.pieces,
+                [&](const Expr& i) { (GatherPiece(space, run.first + i).*one)(); });
+    return;
+  }
   const int most_lag = static_cast<int>(stages.size()) - 1;
   code.loop(kBlendLoop, select(run.pieces > 0, run.pieces + most_lag, 0), [&](const Expr& turn) {
     for (int lag = 0; lag <= most_lag; ++lag) {

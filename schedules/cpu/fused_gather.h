@@ -12,7 +12,7 @@ namespace sylvite::gen {
 constexpr const char* kBlendLoop = "blended";
 
 struct GatherRun {
-  Expr first, pieces;
+  Expr first, pieces;  // A constant count is at most kPiecesUnderWay.
   // Of some pixels of a piece, from this one on.
   std::function<Exprs(const Expr& piece, const Expr& pixel, int lanes)> guides_at = {};
   std::function<void(const Expr& piece, const Expr& pixel, const Step::Pixels&)> sink = {};

@@ -1,6 +1,7 @@
 #include "schedules/cpu/gather_rows.h"
 
 #include "generators/pipeline/expressions.h"
+#include "schedules/cpu/bands.h"
 #include "schedules/cpu/fused_gather.h"
 #include "schedules/cpu/row_writes.h"
 #include "schedules/cpu/transposes.h"
@@ -34,20 +35,13 @@ class Builder {
 
   void write() {
     for (const bool from_memory : {false, true}) constants_.work_out(code_, fusion_, from_memory);
-    const Expr bands =
-        code_.let(select(fusion_.width == 0, 0, divided_up(fusion_.height, kBandRows)));
-    const Expr in_task = divided_up(blocking_.task_pixels / kBandRows, max(fusion_.width, 1));
-    const Expr tasks = code_.let(divided_up(bands, in_task));
-    const auto write_task = [&](const Expr& task) {
+    const auto write_task = [&](const BandLoop& for_each_band) {
       constants_.repeat_literals(code_);
       const Array pattern = border_pattern();
-      const Expr first = code_.let(share_start(task, tasks, bands));
-      code_.loop("band", share_start(task + 1, tasks, bands) - first, [&](const Expr& band) {
-        write_band(code_.let((first + band) * kBandRows), pattern);
-      });
+      for_each_band([&](const Expr& top) { write_band(top, pattern); });
     };
-    code_.when(tasks > 0,
-               [&] { code_.loop("task", tasks, write_task, Internal::ForType::Parallel); });
+    share_bands(code_, {fusion_.width, fusion_.height, kBandRows, blocking_.task_pixels},
+                write_task);
   }
 
  private:
@@ -56,13 +50,10 @@ class Builder {
   };
 
   Array border_pattern() {
-    const int count = kPatternBytes / stage_.type().bytes();
-    const Array pattern = code_.allocate(stage_.type(), count);
     Exprs pixel;
     for (int i = 0; i < channels_; ++i) pixel.push_back(constants_(kind_.border[i]));
-    code_.add(pattern.store(0, rearranged(code_.let(Shuffle::make_concat(pixel)), count,
-                                          [&](int i) { return i % channels_; })));
-    return pattern;
+    return pattern_of(code_, pixel, channels_, kPatternBytes / stage_.type().bytes(),
+                      kind_.interior->has_border_value_beyond);
   }
 
   Exprs guides(const Expr& x, const Expr& y) const {

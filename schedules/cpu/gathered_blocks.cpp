@@ -9,8 +9,6 @@ namespace sylvite::gen {
 using namespace Halide;
 using Internal::Shuffle;
 
-constexpr int kCopiedPieces = 2;  // One is fetched while the one before it is blended.
-
 GatheredBlocks::GatheredBlocks(Code& code, const Constants& constants, const Image& stage,
 
                                const std::vector<Type>& field_types, const Target& target)
@@ -23,7 +21,7 @@ GatheredBlocks::GatheredBlocks(Code& code, const Constants& constants, const Ima
       slot_(kind_.side * stride_),
       vector_bytes_(target.natural_vector_size(UInt(8))) {
   for (int row = 0; row < kind_.side; ++row)
-    rows_.push_back(code.allocate(type_, kCopiedPieces * kPiecePixels * slot_));
+    rows_.push_back(code.allocate(type_, kPiecesUnderWay * kPiecePixels * slot_));
   for (const Type& type : field_types)
     fields_.push_back(code.allocate(type, kPiecesUnderWay * kPiecePixels));
 }
@@ -33,7 +31,7 @@ bool GatheredBlocks::has_long_slots() const {
 }
 
 GatheredBlocks::RowOf GatheredBlocks::copies(const Expr& piece) const {
-  return [this, first = piece % kCopiedPieces * kPiecePixels](const Expr& pixel, int row) {
+  return [this, first = piece % kPiecesUnderWay * kPiecePixels](const Expr& pixel, int row) {
     return rows_[row].from((first + pixel) * slot_);
   };
 }

@@ -2,7 +2,7 @@
 
 #include "generators/pipeline/expressions.h"
 #include "schedules/cpu/transposes.h"
-#include "schedules/fused/lanes.h"
+#include "schedules/fused/step.h"
 
 namespace sylvite::gen {
 
@@ -46,6 +46,17 @@ Expr without_spares(const Expr& pixels, int channels) {
                                    return i / in_lane * in_lane + kept(i % in_lane) % in_lane;
                                  }));
   return reinterpret(type.with_lanes(lanes), rearranged(words, words.type().lanes() / 4 * 3, kept));
+}
+
+Array pattern_of(Code& code, const std::vector<Expr>& values, const Expr& channels, int count,
+                 const Expr& is_needed) {
+  const Array pattern = code.allocate(values[0].type(), count + kChannelCycle);
+  code.loop("element", select(is_needed, kChannelCycle, 0), [&](const Expr& i) {
+    const Expr value = code.let(mux(i - pixel_of(i, channels) * channels, values));
+    for (int first = 0; first < count; first += kChannelCycle)
+      code.add(pattern.store(first + i, value));
+  });
+  return pattern;
 }
 
 void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern) {

@@ -24,6 +24,9 @@ Expr without_spares(const Expr& pixels, int channels);
 
 // Any pixel of up to 16 bytes fits a whole number of times.
 constexpr int kPatternBytes = 192;
+// At least `count` elements of a row whose every pixel has these values, if `is_needed`.
+Array pattern_of(Code& code, const std::vector<Expr>& values, const Expr& channels, int count,
+                 const Expr& is_needed);
 // `pattern` holds that many bytes.
 void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern);
 

@@ -27,11 +27,7 @@ Expr aligned_up(const Expr& count) {
 }
 
 Array border_pattern(Code& code, const FilterJob& job, int count) {
-  const Array pattern = code.allocate(job.type, count);
-  code.loop("element", select(takes_border_value(job.border), count, 0), [&](const Expr& i) {
-    code.add(pattern.store(i, mux(i - pixel_of(i, job.channels) * job.channels, job.border_value)));
-  });
-  return pattern;
+  return pattern_of(code, job.border_value, job.channels, count, takes_border_value(job.border));
 }
 
 int most_elements(const StripNeeds& needs) {

@@ -29,8 +29,7 @@ struct FilterJob {
 
   // The column or row that stands for an i64 one, or -1 for the border value.
   Expr inside(const Expr& index, const Expr& extent) const {
-    using namespace Halide::ConciseCasts;
-    return branch(u64(index) < u64(extent), i32(index), stand_in(border, index, extent));
+    return inside_or_stand_in(border, index, extent);
   }
   Expr address_of(const Expr& row) const {
     using namespace Halide::ConciseCasts;
