@@ -99,7 +99,9 @@ class Builder {
 
   // What the `end_` outputs from `first` read. LLVM would drop stores by any other name than that
   // which loads them.
-  void copy_end(const Array& addresses, const std::vector<Array>& copies, const Expr& first) {
+  void copy_end(const Array& addresses, const std::vector<Array>& cells, const Expr& first) {
+    std::vector<Array> copies;
+    for (const Array& row : cells) copies.push_back(row.from(i64(left_)));
     const Expr start = code_.let(max(first - left_, 0));
     const Expr later = code_.let(first + min(right_, length_ - end_ - first));
     const Expr pattern = code_.let(pattern_.from(start % kChannelCycle - start).address());
@@ -133,6 +135,7 @@ class Builder {
   }
 
   // A band has an end, a middle and an end. One that reads a row of the border value is all ends.
+  // Rows of cells start with the first window, since Halide refuses a constant negative index.
   void write_band(const DirectSums& sums, const Expr& top) {
     const Array addresses = find_rows(top);
     const Expr is_narrow = length_ < end_, ends = code_.let(divided_up(length_, end_));
@@ -156,7 +159,8 @@ class Builder {
       std::vector<Array> cells;
       for (int i = 0; i < read_rows(); ++i) {
         const Expr copy = copies.from(i * pitch - i64(first)).address();
-        cells.push_back(code_.point_to(type_, select(is_middle, addresses.load(i), copy)));
+        const Expr row = select(is_middle, addresses.load(i), copy);
+        cells.push_back(code_.point_to(type_, row - u64(left_ * type_.bytes())));
       }
       code_.when(!is_middle, [&] { copy_end(addresses, cells, first); });
       const Expr count = select(is_middle, length_ - 2 * end_, end_);
@@ -165,7 +169,7 @@ class Builder {
       code_.loop("block", divided_up(count, blocking_.width), [&](const Expr& block) {
         const Expr x = code_.let(min(i64(first) + i64(block) * blocking_.width, last));
         prefetch_ahead_of(cells, outputs, x);
-        sums.write_block(cells, code_.let(x - left_), outputs, x);
+        sums.write_block(cells, outputs, x);
       });
     });
     code_.loop("narrow", select(is_narrow, rows, 0), [&](const Expr& row) {

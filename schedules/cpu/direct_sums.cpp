@@ -214,9 +214,9 @@ Expr DirectSums::finished(const Exprs& sums) const {
 }
 
 // The way to divide is chosen once for the block. The rarest is a loop, to keep the kernel small.
-void DirectSums::write_block(const std::vector<Array>& cells, const Expr& first,
-                             const std::vector<Array>& outputs, const Expr& x) const {
-  std::vector<Exprs> sums = sums_along(cells, first);
+void DirectSums::write_block(const std::vector<Array>& cells, const std::vector<Array>& outputs,
+                             const Expr& x) const {
+  std::vector<Exprs> sums = sums_along(cells, x);
   if (in_.is_separable()) sums = sums_down(sums);
   const auto store = [&] {
     for (int row = blocking_.rows - 1; row >= 0; --row)

@@ -20,10 +20,10 @@ class DirectSums {
 
   // How far past the first window's first element a load may start.
   Expr farthest_load() const;
-  // The first window starts at `first` of the `cells`, and its output is `x` of the `outputs`. The
+  // The first window starts at `x` of the `cells`, and its output is `x` of the `outputs`. The
   // first of those is written last, so that a row may be given again in place of later ones.
-  void write_block(const std::vector<Array>& cells, const Expr& first,
-                   const std::vector<Array>& outputs, const Expr& x) const;
+  void write_block(const std::vector<Array>& cells, const std::vector<Array>& outputs,
+                   const Expr& x) const;
 
  private:
   int tap_rows() const { return in_.is_separable() ? 1 : height_; }
