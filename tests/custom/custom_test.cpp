@@ -3,9 +3,11 @@
 #include <sylvite/custom/gaussian5.h>
 #include <sylvite/custom/halve.h>
 #include <sylvite/custom/long_row.h>
+#include <sylvite/custom/signed_blur.h>
 #include <sylvite/custom/sobel_x.h>
 #include <sylvite/custom/stem.h>
 #include <sylvite/custom/uneven.h>
+#include <sylvite/custom/words.h>
 
 #include "reference/convolve.h"
 #include "reference/pool.h"
@@ -70,6 +72,10 @@ TEST_P(CustomKernels, ConvolutionsMatchTheReference) {
           taps_of(Type::s16, 3, {-1, 0, 1, -2, 0, 2, -1, 0, 1}), {});
     check(custom::long_row, Type::u16, Type::u16, colour,
           taps_of(Type::s16, 11, {1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 4}), {7});
+    check(custom::words, Type::u16, Type::u16, colour,
+          taps_of(Type::s16, 3, {1, -2, 3, 4, 5, -6, 7, 8, -9}), {9});
+    check(custom::signed_blur, Type::s16, Type::s16, colour,
+          taps_of(Type::s16, 3, {1, 2, 1, 2, 4, 2, 1, 2, 1}), {16, Rounding::nearest_even});
     check(custom::fractions, Type::f32, Type::f32, colour,
           taps_of(Type::f32, 2, {0.25, -1.5, 0.2, 3}),
           {1, Rounding::toward_zero, Border::replicate});
