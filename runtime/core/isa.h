@@ -21,4 +21,9 @@ constexpr int level_within([[maybe_unused]] int64_t bytes) {
   return kIsaLevels - 1;
 }
 
+// Whether this level can load some of a vector's bytes, and leave the memory of the others alone.
+constexpr bool has_masked_loads(int level) {
+  return level >= 2;
+}
+
 }  // namespace sylvite::detail

@@ -70,6 +70,9 @@ struct Call {
     capped.most_vector_bytes = bytes;
     return capped;
   }
+  bool masks_loads() const {
+    return !device.is_cuda() && has_masked_loads(usable_level(context.max_isa));
+  }
 };
 
 inline bool is_built(const Kernel& kernel, Device device) {

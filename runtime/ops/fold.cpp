@@ -30,13 +30,13 @@ Chosen choose(const Fold& fold) {
   return {fold.find(fold.kernels.*path->kernels), path->run};
 }
 
-// A row should hold this power of two of vectors. One that is shorter than a step is read by single
-// vectors if the kernel knows only one channel, and otherwise element by element. Under a mask a
-// step is whole pixels of any size, and so longer, but for the ops that take only one channel.
+// Without masked loads, a row should hold this power of two of vectors. One that is shorter than a
+// step is read by single vectors if the kernel knows only one channel, and otherwise element by
+// element. Under a mask a step is whole pixels of any size, and so longer, but for the ops that
+// take only one channel.
 int step_shift_of(const Fold& fold, FoldKernel found) {
   const auto is = [&](FoldFinder finder) { return &found.kernel == &fold.find(finder).kernel; };
   const FoldKernels& own = fold.kernels;
-  if (own.by_chunks != nullptr && is(own.by_chunks)) return 0;
   const bool is_one_channel_path = own.one_channel != nullptr && is(own.one_channel);
   if (fold.mask && !is_one_channel_path)
     return own.step_shift + (fold.statistic.most_channels == 1 && is(own.definition) ? 0 : 1);
@@ -46,6 +46,13 @@ int step_shift_of(const Fold& fold, FoldKernel found) {
       !is_built(own.one_channel(Type::u8, Masked{false}).kernel, Device::cpu());
   if (size_of(fold.src.type()) <= 2) return knows_one_channel ? 0 : std::max(own.step_shift, 1);
   return own.step_shift + (knows_one_channel ? 0 : 1);
+}
+
+Call for_rows_of(int64_t bytes, const Fold& fold, FoldKernel found, const Call& call) {
+  const FoldFinder by_chunks = fold.kernels.by_chunks;
+  if (by_chunks != nullptr && &found.kernel == &fold.find(by_chunks).kernel)
+    return call.with_vectors_within(bytes);
+  return call.masks_loads() ? call : call.with_vectors_within(bytes >> step_shift_of(fold, found));
 }
 
 Status check_output(const Fold& fold, const MutableImageView& view) {
@@ -96,9 +103,7 @@ Status run_fold(const Fold& fold, FoldKernel found, Call& call, void* out) {
                           .root = fold.root,
                           .aligned = rows.aligned(),
                           .dst = {out, call.device, {{{0, value_count(fold), 1}}}}};
-  const int64_t vector_bytes =
-      rows.length_of(src) * size_of(src.type()) >> step_shift_of(fold, found);
-  Call capped = call.with_vectors_within(vector_bytes);
+  Call capped = for_rows_of(rows.length_of(src) * size_of(src.type()), fold, found, call);
   return run(found.kernel, capped, addresses_of(arguments).data());
 }
 

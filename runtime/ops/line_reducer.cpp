@@ -52,7 +52,8 @@ Status LineReducer::fold_rows(KernelFor<ReduceAlongArguments> kernel, const Imag
                               int parts, const ImageView& dst, int divisor) const {
   constexpr int kVectorsInStep = 6;
   const uintptr_t starts = address_of(src) | (src.height() > 1 ? src.row_bytes() : 0);
-  return launch_within(used_row_bytes(src) / kVectorsInStep, kernel,
+  return launch_within(call_.masks_loads() ? INT64_MAX : used_row_bytes(src) / kVectorsInStep,
+                       kernel,
                        {.line = line_of(dst, divisor),
                         .src = buffer_of(src),
                         .channels = static_cast<int>(src.channels()),
@@ -137,7 +138,9 @@ Status LineReducer::along(const ImageView& src, const ImageView& dst, int diviso
   });
   if (path != nullptr && path->for_short_rows != nullptr)
     return sum_short_rows(path->for_short_rows(src.type()), src, dst, divisor);
-  if (!is_worth_a_fold(src)) {
+  constexpr int kPixelsForMerge =
+      18;  // They take as long one by one as a fold's lanes do to merge.
+  if (!is_worth_a_fold(src) && !(call_.masks_loads() && src.width() >= kPixelsForMerge)) {
     return fold_bands(
         src, {channels, src.width(), channels, src.height(), rows_of(src).stride, src.width()}, dst,
         divisor);

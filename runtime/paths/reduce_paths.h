@@ -19,13 +19,12 @@ inline bool is_worth_a_fold(const ImageView& src) {
   return used_row_bytes(src) >= (src.device().is_cuda() ? 256 : 96);
 }
 
-// A narrow sum holds 4096. Longer rows of bytes than 1024 are faster in the fold's 16-bit lanes.
+// A narrow sum holds 4096. Four channels are widened one by one, so the fold soon overtakes them.
 inline bool has_short_rows(const RowSumsCall& call, int channels, int least_bytes) {
   constexpr int64_t kBlockRows = 16;  // The most.
   const ImageView& src = call.src;
   return src.channels() == channels && row_elements(src) >= 4 &&
-         used_row_bytes(src) >= least_bytes &&
-         row_elements(src) <= (src.type() == Type::u8 ? 1024 : 4096) &&
+         used_row_bytes(src) >= least_bytes && row_elements(src) <= (channels == 1 ? 4096 : 512) &&
          src.height() >= kBlockRows && src.height() * channels <= kMaxExtent / 2 &&
          is_dense(call.dst);
 }

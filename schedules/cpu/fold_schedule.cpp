@@ -64,10 +64,13 @@ void schedule_steps(Stage update, const Var& lane, const RVar& member,
   }
 }
 
-// A row shorter than a piece is gathered by a scalar loop.
+// Without masked loads, a row shorter than a piece is gathered by a scalar loop.
 void schedule_loads(FoldStages& s, const FoldBlocking& blocking, const FoldProblem& problem) {
   const int unit = blocking.unit();
   const LoopLevel ragged_step(s.runs, s.ragged_steps.y);
+  const auto by_vectors = [&](Func& load) {
+    return blocking.masks_loads ? Stage(load) : load.specialize(s.row_fills_unit);
+  };
   const auto by_pieces = [&](Func& load) {
     if (blocking.piece == 1) return;
     const Var piece("piece"), within("within");
@@ -78,12 +81,14 @@ void schedule_loads(FoldStages& s, const FoldBlocking& blocking, const FoldProbl
   };
   for (Func& load : s.ragged.images) {
     compute_one(load, ragged_step, s.element, unit);
-    vectorize_across(load.specialize(s.row_fills_unit), s.element, unit);
+    vectorize_across(by_vectors(load), s.element, unit);
     by_pieces(load);
   }
   if (!s.whole.mask.defined()) return;
+  if (s.last_of_mask.defined())
+    vectorize_across(compute_one(s.last_of_mask, ragged_step, s.element, unit), s.element, unit);
   compute_one(s.ragged.mask, ragged_step, s.element, unit);
-  spread_mask(s.ragged.mask.specialize(s.row_fills_unit), s.element, unit, problem);
+  spread_mask(by_vectors(s.ragged.mask), s.element, unit, problem);
   by_pieces(s.ragged.mask);
   if (problem.mode != Channels::one) {
     compute_one(s.whole.mask, {s.runs, s.whole_steps.y}, s.element, unit);
@@ -145,7 +150,9 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem, const Target& ta
     blocking.lanes = 3 * std::max({lanes / 2, full_vector, 4});  // Whole pixels of any size.
   }
   const int vector = bytes / problem.element().bytes();
-  if (problem.mode == Channels::one && blocking.unit() > vector) blocking.piece = vector;
+  blocking.masks_loads = target.has_feature(Target::AVX512_Skylake);
+  if (problem.mode == Channels::one && blocking.unit() > vector && !blocking.masks_loads)
+    blocking.piece = vector;
   const int unit_bytes = blocking.unit() * problem.element().bytes();
   blocking.task_steps = power_of_two_within(2 * task_kib_ * 1024 / unit_bytes - 1);
   blocking.max_tasks = kMaxTasks;

@@ -75,16 +75,15 @@ class Builder {
     return value_at(in_.statistic.terms, {0, 0, 1}, {of_source});
   }
 
-  // The mask at pixel `x(channels)`. Each count is spelled out so that a schedule can turn its case
-  // into a load and a shuffle. Elsewhere the choice is of the index, since select() would
+  // What `read` gives at pixel `x(channels)`. Each count is spelled out so that a schedule can turn
+  // its case into a load and a shuffle. Elsewhere the choice is of the index, since select() would
   // load every arm. A schedule that branches must specialise on `is_vector`.
-  Expr mask_at(const std::function<Expr(int)>& x, const Expr& y, const Expr& is_vector) const {
-    const Image& mask = in_.statistic.mask;
-    const auto at = [&](int count) { return value_at(mask, x(count), y); };
+  Expr mask_at(const std::function<Expr(const Expr&)>& read, const std::function<Expr(int)>& x,
+               const Expr& is_vector) const {
+    const auto at = [&](int count) { return read(x(count)); };
     if (in_.mode == Channels::one) return at(1);
     const Expr& count = in_.channels;
-    const Expr chosen =
-        value_at(mask, select(count == 1, x(1), count == 3, x(3), count == 4, x(4), x(2)), y);
+    const Expr chosen = read(select(count == 1, x(1), count == 3, x(3), count == 4, x(4), x(2)));
     if (!blocking_.branches_on_channels) return chosen;
     return select(
         is_vector,
@@ -116,19 +115,34 @@ class Builder {
                     blocking_.piece == 1 ? x : select(s_.row_fills_piece, x, min(x, length - 1)));
     };
 
+    const auto masked_last_unit = [&](const Image& image, const Expr& length) {
+      return load_if(e >= unit_ - length, value_at(image, length - unit_ + e, y));
+    };
+
     for (const Image& source : in_.sources) {
       Func whole("whole_unit"), ragged("ragged_unit");
       whole(whole_vars) = value_at(source, unit * unit_ + e, y);
-      ragged(ragged_vars) = value_at(source, ragged_x(1), y);
+      ragged(ragged_vars) = blocking_.masks_loads ? masked_last_unit(source, in_.row_length)
+                                                  : value_at(source, ragged_x(1), y);
       s_.whole.images.push_back(whole);
       s_.ragged.images.push_back(ragged);
     }
-    if (!in_.statistic.mask.defined()) return;
+    const Image& mask = in_.statistic.mask;
+    if (!mask.defined()) return;
+    const auto in_row = [&](const Expr& x) { return value_at(mask, x, y); };
     s_.whole.mask = Func("whole_mask");
     s_.whole.mask(whole_vars) =
-        mask_at([&](int n) { return unit * (unit_ / n) + e / n; }, y, Internal::const_true());
+        mask_at(in_row, [&](int n) { return unit * (unit_ / n) + e / n; }, Internal::const_true());
     s_.ragged.mask = Func("ragged_mask");
-    s_.ragged.mask(ragged_vars) = mask_at(ragged_x, y, s_.row_fills_unit);
+    if (!blocking_.masks_loads) {
+      s_.ragged.mask(ragged_vars) = mask_at(in_row, ragged_x, s_.row_fills_unit);
+      return;
+    }
+    s_.last_of_mask = Func("last_of_mask");
+    s_.last_of_mask(ragged_vars) = masked_last_unit(mask, pixel_of(in_.row_length, in_.channels));
+    s_.ragged.mask(ragged_vars) =
+        mask_at([&](const Expr& x) { return s_.last_of_mask(x, row, s_.slot, s_.block); },
+                [&](int n) { return unit_ - unit_ / n + e / n; }, Internal::const_true());
   }
 
   Expr element_of(const Expr& lane, const Expr& member) const {

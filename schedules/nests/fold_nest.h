@@ -54,8 +54,9 @@ struct FoldStages {
   Halide::Var element{"element"}, lane{"lane"}, channel{"channel"}, slot{"slot"};
   Halide::Var block{"block"}, task{"task"}, index{"index"};
 
-  UnitLoads whole;              // (element, column, row, slot, block)
-  UnitLoads ragged;             // (element, row, slot, block): the row's last elements, new or not.
+  UnitLoads whole;            // (element, column, row, slot, block)
+  UnitLoads ragged;           // (element, row, slot, block): the row's last elements, new or not.
+  Halide::Func last_of_mask;  // (pixel, row, slot, block): a unit's worth, where loads are masked.
   Halide::Func regrouped_news;  // (element): which of those count, if they are regrouped.
   Halide::Expr row_fills_unit, row_fills_piece;
 

@@ -23,6 +23,8 @@ struct FoldBlocking {
   // A row that is shorter than a unit is read in pieces of so many elements: a power of two, and 1
   // unless the image counts as one channel.
   int piece = 1;
+  // Whether such a row is instead read by one load that leaves out the elements before it.
+  bool masks_loads = false;
   // Whether a step branches to the way of spreading its mask over so many channels.
   bool branches_on_channels = false;
 
