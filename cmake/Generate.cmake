@@ -42,7 +42,7 @@ function(_sylvite_generate folder generator kernel isa)
     COMMAND "${CMAKE_LINKER}" -r --gc-sections -u ${symbol}_argv -T "${sections}"
             -o "${folder}/${symbol}.used" "${folder}/${symbol}.o"
     COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${SYLVITE_SYMBOL_RENAMES}" --keep-global-symbol=${symbol}_argv
-            -R .comment "${folder}/${symbol}.used" "${folder}/${symbol}.o"
+            --strip-debug -R .comment "${folder}/${symbol}.used" "${folder}/${symbol}.o"
     COMMAND rm "${folder}/${symbol}.used"
     DEPENDS ${tool} ${after} "${SYLVITE_SYMBOL_RENAMES}" "${sections}"
     COMMENT "Generating ${kernel}.${isa}"
