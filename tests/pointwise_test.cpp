@@ -62,6 +62,14 @@ TEST_P(Pointwise, ANumberPastTheTypesRangeIsNotSaturatedFirst) {
   EXPECT_EQ(plus(Type::s16, {32767, 32766, 0}, -65534), (Values{-32767, -32768, -32768}));
   EXPECT_EQ(plus(Type::u8, {255, 254, 0}, -254), (Values{1, 0, 0}));
   EXPECT_EQ(plus(Type::u16, {0, 65535}, 1e30), (Values{65535, 65535}));
+  const auto distance = [](Type type, const Values& values, double number) {
+    return result_of(type, Pixels::row_of(type, values), [&](auto src, auto dst, auto context) {
+      return abs_diff(src, number, dst, context);
+    });
+  };
+  EXPECT_EQ(distance(Type::u8, {255, 46, 44}, 300), (Values{45, 254, 255}));
+  EXPECT_EQ(distance(Type::u8, {0, 214, 216}, -40), (Values{40, 254, 255}));
+  EXPECT_EQ(distance(Type::s16, {-32768, -7234, 32767}, -40000), (Values{7232, 32766, 32767}));
 }
 
 TEST_P(Pointwise, EveryOpOfEveryTypeAndChannelCount) {
@@ -169,6 +177,11 @@ TEST_P(Pointwise, NothingOverflowsOnTheWay) {
   });
   EXPECT_NEAR(lengths[0] / 0x1p100, std::sqrt(2), 1e-6);
   EXPECT_NEAR(lengths[1] / 0x1p-100, std::sqrt(2), 1e-6);
+  // The f32 nearest to 1.1 is above it, and would make this product infinite.
+  EXPECT_EQ(
+      result_of(Type::f32, Pixels::row_of(Type::f32, {0x1.d1745cp127}),
+                [](auto src, auto dst, auto context) { return convert(src, dst, {1.1}, context); }),
+      (Values{0x1.fffffep127}));
 }
 
 SYLVITE_ON_EACH_VECTOR_BACKEND(Pointwise);

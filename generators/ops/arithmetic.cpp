@@ -9,24 +9,23 @@ using ConciseCasts::f64;
 using ConciseCasts::u16;
 using Binary = std::function<Expr(const Expr& a, const Expr& b)>;
 
+constexpr double kFar = 0x1p17;  // A sum or a difference of 16-bit integers saturates before this.
+
 // The low 32 bits of the nearest integer to a number that has been kept within `far`.
 Expr whole(const Expr& number, double far) {
   const Expr known = select(is_nan_bits(number), f64(0), number);
   return strict_float(nearest_integer(clamp(known, Expr(-far), Expr(far))));
 }
 
-// For integers, numbers are rounded to whole ones of the type `held`. Where that is wider, they may
-// lie outside the range of `a`, and `of_integers` takes both operands in that type.
-Image exact(const Image& a, const Second& b, const Binary& of_integers, const Binary& of_floats,
-            Type held) {
+// For integers, numbers are rounded and saturated.
+Image exact(const Image& a, const Second& b, const Binary& of_integers, const Binary& of_floats) {
   const Type type = a.type();
   const auto convert = [&](Operands n) {
-    const double far = std::ldexp(2.0, type.bits());  // Any result saturates before this.
-    return type.is_float() ? f32(n[0]) : saturating_cast(held, whole(n[0], far));
+    return type.is_float() ? f32(n[0]) : saturating_cast(type, whole(n[0], kFar));
   };
   const auto formula = [=](Operands v) {
     if (type.is_float()) return strict_float(of_floats(v[0], v[1]));
-    return saturating_cast(type, of_integers(cast(v[1].type(), v[0]), v[1]));
+    return saturating_cast(type, of_integers(v[0], v[1]));
   };
   const Image second =
       b.image.defined() ? b.image : uniform(for_each_channel({b.numbers}, convert), a);
@@ -39,7 +38,7 @@ Image shifted_by(const Image& a, const Reals& numbers, int sign) {
   const Type type = a.type(), bits = UInt(type.bits());
   const auto amount = [&](int direction) {
     const auto convert = [&](Operands n) {
-      return saturating_cast(bits, direction * whole(n[0], 0x1p17));
+      return saturating_cast(bits, direction * whole(n[0], kFar));
     };
     return uniform(for_each_channel({numbers}, convert), a);
   };
@@ -49,6 +48,22 @@ Image shifted_by(const Image& a, const Reals& numbers, int sign) {
     return reinterpret(type, saturating_sub(raised, v[2]) ^ least);
   };
   return pointwise({a, amount(sign), amount(-sign)}, {formula});
+}
+
+// How far integers are from some numbers: as far as from the type's nearest value, plus the rest of
+// the way. That too needs no wider type.
+Image distance_from(const Image& a, const Reals& numbers) {
+  const Type type = a.type();
+  const auto nearest = [&](Operands n) { return saturating_cast(type, whole(n[0], kFar)); };
+  const auto rest = [&](Operands n) {
+    return saturating_cast(UInt(type.bits()), absd(whole(n[0], kFar), cast<int>(nearest(n))));
+  };
+  const auto formula = [=](Operands v) {
+    return saturating_cast(type, saturating_add(absd(v[0], v[1]), v[2]));
+  };
+  return pointwise({a, uniform(for_each_channel({numbers}, nearest), a),
+                    uniform(for_each_channel({numbers}, rest), a)},
+                   {formula});
 }
 
 // A NaN wins, and -0 is less than 0.
@@ -111,30 +126,31 @@ Expr product_of_fractions(const Expr& a, const Expr& b) {
 
 Image add(const Image& a, const Second& b) {
   if (!b.image.defined() && !a.type().is_float()) return shifted_by(a, b.numbers, 1);
-  return exact(a, b, [](auto x, auto y) { return saturating_add(x, y); }, std::plus<>(), a.type());
+  return exact(a, b, [](auto x, auto y) { return saturating_add(x, y); }, std::plus<>());
 }
 
 Image subtract(const Image& a, const Second& b) {
   if (!b.image.defined() && !a.type().is_float()) return shifted_by(a, b.numbers, -1);
-  return exact(a, b, [](auto x, auto y) { return saturating_sub(x, y); }, std::minus<>(), a.type());
+  return exact(a, b, [](auto x, auto y) { return saturating_sub(x, y); }, std::minus<>());
 }
 
 Image abs_diff(const Image& a, const Second& b) {
+  if (!b.image.defined() && !a.type().is_float()) return distance_from(a, b.numbers);
   return exact(
       a, b, [](auto x, auto y) { return absd(x, y); },
-      [](auto x, auto y) { return absolute(x - y); }, Int(2 * a.type().bits()));
+      [](auto x, auto y) { return absolute(x - y); });
 }
 
 Image minimum(const Image& a, const Second& b) {
   return exact(
       a, b, [](auto x, auto y) { return min(x, y); },
-      [](auto x, auto y) { return extreme(x, y, true); }, a.type());
+      [](auto x, auto y) { return extreme(x, y, true); });
 }
 
 Image maximum(const Image& a, const Second& b) {
   return exact(
       a, b, [](auto x, auto y) { return max(x, y); },
-      [](auto x, auto y) { return extreme(x, y, false); }, a.type());
+      [](auto x, auto y) { return extreme(x, y, false); });
 }
 
 // A scaled product of floats is formed in f64, where it cannot overflow on the way.

@@ -16,26 +16,28 @@ struct Sum {
   Type result;
 
   Type source() const { return terms.front().type(); }
-  bool is_small_integer(Type type) const { return !type.is_float() && type.bits() <= 16; }
-  // An f32 sum of f32 values could overflow on the way to a result that does not.
+  bool has_small_terms() const { return !source().is_float() && source().bits() <= 16; }
+  // An f32 loses too much of large terms that may cancel, or that may fill an i32.
   bool may_use_f32() const {
-    if (source() == Float(32)) return is_small_integer(result);
-    return source().bits() <= 16 &&
-           (is_small_integer(result) || (result.is_float() && result.bits() < 64));
+    if (source() == Float(64) || result == Float(64)) return false;
+    return has_small_terms() || (terms.size() == 1 && result != Int(32));
   }
 
   // Each of a few roundings errs by 2^-24 of the terms' magnitudes. For an integer result that must
-  // be under a half in all. A float term that is larger than the offset and the result's range
-  // saturates.
+  // be under a half in all. A lone term that is larger than the offset and the result's range
+  // saturates. A weight that is rounded up could make an f32 overflow.
   Expr fits_f32(Operands n) const {
     Expr is_moderate = Internal::const_true(), reach = absolute(n.back());
     for (const Expr& number : n) {
       is_moderate = is_moderate && is_within(number, 0x1p60) &&
                     (is_within(number, 0) || !is_within(number, 0x1p-60));
     }
-    for (size_t i = 0; i < terms.size() && !source().is_float(); ++i)
+    for (size_t i = 0; i < terms.size() && has_small_terms(); ++i)
       reach = strict_float(reach + absolute(n[i]) * Expr(ValueRange::of(source()).magnitude()));
-    return is_moderate && (result.is_float() ? Internal::const_true() : is_within(reach, 0x1p20));
+    if (!result.is_float()) return is_moderate && is_within(reach, 0x1p20);
+    if (source() != Float(32)) return is_moderate;
+    const Expr is_exact = magnitude_bits(n[0]) << 35 == 0;  // An f32 has 29 bits fewer.
+    return is_moderate && (is_within(n[0], 1) || is_exact);
   }
 
   // Sums of u8 by numbers that are whole 32nds, such as 0.5 or -1.25, are exact in an i16.
@@ -96,7 +98,7 @@ Image weighted(const Sum& sum, const Expr& is_plain) {
     Expr value = store(sum.total(v, count));
     if (sum.may_use_f32()) {
       const Expr quick = sum.total(v, 2 * count + 1);
-      const bool is_small = !sum.source().is_float() && !sum.result.is_float();
+      const bool is_small = sum.has_small_terms() && !sum.result.is_float();
       value =
           branch(v.back() != 0, is_small ? stored_small(sum.result, quick) : store(quick), value);
     }
@@ -105,12 +107,11 @@ Image weighted(const Sum& sum, const Expr& is_plain) {
     return reinterpret(sum.result,
                        count > 1 ? value : branch(v[v.size() - 2] != 0, store(v[0]), value));
   };
-  const bool may_cancel = sum.source().is_float() && sum.terms.size() > 1;
   const auto fits_i16 = [&](Operands n) { return sum.fits_i16(n); };
   const Expr is_short = sum.may_use_i16() ? in_every_channel(sum.numbers, fits_i16) : 0;
   return pointwise(
       inputs,
-      {formula, {is_short, is_plain, may_cancel ? 0 : in_every_channel(sum.numbers, fits)}});
+      {formula, {is_short, is_plain, sum.may_use_f32() ? in_every_channel(sum.numbers, fits) : 0}});
 }
 
 }  // namespace

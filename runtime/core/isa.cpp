@@ -96,4 +96,10 @@ bool is_supported(Isa isa) {
 extern "C" int sylvite_halide_is_amd() {
   return __builtin_cpu_is("amd");
 }
+
+// Of a fused pass's prefetches. On Zen 5, fetching farther ahead costs up to 30% where the images
+// nearly fill the last cache. AMD's processors without AVX-512 gain from it.
+extern "C" int sylvite_halide_most_bytes_ahead() {
+  return __builtin_cpu_is("amd") && __builtin_cpu_supports("avx512f") ? 256 : INT32_MAX;
+}
 #endif

@@ -1,5 +1,7 @@
 #include "ops/pointwise_call.h"
 
+#include <utility>
+
 #include "core/launch.h"
 #include "ops/joined_rows.h"
 #include "ops/packed_rows.h"
@@ -25,6 +27,20 @@ Status check_operand(const OpDescriptor& op, const Input& input, const Operand& 
                                      src.view.type(), input.role == Input::bits));
   }
   return {};
+}
+
+// A channel that the image lacks repeats the first, so that it changes no choice of formula. Arrays
+// are built whole, since the copy of one that was just filled in by elements waits for the stores.
+template <size_t... Index>
+std::array<double, sizeof...(Index)> for_four_channels(const Numbers* numbers,
+                                                       std::index_sequence<Index...>) {
+  return {numbers[Index / 4][int{Index % 4} < numbers[Index / 4].size() ? Index % 4 : 0]...};
+}
+
+std::array<int, 4> choices_of(const PointwiseCall& call) {
+  const auto channel = [&](size_t i) { return i < call.channels.size() ? call.channels[i] : 0; };
+  if (call.channels.size() == 0) return {call.choice};
+  return {channel(0), channel(1), channel(2), channel(3)};
 }
 
 }  // namespace
@@ -84,32 +100,22 @@ Status launch_pointwise(const OpDescriptor& op, PointwiseKernel kernel, const Po
     };
     return in_packed_rows({op.name, context, dst.device()}, {image(0)}, dst, kLookupStep, look_up);
   }
-  // A channel that the image lacks repeats the first, so that it changes no choice of formula.
-  const auto of_channel = [](const Numbers& numbers, int channel) {
-    return numbers[channel < numbers.size() ? channel : 0];
-  };
-  std::array<double, 4> operand = {};
-  std::array<double, 12> numbers = {};
-  std::array<int, 4> choices = {call.choice};
-  for (int i = 0; i < 4; ++i) operand[i] = of_channel(call.operands[1].numbers(), i);
-  for (int i = 0; i < 12; ++i) numbers[i] = of_channel(call.numbers[i / 4], i % 4);
-  for (size_t i = 0; i < call.channels.size(); ++i) choices[i] = call.channels[i];
   // A row that is shorter than a step is copied in and out. Some ops step by pixels.
   const bool by_pixels =
       op.output.shape == Output::listed_channels || op.inputs[2].role == Input::mask;
   const int64_t length = by_pixels ? rows.length_of(dst) / dst.channels() : rows.length_of(dst);
   const int64_t narrowest = std::min(size_of(image(0).type()), size_of(dst.type()));
-  return launch(kernel,
-                Call{op.name, context, dst.device()}.with_vectors_within(length * narrowest),
-                {.a = rows.buffer_of(image(0)),
-                 .b = rows.buffer_of(image(1)),
-                 .mask = rows.buffer_of(image(2)),
-                 .operand = operand,
-                 .numbers = numbers,
-                 .choices = choices,
-                 .channels = channels,
-                 .aligned = rows.aligned(),
-                 .dst = rows.buffer_of(dst)});
+  return launch(
+      kernel, Call{op.name, context, dst.device()}.with_vectors_within(length * narrowest),
+      {.a = rows.buffer_of(image(0)),
+       .b = rows.buffer_of(image(1)),
+       .mask = rows.buffer_of(image(2)),
+       .operand = for_four_channels(&call.operands[1].numbers(), std::make_index_sequence<4>()),
+       .numbers = for_four_channels(call.numbers.data(), std::make_index_sequence<12>()),
+       .choices = choices_of(call),
+       .channels = channels,
+       .aligned = rows.aligned(),
+       .dst = rows.buffer_of(dst)});
 }
 
 }  // namespace sylvite::detail

@@ -16,15 +16,11 @@ constexpr int kMaxTasks = 256;  // See kMaxRun.
 // A band is at least this many times as high as the rows that it shares with its neighbours.
 constexpr int kRowsForOverlap = 32;
 
-Expr is_amd() {
-  return Internal::Call::make(Int(32), "sylvite_halide_is_amd", {}, Internal::Call::Extern);
-}
-
-// On Zen 5, fetching farther ahead costs up to 30% where the images nearly fill the last cache.
-// AMD's processors without AVX-512 gain from it.
+// The processor decides, and not the ISA: short rows take narrower vectors than it has.
 Expr most_bytes_ahead(const Target& target) {
-  if (!target.has_feature(Target::AVX512_Skylake)) return INT32_MAX;
-  return select(is_amd() != 0, 256, INT32_MAX);
+  if (!target.has_feature(Target::AVX2)) return INT32_MAX;
+  return Internal::Call::make(Int(32), "sylvite_halide_most_bytes_ahead", {},
+                              Internal::Call::Extern);
 }
 
 class Builder {
@@ -67,10 +63,11 @@ class Builder {
     Expr begin, end, top, rows;
   };
 
-  // With a 0 that LLVM cannot see through, or it would divide again at each step of the inner
-  // loops.
+  // A small call has one of everything, and would notice the wait for a division. Without a 0 that
+  // LLVM cannot see through, it would divide again at each step of the inner loops.
   Expr quotient(const Expr& count, const Expr& parts) {
-    return code_.let(i32(u32(count) / u32(parts)) ^ (fusion_.width >> 31));
+    const Expr divided = branch(parts > 1, i32(u32(count) / u32(parts)), count);
+    return code_.let(divided ^ (fusion_.width >> 31));
   }
 
   // One of `parts` near-equal shares of `count` starts here.
@@ -85,11 +82,12 @@ class Builder {
     strips_ = code_.let(max(divided_up(steps_, blocking_.strip_steps), 1));
     const Expr rows = max(divided_up(blocking_.task_pixels, max(width / strips_, 1)),
                           2 * lead_ * kRowsForOverlap);
-    const Expr bands = code_.let(select(width == 0, 0, divided_up(fusion_.height, rows)));
+    const Expr worthwhile = code_.let(i64(width) * fusion_.height / blocking_.task_pixels);
+    const Expr bands = code_.let(
+        branch(worthwhile > 0, divided_up(fusion_.height, rows), min(width, fusion_.height, 1)));
     // Such high bands are few, so two or four threads should each get as many.
     bands_ = lead_ > 0 ? code_.let(select(bands > 2, divided_up(bands, 4) * 4, bands)) : bands;
     tiles_ = code_.let(strips_ * bands_);
-    const Expr worthwhile = i64(width) * fusion_.height / blocking_.task_pixels;
     tasks_ = code_.let(min(tiles_, i32(clamp(worthwhile, 1, kMaxTasks))));
   }
 
