@@ -12,8 +12,7 @@ namespace sylvite::gen {
 
 FilterRunner FilterSchedule::runner(Code& code, const FilterJob& job,
                                     const Halide::Target& target) const {
-  const StripBlocking blocking{target.natural_vector_size(Halide::UInt(8)), lines_kib_ * 1024,
-                               task_kiloelements_ * 1024};
+  const StripBlocking blocking{target, lines_kib_ * 1024, task_kiloelements_ * 1024};
   FilterRunner runner = by_vectors(code, job, blocking);
   runner.rows_together = 2;
   runner.without_lines = [=, &code](const SeparableFilter& filter, const Code::Body& by_strips) {

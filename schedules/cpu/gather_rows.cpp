@@ -116,7 +116,7 @@ class Builder {
       const Expr columns = select(is_right, fusion_.width, column_of(near.first)) - left;
       const Array to = output_row(top + index / 2).from(i64(left) * channels_);
       fill_row(code_, code_.point_to(stage_.type(), to.address()), code_.let(columns * channels_),
-               pattern);
+               pattern, blocking_.target);
     });
   }
 

@@ -16,6 +16,25 @@ Array row_in(Code& code, const std::string& buffer, const Expr& y) {
   return code.point_to(UInt(8), row_of(buffer, UInt(8), y).address());
 }
 
+// Between the first vector and the last, stores are aligned. Every row takes as many, so that the
+// loop's end is predicted.
+void copy_row(Code& code, const Array& from, const Array& to, const Expr& bytes,
+              const Target& target) {
+  const int lanes = target.natural_vector_size(UInt(8));
+  const auto copy_at = [&](const Expr& first) {
+    code.add(to.store(first, from.load(first, lanes)));
+  };
+  const auto by_vectors = [&] {
+    const Expr last = code.let(i64(bytes - lanes)), skew = code.let(i64(to.address() % lanes));
+    copy_at(i64(0));
+    code.loop("vector", select(bytes > 2 * lanes, (bytes - 1) / lanes, 0), [&](const Expr& index) {
+      copy_at(code.let(min(i64(index + 1) * lanes - skew, last)));
+    });
+    copy_at(last);
+  };
+  code.when(bytes < lanes, [&] { copy_short(code, from, to, bytes, target); }, by_vectors);
+}
+
 // Of 16 bytes that hold only 12: joins those.
 Expr closed_up(const Expr& bytes) {
   const int words = bytes.type().lanes() / 4;
@@ -85,25 +104,34 @@ void reverse_by_lane_pairs(Code& code, const Array& from, const Array& to, int p
   }
 }
 
-// Of pixels that need no padding: none, or at least 16 bytes of them.
-void reverse_few(Code& code, const Array& from, const Array& to, const Expr& count, int pixel) {
-  const int step = kLaneBytes / pixel;
+// Of pixels that need no padding, by pieces of up to 16 bytes. They must fill one piece.
+void reverse_by_pieces(Code& code, const Array& from, const Array& to, const Expr& count, int pixel,
+                       int bytes = kLaneBytes) {
+  const int step = bytes / pixel;
   code.loop("piece", divided_up(count, step), [&](const Expr& index) {
     const Expr x = code.let(min(index * step, count - step));
-    code.add(
-        to.store(x * pixel, reversed(from.load((count - step - x) * pixel, kLaneBytes), pixel)));
+    code.add(to.store(x * pixel,
+                      rearranged(from.load((count - step - x) * pixel, bytes), bytes, [&](int i) {
+                        return bytes - pixel - i / pixel * pixel + i % pixel;
+                      })));
   });
+}
+
+// Any number of them, by the longest pieces that they fill.
+void reverse_few(Code& code, const Array& from, const Array& to, const Expr& count, int pixel,
+                 int bytes = kLaneBytes) {
+  const auto by_these = [&] { reverse_by_pieces(code, from, to, count, pixel, bytes); };
+  if (bytes == pixel) return by_these();
+  code.when(count >= bytes / pixel, by_these,
+            [&] { reverse_few(code, from, to, count, pixel, bytes / 2); });
 }
 
 // Whether both margins of a row are the mirror images of runs that reverse_few() takes.
 Expr has_mirrored_runs(const Move& move, const Margins& margins) {
   if (move.pixel_bytes % 3 == 0) return Internal::const_false();
-  const auto suits = [&](const Expr& count) {
-    return (count == 0 || count >= kLaneBytes / move.pixel_bytes) && count < move.src_width;
-  };
   return (is_border(margins.border, Border::reflect) ||
           is_border(margins.border, Border::reflect101)) &&
-         suits(margins.left) && suits(move.width - move.src_width - margins.left);
+         max(margins.left, move.width - move.src_width - margins.left) < move.src_width;
 }
 
 void mirror_margins(Code& code, const Move& move, const Margins& margins, const Array& from,
@@ -190,7 +218,7 @@ void MovesSchedule::in_tasks(Code& code, const Expr& count, const Expr& bytes,
 
 void MovesSchedule::write_padded(Code& code, const Move& move, const Margins& margins,
                                  const Target& target) const {
-  const int pixel = move.pixel_bytes, lanes = target.natural_vector_size(UInt(8));
+  const int pixel = move.pixel_bytes;
   const Expr is_constant = takes_border_value(margins.border), beside = move.width - move.src_width;
   const Array pattern = code.allocate(UInt(8), kPatternBytes);
   code.loop("pattern", kPatternBytes / pixel, [&](const Expr& i) {
@@ -208,34 +236,45 @@ void MovesSchedule::write_padded(Code& code, const Move& move, const Margins& ma
   });
   const auto write_row_from = [&](const Array& from, const Array& to) {
     const Expr length = move.src_width * pixel, right = margins.left + move.src_width;
-    code.when(is_constant, [&] { fill_row(code, to, margins.left * pixel, pattern); });
-    const Array middle = to.from(margins.left * pixel);
-    code.when(
-        length < lanes, [&] { copy_few(code, from, middle, length); },
-        [&] {
-          write_row(code, middle, length, lanes, 1,
-                    [&](const Expr& first) { return from.load(first, lanes); });
-        });
+    code.when(is_constant, [&] { fill_row(code, to, margins.left * pixel, pattern, target); });
+    copy_row(code, from, to.from(margins.left * pixel), length, target);
     code.when(
         is_constant,
-        [&] { fill_row(code, to.from(right * pixel), (move.width - right) * pixel, pattern); },
+        [&] {
+          fill_row(code, to.from(right * pixel), (move.width - right) * pixel, pattern, target);
+        },
         [&] {
           code.when(mirrors, [&] { mirror_margins(code, move, margins, from, to); });
-          code.loop("margin", listed, [&](const Expr& i) {
-            code.add(to.store(column_of(i) * pixel, from.load(sources.load(i), pixel)));
-          });
+          const Expr listed_left = code.let(min(listed, margins.left));
+          const auto copy_listed = [&](const Array& margin, const Array& own, const Expr& count) {
+            code.loop("margin", count, [&](const Expr& i) {
+              code.add(margin.store(i * pixel, from.load(own.load(i), pixel)));
+            });
+          };
+          copy_listed(to, sources, listed_left);
+          copy_listed(to.from(right * pixel), sources.from(listed_left), listed - listed_left);
         });
   };
+  const auto write_padded_row = [&](const Expr& row) {
+    const Expr own = row - margins.top;
+    const Expr y = code.let(branch(u32(own) < u32(move.src_height), own,
+                                   stand_in(margins.border, i64(own), move.src_height)));
+    const Array to = row_in(code, move.dst, row);
+    code.when(
+        y < 0, [&] { fill_row(code, to, move.width * pixel, pattern, target); },
+        [&] { write_row_from(row_in(code, move.src, y), to); });
+  };
+  const auto write_bare_row = [&](const Expr& row) {
+    copy_row(code, row_in(code, move.src, row), row_in(code, move.dst, row), move.width * pixel,
+             target);
+  };
   in_tasks(code, move.height, move.width * pixel, [&](const Expr& first, const Expr& count) {
-    code.loop("row", count, [&](const Expr& index) {
-      const Expr own = first + index - margins.top;
-      const Expr y = code.let(branch(u32(own) < u32(move.src_height), own,
-                                     stand_in(margins.border, i64(own), move.src_height)));
-      const Array to = row_in(code, move.dst, first + index);
-      code.when(
-          y < 0, [&] { fill_row(code, to, move.width * pixel, pattern); },
-          [&] { write_row_from(row_in(code, move.src, y), to); });
-    });
+    const auto each_row = [&](const Code::LoopBody& write) {
+      return
+          [&, write] { code.loop("row", count, [&](const Expr& index) { write(first + index); }); };
+    };
+    code.when(beside == 0 && move.height == move.src_height, each_row(write_bare_row),
+              each_row(write_padded_row));
   });
 }
 
@@ -275,7 +314,7 @@ void MovesSchedule::write_reversed(Code& code, const Move& move, const Target& t
       };
       if (detail::least_moved_pixels(pixel) == line) return by_lines();
       code.when(move.width >= line, by_lines,
-                [&] { reverse_few(code, from, to, move.width, pixel); });
+                [&] { reverse_by_pieces(code, from, to, move.width, pixel); });
     });
   });
 }

@@ -163,7 +163,7 @@ class Builder {
                      count = select(has_image && side == 0, left_, dst.width - x);
           fill_row(code_,
                    code_.point_to(dst.type, job_.row(item_, plane, y).from(x * step).address()),
-                   count * step, pattern);
+                   count * step, pattern, blocking_.target);
         });
       });
     });

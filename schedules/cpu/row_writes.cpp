@@ -17,6 +17,18 @@ void copy_few(Code& code, const Array& from, const Array& to, const Expr& count)
       Call::Extern)));
 }
 
+void copy_short(Code& code, const Array& from, const Array& to, const Expr& count,
+                const Target& target) {
+  if (!target.has_feature(Target::AVX512_Skylake)) return copy_few(code, from, to, count);
+  const int lanes = target.natural_vector_size(to.type);
+  const Type place = UInt(std::min(to.type.bits(), 32));
+  code.loop("copied", divided_up(count, lanes), [&](const Expr& index) {
+    const Expr left = code.let(cast(place, min(count - index * lanes, lanes)));
+    const Expr is_wanted = code.let(cast(place.with_lanes(lanes), counting_from(0, lanes)) < left);
+    code.add(to.store_if(is_wanted, index * lanes, from.load_if(is_wanted, index * lanes)));
+  });
+}
+
 void clear_few(Code& code, const Array& to, const Expr& count) {
   const Expr bytes = cast(UInt(64), count * to.type.bytes());
   code.add(Internal::Evaluate::make(Call::make(
@@ -59,15 +71,17 @@ Array pattern_of(Code& code, const std::vector<Expr>& values, const Expr& channe
   return pattern;
 }
 
-void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern) {
+void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern,
+              const Target& target) {
   const int step = kPatternBytes / to.type.bytes(), third = step / 3;
   const Expr whole = code.let(count / step);
   code.loop("filled", whole, [&](const Expr& index) {
     for (int first = 0; first < step; first += third)
       code.add(to.store(index * step + first, pattern.load(first, third)));
   });
-  code.when(count > whole * step,
-            [&] { copy_few(code, pattern, to.from(whole * step), count - whole * step); });
+  code.when(count > whole * step, [&] {
+    copy_short(code, pattern, to.from(whole * step), count - whole * step, target);
+  });
 }
 
 }  // namespace sylvite::gen

@@ -7,7 +7,11 @@ namespace sylvite::gen {
 
 // A call of memcpy, for a few elements or for a whole row.
 void copy_few(Code& code, const Array& from, const Array& to, const Expr& count);
-// The same of memset, to zero.
+// The same, for elements that seldom fill a vector. AVX-512 masks its loads and stores instead,
+// since a call would spill every register.
+void copy_short(Code& code, const Array& from, const Array& to, const Expr& count,
+                const Halide::Target& target);
+// A call of memset, to zero.
 void clear_few(Code& code, const Array& to, const Expr& count);
 
 // `values` gives `step` items of `elements` each, from the one given. The last step overlaps the
@@ -28,6 +32,7 @@ constexpr int kPatternBytes = 192;
 Array pattern_of(Code& code, const std::vector<Expr>& values, const Expr& channels, int count,
                  const Expr& is_needed);
 // `pattern` holds that many bytes.
-void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern);
+void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern,
+              const Halide::Target& target);
 
 }  // namespace sylvite::gen

@@ -150,7 +150,7 @@ Exprs column_of(const FilterJob& job, const SeparableFilter& filter) {
 bool has_small_squares(const FilterJob& job, const SeparableFilter& filter,
                        const StripBlocking& blocking) {
   const Exprs column = column_of(job, filter);
-  return blocking.vector_bytes == kVectorBytes && column.size() == 1 &&
+  return blocking.vector_bytes() == kVectorBytes && column.size() == 1 &&
          column[0].type().bits() > 8 && filter.across.enter(column)[0].type().bits() <= 32;
 }
 

@@ -142,7 +142,7 @@ void write_three_by_three(Code& code, const FilterJob& job, const SeparableFilte
       Internal::is_const_zero(suits))
     return otherwise();
   const auto in_blocks = [&] {
-    Blocks blocks(code, job, filter, blocking.vector_bytes / job.type.bytes());
+    Blocks blocks(code, job, filter, blocking.vector_bytes() / job.type.bytes());
     share_blocks(code, job, blocking, [&](const Expr& top) { blocks.write(top); });
   };
   code.when(suits, in_blocks, otherwise);

@@ -40,10 +40,10 @@ int most_elements(const StripNeeds& needs) {
 class VectorStrip : public Strip {
  public:
   // Of the pixels from `left` up to `right`.
-  VectorStrip(Code& code, const FilterJob& job, const StripNeeds& needs, int step, const Expr& left,
-              const Expr& right)
+  VectorStrip(Code& code, const FilterJob& job, const StripNeeds& needs, const Target& target,
+              const Expr& left, const Expr& right)
       : code_(code), job_(job), needs_(needs), left_(left) {
-    lanes = step;
+    lanes = target.natural_vector_size(UInt(8)) / 16 * needs.step;
     pixel = job.channels;
     length = code.let((right - left) * pixel);
     const Expr &anchor = needs.columns.anchor, after = needs.columns.length - 1 - anchor;
@@ -63,7 +63,7 @@ class VectorStrip : public Strip {
     const Array pattern = border_pattern(code, job, kPatternBytes / job.type.bytes());
     // It is read through pointers, so only the prefetches keep LLVM from dropping these stores.
     border_row_ = code.allocate(job.type, most_elements(needs));
-    code.when(is_constant_, [&] { fill_row(code, border_row_, inside_, pattern); });
+    code.when(is_constant_, [&] { fill_row(code, border_row_, inside_, pattern, target); });
   }
 
   Array allocate_lines(Type type, int count) override {
@@ -217,7 +217,7 @@ void share_strips(Code& code, const FilterJob& job, const StripBlocking& blockin
                    share_start(index, strips, job.output_width) / kStripStart * kStripStart));
       };
       const Expr left = edge(column), right = edge(column + 1);
-      VectorStrip strip(code, job, needs, blocking.vector_bytes / 16 * needs.step, left, right);
+      VectorStrip strip(code, job, needs, blocking.target, left, right);
       strip.top = code.let(share_start(band, bands, job.output_height));
       strip.rows = code.let(share_start(band + 1, bands, job.output_height) - strip.top);
       body(strip);
@@ -236,7 +236,7 @@ void share_columns(Code& code, const FilterJob& job, const StripBlocking& blocki
                    const ColumnWork& work) {
   const Expr& runs = work.runs;
   const int lanes =
-      blocking.vector_bytes * (job.type.bytes() == 1 ? 2 : 1) / std::max(job.type.bytes() / 2, 1);
+      blocking.vector_bytes() * (job.type.bytes() == 1 ? 2 : 1) / std::max(job.type.bytes() / 2, 1);
   const Expr length = code.let(job.output_width * job.channels),
              steps = code.let(divided_up(length, lanes));
   const Expr by_work = code.let(worthwhile_tasks(job, blocking));

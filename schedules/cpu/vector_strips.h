@@ -7,9 +7,11 @@ namespace sylvite::gen {
 
 // A schedule's proposal. No result depends on it.
 struct StripBlocking {
-  int vector_bytes;
+  Halide::Target target;
   int cache_bytes;    // For a strip's lines.
   int task_elements;  // The fewest that make a task worth starting.
+
+  int vector_bytes() const { return target.natural_vector_size(Halide::UInt(8)); }
 };
 
 Expr worthwhile_tasks(const FilterJob& job, const StripBlocking& blocking);

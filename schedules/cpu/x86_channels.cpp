@@ -102,7 +102,7 @@ Expr interleaved_by_lanes(const Exprs& planes) {
   const Type type = planes.front().type();
   const int within = 16 / type.bytes(), pieces = type.lanes() / within;
   const auto count = static_cast<int>(planes.size());
-  if (count < 3 || type.bytes() > 2 || pieces < 2) return {};
+  if (count < 2 || type.bytes() > 2 || pieces < 2) return {};
   Exprs parts;
   for (int part = 0; part < count; ++part) {
     const bool is_high = part % 2 == 1;
@@ -110,6 +110,10 @@ Expr interleaved_by_lanes(const Exprs& planes) {
       return as_elements(2 * type.bits(),
                          zipped_in_lanes(planes[first], planes[first + 1], part >= 2));
     };
+    if (count == 2) {
+      parts.push_back(as_elements(64, zipped_in_lanes(planes[0], planes[1], is_high)));
+      continue;
+    }
     std::vector<int> picks(type.lanes());
     for (int i = 0; i < type.lanes(); ++i) {
       const int element = part * within + i % within;

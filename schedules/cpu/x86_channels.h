@@ -19,8 +19,7 @@ Expr pixels_in_words(const Expr& elements, int stride);
 // With each pixel in a word of its own, a channel is a shift away, and is then already widened.
 Expr plane_by_words(const Expr& elements, int stride, int channel);
 
-// Three or four planes are mixed within each 16 bytes, and then those pieces are put in their
-// order.
+// The planes are mixed within each 16 bytes, and then those pieces are put in their order.
 Expr interleaved_by_lanes(const Exprs& planes);
 
 }  // namespace sylvite::gen

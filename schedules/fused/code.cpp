@@ -20,14 +20,23 @@ Stmt or_nothing(const Stmt& statement) {
 }  // namespace
 
 Expr Array::load(const Expr& index, int lanes) const {
-  return Load::make(type.with_lanes(lanes), name, counting_from(first + index, lanes), {}, {},
-                    const_true(lanes), {alignment, 0});
+  return load_if(const_true(lanes), index);
 }
 
 Stmt Array::store(const Expr& index, const Expr& value) const {
-  const int lanes = value.type().lanes();
-  return Halide::Internal::Store::make(name, prepared(value), counting_from(first + index, lanes),
-                                       {}, const_true(lanes), {alignment, 0});
+  return store_if(const_true(value.type().lanes()), index, value);
+}
+
+Expr Array::load_if(const Expr& lanes_wanted, const Expr& index) const {
+  const int lanes = lanes_wanted.type().lanes();
+  return Load::make(type.with_lanes(lanes), name, counting_from(first + index, lanes), {}, {},
+                    lanes_wanted, {alignment, 0});
+}
+
+Stmt Array::store_if(const Expr& lanes_wanted, const Expr& index, const Expr& value) const {
+  const Expr places = counting_from(first + index, value.type().lanes());
+  return Halide::Internal::Store::make(name, prepared(value), places, {}, lanes_wanted,
+                                       {alignment, 0});
 }
 
 Expr Array::address() const {

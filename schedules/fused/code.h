@@ -27,6 +27,9 @@ struct Array {
   Array from(const Expr& index) const { return {name, type, first + index, alignment}; }
   Expr load(const Expr& index, int lanes = 1) const;
   Stmt store(const Expr& index, const Expr& value) const;
+  // These leave the memory of the other lanes alone.
+  Expr load_if(const Expr& lanes_wanted, const Expr& index) const;
+  Stmt store_if(const Expr& lanes_wanted, const Expr& index, const Expr& value) const;
   Expr address() const;
 };
 
@@ -74,9 +77,9 @@ class Code {
   bool keeps_to_scalars_ = false;
 };
 
-// A register that starts with this scalar.
+// A register that starts with this value.
 inline Array started(Code& code, const Expr& value) {
-  const Array array = code.allocate(value.type(), 1);
+  const Array array = code.allocate(value.type().element_of(), value.type().lanes());
   code.add(array.store(0, value));
   return array;
 }

@@ -27,10 +27,10 @@ class RealSum {
       : code_(code),
         lanes_(lanes),
         keeps_flat_(source.is_float()),
-        run_(started(nothing(lanes))),
-        total_(started(make_zero(Float(64, lanes)))),
-        any_bits_(started(make_zero(Int(32, lanes)))),
-        all_bits_(started(~make_zero(Int(32, lanes)))) {}
+        run_(started(code, nothing(lanes))),
+        total_(started(code, make_zero(Float(64, lanes)))),
+        any_bits_(started(code, make_zero(Int(32, lanes)))),
+        all_bits_(started(code, ~make_zero(Int(32, lanes)))) {}
 
   void add(const Expr& value, const Expr& weight, const Expr& counts) const {
     const auto update = [&](const Array& array, const Expr& next) {
@@ -60,11 +60,6 @@ class RealSum {
   // Unlike +0, this changes no term, so the first addition is left out.
   static Expr nothing(int lanes) {
     return reinterpret(Float(32, lanes), each_repeated(Expr(INT32_MIN), lanes));
-  }
-  Array started(const Expr& value) const {
-    const Array array = code_.allocate(value.type().element_of(), lanes_);
-    code_.add(array.store(0, value));
-    return array;
   }
   Expr of(const Array& array) const { return array.load(0, lanes_); }
   Expr with_run() const {
