@@ -112,7 +112,9 @@ TEST_P(Geometry, CopiedWindowsGiveTheDefinitionsBits) {
     for (const int channels : {1, 2, 3, 4}) {
       for (const int width : {1, 7, 19, 270}) {
         for (const int height : {5, 12, 15}) {
-          const Shape from{4 * width + ++seed % 3, height, channels};
+          const int quarters = std::array{
+              7, 9, 12, 16, 17}[++seed % 5];  // Each ratio from which some calls take them.
+          const Shape from{(quarters * width + 3) / 4, height, channels};
           const Trial trial = trial_of_resize(Pixels::random(type, from, random), {width, 5},
                                               {Interpolation::bilinear}, seed % 2 == 0);
           EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "")
@@ -262,7 +264,8 @@ TEST_P(Geometry, MovesShortRowsAndMirrorsShortMargins) {
       }
       for (const PadOptions& margins : {PadOptions{1, 0, side - 1, 16, Border::reflect101},
                                         {0, 1, 17, side, Border::reflect},
-                                        {0, 0, 0, side - 1, Border::reflect}}) {
+                                        {0, 0, 0, side - 1, Border::reflect},
+                                        {0, 0, 1, side / 2, Border::reflect101}}) {
         check(reference::pad(src, margins),
               [&](auto from, auto to, auto context) { return pad(from, to, margins, context); });
       }

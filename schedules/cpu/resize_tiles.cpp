@@ -97,10 +97,13 @@ void pick_row(Code& code, const Tile& tile, const Array& from, const Array& to, 
       code.add(pixels.store(i * channels, from.load(ConciseCasts::i64(firsts.load(i)) * channels,
                                                     channels == 3 ? 4 : channels)));
   });
-  code.loop("pixel", tile.width - groups * kGroup, [&](const Expr& i) {
-    const Expr x = groups * kGroup + i;
-    code.add(
-        to.store(x * channels, from.load(tile.across.at(tile.x + x).first * channels, channels)));
+  code.loop("rest", divided_up(tile.width, kGroup) - groups, [&](const Expr& turn) {
+    const Expr x = code.let((groups + turn) * kGroup);
+    const Array firsts = tile.across.firsts_from(tile.x + x);
+    code.loop("pixel", min(tile.width - x, kGroup), [&](const Expr& i) {
+      code.add(to.store(ConciseCasts::i64(x + i) * channels,
+                        from.load(ConciseCasts::i64(firsts.load(i)) * channels, channels)));
+    });
   });
 }
 

@@ -12,8 +12,6 @@ using namespace Halide;
 using namespace Halide::ConciseCasts;
 
 constexpr int kStripPixels = 256, kMostLanes = 16, kCopiedTogether = 4;
-// The loops that sum whole rows are the faster where the windows lie closer.
-constexpr int kLeastRatio = 4;
 constexpr int kPitch = kStripPixels + RowWalk::kMostExtraPixels;
 
 class Windows {
@@ -36,8 +34,6 @@ class Windows {
   }
 
  private:
-  Expr row_length() const { return how_.across.from * job_.source.channels; }
-
   void find_columns(const Expr& left, const Expr& width) {
     const Array all = code_.allocate(Int(32), 4 * kPitch);
     starts_ = all;
@@ -45,41 +41,52 @@ class Windows {
     weights_ = all.from(2 * kPitch);
     for (int i = 0; i < 4; ++i)
       code_.add(all.store(i * kPitch, each_repeated(Expr(0), kMostLanes)));
-    const Expr& channels = job_.source.channels;
-    const Array whole = started(code_, 0);
     walk_.for_each_column(left, width, [&](const Expr& x, const WeightTable::Taps& taps) {
-      const Expr start = code_.let(taps.first * channels);
-      code_.add(starts_.store(x, start));
+      code_.add(starts_.store(x, taps.first * job_.source.channels));
       code_.add(counts_.store(x, taps.count));
       for (const int tap : {0, 1})
         code_.add(weights_.store(tap * kPitch + x, taps.word(min(tap, how_.across.taps - 1))));
-      code_.add(whole.store(
-          0, whole.load(0) + i32(row_length() - start >= 2 * select(channels == 3, 4, channels))));
     });
-    whole_slots_ = code_.let(whole.load(0));
   }
 
-  // A slot is the room for two pixels. One that would pass the row's end repeats its last element.
+  // A slot is the room for two pixels.
   void copy_windows(const std::array<Array, 2>& rows, const std::array<Array, 2>& slots,
                     const Expr& width, int channels) const {
-    const int slot = 2 * stride_for(channels);
+    const int slot = 2 * channels;
     const auto copy = [&](const Expr& x, int count) {
-      Exprs starts;
-      for (int i = 0; i < count; ++i) starts.push_back(code_.let(i64(starts_.load(x + i))));
+      const Exprs starts = starts_from(x, count);
       for (const int row : {0, 1}) {
         for (int i = 0; i < count; ++i)
           code_.add(slots[row].store((x + i) * slot, rows[row].load(starts[i], slot)));
       }
     };
-    const Expr groups = whole_slots_ / kCopiedTogether, grouped = groups * kCopiedTogether;
+    const Expr groups = width / kCopiedTogether, grouped = groups * kCopiedTogether;
     code_.loop("group", groups, [&](const Expr& i) { copy(i * kCopiedTogether, kCopiedTogether); });
-    code_.loop("slot", whole_slots_ - grouped, [&](const Expr& i) { copy(grouped + i, 1); });
-    code_.loop("element", (width - whole_slots_) * slot, [&](const Expr& i) {
-      const Expr start = code_.let(starts_.load(whole_slots_ + i / slot));
-      const Expr element = code_.let(start + min(i % slot, row_length() - 1 - start));
-      for (const int row : {0, 1})
-        code_.add(slots[row].store(whole_slots_ * slot + i, rows[row].load(element)));
-    });
+    code_.loop("slot", width - grouped, [&](const Expr& i) { copy(grouped + i, 1); });
+  }
+
+  Exprs starts_from(const Expr& x, int count) const {
+    Exprs starts;
+    for (int i = 0; i < count; ++i) starts.push_back(code_.let(i64(starts_.load(x + i))));
+    return starts;
+  }
+
+  // These give a row's two columns of cells, for a vector of outputs.
+  Exprs from_slots(const Array& slots, const Expr& x, int channels) const {
+    const Expr both = code_.let(slots.load(x * (2 * channels), 2 * lanes_));
+    return {alternate_pixels(both, channels, 0), alternate_pixels(both, channels, 1)};
+  }
+
+  // Of three channels, the second pixel is loaded with the element before it, and not the one
+  // after, which may lie past the row.
+  static Exprs from_source(const Array& row, const Exprs& starts, int channels) {
+    Exprs columns;
+    for (const int offset : {0, 2 * channels - 4}) {
+      Exprs pixels;
+      for (const Expr& start : starts) pixels.push_back(row.load(start + offset, 4));
+      columns.push_back(Internal::Shuffle::make_concat(pixels));
+    }
+    return columns;
   }
 
   // What a pass stores, still as f32.
@@ -88,23 +95,20 @@ class Windows {
   }
 
   // A vector of outputs from this one on.
-  Expr sums(const std::array<Array, 2>& slots, const Exprs& down, const Expr& x,
+  Expr sums(const std::function<Exprs(int row)>& cells_of, const Exprs& down, const Expr& x,
             int channels) const {
     const int stride = stride_for(channels), pixels = lanes_ / stride;
     const auto index_of = [](const Expr& tap) { return Internal::is_const_zero(tap) ? 0 : 1; };
     const Expr none = Internal::make_zero(Float(32, lanes_));
-    const Exprs columns = real_sums(
+    Exprs columns = real_sums(
         code_, type_, {none, none}, 2, [&](const Expr& tap) { return down[index_of(tap)]; },
         [&](const Expr& tap) {
-          const Expr both = code_.let(slots[index_of(tap)].load(x * (2 * stride), 2 * lanes_));
-          Exprs values;
-          for (const int column : {0, 1}) {
-            values.push_back(cast(none.type(), rearranged(both, lanes_, [&](int i) {
-                                    return i / stride * 2 * stride + column * channels + i % stride;
-                                  })));
-          }
+          Exprs values = cells_of(index_of(tap));
+          for (Expr& value : values) value = cast(none.type(), value);
           return values;
         });
+    if (channels == 3)
+      columns[1] = rearranged(columns[1], lanes_, [](int i) { return i / 4 * 4 + (i + 1) % 4; });
     const auto of_pixels = [&](const Array& table) {
       return each_repeated(table.load(x, pixels), stride);
     };
@@ -136,7 +140,7 @@ class Windows {
   }
 
   void write_band(const Expr& left, const Expr& width, const RowWalk::Band& band) {
-    constexpr int kMostSlots = 8 * kPitch;
+    constexpr int kMostSlots = 4 * kPitch;
     const Array memory = code_.allocate(type_, 2 * kMostSlots);
     const std::array<Array, 2> slots = {memory, memory.from(kMostSlots)};
     // A narrow strip also sums some slots past its own, which must not hold slow subnormals.
@@ -157,10 +161,17 @@ class Windows {
       const Expr ahead = bytes_to_next(band.top + row, taps.first);
       for (int channels = 1; channels <= 4; ++channels) {
         code_.when(job_.source.channels == channels, [&] {
-          copy_windows(rows, slots, width, channels);
-          write_row(code_, to, width, lanes_ / stride_for(channels), channels, [&](const Expr& x) {
+          const bool has_slots = channels <= 2;
+          const int pixels = lanes_ / stride_for(channels);
+          if (has_slots) copy_windows(rows, slots, width, channels);
+          write_row(code_, to, width, pixels, channels, [&](const Expr& x) {
             prefetch_windows(rows, x, channels, ahead);
-            return sums(slots, down, x, channels);
+            const Exprs starts = has_slots ? Exprs() : starts_from(x, pixels);
+            const auto cells_of = [&](int row) {
+              return has_slots ? from_slots(slots[row], x, channels)
+                               : from_source(rows[row], starts, channels);
+            };
+            return sums(cells_of, down, x, channels);
           });
         });
       }
@@ -176,8 +187,14 @@ class Windows {
   int lanes_;
   // Of each of a strip's outputs: its window's first element and pixels, and each one's weight.
   Array starts_, counts_, weights_;
-  Expr whole_slots_;  // How many of them lie within the source's row.
 };
+
+// In quarters, the ratio below which the loops that sum whole rows are the faster. Above 1, no
+// window starts on a row's last pixel.
+Expr least_ratio(const ResampleJob& job, const Target& target) {
+  const bool has_fast_rows = !job.type.is_float() || target.has_feature(Target::AVX512_Skylake);
+  return select(job.channels == 1, 16, job.channels == 2, 12, has_fast_rows ? 9 : 7);
+}
 
 }  // namespace
 
@@ -185,8 +202,9 @@ void resize_by_windows(Code& code, const ResizeJob& job, const TileBlocking& blo
                        const Code::Body& otherwise) {
   if (job.source.type == UInt(8)) return otherwise();
   const Resample& how = job.source.how;
-  const Expr suits = max(how.across.taps, how.down.taps) == 2 && !how.across_first &&
-                     i64(how.across.from) >= kLeastRatio * i64(how.across.to);
+  const Expr suits =
+      max(how.across.taps, how.down.taps) == 2 && !how.across_first &&
+      4 * i64(how.across.from) >= least_ratio(job.source, blocking.target) * i64(how.across.to);
   code.when(suits, [&] { Windows(code, job, blocking).write(); }, otherwise);
 }
 
