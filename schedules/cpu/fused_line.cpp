@@ -33,8 +33,8 @@ class Line::Reader : public Step {
 
   Expr recalled(const Image& stage) override {
     if (line_.is_kept(stage)) return load(line_.kept_rows_.at(stage), stage, x_);
-    if (stage.as<Binned>() != nullptr && stage.type().is_float())
-      return binned_floats(code_, fusion_, stage, {x_, line_.y_, pixels(), is_last_});
+    if (bins_by_elements(stage))
+      return binned_elements(code_, fusion_, stage, {x_, line_.y_, pixels(), is_last_});
     if (inputs_.count(stage) == 0) return {};
     const Expr elements = load(inputs_.at(stage), stage, 0);
     const Target& target = line_.space_.blocking.target;

@@ -62,13 +62,44 @@ Exprs binned_planes(Code& code, const Fusion& fusion, const Image& stage, const 
   return planes;
 }
 
+// A row's last step may pass the pixels that are whole, or the image itself. Then it takes its
+// pixels one by one.
+void write_last_step(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
+                     const Code::Body& by_vectors,
+                     const std::function<void(const Expr& index, const Exprs& pixel)>& store) {
+  const bool is_binned = stage.as<Binned>() != nullptr;
+  const Expr whole_pixels = is_binned ? stage.inputs().front().extent().width / 2 : fusion.width;
+  code.when(step.x + step.pixels <= whole_pixels, by_vectors, [&] {
+    code.loop("careful", step.pixels, [&](const Expr& i) {
+      store(i, pixel_at(fusion, stage, code.let(min(step.x + i, fusion.width - 1)), step.y));
+    });
+  });
+}
+
 }  // namespace
 
-Expr binned_floats(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step) {
+bool bins_by_elements(const Image& stage) {
+  return stage.as<Binned>() != nullptr &&
+         (stage.type().is_float() || (stage.type().bits() == 32 && stage.fixed_channels() > 1));
+}
+
+Expr binned_elements(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step) {
   const int channels = stage.fixed_channels();
-  const Exprs rows = binned_rows(fusion, stage, step);
-  const Expr both = code.let(rows[0] + rows[1]);
-  return alternate_pixels(both, channels, 0) + alternate_pixels(both, channels, 1);
+  const auto by_vectors = [&] {
+    const Exprs rows = binned_rows(fusion, stage, step);
+    const Type sums = stage.type().with_lanes(rows[0].type().lanes());
+    const Expr both = code.let(cast(sums, rows[0]) + cast(sums, rows[1]));
+    return alternate_pixels(both, channels, 0) + alternate_pixels(both, channels, 1);
+  };
+  if (!step.is_last) return by_vectors();
+  const Array all = code.allocate(stage.type(), channels * step.pixels);
+  write_last_step(
+      code, fusion, stage, step, [&] { code.add(all.store(0, by_vectors())); },
+      [&](const Expr& x, const Exprs& pixel) {
+        for (int channel = 0; channel < channels; ++channel)
+          code.add(all.store(x * channels + channel, pixel[channel]));
+      });
+  return all.load(0, channels * step.pixels);
 }
 
 // Where the step starts on an even pixel, both halves are the same load.
@@ -103,14 +134,7 @@ Exprs scaled_planes(Code& code, const Fusion& fusion, const Image& stage, const 
     for (int channel = 0; channel < channels; ++channel)
       code.add(all.store(channel * step.pixels + x, values[channel]));
   };
-  const Expr whole_pixels = is_binned ? stage.inputs().front().extent().width / 2 : fusion.width;
-  code.when(
-      step.x + step.pixels <= whole_pixels, [&] { store(0, by_vectors()); },
-      [&] {
-        code.loop("careful", step.pixels, [&](const Expr& i) {
-          store(i, pixel_at(fusion, stage, code.let(min(step.x + i, fusion.width - 1)), step.y));
-        });
-      });
+  write_last_step(code, fusion, stage, step, [&] { store(0, by_vectors()); }, store);
   Exprs planes;
   for (int channel = 0; channel < channels; ++channel)
     planes.push_back(all.load(channel * step.pixels, step.pixels));

@@ -15,9 +15,9 @@ struct ScaledStep {
 Exprs sampled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
                      int odd);
 
-// Interleaved, since floats need not be taken apart to be widened. The step must lie within the
-// source.
-Expr binned_floats(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step);
+// Whether it is a binned stage whose sums have 32 bits. Those are faster left interleaved.
+bool bins_by_elements(const Image& stage);
+Expr binned_elements(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step);
 
 // One for each channel.
 Exprs scaled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
