@@ -144,6 +144,8 @@ TEST_P(Convolutions, SmallTapsOnRowsOfAFewBlocks) {
       const Shape shape{(elements + channels - 1) / channels, random_int(1, 14), channels};
       check_random(shape, {3, 3});
       check_random(shape, {random_int(1, 9), 1 + 2 * random_int(1, 4)});
+      check_random(shape, {random_int(1, 9), 2 * random_int(1, 4)});
+      check_random(shape, {random_int(1, 9), 1});
     }
   }
 }
@@ -186,6 +188,17 @@ TEST_P(Convolutions, AnUndefinedBorderIsTheSameOnEveryPath) {
     require(convolve(from.view(), taps.view(), to.view(),
                      {16, Rounding::nearest_even, Border::undefined}, backend.context()));
     EXPECT_EQ(to.read_back().bytes(), from.read_back().bytes()) << backend;
+  }
+}
+
+// Some of these run the box's kernels, and some the direct ones.
+TEST_P(Convolutions, MeansOfOddAndEvenSides) {
+  for (const Shape size : {Shape{4, 4}, {3, 6}, {8, 7}, {13, 13}, {26, 1}, {1, 26}, {14, 31}}) {
+    const int64_t area = size.width * size.height;
+    const bool is_real = type() == Type::f32;
+    check(Pixels::random(type(), {75, 33, random_int(1, 4)}, random_),
+          Pixels::filled(taps_type(), size, is_real ? 1 / static_cast<double>(area) : 1),
+          {is_real ? 1 : area, kRoundings[random_() % 2], kBorders[random_() % 4], 9});
   }
 }
 

@@ -20,6 +20,7 @@ using namespace detail;
 KernelFor<ConvolveArguments> kernel_of(const ConvolvePath& path, const ConvolveCall& call) {
   const PreparedTaps& taps = call.taps;
   const ToS16 to_s16{taps.result != taps.source};
+  const High high{call.direct_height()};
   if (path.loops == ConvolveLoops::tiled)
     return kernels::convolve_tiled(taps.source, to_s16, path.form);
   if (path.loops == ConvolveLoops::direct_3x3 && !call.is_integer())
@@ -27,15 +28,12 @@ KernelFor<ConvolveArguments> kernel_of(const ConvolvePath& path, const ConvolveC
   if (path.loops == ConvolveLoops::direct_3x3)
     return kernels::convolve_direct_3x3(taps.source, to_s16,
                                         call.channels == 1 ? Pixel::c1 : Pixel::any);
-  if (!call.is_integer()) return kernels::convolve_direct_floats(taps.source, High{taps.height});
-  if (call.has_words())
-    return kernels::convolve_direct_words(taps.source, path.form, High{taps.height});
-  if (path.form == Form::full16)
-    return kernels::convolve_direct_pairs(taps.source, to_s16, High{taps.height});
-  if (path.form != Form::bytes)
-    return kernels::convolve_direct(taps.source, to_s16, High{taps.height});
+  if (!call.is_integer()) return kernels::convolve_direct_floats(taps.source, high);
+  if (call.has_words()) return kernels::convolve_direct_words(taps.source, path.form, high);
+  if (path.form == Form::full16) return kernels::convolve_direct_pairs(taps.source, to_s16, high);
+  if (path.form != Form::bytes) return kernels::convolve_direct(taps.source, to_s16, high);
   const Pixel pixel = call.channels > 2 ? pixel_with(call.channels) : Pixel::any;
-  return kernels::convolve_direct_bytes(taps.source, to_s16, pixel, High{taps.height});
+  return kernels::convolve_direct_bytes(taps.source, to_s16, pixel, high);
 }
 
 ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, const Context& context) {

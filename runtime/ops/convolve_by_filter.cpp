@@ -51,18 +51,21 @@ BorderValue border_value_of(const PreparedConvolve& prepared) {
 
 bool has_filter_kernels(const ImageView& src) {
   return is_built(kernels::separable(src.type(), TapsForm::real).kernel, src.device()) &&
-         is_built(kernels::box(src.type(), Wide{false}).kernel, src.device());
+         is_built(kernels::box(src.type(), Wide{false}).kernel, src.device()) &&
+         (src.type() != Type::f32 || is_built(kernels::mean_down(src.type()).kernel, src.device()));
 }
 
+// A real tap may have been rounded.
 bool is_mean(const PreparedTaps& taps) {
-  const double first = tap_of(taps, 0, 0);
-  return first * taps.width * taps.height == taps.scale &&
+  const DefaultFloatMode float_mode;
+  const double first = tap_of(taps, 0, 0), slack = taps.source == Type::f32 ? 0x1p-22 : 0;
+  return std::fabs(first * taps.width * taps.height - taps.scale) <= slack * taps.scale &&
          holds_for_each_tap(taps, [&](double tap, int, int) { return tap == first; });
 }
 
 Status convolve_by_box(const PreparedConvolve& prepared, const ImageView& src,
                        const MutableImageView& dst, const Call& call) {
-  Workspace workspace(call.op, call.context, call.device);  // An integer box takes no memory.
+  Workspace workspace(call.op, call.context, call.device);  // These boxes take no memory.
   return run_box(
       workspace,
       {WindowSide::centred(prepared.taps.height), WindowSide::centred(prepared.taps.width),

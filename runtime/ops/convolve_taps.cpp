@@ -100,11 +100,9 @@ bool fits_16_bits(const Reach& sums, int scale) {
 void find_forms(PreparedTaps& taps) {
   const bool is_u8 = taps.source == Type::u8;
   taps.fits_16_bits = is_u8 && fits_16_bits(taps.sums, taps.scale);
+  taps.has_bytes = is_u8 && fill_bytes(taps);
   taps.is_separable = factor(taps);
-  if (!taps.is_separable) {
-    taps.has_bytes = is_u8 && fill_bytes(taps);
-    return;
-  }
+  if (!taps.is_separable) return;
   taps.down = reach_of(taps.tables.factors.data(), kTapsStride, taps.source);
   taps.along = reach_of(&taps.tables.factors[kTapsStride], kTapsStride, taps.source);
   const int64_t spread = taps.along.most - taps.along.least;

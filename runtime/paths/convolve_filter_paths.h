@@ -25,11 +25,26 @@ inline bool is_better_direct(const ConvolveCall& call) {
   return call.suits_direct_floats() && call.taps.width * call.taps.height <= 15;
 }
 
+// Only for odd squares does a box need no such line.
+inline bool suits_integer_box(const ConvolveCall& call) {
+  const PreparedTaps& taps = call.taps;
+  const bool has_even_side = taps.width % 2 == 0 || taps.height % 2 == 0;
+  return (taps.nearest || taps.source != Type::s16) &&
+         !(has_even_side && call.may_pair_bytes() && call.suits_direct(7));
+}
+
+// A smaller one is the faster as factors, and a longer row would take memory.
+inline bool suits_real_box(const ConvolveCall& call) {
+  return call.taps.width + call.taps.height > 2 * (kMostBoxTaps + 1) &&
+         fits_cpu_line(call.row_elements / call.channels, call.taps.width, call.channels);
+}
+
 constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{
     {"convolve/as_box_blur",
      [](auto& call) {
-       return call.is_integer() && (call.taps.nearest || call.taps.source != Type::s16) &&
-              suits_filter(call) && is_mean(call.taps);
+       return suits_filter(call) &&
+              (call.is_integer() ? suits_integer_box(call) : suits_real_box(call)) &&
+              is_mean(call.taps);
      },
      convolve_by_box},
     {"convolve/as_separable",

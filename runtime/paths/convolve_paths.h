@@ -21,14 +21,23 @@ struct ConvolveCall {
   bool is_narrow() const { return taps.source == Type::u8 && !is_cuda; }
   bool is_separable16() const { return is_narrow() && taps.is_separable && taps.fits_16_bits; }
   bool may_pair_bytes() const { return is_separable16() && taps.may_pair_bytes; }
-  bool has_bytes() const { return is_narrow() && taps.has_bytes; }
+  // Four products at a time beat two passes, if there are few. Baked factors are cheaper still.
+  bool has_bytes() const {
+    const bool has_few =
+        row_elements > 0 && (taps.width + 3) / 4 * taps.height <= taps.width + taps.height + 4;
+    return is_narrow() && taps.has_bytes && (!taps.is_separable || has_few);
+  }
   bool has_words() const {
     return is_integer() && taps.source != Type::u8 && taps.result == taps.source && !is_cuda;
   }
+  // The direct kernels' heights are odd. The tables end in a row of zeros, which changes no sum of
+  // integers, but would spread an infinity.
+  int direct_height() const { return taps.height | 1; }
   // The direct forms save the tile's copy. They would copy a row shorter than a block both ways.
   bool suits_direct(int most_height) const {
+    const bool has_height = is_integer() ? taps.height > 1 : taps.height % 2 == 1;
     return row_elements >= (taps.source == Type::u8 ? 64 : 32) && taps.width <= kMostDirectTaps &&
-           taps.height % 2 == 1 && taps.height >= 3 && taps.height <= most_height;
+           has_height && direct_height() <= most_height;
   }
   // One chain of sums stays within the bound on f32's error up to this size.
   bool suits_direct_floats() const { return !is_integer() && !is_cuda && suits_direct(7); }
@@ -74,7 +83,7 @@ constexpr std::array<ConvolvePath, 14> kConvolvePaths = {{
     // It has no narrower vectors than 64 bytes on x86, and a shorter row is staged by elements.
     {"convolve/bytes", ConvolveLoops::tiled, Form::bytes,
      [](auto& call) {
-       return call.has_bytes() && !call.taps.fits_16_bits &&
+       return call.has_bytes() && !call.taps.is_separable && !call.taps.fits_16_bits &&
               (call.row_elements == 0 || call.row_elements >= 64);
      }},
     {"convolve/separable16", ConvolveLoops::tiled, Form::separable16,
