@@ -18,9 +18,15 @@ WindowSide within(const WindowSide& side, int64_t extent) {
   return {reach(side.anchor) + 1 + reach(side.flipped().anchor), reach(side.anchor)};
 }
 
-bool takes_one_pass(const FilterPass& pass, Device device) {
-  return pass.rows.length <= kMostRowsRead ||
-         (device.is_cuda() && std::max(pass.rows.length, pass.columns.length) <= kMostTiledSide);
+// Past the caches, a second pass costs as much as reading a few more rows of each window.
+bool takes_one_pass(const FilterPass& pass, const ImageView& src) {
+  constexpr int64_t kMostCachedBytes = 8 << 20;
+  constexpr int kMostUncachedRowsRead = 11;
+  if (src.device().is_cuda())
+    return pass.rows.length <= kMostRowsRead ||
+           std::max(pass.rows.length, pass.columns.length) <= kMostTiledSide;
+  const bool is_cached = used_row_bytes(src) * src.height() <= kMostCachedBytes;
+  return pass.rows.length <= (is_cached ? kMostRowsRead : kMostUncachedRowsRead);
 }
 
 // Covers each run of four or more cells with fours, of which the last may overlap.
@@ -47,7 +53,7 @@ Status run_rectangle(Workspace& workspace, FilterPass pass, bool is_greatest, co
                      const MutableImageView& dst) {
   const auto across = kernels::least(src.type());
   pass.flips = flips_for(src.type(), is_greatest);
-  if (takes_one_pass(pass, src.device()) || dst.width() < src.width())
+  if (takes_one_pass(pass, src) || dst.width() < src.width())
     return launch_filter(across, workspace.call(), pass, src, dst);
   return launch_down_and_across(kernels::least_down(src.type()), across, workspace, pass, src, dst);
 }
@@ -66,7 +72,7 @@ Status ExtremeFilter::prepare(const char* op, const ElementOptions& options, boo
   }
   // A rectangle holds its own pixel, so to replicate the edge changes nothing.
   pass_ = {within(list.rows, src.height()), within(list.columns, src.width())};
-  if (!takes_one_pass(pass_, src.device()) && needs_image_between(src, pass_.columns))
+  if (!takes_one_pass(pass_, src) && needs_image_between(src, pass_.columns))
     image_bytes_ = Workspace::bytes_like(src);
   return {};
 }

@@ -53,17 +53,19 @@ void count_bytes(Code& code, const CountJob& job, const Array& tables, const For
       increase(code, tables.from(turn * kByteTableSize), i64(bytes.load(i)), 1);
     });
   });
+  code.loop("table", kByteTables - job.channels, [&](const Expr& turn) {
+    const Array last = tables.from(code.let((kByteTables - 1 - turn) * kByteTableSize));
+    const Array earlier = last.from(job.channels * -kByteTableSize);
+    code.loop("merged", 256 / 16, [&](const Expr& i) {
+      code.add(earlier.store(16 * i, earlier.load(16 * i, 16) + last.load(16 * i, 16)));
+    });
+  });
   code.loop("value", 256, [&](const Expr& value) {
     const Expr bin = code.let(job.counting.bin_of(u8(value)));
     code.loop("channel", select(bin < job.counting.bins, job.channels, 0),
               [&](const Expr& channel) {
-                const Array total = code.allocate(UInt(32), 1);
-                code.add(total.store(0, u32(0)));
-                code.loop("table", kByteTables / job.channels, [&](const Expr& i) {
-                  increase(code, total, 0,
-                           tables.load((i * job.channels + channel) * kByteTableSize + value));
-                });
-                add_atomically(code, job.counts, bin * job.channels + channel, total.load(0));
+                add_atomically(code, job.counts, bin * job.channels + channel,
+                               tables.load(channel * kByteTableSize + value));
               });
   });
 }
