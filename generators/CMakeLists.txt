@@ -9,7 +9,7 @@ set(SYLVITE_HALIDE_LIBRARY \"${SYLVITE_HALIDE_LIBRARY}\" CACHE INTERNAL \"\")\n"
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
 file(GLOB base CONFIGURE_DEPENDS pipeline/*.cpp ../schedules/lowering/*.cpp)
-list(FILTER base EXCLUDE REGEX "/(byte_weights|high_products|high_words|instructions|products|rounding|thirds|unswitch|window_filter|written_nests|x86_packs|x86_unpacks).cpp$")  # Only some shells use these.
+list(FILTER base EXCLUDE REGEX "/(byte_weights|high_products|high_words|instructions|products|rounding|shortcut|thirds|unswitch|window_filter|written_nests|x86_packs|x86_unpacks).cpp$")  # Only some shells use these.
 add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL ${base} ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC .. ../runtime ../runtime/include "${SYLVITE_KERNEL_DIR}")
@@ -67,7 +67,7 @@ set(statistics ${ops}/statistics ${ops}/terms ${ops}/exact_moments ${ops}/pivote
 set(remap ${ops}/remap ${ops}/locate ${ops}/blend)
 set(pool ${ops}/pool ${ops}/pool_indices ${ops}/pool_norm ${ops}/averages
          generators/tiling/window_walk ${nests}/cells_nest ${fast}/pool/pairs
-         generators/tiling/row_tiles ${fast}/pool/small_planes ${fast}/pool/small_windows ${fast}/pool/wide_windows)
+         generators/tiling/row_tiles ${fast}/pool/small_planes ${fast}/pool/small_windows ${fast}/pool/whole_planes)
 set(pointwise ${ops}/arithmetic ${ops}/averages ${ops}/channels ${ops}/comparisons ${ops}/linear ${ops}/reals)
 set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusion schedules/fused/lanes
           schedules/fused/memory_reads schedules/fused/shared_work schedules/fused/scalars schedules/fused/step schedules/lowering/byte_weights
@@ -92,12 +92,12 @@ sylvite_shell(shells/chunks CPU_ONLY USES ${statistics} ${fused} SCHEDULES chunk
 sylvite_shell(shells/reduce_along USES ${ops}/reduce ${fold} SCHEDULES fold_schedule)
 sylvite_shell(shells/reduce_down USES ${ops}/reduce ${nests}/columns_nest CUDA_USES ${written} SCHEDULES columns_schedule)
 sylvite_shell(shells/short_rows CPU_ONLY USES ${ops}/reduce ${fast}/reduce/short_rows SCHEDULES short_rows_schedule)
-sylvite_shell(shells/normalize USES ${ops}/mapping ${nests}/store_nest ${fused}
+sylvite_shell(shells/normalize USES ${ops}/averages ${ops}/mapping ${ops}/reals ${nests}/store_nest ${fused}
               SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest CUDA_USES ${written} SCHEDULES scan_schedule)
 sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest schedules/lowering/thirds
-              SCHEDULES store_schedule remap_schedule)
+              schedules/lowering/shortcut SCHEDULES store_schedule remap_schedule)
 sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/yuv USES ${ops}/yuv ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/moves USES ${written} SCHEDULES moves_schedule ON_CPU row_writes transposes)

@@ -123,7 +123,7 @@ sylvite_kernel(convolve_tiled FAMILY convolve GENERATOR convolve PARAMS tiled=tr
 set(direct FAMILY convolve GENERATOR direct_convolve TYPES u8 CPU_ONLY *)
 sylvite_kernel(convolve_direct ${direct} PARAMS form=separable16 VARY to_s16 high=3,5,7)
 sylvite_kernel(convolve_direct_3x3 ${direct} PARAMS form=separable16 high=3 wide=3 VARY to_s16 pixel=any,c1)
-sylvite_kernel(convolve_direct_floats FAMILY convolve GENERATOR direct_convolve TYPES f32 CPU_ONLY * VARY high=3,5,7)
+sylvite_kernel(convolve_direct_floats FAMILY convolve GENERATOR direct_convolve TYPES f32 CPU_ONLY * VARY high=1,3,5,7)
 sylvite_kernel(convolve_direct_pairs ${direct} PARAMS form=full16 VARY to_s16 high=3,5 UP_TO_AVX2 *)
 sylvite_kernel(convolve_direct_words FAMILY convolve GENERATOR direct_convolve TYPES u16 s16 CPU_ONLY *
                VARY form=full,separable high=3,5 EXCEPT *_full_5)
@@ -149,7 +149,7 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                       *_average_halving* *_l2_halving* u16_*_halving* s16_*_halving* ?8_*_halving_3x3 f16_*_halving_3x3
                       ?16_*_same* ?8_max_same* *_l2_spaced*
                CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_spaced* *_tiles*
-               CUDA_ONLY *_unaligned* u*_wide_windows s*_wide_windows *_max_wide_windows
+               CUDA_ONLY *_unaligned* *_wide_windows
                          *_average_small_windows_stride2 *_l2_small_windows_stride2
                DOT f16_average*)
 sylvite_kernel(pool_indices FAMILY pool GENERATOR pool PARAMS indices=true TYPES u8 u16 f16 f32

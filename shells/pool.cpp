@@ -24,14 +24,12 @@ void assume(const PoolForm& form, Windows& windows) {
   const PoolLoops loops = form.loops;
   const bool has_tiles = loops == PoolLoops::row_tiles;
   if (loops == PoolLoops::definition || loops == PoolLoops::by_channels) return;
-  if ((has_tiles && form.stride == 0) || (loops == PoolLoops::wide_windows && kIsCuda)) return;
-  x.dilation = 1;
-  if (loops != PoolLoops::wide_windows) y.dilation = z.dilation = 1;
+  if ((has_tiles && form.stride == 0) || loops == PoolLoops::wide_windows) return;
+  x.dilation = y.dilation = z.dilation = 1;
   if (has_tiles || loops == PoolLoops::pairs) x.stride = form.stride;
-  if (loops == PoolLoops::wide_windows || loops == PoolLoops::whole_planes ||
-      loops == PoolLoops::pairs || (has_tiles && form.stride == 2)) {
+  if (loops == PoolLoops::whole_planes || loops == PoolLoops::pairs ||
+      (has_tiles && form.stride == 2))
     channels = 1;
-  }
   const auto whole = [](const Expr& size) { return WindowAxis{size, 1, size, 1, 1, 0, 0, size}; };
   if (loops == PoolLoops::whole_planes)
     std::tie(x, y, z) = std::tuple(whole(x.size), whole(1), whole(1));

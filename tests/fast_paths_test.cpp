@@ -21,12 +21,13 @@ namespace {
 using Names = std::set<std::string>;
 
 Names paths_of(const Backend& backend) {
-  const Names only_on_cuda = {"pool/unaligned_stride1", "pool/unaligned_stride2"};
+  const Names only_on_cuda = {"pool/unaligned_stride1", "pool/unaligned_stride2",
+                              "pool/wide_windows"};
   Names names = only_on_cuda;
   if (backend.device.is_cuda()) {
     names.insert({"statistics/one_channel", "reduce/one_channel", "remap/fixed_channels",
-                  "convolve/separable", "pool/wide_windows", "pool/small_windows_stride1",
-                  "pool/small_windows_stride2", "pool/as_dilation", "pool/as_box_blur"});
+                  "convolve/separable", "pool/small_windows_stride1", "pool/small_windows_stride2",
+                  "pool/as_dilation", "pool/as_box_blur"});
     return names;
   }
   const auto add = [&](const auto& table) {

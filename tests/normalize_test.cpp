@@ -83,6 +83,18 @@ TEST_P(Normalizing, EndsAreHitExactlyAtAnyScale) {
   }
 }
 
+TEST_P(Normalizing, ARangeMappedOntoItselfIsUnchanged) {
+  const Pixels src =
+      Pixels::from(type(), {101, 1}, [](int64_t i) { return static_cast<double>(i); });
+  for (const Backend& backend : backends()) {
+    const PlacedImage from(src, device(), Placement::dense);
+    const PlacedImage to(Pixels::filled(Type::f32, src.shape(), 0), device(), Placement::dense);
+    require(normalize(from.view(), to.view(), {NormalizeBy::min_max, 0, 100}, backend.context()));
+    const Pixels result = to.read_back();
+    for (int64_t i = 0; i <= 100; ++i) EXPECT_EQ(result[i], src[i]) << backend;
+  }
+}
+
 TEST_P(Normalizing, FlatAndOffsetInputs) {
   const double offset = is_float(type()) ? 1e6 : highest(type()) - 9;
   for (const NormalizeBy norm : kNorms) {

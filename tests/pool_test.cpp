@@ -173,7 +173,7 @@ TEST_P(Pooling, SpacedWindowsOfAnImage) {
 
 // Windows of one chain and of several, near a row's ends and between them.
 TEST_P(Pooling, ChannelsInGroupsAndLeftOver) {
-  for (const int channels : {16, 41, 72, 161}) {
+  for (const int channels : {16, 41, 72, 104, 161}) {
     check_random({1, channels, 3, 17}, kLast, windows({2, 5}, {1, 2}, {0, 2}), Placement::region);
     check_random({1, channels, 12, 37}, kLast, windows(12, {9, 6}, 3), Placement::pitched);
   }
@@ -204,6 +204,17 @@ TEST_P(Pooling, OverlappingWindowsOfManyChannels) {
   dilated.count_padding = false;
   check_random({1, channels, 6, 125}, kLast, windows({4, 4}, 1, 2));
   check_random({2, channels, 12, 11}, kLast, dilated, Placement::pitched);
+}
+
+// Dense slices are pooled through and down in one pass, by blocks of rows.
+TEST_P(Pooling, OverlappingWindowsThroughSlices) {
+  if (device().is_cuda()) GTEST_SKIP() << "CUDA takes one pass";
+  const int channels = 600 / size_of(type());
+  PoolOptions dilated = windows({3, 4, 5}, {2, 2, 1}, {1, 2, 2}, true);
+  dilated.dilation = 2;
+  dilated.count_padding = false;
+  check_random({2, channels, 5, 7, 11}, kLast, windows({4, 4, 4}, 1, 2));
+  check_random({1, channels, 8, 12, 11}, kLast, dilated);
 }
 
 // The planes make one group, or several of which the first overlaps the second.

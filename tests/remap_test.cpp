@@ -105,6 +105,27 @@ TEST_P(Remaps, ASourceThatIsEmptyAlongEitherAxisGivesTheBorder) {
   }
 }
 
+// A step that lies wholly outside is only filled. Each row has one pixel that is only just not so.
+TEST_P(Remaps, LongRunsOutsideTheSource) {
+  constexpr int kWidth = 128;
+  const std::array<double, 6> far = {-1, 27, -3e9, kInfinity, NAN, -1.5};
+  const std::array<double, 4> near = {-0.99, 26.99, -0.5, 3};
+  const Pixels across = Pixels::from(Type::f32, {kWidth, 72}, [&](int64_t i) {
+    const int64_t y = i / kWidth;
+    return i % kWidth == y ? near[y % near.size()] : far[random_() % far.size()];
+  });
+  const Pixels inside = Pixels::filled(Type::f32, across.shape(), 4.25);
+  for (int channels = 1; channels <= 4; ++channels) {
+    const Pixels src = Pixels::random(type(), {27, 27, channels}, random_);
+    for (const Interpolation interpolation : kInterpolations) {
+      check(src, across, inside, {interpolation, Border::constant, border_for(channels)},
+            Placement::dense);
+      check(src, inside, across, {interpolation, kBorders[channels % 2], border_for(channels)},
+            Placement::region);
+    }
+  }
+}
+
 TEST_P(Remaps, NarrowOutputsOfManyBands) {
   for (const Shape to : {Shape{1, 1025}, {63, 17}, {41, 900}, {65, 47}, {204, 11}})
     check_random({27, 13, random_int(1, 4)}, to, Interpolation::bilinear);

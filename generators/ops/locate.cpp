@@ -120,6 +120,11 @@ Located locate_inside(const Sampling& sampling, const Expr& x, const Expr& y) {
   return {column, row, {}, across, down};
 }
 
+Expr is_beyond_block(const Expr& position) {
+  const int one = position.type().is_float() ? 1 : 1 << kPositionBits;
+  return position <= -one || position >= 2 * one;
+}
+
 std::vector<Expr> packed(const Sampling& sampling, const Located& at, const Expr& pixel_step,
                          const Expr& row_step) {
   const Expr offset = sampling.huge ? i32(u32(at.x) * u32(pixel_step) + u32(at.y) * u32(row_step))

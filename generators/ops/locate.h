@@ -37,6 +37,9 @@ Located locate(const Sampling& sampling, const Halide::Expr& x, const Halide::Ex
 // outside.
 Located locate_inside(const Sampling& sampling, const Halide::Expr& x, const Halide::Expr& y);
 
+// Whether a bilinear position is so far out that no tap has any weight.
+Halide::Expr is_beyond_block(const Halide::Expr& position);
+
 // The pixel's offset, modulo 2^32, or kOutside; and then for bilinear, the two positions.
 std::vector<Halide::Expr> packed(const Sampling& sampling, const Located& located,
                                  const Halide::Expr& pixel_step, const Halide::Expr& row_step);

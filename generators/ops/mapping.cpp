@@ -2,7 +2,7 @@
 // keeps a large offset from cancelling, so all of it is strict.
 #include "generators/ops/mapping.h"
 
-#include "generators/pipeline/expressions.h"
+#include "generators/ops/reals.h"
 
 namespace sylvite::gen {
 namespace {
@@ -44,6 +44,17 @@ Expr finite(const Expr& value) {
   return select(exponent_of(value) > 1023, reinterpret(Float(64), bits_of(value) - 1), value);
 }
 
+Expr rounded_up(const Expr& number) {
+  return f64(real_of_key(bracket(Float(32), number).above));
+}
+
+// A scale by which a line in f32 gets to `beta`, whether or not its product is rounded.
+Expr reaching_scale(const MappingArguments& in, const Expr& range) {
+  const auto in_f32 = [](const Expr& number) { return strict_float(f64(cast<float>(number))); };
+  const Expr rise = strict(in_f32(in.beta), Internal::Call::strict_sub, in_f32(in.alpha));
+  return rounded_up(strict(rounded_up(rise), Internal::Call::strict_div, in_f32(range)));
+}
+
 Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all,
              const Expr& element) {
   const auto field = [&](Field name) { return cast(real, all[name]); };
@@ -56,26 +67,22 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
     return in.source.is_float() ? select(is_nan_bits(line), otherwise, result) : result;
   };
   if (!in.result.is_float()) {
-    const Expr within = kept_between(line, field(kLow), field(kHigh));
-    const Expr tested =
-        saturating_cast(in.result, unless_nan(0, strict_float(nearest_integer(within))));
-    if (!in.compares_nan || real != in.source) return tested;
-    // Mostly `low` is 0, which is where the clamp takes a NaN. Floats from 0 order as their bits.
-    const Expr raised = bits_of(select(is_less(field(kLow), line), line, field(kLow)));
-    const Expr plain =
-        real.bits() == 32 ? reinterpret(real, min(raised, bits_of(field(kHigh)))) : within;
-    return branch(magnitude_bits(field(kLow)) == 0,
-                  saturating_cast(in.result, strict_float(nearest_integer(plain))), tested);
+    if (!in.compares_nan || real != in.source) {
+      const Expr within = kept_between(line, field(kLow), field(kHigh));
+      return saturating_cast(in.result, unless_nan(0, strict_float(nearest_integer(within))));
+    }
+    // Floats become u8, and a NaN 0. Only an infinity falls below `low`, and none is mapped in f32.
+    const Expr raised =
+        real.bits() == 32 ? line : select(is_less(line, field(kLow)), field(kLow), line);
+    return stored_small(in.result, kept_between(raised, cast(real, 0), field(kHigh)));
   }
 
   const Expr kept = clamp(line, field(kLow), field(kHigh));
   Expr ranged = unless_nan(line, select(difference >= field(kReach), field(kHigh), kept));
   if (real.bits() == 32) {
-    // The range is finite, so nothing falls below it. A NaN fails both tests.
+    // The range is finite, so nothing falls below it. A NaN fails the test.
     const Expr fused = difference * field(kScale) + field(kBase);
-    const Expr short_of_reach = reinterpret(real, bits_of(field(kReach)) - 1);
-    const Expr is_high = is_less(short_of_reach, difference) || is_less(field(kHigh), fused);
-    ranged = reinterpret(real, select(is_high, bits_of(field(kHigh)), bits_of(fused)));
+    ranged = select(is_less(field(kHigh), fused), field(kHigh), fused);
   }
   const Expr scaled = strict(value, Internal::Call::strict_mul, field(kScale));
   return branch(in.by_range, cast(in.result, ranged), cast(in.result, scaled));
@@ -123,6 +130,8 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
                 f64(in.result.max()));
     high = clamp(select(in.by_range, in.beta, f64(in.result.max())), f64(in.result.min()),
                  f64(in.result.max()));
+  } else if (may_use_f32(in)) {
+    scale = select(in.by_range && fits_f32 && !is_flat, reaching_scale(in, range), scale);
   }
   return {origin,   scale,
           base,     low,

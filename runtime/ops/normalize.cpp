@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "core/float_mode.h"
 #include "core/launch.h"
@@ -9,6 +10,7 @@
 #include "kernel_tables.h"
 #include "ops/joined_rows.h"
 #include "ops/norm.h"
+#include "ops/packed_rows.h"
 
 namespace sylvite {
 
@@ -54,28 +56,56 @@ KernelFor<RescaleArguments> rescaler(Type source, Type result, bool masked) {
   return masked ? kernels::masked_rescale(source, to, Masked{true}) : kernels::rescale(source, to);
 }
 
-// `statistics` is two doubles on the call's device.
-Status run_passes(const Fold& fold, KernelFor<RescaleArguments> kernel, const ImageView& dst,
-                  const NormalizeOptions& options, void* statistics, Call call) {
-  SYLVITE_TRY(run_checked_fold(fold, call, statistics));
-  const ImageView& mask = options.mask ? *options.mask : fold.src;
-  const JoinedRows rows({&fold.src, &dst, &mask});
-  const bool by_range = options.norm == NormalizeBy::min_max;
-  const auto [lesser, greater] = std::minmax(options.alpha, options.beta);
+// The second pass. `statistics` is two doubles on the call's device.
+struct Rescaling {
+  KernelFor<RescaleArguments> kernel;
+  const NormalizeOptions& options;
+  void* statistics;
+
+  // The source stands in for a mask that the call does not have.
+  Status operator()(const Call& call, const ImageView& src, const ImageView& mask,
+                    const ImageView& dst) const {
+    const JoinedRows rows({&src, &dst, &mask});
+    const bool by_range = options.norm == NormalizeBy::min_max;
+    const auto [lesser, greater] = std::minmax(options.alpha, options.beta);
+    const int64_t narrowest = std::min(size_of(src.type()), size_of(dst.type()));
+    // Under a mask, what is left of a row after its whole vectors goes element by element.
+    const int64_t least_vectors = options.mask ? 4 : 1;
+    return launch(kernel, call.with_vectors_within(rows.length_of(dst) * narrowest / least_vectors),
+                  {.src = rows.buffer_of(src),
+                   .mask = rows.buffer_of(mask),
+                   .statistics = {statistics, call.device, {{{0, 2, 1}, {0, 1, 2}}}},
+                   .channels = static_cast<int>(dst.channels()),
+                   .aligned = rows.aligned(),
+                   .by_range = by_range,
+                   .alpha = by_range ? lesser : options.alpha,
+                   .beta = greater,
+                   .dst = rows.buffer_of(dst)});
+  }
+};
+
+// To copy such rows end to end costs less than their last elements would.
+bool has_short_masked_rows(const Fold& fold, const ImageView& dst) {
+  constexpr int64_t kShortRow = 256, kMostPixelBytes = 8;
+  const ImageView& src = fold.src;
+  return fold.mask && !src.device().is_cuda() && row_elements(src) < kShortRow &&
+         std::max(size_of(src.type()), size_of(dst.type())) * src.channels() <= kMostPixelBytes &&
+         !(is_dense(src) && is_dense(dst) && is_dense(*fold.mask));
+}
+
+Status run_passes(const Fold& fold, const Rescaling& rescale, const MutableImageView& dst,
+                  Call call) {
+  SYLVITE_TRY(run_checked_fold(fold, call, rescale.statistics));
   call.order = TaskOrder::backwards;
-  const int64_t narrowest = std::min(size_of(fold.src.type()), size_of(dst.type()));
-  // Under a mask, what is left of a row after its whole vectors goes element by element.
-  const int64_t least_vectors = options.mask ? 4 : 1;
-  return launch(kernel, call.with_vectors_within(rows.length_of(dst) * narrowest / least_vectors),
-                {.src = rows.buffer_of(fold.src),
-                 .mask = rows.buffer_of(mask),
-                 .statistics = {statistics, call.device, {{{0, 2, 1}, {0, 1, 2}}}},
-                 .channels = static_cast<int>(dst.channels()),
-                 .aligned = rows.aligned(),
-                 .by_range = by_range,
-                 .alpha = by_range ? lesser : options.alpha,
-                 .beta = greater,
-                 .dst = rows.buffer_of(dst)});
+  if (!has_short_masked_rows(fold, dst))
+    return rescale(call, fold.src, fold.mask.value_or(fold.src), dst);
+  const auto in_one_row = [&](const Call& own, const PackedInputs& from,
+                              const MutableImageView& to) {
+    std::memmove(to.data(), from[2].data(),
+                 used_row_bytes(to));  // For the pixels that are left out.
+    return rescale(own, from[0], from[1], to);
+  };
+  return in_packed_rows(call, {fold.src, *fold.mask, dst}, dst, 1, in_one_row);
 }
 
 }  // namespace
@@ -94,12 +124,14 @@ Status normalize(const ImageView& src, const MutableImageView& dst, const Normal
   if (src.empty()) return {};
   if (!src.device().is_cuda()) {
     std::array<double, 2> statistics = {};
-    return run_passes(fold, kernel, dst, options, statistics.data(), {kOp, context, src.device()});
+    return run_passes(fold, {kernel, options, statistics.data()}, dst,
+                      {kOp, context, src.device()});
   }
   cuda::Session session(kOp, context);
   SYLVITE_TRY(session.open(src.device(), kFoldScratchBytes));
   void* statistics = reinterpret_cast<void*>(session.take_scratch(2 * sizeof(double)));
-  return run_passes(fold, kernel, dst, options, statistics, {kOp, context, src.device(), &session});
+  return run_passes(fold, {kernel, options, statistics}, dst,
+                    {kOp, context, src.device(), &session});
 }
 
 }  // namespace sylvite

@@ -1,5 +1,5 @@
-// Pools down the columns into the stack, and then along the rows, so that a window costs its height
-// plus its width. Both passes run the definition's walk by channels.
+// Pools down the columns, and through any slices, into the stack, and then along the rows. So a
+// window costs its column plus its width. Both passes run the definition's walk by channels.
 #pragma once
 
 #include "ops/pool_launch.h"

@@ -42,8 +42,7 @@ Status pool_by_planes(const PoolKernel& of_group, const Call& call, const PoolCa
                       const ImageView& from, const ImageView& to) {
   const PoolGeometry one = as_channels(pooling);
   const int planes = one.channels, volumes = pooling.in.volumes;
-  const int cells = one.x.size * one.y.size * one.z.size;
-  const int outputs = one.x.outputs * one.y.outputs * one.z.outputs;
+  const auto cells = static_cast<int>(one.cells()), outputs = static_cast<int>(one.outputs());
   const int64_t bytes = pooling.element_bytes;
   // The first group overlaps the second, and is done before any other starts.
   const auto run_group = [&](const Call& own, int64_t group) {

@@ -23,6 +23,11 @@ struct PoolGeometry {
   TensorShape output;
   double p = 2;
 
+  // Of a volume, whose rows number under 2^31.
+  int64_t cells() const { return int64_t{x.size} * y.size * z.size; }
+  int64_t outputs() const { return int64_t{x.outputs} * y.outputs * z.outputs; }
+  // Whether each slice is pooled on its own.
+  bool has_planes() const { return z.window == 1 && z.stride == 1 && z.outputs == z.size; }
   bool is_extreme() const { return kind == PoolKind::max || kind == PoolKind::min; }
 };
 

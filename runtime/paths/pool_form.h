@@ -13,8 +13,8 @@ enum class PoolLoops {
   definition,
   by_channels,
   spaced_windows,
-  wide_windows,
-  whole_planes,  // The same, where a window's one row is the whole plane.
+  wide_windows,  // On CUDA, threads share a window.
+  whole_planes,  // A window's one row is the whole plane.
   small_windows,
   unaligned_small_windows,  // The same on CUDA, with an element to a thread in place of four.
   pairs,

@@ -18,15 +18,6 @@ constexpr int kLeastPassedPlane = 2048;  // In bytes of output.
 constexpr int kLeastBinnedRow = 16;      // In pixels: a step of the narrowest vectors.
 constexpr int kLeastFilteredRow = kLeastVectorRow, kLeastFilteredPlane = 1 << 17;  // In elements.
 
-// Of a volume, whose rows number under 2^31.
-int64_t cells_of(const PoolGeometry& in) {
-  return int64_t{in.x.size} * in.y.size * in.z.size;
-}
-
-int64_t outputs_of(const PoolGeometry& in) {
-  return int64_t{in.x.outputs} * in.y.outputs * in.z.outputs;
-}
-
 bool has_short_indexes(const PoolGeometry& in) {
   const int64_t row = (int64_t{in.x.outputs} * in.x.stride + in.x.span()) * in.channels;
   return row <= kMaxReach && in.y.size <= kMaxReach;
@@ -176,10 +167,8 @@ bool suits_sharers(const PoolGeometry& in) {
           std::min({in.x.window, in.x.size, in.x.stride}) >= 16);
 }
 
-// On a CPU, only sums of floats gain over the definition's walk.
 bool has_wide_windows(const PoolCall& call) {
-  if (call.is_cuda) return suits_sharers(call.in);
-  return fills_lanes(call) && !fits_tile(call) && !call.is_integer && !call.in.is_extreme();
+  return call.is_cuda && suits_sharers(call.in);
 }
 
 bool has_whole_planes(const PoolCall& call) {
@@ -232,8 +221,7 @@ bool is_binning(const PoolCall& call) {
 
 // Whether a pass down the columns can leave its totals in the output, for the pass along the rows.
 bool can_pass_in_place(const PoolGeometry& in) {
-  return in.x.outputs == in.x.size && int64_t{in.x.size} + in.x.window - 1 <=
-                                          4 * most_line_pixels(kMostRectangleSide) / in.channels;
+  return in.x.outputs == in.x.size && fits_cpu_line(in.x.size, in.x.window, in.channels);
 }
 
 bool is_dilation(const PoolCall& call) {
@@ -272,11 +260,13 @@ bool suits_two_passes(const PoolCall& call) {
   const int64_t pixel = int64_t{in.channels} * call.element_bytes, high = in.y.window,
                 wide = in.x.window;
   const bool separates = in.is_extreme() || (in.kind == PoolKind::average && call.is_f32);
-  const bool has_planes = in.z.window == 1 && in.z.stride == 1 && in.z.outputs == in.z.size;
-  return !call.is_cuda && separates && has_planes && pixel >= 16 && in.x.outputs > 1 &&
-         std::min(high, wide) > 1 && std::max(high, wide) > 3 &&
+  const bool has_short_rows = call.is_dense && in.x.size <= kPoolBlockBytes / pixel &&
+                              in.y.size <= INT32_MAX / kPoolBlockBytes;
+  const double column = static_cast<double>(high) * in.z.window;
+  return !call.is_cuda && separates && (in.has_planes() || has_short_rows) && pixel >= 16 &&
+         in.x.outputs > 1 && std::min(high, wide) > 1 && std::max(high, wide) > 3 &&
          in.x.span() <= kPoolBlockBytes / 2 / pixel &&
-         3 * (high * in.x.stride + wide) <= 2 * high * wide &&
+         3 * (column * in.x.stride + in.x.window) <= 2 * column * in.x.window &&
          int64_t{in.x.outputs} * in.y.outputs >= kLeastPassedPlane / pixel;
 }
 
@@ -290,15 +280,15 @@ bool suits_transposes(const PoolCall& call) {
   const bool has_rival = (in.x.size > 24 && has_pairs(call)) ||
                          (in.x.size >= 16 && in.is_extreme() && in.x.window >= 6);
   return !(call.is_f32 && has_rival) &&
-         std::min(cells_of(in), outputs_of(in)) >= least_moved_pixels(call.element_bytes) &&
-         cells_of(in) + outputs_of(in) <= kPoolBlockBytes / kLineBytes;
+         std::min(in.cells(), in.outputs()) >= least_moved_pixels(call.element_bytes) &&
+         in.cells() + in.outputs() <= kPoolBlockBytes / kLineBytes;
 }
 
 // As many cache lines of planes as stay in the first cache, but at least one.
 PoolGeometry as_channels(const PoolCall& call) {
   PoolGeometry group = call.in;
   const int64_t in_line = kLineBytes / call.element_bytes;
-  const int64_t lines = kUsualGroupBytes / kLineBytes / (cells_of(group) + outputs_of(group));
+  const int64_t lines = kUsualGroupBytes / kLineBytes / (group.cells() + group.outputs());
   group.channels =
       static_cast<int>(std::clamp(lines, int64_t{1}, group.volumes / in_line) * in_line);
   group.volumes = 1;

@@ -31,7 +31,7 @@ constexpr int kWindowsTogether = 4;
 class Builder {
  public:
   // Wide groups take what they can of a pixel with little to repeat. The rest of it goes a vector
-  // at a time with its neighbours, or near an end of the row by pairs of vectors.
+  // at a time with its neighbours, or near an end of the row by fours and pairs of vectors.
   Builder(Code& code, const WindowArguments& in, const WindowBlocking& blocking, int prefetch_bytes)
       : code_(code),
         in_(in),
@@ -81,9 +81,17 @@ class Builder {
       code_.loop("group", groups_, [&](const Expr& i) {
         take(window, {{code_.let(min(i * wide, in_.channels - wide))}, wide});
       });
-      code_.loop(
-          "pair", select(u32(x - inner_.first) < u32(inner_.count), 0, divided_up(rest_, 2)),
-          [&](const Expr& i) { take(window, {{rest_at(2 * i), rest_at(2 * i + 1)}, lanes}); });
+      const Expr rest = code_.let(select(u32(x - inner_.first) < u32(inner_.count), 0, rest_));
+      const auto take_rest = [&](const Expr& first, const Expr& turns, int vectors) {
+        code_.loop("rest", turns, [&](const Expr& turn) {
+          Exprs firsts;
+          for (int i = 0; i < vectors; ++i) firsts.push_back(rest_at(first + turn * vectors + i));
+          take(window, {firsts, lanes});
+        });
+      };
+      const Expr fours = blocking_.vectors > 4 ? (rest + 1) / 4 : 0;
+      take_rest(0, fours, 4);
+      take_rest(4 * fours, (rest - 4 * fours + 1) / 2, 2);
     });
     const Expr steps = select(rest_ == 0, 0, divided_up(inner_.count, kWindowsTogether));
     code_.loop("together", steps, [&](const Expr& step) {
@@ -104,10 +112,8 @@ class Builder {
 
   std::vector<Array> registers_with(const Expr& value, const Group& group) const {
     std::vector<Array> all;
-    for (size_t i = 0; i < group.firsts.size(); ++i) {
-      all.push_back(code_.allocate(value.type(), group.lanes));
-      code_.add(all.back().store(0, each_repeated(value, group.lanes)));
-    }
+    for (size_t i = 0; i < group.firsts.size(); ++i)
+      all.push_back(started(code_, each_repeated(value, group.lanes)));
     return all;
   }
 

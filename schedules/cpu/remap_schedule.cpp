@@ -1,7 +1,9 @@
 #include "schedules/cpu/remap_schedule.h"
 
+#include "generators/pipeline/expressions.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/lowering/prefetch.h"
+#include "schedules/lowering/shortcut.h"
 #include "schedules/lowering/x86_widths.h"
 
 namespace sylvite::gen {
@@ -55,6 +57,28 @@ void schedule_samples(RemapStages& s, const LoopLevel& span, const RemapArgument
   vectorize_pixels(s.output, s, channels, channels == 3 ? narrow_lanes : lanes / channels);
 }
 
+// Whether no pixel among a span's first takes anything from the source.
+Expr are_outside(const RemapStages& s, const Sampling& sampling, int pixels) {
+  const auto field = [&](int index) {
+    return Internal::Load::make(s.located.types()[index].with_lanes(pixels),
+                                s.located.name() + "." + std::to_string(index),
+                                pixels == 1 ? 0 : Internal::Ramp::make(0, 1, pixels), {}, {},
+                                Internal::const_true(pixels), {});
+  };
+  const Expr each =
+      sampling.bilinear ? is_beyond_block(field(1)) || is_beyond_block(field(2)) : field(1) != 0;
+  return pixels == 1 ? each : Internal::VectorReduce::make(Internal::VectorReduce::And, each, 1);
+}
+
+// Most spans are settled by their first pixel.
+void fill_spans_outside(const RemapStages& s, const RemapArguments& in, const Lowering& lowering) {
+  std::vector<Expr> pixel(in.border.begin(), in.border.begin() + in.channels);
+  for (Expr& value : pixel) value = cast(in.sampling.type, value);
+  const Expr is_outside = branch(are_outside(s, in.sampling, 1), are_outside(s, in.sampling, kSpan),
+                                 Internal::const_false());
+  store_only_if(lowering, s.located, is_outside, s.output, pixel);
+}
+
 }  // namespace
 
 Expr RemapSchedule::rows_per_task(const Expr& width) const {
@@ -78,6 +102,7 @@ Func RemapSchedule::realize(const RemapArguments& in, const Lowering& lowering) 
     multiply_fractions_unchecked(lowering);
   }
 
+  fill_spans_outside(s, in, lowering);
   if (prefetch_rows_ > 0) {
     prefetch_indirect(lowering, {s.located, kSpan, prefetch_interval_, in.src,
                                  cast(Int(64), in.row_step) * prefetch_rows_.value()});

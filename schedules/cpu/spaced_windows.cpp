@@ -59,9 +59,7 @@ class Builder {
 
  private:
   Array started_with_nothing(Type type, int lanes) const {
-    const Array total = code_.allocate(type, lanes);
-    code_.add(total.store(0, each_repeated(cast(type, combiner_.identity()), lanes)));
-    return total;
+    return started(code_, each_repeated(cast(type, combiner_.identity()), lanes));
   }
 
   // `term` is of one lane.

@@ -91,8 +91,7 @@ Func WindowsSchedule::realize(const WindowArguments& in, const PoolForm& form,
       if (prefetch_bytes_ > 0) omit_prefetches_if(lowering, stages.place.item, is_small(in));
       return output;
     }
-    case PoolLoops::wide_windows:
-    case PoolLoops::whole_planes: return place(pool_wide_windows(in, blocking), in.src, lowering);
+    case PoolLoops::whole_planes: return place(pool_whole_planes(in, blocking), in.src, lowering);
     case PoolLoops::small_planes: return place(pool_small_planes(in, blocking), in.src, lowering);
     case PoolLoops::row_tiles: {
       const TileStages stages = walk_by_row_tiles(in, blocking, form.stride);

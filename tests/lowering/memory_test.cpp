@@ -3,6 +3,7 @@
 #include "schedules/lowering/coherent_loads.h"
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/register_moves.h"
+#include "schedules/lowering/shortcut.h"
 #include "schedules/lowering/shuffles.h"
 #include "schedules/lowering/stack.h"
 #include "schedules/lowering/stored_type.h"
@@ -113,6 +114,24 @@ TEST(Pass, PrefetchesThroughOffsets) {
                              ProducerConsumer::make_consume(offsets.name(), store(1)));
   EXPECT_EQ(count_in(after, "llvm.prefetch"), 4);
   EXPECT_EQ(count_in(after, offsets.name() + ".0[48]"), 1);
+}
+
+TEST(Pass, StoresOnlyAPixelWhereAStageSaysSo) {
+  const Func first = stage(), output = stage();
+  const auto request = [&](const Lowering& all) {
+    store_only_if(all, first, kX > 0, output, {variable("red"), variable("green")});
+  };
+  const Stmt rest =
+      Block::make(store(1), Store::make(output.name(), load(Int(32), "dst", dense(0, 4)),
+                                        dense(0, 4), {}, const_true(4), {}));
+  const Stmt after =
+      lowered("store_only_if", request,
+              Block::make(ProducerConsumer::make_produce(first.name(), store(1)), rest), rest);
+  const auto* choice = after.as<Block>()->rest.as<IfThenElse>();
+  EXPECT_TRUE(equal(choice->else_case, rest));
+  EXPECT_EQ(count_in(choice->then_case, "dst"), 0);
+  const auto* pixels = choice->then_case.as<Block>()->rest.as<Store>()->value.as<Shuffle>();
+  EXPECT_EQ(pixels->indices, (std::vector{0, 1, 0, 1}));
 }
 
 TEST(Pass, ShufflesWholeVectorsOfAStage) {

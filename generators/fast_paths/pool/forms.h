@@ -14,7 +14,7 @@ using detail::PoolLoops;
 
 // For one channel. Lanes hold the cells of a window's row, which is at least a vector long, and are
 // merged as a tree.
-WindowStages pool_wide_windows(const WindowArguments& in, const WindowBlocking& blocking);
+WindowStages pool_whole_planes(const WindowArguments& in, const WindowBlocking& blocking);
 
 // For windows of up to 3x3, `stride` rows apart. Lanes hold channels, and a few output rows share
 // the totals of the source's rows.

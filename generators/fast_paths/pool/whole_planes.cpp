@@ -4,7 +4,7 @@ namespace sylvite::gen {
 
 using namespace Halide;
 
-WindowStages pool_wide_windows(const WindowArguments& in, const WindowBlocking& blocking) {
+WindowStages pool_whole_planes(const WindowArguments& in, const WindowBlocking& blocking) {
   const int lanes = blocking.lanes;
   const Combiner& combiner = in.combiner;
   WindowWalk walk(in, blocking, 1, false);
