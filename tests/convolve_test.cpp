@@ -144,7 +144,7 @@ TEST_P(Convolutions, SmallTapsOnRowsOfAFewBlocks) {
       const Shape shape{(elements + channels - 1) / channels, random_int(1, 14), channels};
       check_random(shape, {3, 3});
       check_random(shape, {random_int(1, 9), 1 + 2 * random_int(1, 4)});
-      check_random(shape, {random_int(1, 9), 2 * random_int(1, 4)});
+      check_random(shape, {random_int(1, 9), int64_t{2} * random_int(1, 4)});
       check_random(shape, {random_int(1, 9), 1});
     }
   }

@@ -44,15 +44,15 @@ Expr finite(const Expr& value) {
   return select(exponent_of(value) > 1023, reinterpret(Float(64), bits_of(value) - 1), value);
 }
 
-Expr rounded_up(const Expr& number) {
-  return f64(real_of_key(bracket(Float(32), number).above));
-}
-
-// A scale by which a line in f32 gets to `beta`, whether or not its product is rounded.
+// A scale by which a line in f32 gets to `beta`, whether or not its product is rounded. Each step
+// that falls short is raised to the next f32. Most of it avoids f64, which some GPUs run slowly.
 Expr reaching_scale(const MappingArguments& in, const Expr& range) {
-  const auto in_f32 = [](const Expr& number) { return strict_float(f64(cast<float>(number))); };
-  const Expr rise = strict(in_f32(in.beta), Internal::Call::strict_sub, in_f32(in.alpha));
-  return rounded_up(strict(rounded_up(rise), Internal::Call::strict_div, in_f32(range)));
+  const auto raised_if = [](const Expr& is_short, const Expr& real) {
+    return reinterpret<float>(bits_of(real) + cast<int>(is_short));
+  };
+  const Expr low = cast<float>(in.alpha), high = cast<float>(in.beta), run = cast<float>(range);
+  const Expr rise = raised_if(low + (high - low) < high, high - low);
+  return strict_float(f64(raised_if(f64(rise / run) * f64(run) < f64(rise), rise / run)));
 }
 
 Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all,
@@ -131,7 +131,7 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
     high = clamp(select(in.by_range, in.beta, f64(in.result.max())), f64(in.result.min()),
                  f64(in.result.max()));
   } else if (may_use_f32(in)) {
-    scale = select(in.by_range && fits_f32 && !is_flat, reaching_scale(in, range), scale);
+    scale = branch(in.by_range && fits_f32 && !is_flat, reaching_scale(in, range), scale);
   }
   return {origin,   scale,
           base,     low,

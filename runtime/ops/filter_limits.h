@@ -21,7 +21,7 @@ constexpr int most_line_pixels(int most_side) {
 // Whether a CPU's line holds a whole row of up to four bytes an element, with its margins. The pass
 // along it can then work in place.
 constexpr bool fits_cpu_line(int64_t width, int window, int64_t channels) {
-  return width + window - 1 <= 4 * most_line_pixels(kMostRectangleSide) / channels;
+  return width + window - 1 <= int64_t{4} * most_line_pixels(kMostRectangleSide) / channels;
 }
 // A CPU's kernel needs rows of twice as many elements as a vector has bytes.
 constexpr int kLeastVectorRow = 32;

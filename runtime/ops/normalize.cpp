@@ -97,15 +97,15 @@ Status run_passes(const Fold& fold, const Rescaling& rescale, const MutableImage
                   Call call) {
   SYLVITE_TRY(run_checked_fold(fold, call, rescale.statistics));
   call.order = TaskOrder::backwards;
-  if (!has_short_masked_rows(fold, dst))
-    return rescale(call, fold.src, fold.mask.value_or(fold.src), dst);
+  const ImageView& mask = fold.mask ? *fold.mask : fold.src;
+  if (!has_short_masked_rows(fold, dst)) return rescale(call, fold.src, mask, dst);
   const auto in_one_row = [&](const Call& own, const PackedInputs& from,
                               const MutableImageView& to) {
     std::memmove(to.data(), from[2].data(),
                  used_row_bytes(to));  // For the pixels that are left out.
     return rescale(own, from[0], from[1], to);
   };
-  return in_packed_rows(call, {fold.src, *fold.mask, dst}, dst, 1, in_one_row);
+  return in_packed_rows(call, {fold.src, mask, dst}, dst, 1, in_one_row);
 }
 
 }  // namespace
