@@ -100,8 +100,10 @@ bool fits_16_bits(const Reach& sums, int scale) {
 void find_forms(PreparedTaps& taps) {
   const bool is_u8 = taps.source == Type::u8;
   taps.fits_16_bits = is_u8 && fits_16_bits(taps.sums, taps.scale);
-  taps.has_bytes = is_u8 && fill_bytes(taps);
   taps.is_separable = factor(taps);
+  // Products of four bytes at a time beat two passes, if there are few.
+  const bool has_few = (taps.width + 3) / 4 * taps.height <= taps.width + taps.height + 4;
+  taps.has_bytes = is_u8 && (!taps.is_separable || has_few) && fill_bytes(taps);
   if (!taps.is_separable) return;
   taps.down = reach_of(taps.tables.factors.data(), kTapsStride, taps.source);
   taps.along = reach_of(&taps.tables.factors[kTapsStride], kTapsStride, taps.source);

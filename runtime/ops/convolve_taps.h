@@ -39,7 +39,7 @@ struct PreparedTaps {
   bool fits_16_bits_along = false;
   // Whether, as well as fitting 16 bits, the magnitudes of the taps along total at most 127.
   bool may_pair_bytes = false;
-  // Whether each tap fits a byte, for u8 input.
+  // Whether each tap fits a byte, for u8 input, of taps that are few or do not separate.
   bool has_bytes = false;
 
   // In one piece, so that a plan can copy them to its device.

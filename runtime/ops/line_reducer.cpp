@@ -138,8 +138,8 @@ Status LineReducer::along(const ImageView& src, const ImageView& dst, int diviso
   });
   if (path != nullptr && path->for_short_rows != nullptr)
     return sum_short_rows(path->for_short_rows(src.type()), src, dst, divisor);
-  constexpr int kPixelsForMerge =
-      18;  // They take as long one by one as a fold's lanes do to merge.
+  // So many pixels take as long one by one as a fold's lanes do to merge.
+  constexpr int kPixelsForMerge = 18;
   const bool suits_masked_fold = call_.masks_loads() && src.width() >= kPixelsForMerge;
   if (!is_worth_a_fold(src) && !suits_masked_fold) {
     return fold_bands(

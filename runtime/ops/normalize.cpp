@@ -101,8 +101,8 @@ Status run_passes(const Fold& fold, const Rescaling& rescale, const MutableImage
   if (!has_short_masked_rows(fold, dst)) return rescale(call, fold.src, mask, dst);
   const auto in_one_row = [&](const Call& own, const PackedInputs& from,
                               const MutableImageView& to) {
-    std::memmove(to.data(), from[2].data(),
-                 used_row_bytes(to));  // For the pixels that are left out.
+    // The pixels that the mask leaves out keep dst's values.
+    std::memmove(to.data(), from[2].data(), used_row_bytes(to));
     return rescale(own, from[0], from[1], to);
   };
   return in_packed_rows(call, {fold.src, mask, dst}, dst, 1, in_one_row);

@@ -21,11 +21,9 @@ struct ConvolveCall {
   bool is_narrow() const { return taps.source == Type::u8 && !is_cuda; }
   bool is_separable16() const { return is_narrow() && taps.is_separable && taps.fits_16_bits; }
   bool may_pair_bytes() const { return is_separable16() && taps.may_pair_bytes; }
-  // Four products at a time beat two passes, if there are few. Baked factors are cheaper still.
+  // Baked factors are cheaper than bytes, however few.
   bool has_bytes() const {
-    const bool has_few =
-        row_elements > 0 && (taps.width + 3) / 4 * taps.height <= taps.width + taps.height + 4;
-    return is_narrow() && taps.has_bytes && (!taps.is_separable || has_few);
+    return is_narrow() && taps.has_bytes && (!taps.is_separable || row_elements > 0);
   }
   bool has_words() const {
     return is_integer() && taps.source != Type::u8 && taps.result == taps.source && !is_cuda;
