@@ -157,8 +157,11 @@ Line::Stream Line::stream_of(const Image& image, const std::string& buffer) {
   const Expr ahead = select(space_.fusion.width < elements / image.fixed_channels(),
                             cast<int64_t>(stride_of(buffer)) * (kShortRowsAhead * bytes),
                             cast<int64_t>(min(elements * bytes, space_.most_bytes_ahead)));
-  return {image, code_.point_to(image.type(), row_of(buffer, image.type(), y_).address()),
-          code_.allocate(image.type(), pixels_ * image.fixed_channels()), code_.let(ahead)};
+  const Array in_buffer = code_.point_to(image.type(), row_of(buffer, image.type(), y_).address());
+  const Array spare = code_.allocate(image.type(), pixels_ * image.fixed_channels());
+  return {image, in_buffer,
+          code_.point_to(image.type(), select(is_narrow_, spare.address(), in_buffer.address())),
+          cast<int64_t>(stride_of(buffer)), code_.let(ahead)};
 }
 
 void Line::find_sources(const Image& stage, std::set<Image>& seen) {
@@ -184,10 +187,8 @@ void Line::add_outputs(const std::vector<Fusion::Stored>& outputs) {
     outputs_.push_back(stream_of(output.image, output.buffer));
 }
 
-Array Line::last_step_in(const Stream& stream) {
-  const Array in_row = stream.row.from(last_x_ * stream.image.fixed_channels());
-  return code_.point_to(stream.image.type(),
-                        select(is_narrow_, stream.spare.address(), in_row.address()));
+Array Line::current_row(const Stream& stream) const {
+  return code_.point_to(stream.image.type(), stream.first.from(row_ * stream.stride).address());
 }
 
 std::vector<Image> Line::inputs() const {
@@ -217,44 +218,37 @@ void Line::write_whole_steps(const Sink& sink, const Constants& constants) {
     for (const auto& [image, row] : next_rows) prefetch(row, image, x, 0);
     std::map<Image, Array> inputs;
     for (const Stream& input : inputs_) {
-      if (!kept_.defined()) prefetch(input.row, input.image, x, input.bytes_ahead);
-      inputs[input.image] = input.row.from(x * input.image.fixed_channels());
+      const Array row = current_row(input);
+      if (!kept_.defined()) prefetch(row, input.image, x, input.bytes_ahead);
+      inputs[input.image] = row.from(x * input.image.fixed_channels());
     }
     Reader step(*this, constants, x, inputs, false);
     for (const Stream& output : outputs_) {
-      prefetch(output.row, output.image, x, output.bytes_ahead);
-      code_.add(output.row.store(x * output.image.fixed_channels(), step.elements(output.image)));
+      const Array row = current_row(output);
+      prefetch(row, output.image, x, output.bytes_ahead);
+      code_.add(row.store(x * output.image.fixed_channels(), step.elements(output.image)));
     }
-    sink(step, {x, index, {}});
+    sink(step, {x, row_, index, {}});
   });
 }
 
-void Line::write_last_step(const Sink& sink) {
-  const Expr& width = space_.fusion.width;
-  code_.when(is_narrow_, [&] {
-    for (const Stream& input : inputs_) {
-      const int lanes = pixels_ * input.image.fixed_channels();
-      code_.add(input.spare.store(0, Internal::make_zero(input.image.type().with_lanes(lanes))));
-      copy_few(code_, input.row, input.spare, width * input.image.fixed_channels());
-    }
-  });
+Exprs Line::work_out_last_step(const Sink& sink) {
   std::map<Image, Array> inputs;
-  for (const Stream& input : inputs_) inputs[input.image] = last_step_in(input);
+  for (const Stream& input : inputs_)
+    inputs[input.image] = current_row(input).from(last_x_ * input.image.fixed_channels());
   Reader step(*this, space_.constants, last_x_, inputs, true);
-  for (const Stream& output : outputs_) {
-    const Array to = space_.fusion.may_be_in_place ? output.spare : last_step_in(output);
-    code_.add(to.store(0, step.elements(output.image)));
-  }
-  sink(step, {last_x_, whole_steps_, cast(UInt(8, pixels_), is_new(counting_from(0, pixels_)))});
+  Exprs values;
+  for (const Stream& output : outputs_) values.push_back(code_.let(step.elements(output.image)));
+  sink(step,
+       {last_x_, row_, whole_steps_, cast(UInt(8, pixels_), is_new(counting_from(0, pixels_)))});
+  return values;
 }
 
 // In place, the last step is worked out first, while the pixels that it overlaps are still inputs.
-void Line::write(const Sink& sink) {
-  std::set<Image> seen;
-  for (const Image& result : kept_.defined() ? std::vector{kept_} : space_.fusion.results())
-    find_sources(result, seen);
+void Line::write_steps(const Sink& sink) {
   const bool in_place = space_.fusion.may_be_in_place;
-  if (in_place) write_last_step(sink);
+  Exprs last;
+  if (in_place) last = work_out_last_step(sink);
   const Constants& constants = space_.constants;
   const auto for_any_numbers = [&] { write_whole_steps(sink, constants); };
   if (space_.blocking.has_loop_for_like_channels && constants.are_alike().defined()) {
@@ -264,18 +258,33 @@ void Line::write(const Sink& sink) {
   } else {
     for_any_numbers();
   }
-  if (!in_place) write_last_step(sink);
-  for (const Stream& output : outputs_) {
-    const int channels = output.image.fixed_channels();
-    const Stmt whole_step =
-        output.row.store(last_x_ * channels, output.spare.load(0, pixels_ * channels));
-    code_.when(
-        is_narrow_,
-        [&] { copy_few(code_, output.spare, output.row, space_.fusion.width * channels); },
-        [&] {
-          if (in_place) code_.add(whole_step);
-        });
-  }
+  if (!in_place) last = work_out_last_step(sink);
+  for (size_t i = 0; i < last.size(); ++i)
+    code_.add(current_row(outputs_[i]).store(last_x_ * outputs_[i].image.fixed_channels(), last[i]));
+}
+
+void Line::write(const Sink& sink, const Expr& rows, const Code::LoopBody& after_row) {
+  std::set<Image> seen;
+  for (const Image& result : kept_.defined() ? std::vector{kept_} : space_.fusion.results())
+    find_sources(result, seen);
+  const Expr &width = space_.fusion.width, top = y_;
+  code_.when(is_narrow_, [&] {
+    for (const Stream& input : inputs_) {
+      const int lanes = pixels_ * input.image.fixed_channels();
+      code_.add(input.first.store(0, Internal::make_zero(input.image.type().with_lanes(lanes))));
+      copy_few(code_, input.in_buffer, input.first, width * input.image.fixed_channels());
+    }
+  });
+  code_.loop("line", rows, [&](const Expr& row) {
+    row_ = row;
+    y_ = code_.let(top + row);
+    write_steps(sink);
+    if (after_row) after_row(row);
+  });
+  code_.when(is_narrow_, [&] {
+    for (const Stream& output : outputs_)
+      copy_few(code_, output.first, output.in_buffer, width * output.image.fixed_channels());
+  });
 }
 
 }  // namespace sylvite::gen

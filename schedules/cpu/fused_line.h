@@ -1,4 +1,4 @@
-// One loop along one row of a strip on a CPU: of a kept stage, or of the sinks.
+// The loop along a row of a strip on a CPU: of a kept stage, or of the sinks.
 #pragma once
 
 #include <map>
@@ -32,6 +32,7 @@ class Line {
   // Where a step lies.
   struct Place {
     Expr x;
+    Expr row;  // Of those that write() was given.
     Expr index;
     Expr counts;  // For the last: 1 for each pixel that no other step has, and otherwise 0.
   };
@@ -42,7 +43,9 @@ class Line {
 
   // Must come before write(): has the loop store these stages to the kernel's buffers.
   void add_outputs(const std::vector<Fusion::Stored>& outputs);
-  void write(const Sink& sink);
+  // So many rows from `y`, with `after_row` between them. They must be one in a narrow image, and in
+  // a pass that keeps a stage. What they share is set up once, so that a short row costs little.
+  void write(const Sink& sink, const Expr& rows = 1, const Code::LoopBody& after_row = {});
   // After write(): those of the kernel's inputs that it read.
   std::vector<Image> inputs() const;
 
@@ -54,27 +57,29 @@ class Line {
 
  private:
   class Reader;
-  // A row of one of the kernel's buffers.
+  // Rows of one of the kernel's buffers.
   struct Stream {
     Image image;
-    Array row;
-    Array spare;  // A step's worth.
-    Expr bytes_ahead;
+    Array in_buffer;  // The first.
+    Array first;      // That, or a step's worth that stands in for a narrow one.
+    Expr stride, bytes_ahead;
   };
 
   bool is_kept(const Image& stage) const;
   void find_sources(const Image& stage, std::set<Image>& seen);
   Stream stream_of(const Image& image, const std::string& buffer);
-  Array last_step_in(const Stream& stream);
+  Array current_row(const Stream& stream) const;
   void prefetch(const Array& row, const Image& image, const Expr& x, const Expr& bytes_ahead);
   void write_whole_steps(const Sink& sink, const Constants& constants);
-  void write_last_step(const Sink& sink);
+  // Returns the outputs' values.
+  Exprs work_out_last_step(const Sink& sink);
+  void write_steps(const Sink& sink);
 
   Workspace& space_;
   Code& code_;
   int pixels_;
   Image kept_;
-  Expr y_, begin_, whole_steps_, last_x_, is_narrow_;
+  Expr y_, row_, begin_, whole_steps_, last_x_, is_narrow_;
   std::vector<Stream> inputs_, outputs_;
   std::map<Image, Array> kept_rows_;
   std::map<Image, Ring::Rows> windows_;  // By the stage that reads through them.

@@ -135,14 +135,16 @@ class Builder {
       for (Ring& ring : space_.rings[kept.stage])
         ring.start_strip(tile.begin, tile.end - tile.begin);
     }
-    code_.loop("row", tile.rows + 2 * lead_, [&](const Expr& turn) {
+    const Expr together =
+        space_.kept.empty() ? code_.let(select(fusion_.width < blocking_.pixels, 1, tile.rows)) : 1;
+    code_.loop("row", tile.rows - (together - 1) + 2 * lead_, [&](const Expr& turn) {
       const Expr row = turn - 2 * lead_;
       for (const Kept& kept : space_.kept) {
         const Expr own = row + kept.margin.y;
         code_.when(own >= max(-kept.margin.y, -tile.top) && own < fusion_.height - tile.top,
                    [&] { write_kept_row(kept, tile, code_.let(tile.top + own)); });
       }
-      code_.when(row >= 0, [&] { write_sinks(tile, code_.let(row)); });
+      code_.when(row >= 0, [&] { write_sinks(tile, code_.let(row), together); });
     });
   }
 
@@ -170,33 +172,43 @@ class Builder {
   }
 
   // A run is as many whole rows as fit it. A mark is a row of the run, and then a step of the row.
-  void write_sinks(const Tile& tile, const Expr& row) {
-    Line line(space_, {}, code_.let(tile.top + row), tile.begin, tile.end);
+  void write_sinks(const Tile& tile, const Expr& first_row, const Expr& rows) {
+    Line line(space_, {}, code_.let(tile.top + first_row), tile.begin, tile.end);
     const Expr shift = code_.let(32 - count_leading_zeros(u32(line.whole_steps())));
-    Exprs rows_in_run, rows_before;
-    for (const Fusion::Folded& folded : fusion_.folded) {
+    Exprs rows_in_run;
+    for (const Fusion::Folded& folded : fusion_.folded)
       rows_in_run.push_back(code_.let(Accumulator::max_run(folded.statistic, true) >> shift));
-      rows_before.push_back(code_.let(row & (rows_in_run.back() - 1)));
-    }
+    const auto rows_before = [&](size_t i, const Expr& row) { return row & (rows_in_run[i] - 1); };
+    const auto take = [&](Step& step, const Line::Place& place) {
+      for (size_t i = 0; i < accumulators_.size(); ++i) {
+        const Expr mark = (rows_before(i, first_row + place.row) << shift) + place.index;
+        accumulators_[i].take(step, mark, place.counts);
+      }
+    };
+    const auto end_runs = [&](const Expr& index) {
+      const Expr row = first_row + index;
+      for (size_t i = 0; i < accumulators_.size(); ++i) {
+        const Expr before = rows_before(i, row);
+        code_.when(before + 1 == rows_in_run[i] || row + 1 == tile.rows, [&] {
+          end_run(accumulators_[i], line, {tile.begin, tile.end, tile.top + row - before, before + 1},
+                  shift);
+        });
+      }
+    };
     line.add_outputs(fusion_.stored);
-    line.write([&](Step& step, const Line::Place& place) {
-      for (size_t i = 0; i < accumulators_.size(); ++i)
-        accumulators_[i].take(step, (rows_before[i] << shift) + place.index, place.counts);
-    });
-    for (size_t i = 0; i < accumulators_.size(); ++i) {
-      const auto describe = [&](const Expr& pixel) {
-        const auto index_of = [&, pixel](const Expr& mark) {
-          const Expr step = i32(u32(mark) & ((u32(1) << shift) - 1));
-          const Expr x = select(step == line.whole_steps(), line.last_x(),
-                                tile.begin + step * blocking_.pixels);
-          const Expr y = u32(tile.top + row - rows_before[i]) + (u32(mark) >> shift);
-          return y * u32(fusion_.width) + u32(x) + u32(pixel);
-        };
-        return Run{(rows_before[i] + 1) * (line.whole_steps() + i32(line.is_new(pixel))), index_of};
+    line.write(take, rows, end_runs);
+  }
+
+  void end_run(Accumulator& accumulator, const Line& line, const Tile& run, const Expr& shift) const {
+    accumulator.end_run([&](const Expr& pixel) {
+      const auto index_of = [&, pixel](const Expr& mark) {
+        const Expr step = i32(u32(mark) & ((u32(1) << shift) - 1));
+        const Expr x =
+            select(step == line.whole_steps(), line.last_x(), run.begin + step * blocking_.pixels);
+        return (u32(run.top) + (u32(mark) >> shift)) * u32(fusion_.width) + u32(x) + u32(pixel);
       };
-      code_.when(rows_before[i] + 1 == rows_in_run[i] || row + 1 == tile.rows,
-                 [&] { accumulators_[i].end_run(describe); });
-    }
+      return Run{run.rows * (line.whole_steps() + i32(line.is_new(pixel))), index_of};
+    });
   }
 
   Code& code_;
