@@ -73,7 +73,7 @@ set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusio
           schedules/fused/memory_reads schedules/fused/shared_work schedules/fused/scalars schedules/fused/step schedules/lowering/byte_weights
           schedules/lowering/high_words schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding schedules/lowering/thirds
           schedules/lowering/unswitch schedules/lowering/written_nests schedules/lowering/x86_packs schedules/lowering/x86_unpacks)
-set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled gather_piece gather_rows gathered_blocks
+set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled gather_piece gather_rows gather_segments gathered_blocks
                  row_writes table_lookups transposes x86_channels)
 set(fused_on_cuda fused_blocks thread_step unswitched)
 set(written schedules/fused/code schedules/fused/lanes schedules/fused/scalars schedules/lowering/written_nests)

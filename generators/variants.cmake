@@ -156,8 +156,7 @@ sylvite_kernel(pool_indices FAMILY pool GENERATOR pool PARAMS indices=true TYPES
                ALIAS s8=pool_indices_u8 s16=pool_indices_u16 VARY pool_path=definition,many_channels,tiles_any_stride
                CPU_ONLY *_many_channels *_tiles* UP_TO_AVX2 * BASELINE_ONLY u8 u16 f16 f32)
 sylvite_generator(binning SCHEDULE fused ARGUMENTS binning)
-sylvite_kernel(binning FAMILY pool GENERATOR binning TYPES u8 u16 s16 f32 VARY pixel=c1,c2,c3,c4 CPU_ONLY *
-               EXCEPT f32_c1)
+sylvite_kernel(binning FAMILY pool GENERATOR binning TYPES u8 u16 s16 f32 VARY pixel=c1,c2,c3,c4 CPU_ONLY *)
 sylvite_kernel(reorder_channels FAMILY pool GENERATOR reorder PARAMS has_blocks=false TYPES u8 u16 u32 f64
                VARY channels_last pixel=any,c3 CPU_ONLY *_c3 EXCEPT f64*_c3 UP_TO_AVX2 * BASELINE_ONLY f64*
                ALIAS s8=reorder_channels_u8 s16=reorder_channels_u16

@@ -81,7 +81,8 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
     if (is("mean_down")) return mean_down(window.rows);
     if (is("box"))
       return type.value().is_float() ? mean_across(window.columns)
-                                     : box_blur(window, type, in.flips, wide, in.division[0]);
+                                     : box_blur(window, type, in.flips, wide,
+                                                {in.division[0], in.division[1], in.division[2]});
     if (is("smooth"))
       return smoothed(window, taps_from(0), taps_from(window.rows.length),
                       {in.division[0], in.division[1], in.division[2]});

@@ -66,12 +66,16 @@ Image distance_from(const Image& a, const Reals& numbers) {
                    {formula});
 }
 
-// A NaN wins, and -0 is less than 0.
+// A NaN wins, and -0 is less than 0. As integers, negative floats are in reverse order, and the
+// NaNs of each sign lie beyond its infinity.
 Expr extreme(const Expr& a, const Expr& b, bool least) {
-  const auto key = [](const Expr& bits) { return bits ^ ((bits >> 31) & INT32_MAX); };
-  const Expr wins = key(bits_of(least ? a : b)) < key(bits_of(least ? b : a));
-  return reinterpret<float>(
-      select(is_nan_bits(a) || (wins && !is_nan_bits(b)), bits_of(a), bits_of(b)));
+  const Expr x = bits_of(a), y = bits_of(b), most = max(x, y);
+  const Expr most_negative =
+      reinterpret<int>(max(reinterpret<uint32_t>(x), reinterpret<uint32_t>(y)));
+  const Expr number = least ? select(most_negative < 0, most_negative, min(x, y))
+                            : select(most < 0, min(x, y), most);
+  const Expr other_end = least ? most : most_negative;
+  return reinterpret<float>(select(is_nan_bits(reinterpret<float>(other_end)), other_end, number));
 }
 
 Image bitwise(const Image& a, const Second& b, const Binary& formula) {

@@ -55,13 +55,20 @@ Expr as_result(Type type, const Values& total) {
 }  // namespace
 
 SeparableFilter box_blur(const FilterWindow& window, Type type, const Expr& flips, bool is_wide,
-                         const Expr& bias) {
+                         const MeanRounding& rounding) {
   const Type bits = UInt(type.bits());
   const Expr flipped = type.bits() == 8 ? bits.min() : cast(bits, flips);
   const Expr area = window.rows.length * window.columns.length;
   const auto finish = [=](Type result, const Values& sum) {
-    const Expr mean =
-        is_wide ? wide_mean_of(sum[0], area, bias) : mean_of(sum[0], area, bias, 1 << type.bits());
+    Expr total = sum[0];
+    if (type.bits() == 16) {
+      const auto wide = [&](const Expr& number) { return cast(total.type(), number); };
+      const Expr by_sign =
+          select(total < wide(area) << 15, wide(rounding.if_negative), wide(rounding.otherwise));
+      total = branch((rounding.if_negative | rounding.otherwise) != 0, total + by_sign, total);
+    }
+    const Expr mean = is_wide ? wide_mean_of(total, area, rounding.bias)
+                              : mean_of(total, area, rounding.bias, 1 << type.bits());
     return reinterpret(result, saturating_cast(bits, mean) ^ flipped);
   };
   return {window.rows, window.columns,

@@ -50,8 +50,10 @@ Span span_for(Type type, const Expr& op, const Expr& number) {
 }
 
 // 255 where an element is in its channel's span, or with `is_negated` where it is not.
+// `may_be_open` adds loops for spans that have only one end.
 Image in_spans(const Image& src, const std::vector<Reals>& numbers,
-               const std::function<Span(Operands)>& span, const Expr& is_negated) {
+               const std::function<Span(Operands)>& span, const Expr& is_negated,
+               bool may_be_open) {
   const bool by_floats = src.type().is_float() && src.arithmetic().compares_nan;
   const auto end_at = [&](Expr Span::* end) {
     const auto of_channel = [&](Operands n) {
@@ -60,12 +62,22 @@ Image in_spans(const Image& src, const std::vector<Reals>& numbers,
     return uniform(for_each_channel(numbers, of_channel), src);
   };
   const auto formula = [=](Operands v) {
-    return as_mask(by_floats ? is_at_most(v[1], v[0]) && is_at_most(v[0], v[2])
-                             : is_in(v[0], {v[1], v[2]})) ^
-           v[3];
+    const auto at_most = [&](const Expr& low, const Expr& high) {
+      return by_floats ? is_at_most(low, high) : key_of(low) <= key_of(high);
+    };
+    const Expr from_least = at_most(v[1], v[0]), to_most = at_most(v[0], v[2]);
+    const Expr within = as_mask(from_least && to_most) ^ v[3];
+    return branch(v[4] != 0, as_mask(to_most), branch(v[5] != 0, as_mask(from_least), within));
+  };
+  // One comparison does for a span that reaches an end of the type, unless a NaN's key lies beyond.
+  const auto reaches = [&](Expr Span::* end) -> Expr {
+    if (!may_be_open || by_floats != src.type().is_float()) return 0;
+    const Span all = span_of(src.type(), -kInfinityKey, kInfinityKey, Internal::const_true());
+    const auto test = [&](Operands n) { return span(n).*end == all.*end && !is_negated; };
+    return in_every_channel(numbers, test);
   };
   return pointwise({src, end_at(&Span::least), end_at(&Span::most)},
-                   {formula, {as_mask(is_negated)}});
+                   {formula, {as_mask(is_negated), reaches(&Span::least), reaches(&Span::most)}});
 }
 
 Image stored_numbers(const Reals& numbers, const Image& like) {
@@ -79,7 +91,7 @@ Image compare(const Image& a, const Second& b, const Expr& op) {
   const Expr is_negated = is(op, Comparison::not_equal);
   if (!b.image.defined())
     return in_spans(
-        a, {b.numbers}, [&](Operands n) { return span_for(a.type(), op, n[0]); }, is_negated);
+        a, {b.numbers}, [&](Operands n) { return span_for(a.type(), op, n[0]); }, is_negated, true);
   const bool by_floats = a.type().is_float() && a.arithmetic().compares_nan;
   const auto formula = [=](Operands v) {
     const Expr& chosen = v[2];
@@ -110,7 +122,7 @@ Image in_range(const Image& src, const Reals& low, const Reals& high) {
     return Pixelwise::Pixel{
         std::accumulate(masks[0].begin(), masks[0].end(), u8(255), std::bit_and<>())};
   };
-  return pixelwise({in_spans(src, {low, high}, span, Internal::const_false())}, {in_all});
+  return pixelwise({in_spans(src, {low, high}, span, Internal::const_false(), false)}, {in_all});
 }
 
 // On one side of the level an element becomes a number. On the other it is kept, or becomes 0.

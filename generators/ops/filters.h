@@ -33,11 +33,16 @@ SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Tap
                          const SmoothDivision& division);
 ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps);
 
+// A mean is (sum + bias) / area, rounded down; or to nearest, with ties to even, if `bias` is
+// negative. A sum of s16 first has one of the others added, by its sign.
+struct MeanRounding {
+  Expr bias = -1, if_negative = 0, otherwise = 0;
+};
+
 // In box_blur.cpp. `flips` is an i32 of the bits that make an integer source unsigned. `is_wide`
-// says that a window's sum may pass 32 bits. A mean is (sum + bias) / area, rounded down; or to
-// nearest, with ties to even, if `bias` is negative.
+// says that a window's sum may pass 32 bits.
 SeparableFilter box_blur(const FilterWindow& window, Type type, const Expr& flips, bool is_wide,
-                         const Expr& bias = -1);
+                         const MeanRounding& rounding = {});
 // Of f32, a window's mean is that of its columns' means. These are the two passes.
 SeparableFilter mean_down(const WindowAxis& rows);
 SeparableFilter mean_across(const WindowAxis& columns);

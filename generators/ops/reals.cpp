@@ -65,8 +65,10 @@ Expr stored(Type type, const Expr& value, const Arithmetic& arithmetic) {
   if (type.is_float()) return cast(type, value);
   if (!from.is_float()) return saturating_cast(type, value);
   const Expr least = cast(from, type.min()), most = cast(from, type.max());
-  if (type.bits() <= 16 && type.is_uint() && arithmetic.compares_nan)
-    return stored_small(type, kept_between(value, least, most));
+  if (type.bits() <= 16 && arithmetic.compares_nan) {
+    const Expr number = type.is_uint() ? value : select(strict_float(value == value), value, 0);
+    return stored_small(type, kept_between(number, least, most));
+  }
   if (from == Float(64) || type.bits() > 16) return strict_float(stored_as(type, f64(value)));
   const Expr number = reinterpret(from, select(is_nan_bits(value), 0, bits_of(value)));
   return stored_small(type, clamp(number, least, most));

@@ -35,11 +35,12 @@ int Addend::max_run() const {
 
 // A value is masked before it is squared, so that the product can be fused with its addition.
 Expr Addend::term(const Sample& sample) const {
-  Expr value = narrow_.is_float() ? cast(narrow_, sample.value) : sample.value;
-  if (squares_ && narrow_.is_uint() && value.type().is_int()) value = abs(value);
+  const Expr value = narrow_.is_float() ? cast(narrow_, sample.value) : sample.value;
   const Expr kept = sample.value_if_selected(value, cast(value.type(), 0));
   if (!squares_) return cast(narrow_, kept);
-  return narrow_.is_float() ? kept * kept : cast(narrow_, widening_mul(kept, kept));
+  if (narrow_.is_float()) return kept * kept;
+  const Expr square = widening_mul(kept, kept);
+  return cast(narrow_, narrow_.is_uint() ? cast(UInt(square.type().bits()), square) : square);
 }
 
 }  // namespace sylvite::gen

@@ -21,9 +21,17 @@ inline FilterPass centred_box(const BoxBlurOptions& options) {
           options.border, options.border_value};
 }
 
-// Of an integer's mean. For s16, `half_up` is right only for an odd area, and `down` is not
-// offered.
-enum class BoxRounding { half_even, half_up, down };
+// Of an integer's mean.
+enum class BoxRounding { half_even, half_away, toward_zero };
+
+// See MeanRounding, in generators/ops/filters.h. An odd area has no ties.
+inline std::array<int, 3> biases_for(BoxRounding rounding, Type type, int area) {
+  if (rounding == BoxRounding::half_even) return {-1};
+  const bool is_signed = type == Type::s16;
+  if (rounding == BoxRounding::toward_zero) return {0, is_signed ? area - 1 : 0};
+  if (is_signed && area % 2 == 0) return {0, area / 2 - 1, area / 2};
+  return {area / 2};
+}
 
 inline Status run_box(Workspace& workspace, FilterPass pass, const ImageView& src,
                       const MutableImageView& dst, BoxRounding rounding = BoxRounding::half_even) {
@@ -32,14 +40,11 @@ inline Status run_box(Workspace& workspace, FilterPass pass, const ImageView& sr
   if (SeparableTaps taps; box_taps(type, size, taps)) {
     taps.rows = pass.rows;
     taps.columns = pass.columns;
-    if (rounding == BoxRounding::down) taps.division[0] = 0;
+    if (rounding == BoxRounding::toward_zero) taps.division[0] = 0;
     return launch_separable(workspace, taps, pass.border, pass.border_value, src, dst);
   }
   pass.flips = flips_for(type);
-  const auto area = static_cast<int>(size.rows * size.columns);
-  pass.division = {rounding == BoxRounding::half_even ? -1
-                   : rounding == BoxRounding::down    ? 0
-                                                      : area / 2};
+  pass.division = biases_for(rounding, type, static_cast<int>(size.rows * size.columns));
   const auto kernel = kernels::box(type, Wide{is_wide_box(type, size)});
   if (!is_f32_or_f64(type)) return launch_filter(kernel, workspace.call(), pass, src, dst);
   return launch_down_and_across(kernels::mean_down(type), kernel, workspace, pass, src, dst);

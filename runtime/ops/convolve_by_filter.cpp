@@ -70,7 +70,7 @@ Status convolve_by_box(const PreparedConvolve& prepared, const ImageView& src,
       workspace,
       {WindowSide::centred(prepared.taps.height), WindowSide::centred(prepared.taps.width),
        border_of(prepared), border_value_of(prepared)},
-      src, dst, prepared.taps.nearest ? BoxRounding::half_even : BoxRounding::down);
+      src, dst, prepared.taps.nearest ? BoxRounding::half_even : BoxRounding::toward_zero);
 }
 
 // Each of the four taps that are compared may have been rounded once or twice.

@@ -79,8 +79,7 @@ PoolCall usual_call(const PoolGeometry& geometry, const TensorView& src) {
           true,
           true,
           type == Type::f32,
-          type != Type::f32 && type != Type::f16,
-          type == Type::u8 || type == Type::u16};
+          type != Type::f32 && type != Type::f16};
 }
 
 // `planned` is the way of usual_call(). To find it again would be a fifth of a small call.

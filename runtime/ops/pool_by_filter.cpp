@@ -48,7 +48,7 @@ Status pool_by_filter(const char* op, PoolFilter filter, const PoolGeometry& in,
         plane_of(dst.storage(), plane, in.x.outputs, in.y.outputs, in.channels);
     SYLVITE_TRY(filter == PoolFilter::binning ? run_binning(workspace.call(), from, to)
                 : is_extreme ? run_rectangle(workspace, pass, in.kind == PoolKind::max, from, to)
-                             : run_box(workspace, pass, from, to, BoxRounding::half_up));
+                             : run_box(workspace, pass, from, to, BoxRounding::half_away));
   }
   return {};
 }

@@ -29,8 +29,7 @@ inline bool is_better_direct(const ConvolveCall& call) {
 inline bool suits_integer_box(const ConvolveCall& call) {
   const PreparedTaps& taps = call.taps;
   const bool has_even_side = taps.width % 2 == 0 || taps.height % 2 == 0;
-  return (taps.nearest || taps.source != Type::s16) &&
-         !(has_even_side && call.may_pair_bytes() && call.suits_direct(7));
+  return !(has_even_side && call.may_pair_bytes() && call.suits_direct(7));
 }
 
 // A smaller one is the faster as factors, and a longer row would take memory.

@@ -231,7 +231,6 @@ bool is_dilation(const PoolCall& call) {
           (in.x.outputs < in.x.size && in.y.window <= kMostSeparableTaps));
 }
 
-// A box cannot round a negative tie away from zero, but an odd number of integers has none.
 bool is_box_blur(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   const auto counts_all = [](const PoolAxis& axis) {
@@ -240,9 +239,7 @@ bool is_box_blur(const PoolCall& call) {
   };
   const bool is_small = std::max(in.x.window, in.y.window) <= kMostBoxTaps;
   return in.kind == PoolKind::average && is_image_at_stride1(call) && counts_all(in.x) &&
-         counts_all(in.y) &&
-         (call.is_f32 ? is_small || can_pass_in_place(in)
-                      : call.is_unsigned || (in.x.window & in.y.window & 1) == 1);
+         counts_all(in.y) && (!call.is_f32 || is_small || can_pass_in_place(in));
 }
 
 }  // namespace

@@ -18,12 +18,10 @@ struct PoolCall {
   bool is_aligned;  // On CUDA, every row of both starts on a boundary of four elements.
   bool is_f32 = false;
   bool is_integer = false;
-  bool is_unsigned = false;
   bool is_baked = false;
 
   PoolCall with(const PoolGeometry& other) const {
-    return {other,  element_bytes, is_cuda,     is_dense, is_aligned,
-            is_f32, is_integer,    is_unsigned, is_baked};
+    return {other, element_bytes, is_cuda, is_dense, is_aligned, is_f32, is_integer, is_baked};
   }
   int lane_bytes() const { return in.is_extreme() ? element_bytes : 4; }
   // Whether a pixel is less than this many of the narrowest vectors.

@@ -78,9 +78,6 @@ class Builder {
     code_.loop("alone", in_.x.outputs - skipped, [&](const Expr& index) {
       const Expr x = code_.let(index + select(index < inner_.first, 0, skipped));
       const Window window = window_at(x, cells_of(code_, in_.x, x), in_.x.divisor(x));
-      code_.loop("group", groups_, [&](const Expr& i) {
-        take(window, {{code_.let(min(i * wide, in_.channels - wide))}, wide});
-      });
       const Expr rest = code_.let(select(u32(x - inner_.first) < u32(inner_.count), 0, rest_));
       const auto take_rest = [&](const Expr& first, const Expr& turns, int vectors) {
         code_.loop("rest", turns, [&](const Expr& turn) {
@@ -92,6 +89,10 @@ class Builder {
       const Expr fours = blocking_.vectors > 4 ? (rest + 1) / 4 : 0;
       take_rest(0, fours, 4);
       take_rest(4 * fours, (rest - 4 * fours + 1) / 2, 2);
+      // Last, since Halide would give its wide registers to the narrow totals of a later loop.
+      code_.loop("group", groups_, [&](const Expr& i) {
+        take(window, {{code_.let(min(i * wide, in_.channels - wide))}, wide});
+      });
     });
     const Expr steps = select(rest_ == 0, 0, divided_up(inner_.count, kWindowsTogether));
     code_.loop("together", steps, [&](const Expr& step) {
@@ -127,7 +128,8 @@ class Builder {
   std::vector<Array> total_of(const Window& window, const Group& group) const {
     const std::vector<Array> totals = registers_with(combiner_.identity(), group);
     const auto combined = [&](const Exprs& v) {
-      return Exprs{combiner_.combine(v[0], in_.term_of(v[1], v[2], v[3]))};
+      // With the total last, the test for a NaN is of the cell, and so waits for nothing.
+      return Exprs{combiner_.combine(in_.term_of(v[1], v[2], v[3]), v[0])};
     };
     const Expr stride = i64(stride_of(window.src.name)),
                step = i64(in_.x.dilation) * i64(in_.channels);

@@ -2,6 +2,8 @@
 
 #include "schedules/cpu/gather_piece.h"
 #include "schedules/fused/memory_reads.h"
+#include "schedules/knob.h"
+#include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
 namespace {
@@ -32,6 +34,15 @@ std::function<Expr(const Expr& first, int lanes)> reader_of(Code& code, const Ex
 }
 
 }  // namespace
+
+// The pixels are staggered, so that a piece of several rows takes different columns.
+void prefetch_blocks(Code& code, const Array& src, const Array& offsets, int channels,
+                     const Expr& elements_ahead) {
+  const Expr ahead = code.let(elements_ahead);
+  const int interval = std::min(8, power_of_two_within(64 / (channels * src.type.bytes())));
+  for (int x = 0; x < kPiecePixels; x += interval)
+    code.add(prefetch_of(src.name, src.type, offsets.load(x + x / 4 % interval) + ahead, 0));
+}
 
 // Each stage is a piece behind the one before it. So what it reads has landed, and the scalar units
 // fetch while the vector units work.

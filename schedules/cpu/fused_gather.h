@@ -22,6 +22,10 @@ struct GatherRun {
   std::function<Expr(const Expr& piece)> may_be_inside = {};
 };
 
+// Prefetches so far past some of the blocks of a piece, which start at these offsets.
+void prefetch_blocks(Code& code, const Array& src, const Array& offsets, int channels,
+                     const Expr& elements_ahead);
+
 void gather_run(Code& code, const Fusion& fusion, const Constants& constants, const Image& stage,
                 const GatherRun& run, const Halide::Target& target);
 

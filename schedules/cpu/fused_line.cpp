@@ -251,7 +251,7 @@ void Line::write_steps(const Sink& sink) {
   if (in_place) last = work_out_last_step(sink);
   const Constants& constants = space_.constants;
   const auto for_any_numbers = [&] { write_whole_steps(sink, constants); };
-  if (space_.blocking.has_loop_for_like_channels && constants.are_alike().defined()) {
+  if (space_.blocking.may_copy_loops && constants.are_alike().defined()) {
     code_.when(
         constants.are_alike(), [&] { write_whole_steps(sink, constants.when_alike()); },
         for_any_numbers);
@@ -260,7 +260,8 @@ void Line::write_steps(const Sink& sink) {
   }
   if (!in_place) last = work_out_last_step(sink);
   for (size_t i = 0; i < last.size(); ++i)
-    code_.add(current_row(outputs_[i]).store(last_x_ * outputs_[i].image.fixed_channels(), last[i]));
+    code_.add(
+        current_row(outputs_[i]).store(last_x_ * outputs_[i].image.fixed_channels(), last[i]));
 }
 
 void Line::write(const Sink& sink, const Expr& rows, const Code::LoopBody& after_row) {

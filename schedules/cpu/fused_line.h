@@ -43,8 +43,8 @@ class Line {
 
   // Must come before write(): has the loop store these stages to the kernel's buffers.
   void add_outputs(const std::vector<Fusion::Stored>& outputs);
-  // So many rows from `y`, with `after_row` between them. They must be one in a narrow image, and in
-  // a pass that keeps a stage. What they share is set up once, so that a short row costs little.
+  // So many rows from `y`, with `after_row` between them. They must be one in a narrow image, and
+  // in a pass that keeps a stage. What they share is set up once, so that a short row costs little.
   void write(const Sink& sink, const Expr& rows = 1, const Code::LoopBody& after_row = {});
   // After write(): those of the kernel's inputs that it read.
   std::vector<Image> inputs() const;

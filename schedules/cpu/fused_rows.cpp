@@ -190,8 +190,8 @@ class Builder {
       for (size_t i = 0; i < accumulators_.size(); ++i) {
         const Expr before = rows_before(i, row);
         code_.when(before + 1 == rows_in_run[i] || row + 1 == tile.rows, [&] {
-          end_run(accumulators_[i], line, {tile.begin, tile.end, tile.top + row - before, before + 1},
-                  shift);
+          end_run(accumulators_[i], line,
+                  {tile.begin, tile.end, tile.top + row - before, before + 1}, shift);
         });
       }
     };
@@ -199,7 +199,8 @@ class Builder {
     line.write(take, rows, end_runs);
   }
 
-  void end_run(Accumulator& accumulator, const Line& line, const Tile& run, const Expr& shift) const {
+  void end_run(Accumulator& accumulator, const Line& line, const Tile& run,
+               const Expr& shift) const {
     accumulator.end_run([&](const Expr& pixel) {
       const auto index_of = [&, pixel](const Expr& mark) {
         const Expr step = i32(u32(mark) & ((u32(1) << shift) - 1));

@@ -20,8 +20,8 @@ struct RowBlocking {
   int strip_steps = 1;    // The most, not counting a ragged one.
   int task_pixels = 1;    // The fewest that make a task worth starting.
   int prefetch_elements = 0;
-  // Whether a call that gives every channel the same numbers has a loop of its own.
-  bool has_loop_for_like_channels = false;
+  // Whether some calls have loops of their own, as when every channel has the same numbers.
+  bool may_copy_loops = false;
   Halide::Target target;
 };
 

@@ -64,7 +64,7 @@ RowBlocking FusedSchedule::blocking(const Fusion& fusion, const Target& target) 
   blocking.window_pixels = blocking.pixels >= 4 * in_registers ? in_registers : blocking.pixels;
   blocking.task_pixels = std::max(task_kiloelements_ * 1024 / channels, blocking.pixels);
   blocking.prefetch_elements = prefetch_elements_;
-  blocking.has_loop_for_like_channels = may_copy_loops(target);
+  blocking.may_copy_loops = may_copy_loops(target);
 
   int column_bytes = 0;
   for (const Kept& kept : kept_stages(fusion)) {

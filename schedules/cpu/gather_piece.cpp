@@ -3,8 +3,6 @@
 #include "generators/pipeline/expressions.h"
 #include "schedules/fused/memory_reads.h"
 #include "schedules/fused/shared_work.h"
-#include "schedules/knob.h"
-#include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
 namespace {
@@ -105,19 +103,27 @@ void GatherPiece::locate_interior() const {
     }
     return holds;
   };
-  Expr are_inside = Internal::const_true(lanes), are_beyond = are_inside;
-  for (int first = 0; first < kPiecePixels; first += lanes) {
+  const Array are_inside = started(code_, 1), are_beyond = started(code_, 1);
+  const auto locate_some = [&](const Expr& index) {
+    const Expr first = index * lanes;
     Exprs located = together_in_each_lane(code_, lanes, guides_at(first, lanes), formula);
     code_.add(offsets_.store(first, located.back()));
     located.pop_back();
     store_fields(first, located);
-    are_inside = are_inside && starts_within(located, 0, {1 - columns_in_slot, 1 - side});
-    are_beyond = are_beyond && !starts_within(located, -side, {side + 1, side + 1});
-  }
+    const auto require = [&](const Array& flag, const Expr& holds) {
+      code_.add(flag.store(0, flag.load(0) & i32(in_all_lanes(holds))));
+    };
+    require(are_inside, starts_within(located, 0, {1 - columns_in_slot, 1 - side}));
+    require(are_beyond, !starts_within(located, -side, {side + 1, side + 1}));
+  };
+  // Four copies of this would be a large part of the kernel.
+  const int turns = kPiecePixels / lanes;
+  code_.loop("located", turns, locate_some,
+             turns > 2 ? Internal::ForType::Serial : Internal::ForType::Unrolled);
   code_.when(
-      in_all_lanes(are_inside), [&] { code_.add(region_.store(0, int{kInterior})); },
+      are_inside.load(0) != 0, [&] { code_.add(region_.store(0, int{kInterior})); },
       [&] {
-        code_.when(kind_.interior->has_border_value_beyond && in_all_lanes(are_beyond),
+        code_.when(kind_.interior->has_border_value_beyond && are_beyond.load(0) != 0,
                    [&] { code_.add(region_.store(0, int{kBeyond})); });
       });
 }
@@ -201,12 +207,9 @@ void GatherPiece::locate_one(const Expr& x, const Corners& corners) const {
   store_fields(x, located);
 }
 
-// The pixels are staggered, so that a piece of several rows takes different columns.
 void GatherPiece::prefetch_later_rows() const {
-  const Expr ahead = code_.let(space_.run.elements_ahead(index_, offsets_));
-  const int interval = std::min(8, power_of_two_within(64 / (channels_ * src_.type().bytes())));
-  for (int x = 0; x < kPiecePixels; x += interval)
-    code_.add(prefetch_of(buffer_, src_.type(), offsets_.load(x + x / 4 % interval) + ahead, 0));
+  prefetch_blocks(code_, {buffer_, src_.type()}, offsets_, channels_,
+                  space_.run.elements_ahead(index_, offsets_));
 }
 
 // So many elements of each row of each block.

@@ -3,10 +3,12 @@
 #include "generators/pipeline/expressions.h"
 #include "schedules/cpu/bands.h"
 #include "schedules/cpu/fused_gather.h"
+#include "schedules/cpu/gather_segments.h"
 #include "schedules/cpu/row_writes.h"
 #include "schedules/cpu/transposes.h"
 #include "schedules/fused/memory_reads.h"
 #include "schedules/fused/shared_work.h"
+#include "schedules/knob.h"
 #include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
@@ -17,10 +19,8 @@ using ConciseCasts::i32;
 using ConciseCasts::i64;
 using ConciseCasts::u32;
 using Internal::Shuffle;
-using Internal::VectorReduce;
 
 constexpr int kPieceColumns = 8, kBandRows = kPiecePixels / kPieceColumns;
-constexpr int kSegments = 15;  // Of a band, which are tested for lying outside by their corners.
 constexpr int kOutputBytesAhead = 256, kPrefetchRows = 12;
 
 class Builder {
@@ -35,20 +35,21 @@ class Builder {
 
   void write() {
     for (const bool from_memory : {false, true}) constants_.work_out(code_, fusion_, from_memory);
+    const UnitRange near = near_bands();
     const auto write_task = [&](const BandLoop& for_each_band) {
       constants_.repeat_literals(code_);
       const Array pattern = border_pattern();
-      for_each_band([&](const Expr& top) { write_band(top, pattern); });
+      for_each_band([&](const Expr& top) {
+        code_.when(
+            near.has(top / kBandRows) || !kind_.interior->has_border_value_beyond,
+            [&] { write_band(top, pattern); }, [&] { fill(top, 0, fusion_.width, pattern); });
+      });
     };
     share_bands(code_, {fusion_.width, fusion_.height, kBandRows, blocking_.task_pixels},
                 write_task);
   }
 
  private:
-  struct Range {
-    Expr first, end;
-  };
-
   Array border_pattern() {
     Exprs pixel;
     for (int i = 0; i < channels_; ++i) pixel.push_back(constants_(kind_.border[i]));
@@ -63,60 +64,36 @@ class Builder {
     return values;
   }
 
-  // A bit for each side of the source that a block lies well past.
-  Expr sides_passed(const Exprs& guides) const {
-    const Exprs located = kind_.interior->locate(guides);
-    const Extent& size = stage_.inputs().front().extent();
-    const int margin = kind_.side + 1, most = kind_.most_usual_side;
-    Expr sides = 0, is_near = Internal::const_true();
-    for (const int axis : {0, 1}) {
-      const Expr &at = located[axis], &extent = axis == 0 ? size.width : size.height;
-      sides = sides | select(at<-margin, 1 << 2 * axis, at> extent + margin, 2 << 2 * axis, 0);
-      is_near = is_near && at > -most && at < most;
-    }
-    return select(is_near, sides, 0);
-  }
-
-  // The pieces but for those at each end whose segment has all of its corners past one side.
-  Range near_pieces(const Expr& top, const Expr& pieces) {
-    constexpr int kEdges = kSegments + 1;
-    const Expr in_segment = code_.let(divided_up(pieces, kSegments));
-    const Array near = started(code_, (1 << kSegments) - 1);
-    code_.when(has_usual_size(fusion_, stage_) && kind_.interior->keeps_lines, [&] {
-      const Expr edges = cast(UInt(32, kEdges), counting_from(0, kEdges));
-      const Expr x = code_.let(cast(
-          Int(32, kEdges), min(edges * u32(in_segment * kPieceColumns), u32(fusion_.width - 1))));
-      Expr sides = each_repeated(-1, kEdges);
-      for (const Expr& y : {top, row_at(top, kBandRows - 1)}) {
-        sides = sides & together_in_each_lane(
-                            code_, kEdges, with_coefficients(guides(x, y), stage_, constants_),
-                            [&](const Exprs& values) { return Exprs{sides_passed(values)}; })[0];
-      }
-      sides = code_.let(sides);
-      const Expr next = rearranged(sides, kEdges, [](int i) { return std::min(i + 1, kSegments); });
-      const Expr bits = select((sides & next) == 0, each_repeated(u32(1), kEdges) << edges, 0);
-      code_.add(near.store(0, i32(VectorReduce::make(VectorReduce::Add, bits, 1))));
-    });
-    const Expr bits = code_.let(u32(near.load(0)));
-    const Expr end = code_.let(min((32 - i32(count_leading_zeros(bits))) * in_segment, pieces));
-    return {code_.let(min(i32(count_trailing_zeros(bits)) * in_segment, end)), end};
+  UnitRange near_bands() {
+    if (!blocking_.may_copy_loops) return {0, INT32_MAX};
+    const auto down_the_sides = [&](const Expr& y, const Expr& is_right) {
+      return guides(select(is_right, fusion_.width - 1, 0), y);
+    };
+    return parts_of(code_, fusion_, constants_, stage_, {fusion_.height, kBandRows, down_the_sides})
+        .near;
   }
 
   Array output_row(const Expr& y) const {
     return row_of(fusion_.stored.front().buffer, stage_.type(), y);
   }
 
-  void fill_outside(const Range& near, const Expr& top, const Array& pattern) {
+  void fill(const Expr& top, const Expr& left, const Expr& right, const Array& pattern) {
+    const Expr elements = code_.let((right - left) * channels_);
+    code_.loop("outside", min(fusion_.height - top, kBandRows), [&](const Expr& row) {
+      const Array to = output_row(top + row).from(i64(left) * channels_);
+      fill_row(code_, code_.point_to(stage_.type(), to.address()), elements, pattern,
+               blocking_.target);
+    });
+  }
+
+  void fill_ends(const UnitRange& near, const Expr& top, const Array& pattern) {
     const auto column_of = [&](const Expr& piece) {
       return i32(min(u32(piece) * kPieceColumns, u32(fusion_.width)));
     };
-    code_.loop("ends", 2 * min(fusion_.height - top, kBandRows), [&](const Expr& index) {
-      const Expr is_right = index % 2 == 1;
-      const Expr left = code_.let(select(is_right, column_of(near.end), 0));
-      const Expr columns = select(is_right, fusion_.width, column_of(near.first)) - left;
-      const Array to = output_row(top + index / 2).from(i64(left) * channels_);
-      fill_row(code_, code_.point_to(stage_.type(), to.address()), code_.let(columns * channels_),
-               pattern, blocking_.target);
+    code_.loop("ends", 2, [&](const Expr& end) {
+      const Expr left = code_.let(select(end == 0, 0, column_of(near.end)));
+      const Expr right = code_.let(select(end == 0, column_of(near.first), fusion_.width));
+      code_.when(left < right, [&] { fill(top, left, right, pattern); });
     });
   }
 
@@ -126,8 +103,8 @@ class Builder {
   }
   Expr row_at(const Expr& top, const Expr& row) const { return min(top + row, fusion_.height - 1); }
 
-  Exprs guides_at(const Expr& top, const Expr& piece, const Expr& pixel, int lanes) const {
-    const Expr left = left_of(piece), row = pixel / kPieceColumns;
+  Exprs guides_at(const Expr& top, const Expr& left, const Expr& pixel, int lanes) const {
+    const Expr row = pixel / kPieceColumns;
     if (lanes <= kPieceColumns)
       return guides(counting_from(left + pixel % kPieceColumns, lanes), row_at(top, row));
     Exprs x, y;
@@ -154,11 +131,69 @@ class Builder {
     }
   }
 
+  static Expr elements_ahead(const Array& offsets) {
+    const Expr down = i64(offsets.load((kBandRows - 1) * kPieceColumns)) - offsets.load(0);
+    return down * (kPrefetchRows / (kBandRows - 1));
+  }
+
+  // Blocks of one pixel that are inside go straight to the output. The clamp keeps a matrix whose
+  // rounding is wild from reading outside the source.
+  void copy_inside(const UnitRange& pieces, const Expr& top, const Array& addresses) {
+    const Image& src = stage_.inputs().front();
+    const std::string buffer = fusion_.buffer_of(src);
+    const auto offset = [&](const Exprs& values) {
+      const Exprs at = kind_.interior->locate(values);
+      const Expr x = min(u32(at[0]), u32(src.extent().width - 1));
+      const Expr y = min(u32(at[1]), u32(src.extent().height - 1));
+      return Exprs{i32(y * u32(stride_of(buffer)) + x * channels_)};
+    };
+    const Array from = code_.point_to(src.type(), row_of(buffer, src.type(), 0).address());
+    const Array ring = code_.allocate(Int(32), kPiecesUnderWay * kPiecePixels);
+    const auto offsets_of = [&](const Expr& i) {
+      return ring.from(i % kPiecesUnderWay * kPiecePixels);
+    };
+    code_.loop("copied", pieces.count() + 1, [&](const Expr& turn) {
+      const Expr next = code_.let((pieces.first + turn) * kPieceColumns);
+      for (int row = 0; row < kBandRows; row += 2) {
+        const Exprs operands = with_coefficients(
+            guides_at(top, next, row * kPieceColumns, 2 * kPieceColumns), stage_, constants_);
+        code_.add(offsets_of(turn).store(
+            row * kPieceColumns,
+            together_in_each_lane(code_, 2 * kPieceColumns, operands, offset)[0]));
+      }
+      code_.when(turn > 0, [&] {
+        copy_piece(from, offsets_of(turn - 1), addresses, i64(next - kPieceColumns) * channels_);
+      });
+    });
+  }
+
+  // A spare channel lands on the next pixel, so a row's last has none.
+  void copy_piece(const Array& from, const Array& offsets, const Array& addresses, const Expr& x) {
+    prefetch_blocks(code_, from, offsets, channels_, elements_ahead(offsets));
+    for (int row = 0; row < kBandRows; ++row) {
+      const Array to = code_.point_to(stage_.type(), addresses.load(row)).from(x);
+      if (blocking_.prefetch_elements > 0 && channels_ * to.type.bytes() > 1)
+        code_.add(prefetch_of(to.name, to.type, x, kOutputBytesAhead));
+      for (int i = 0; i < kPieceColumns; ++i) {
+        const Expr at = code_.let(offsets.load(row * kPieceColumns + i));
+        const int count = i + 1 < kPieceColumns ? stride_for(channels_) : channels_;
+        const int whole = power_of_two_within(count);
+        code_.add(to.store(i * channels_, from.load(at, whole)));
+        if (whole < count) code_.add(to.store(i * channels_ + whole, from.load(at + whole)));
+      }
+    }
+  }
+
   // An image narrower than a piece goes through a copy.
   void write_band(const Expr& top, const Array& pattern) {
     const Expr is_narrow = fusion_.width < kPieceColumns;
     const Expr pieces = code_.let(divided_up(fusion_.width, kPieceColumns));
-    const Range near = near_pieces(top, pieces);
+    const auto along_the_band = [&](const Expr& x, const Expr& is_bottom) {
+      return guides(x, row_at(top, select(is_bottom, kBandRows - 1, 0)));
+    };
+    const StripParts parts = parts_of(code_, fusion_, constants_, stage_,
+                                      {fusion_.width, kPieceColumns, along_the_band});
+    const UnitRange &near = parts.near, &inside = parts.inside;
     const Expr& fills = kind_.interior->has_border_value_beyond;
     const int piece_elements = kPieceColumns * channels_;
     const Array spare = code_.allocate(stage_.type(), kBandRows * piece_elements);
@@ -167,22 +202,25 @@ class Builder {
       code_.add(addresses.store(row, select(is_narrow, spare.from(row * piece_elements).address(),
                                             output_row(row_at(top, row)).address())));
     }
+    const bool copies = kind_.side == 1 && blocking_.may_copy_loops;
+    const Expr copied = copies ? code_.let(inside.count()) : 0;
+    if (copies)
+      code_.when(kind_.interior->keeps_lines && copied > 0,
+                 [&] { copy_inside(inside, top, addresses); });
+    const auto piece_at = [&](const Expr& index) {
+      return index + select(index < inside.first, 0, copied);
+    };
     GatherRun run{code_.let(select(fills, near.first, 0)),
-                  code_.let(select(fills, near.end - near.first, pieces))};
-    run.guides_at = [&](const Expr& piece, const Expr& pixel, int lanes) {
-      return guides_at(top, piece, pixel, lanes);
+                  code_.let(select(fills, near.count(), pieces) - copied)};
+    run.guides_at = [&](const Expr& index, const Expr& pixel, int lanes) {
+      return guides_at(top, left_of(piece_at(index)), pixel, lanes);
     };
-    run.sink = [&](const Expr& piece, const Expr& pixel, const Step::Pixels& pixels) {
-      store(addresses, piece, pixel, pixels);
+    run.sink = [&](const Expr& index, const Expr& pixel, const Step::Pixels& pixels) {
+      store(addresses, piece_at(index), pixel, pixels);
     };
-    run.elements_ahead = [](const Expr&, const Array& offsets) {
-      const Expr down = i64(offsets.load((kBandRows - 1) * kPieceColumns)) - offsets.load(0);
-      return down * (kPrefetchRows / (kBandRows - 1));
-    };
-    run.may_be_inside = [&](const Expr& piece) {
-      return u32(piece - near.first) < u32(near.end - near.first);
-    };
-    code_.when(run.pieces < pieces, [&] { fill_outside(near, top, pattern); });
+    run.elements_ahead = [](const Expr&, const Array& offsets) { return elements_ahead(offsets); };
+    run.may_be_inside = [&](const Expr& index) { return near.has(piece_at(index)); };
+    code_.when(fills && near.count() < pieces, [&] { fill_ends(near, top, pattern); });
     gather_run(code_, fusion_, constants_, stage_, run, blocking_.target);
     code_.loop("narrow", select(is_narrow && run.pieces > 0, kBandRows, 0), [&](const Expr& row) {
       copy_few(code_, spare.from(row * piece_elements), output_row(row_at(top, row)),

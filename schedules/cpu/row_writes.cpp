@@ -74,14 +74,14 @@ Array pattern_of(Code& code, const std::vector<Expr>& values, const Expr& channe
 void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern,
               const Target& target) {
   const int step = kPatternBytes / to.type.bytes(), third = step / 3;
-  const Expr whole = code.let(count / step);
-  code.loop("filled", whole, [&](const Expr& index) {
-    for (int first = 0; first < step; first += third)
-      code.add(to.store(index * step + first, pattern.load(first, third)));
-  });
-  code.when(count > whole * step, [&] {
-    copy_short(code, pattern, to.from(whole * step), count - whole * step, target);
-  });
+  const auto by_steps = [&] {
+    code.loop("filled", divided_up(count, step), [&](const Expr& index) {
+      const Expr at = code.let(min(index * step, count - step));
+      for (int first = 0; first < step; first += third)
+        code.add(to.store(at + first, pattern.load(first, third)));
+    });
+  };
+  code.when(count >= step, by_steps, [&] { copy_short(code, pattern, to, count, target); });
 }
 
 }  // namespace sylvite::gen

@@ -31,7 +31,7 @@ constexpr int kPatternBytes = 192;
 // At least `count` elements of a row whose every pixel has these values, if `is_needed`.
 Array pattern_of(Code& code, const std::vector<Expr>& values, const Expr& channels, int count,
                  const Expr& is_needed);
-// `pattern` holds that many bytes.
+// `pattern` holds that many bytes, and `count` is of whole pixels.
 void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern,
               const Halide::Target& target);
 

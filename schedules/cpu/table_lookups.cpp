@@ -23,6 +23,18 @@ Expr shuffled_in_lanes(const Expr& bytes, const Expr& indexes) {
                      bytes.type(), {bytes, indexes});
 }
 
+// The same, where an index that is not of its own 16 bytes gets its top bit, and so gives 0.
+Expr found_in_lanes(const Expr& words, const Expr& indexes) {
+  const Expr to_top = Internal::make_const(indexes.type(), kGivesZero - kLaneBytes);
+  return shuffled_in_lanes(as_elements(8, words), saturating_add(indexes, to_top));
+}
+
+// So many of these bytes over and over, from the one given.
+Expr in_turn(Code& code, const Exprs& bytes, int first, int count) {
+  return rearranged(code.let(Shuffle::make_concat(bytes)), count,
+                    [&](int i) { return (first + i) % static_cast<int>(bytes.size()); });
+}
+
 // Of a power of two of registers of 32 words, by as many of each index's low bits as that needs.
 Expr word_among(const Exprs& registers, const Expr& indexes) {
   if (registers.size() == 2) return picked_from_pair(registers[0], registers[1], indexes);
@@ -125,6 +137,25 @@ Expr picked_by_shuffles(Code& code, const Target& target, const Expr& elements, 
   };
   const Expr halves = code.let(as_elements(64, elements));
   Exprs results;
+  if (from == to && group * from > kLaneBytes) {
+    // No byte moves more than 8 places, so two registers that lie 8 to each side hold its source.
+    for (int first = 0; first < pixels * to; first += vector_bytes) {
+      Expr result = in_turn(code, pixel_fills, first, vector_bytes);
+      for (const int side : {-1, 1}) {
+        Exprs starts;
+        for (int i = first; i < first + vector_bytes; ++i)
+          starts.emplace_back(static_cast<uint8_t>(i % kLaneBytes - i % to - 8 * side));
+        const Expr bytes = rearranged(halves, 2 * lanes, [&](int i) {
+          return std::clamp(first / 8 + side + i, 0, pixels * to / 8 - 1);
+        });
+        const Expr indexes =
+            in_turn(code, pixel_indexes, first, vector_bytes) + Shuffle::make_concat(starts);
+        result = code.let(result | found_in_lanes(bytes, indexes));
+      }
+      results.push_back(as_elements(64, result));
+    }
+    return reinterpret(elements.type(), Shuffle::make_concat(results));
+  }
   for (int first = 0; first < pixels / group; first += lanes) {
     for (int piece = 0; piece < written; ++piece) {
       const auto pixel_start = [&](int i) {
@@ -136,16 +167,13 @@ Expr picked_by_shuffles(Code& code, const Target& target, const Expr& elements, 
         Exprs starts;
         for (int i = 0; i < vector_bytes; ++i)
           starts.emplace_back(static_cast<uint8_t>(pixel_start(i) - source * kLaneBytes));
-        // An index that is not of these 16 bytes gets its top bit, and so gives 0.
-        const Expr indexes =
-            saturating_add(repeated(pixel_indexes, piece) + Shuffle::make_concat(starts),
-                           Internal::make_const(UInt(8, vector_bytes), kGivesZero - kLaneBytes));
+        const Expr indexes = repeated(pixel_indexes, piece) + Shuffle::make_concat(starts);
         const Expr bytes = rearranged(halves, 2 * lanes, [&](int i) {
           return ((first + i / 2) * read + source) * 2 + i % 2;
         });
         // Unless each is named, Halide moves the shuffle out of reach of the indexes that it
         // shares.
-        result = code.let(result | shuffled_in_lanes(as_elements(8, bytes), indexes));
+        result = code.let(result | found_in_lanes(bytes, indexes));
       }
       results.push_back(as_elements(64, result));
     }

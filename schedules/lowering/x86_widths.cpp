@@ -23,16 +23,18 @@ Expr widened_to(Type element, const Expr& vector) {
   return cast(element.with_lanes(vector.type().lanes()), vector);
 }
 
+bool is_square(const Expr& terms) {
+  const Call* product = Call::as_intrinsic(terms, {Call::widening_mul});
+  return product != nullptr && equal(product->args[0], product->args[1]);
+}
+
 // Of bytes, as i32 that each hold two: those of the even bytes, and those of the odd. Anything but
 // squares of bytes gives none.
 std::vector<Expr> paired_squares(const Expr& terms) {
-  const Call* square = Call::as_intrinsic(terms, {Call::widening_mul});
-  if (square == nullptr || terms.type().bits() != 16 || terms.type().lanes() % 4 != 0 ||
-      !equal(square->args[0], square->args[1]))
-    return {};
+  if (!is_square(terms) || terms.type().bits() != 16 || terms.type().lanes() % 4 != 0) return {};
   std::vector<Expr> sums;
   for (const int odd : {0, 1}) {
-    const Expr field = field_of(Int(16), square->args[0], odd);
+    const Expr field = field_of(Int(16), terms.as<Call>()->args[0], odd);
     sums.push_back(sum_of_pairs(widening_mul(field, field)));
   }
   return sums;
@@ -51,6 +53,11 @@ Expr added_in_place(Type sum, Expr terms, bool adds_byte_pairs) {
   if (const std::vector<Expr> squares = paired_squares(terms); !squares.empty() && sum.bits() == 32)
     return group == 4 ? squares[0] + squares[1] : Shuffle::make_concat(squares);
   if (sum.bits() != group * bits) return {};
+  // One instruction adds two squares of i16, whose sum may pass an i32 but fits its bits.
+  if (const Cast* square = terms.as<Cast>(); square != nullptr &&
+                                             square->value.type().element_of() == Int(32) &&
+                                             bits == 32 && is_square(square->value))
+    return reinterpret(UInt(32, sum.lanes()), sum_of_pairs(square->value));
   if (group == 2 && (bits >= 16 || !adds_byte_pairs))
     return field_of(sum, terms, 0) + field_of(sum, terms, 1);
   if (bits != 8 || (group == 2 && !counts)) return {};

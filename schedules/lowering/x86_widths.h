@@ -8,9 +8,9 @@
 
 namespace sylvite::gen {
 
-// Adds unsigned neighbours, truths or the squares of bytes, as it widens them where they lie: by
-// masks, shifts and multiply-adds, with no shuffle. A square may land in another lane of its sum,
-// so it is for sums of squares whose lanes are all added up.
+// Adds unsigned neighbours, truths or the squares of bytes and of i16, as it widens them where they
+// lie: by masks, shifts and multiply-adds, with no shuffle. A square may land in another lane of
+// its sum, so it is for sums of squares whose lanes are all added up.
 void add_neighbours_in_place(const Lowering& lowering);
 
 // Halide narrows with AVX2's packs even under AVX-512, which takes three times the instructions.
