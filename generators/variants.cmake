@@ -93,7 +93,7 @@ sylvite_axis(interpolation PUBLIC Interpolation nearest bilinear bicubic)
 sylvite_generator(warp SCHEDULE fused ARGUMENTS warp)
 sylvite_kernel(warp FAMILY remap GENERATOR warp TYPES u8 u16 f32 f64 VARY pixel=c1,c2,c3,c4 interpolation
                ALIAS s8=warp_u8 s16=warp_u16 f16=warp_u16 u32=warp_f32 s32=warp_f32
-               BASELINE_ONLY f64*)
+               UP_TO_AVX2 *_c2_* BASELINE_ONLY f64*)
 
 sylvite_ops(geometry flip transpose rotate pad)
 sylvite_axis(move padded reversed transposed)
@@ -195,7 +195,8 @@ endforeach()
 sylvite_pointwise_op(convert TYPES ${seven} f16 VARY result=u8,s8,u16,s16,s32,f16,f32,f64 UP_TO_AVX2 ${rare_pairs})
 sylvite_pointwise_op(lookup TYPES u8 u16 VARY result=u8,u16,f32)
 sylvite_pointwise_op(magnitude TYPES s16 f32 VARY result=u8,u16,s16,f32)
-sylvite_pointwise_op(mix_channels TYPES u8 u16 f32 ALIAS s16=mix_channels_u16 VARY ${pixels} mixed=1,2,3,4)
+sylvite_pointwise_op(mix_channels TYPES u8 u16 f32 ALIAS s16=mix_channels_u16 VARY ${pixels} mixed=1,2,3,4
+                     UP_TO_AVX2 *_c2_* *_2)
 sylvite_pointwise_op(to_gray TYPES u8 u16 f32 VARY order)
 
 sylvite_ops(colour yuv_to_rgb rgb_to_yuv)

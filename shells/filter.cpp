@@ -52,6 +52,10 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
 
   std::vector<FilterJob::Result> results() const {
     const Type source = type;
+    if (is("box") && source == UInt(8) && !kIsCuda) {  // convolve's means may be s16.
+      const Expr widens = in.result == static_cast<int>(sylvite::Type::s16);
+      return {{!widens, source}, {widens, Int(16)}};
+    }
     const bool is_weighted = is("separable") || is("listed");
     if (!is_weighted || !tap_type(taps_form).is_float())
       return {{Internal::const_true(), taps_form == TapsForm::signed16 ? Int(16) : source}};

@@ -196,9 +196,11 @@ TEST_P(Convolutions, MeansOfOddAndEvenSides) {
   for (const Shape size : {Shape{4, 4}, {3, 6}, {8, 7}, {13, 13}, {26, 1}, {1, 26}, {14, 31}}) {
     const int64_t area = size.width * size.height;
     const bool is_real = type() == Type::f32;
-    check(Pixels::random(type(), {75, 33, random_int(1, 4)}, random_),
-          Pixels::filled(taps_type(), size, is_real ? 1 / static_cast<double>(area) : 1),
-          {is_real ? 1 : area, kRoundings[random_() % 2], kBorders[random_() % 4], 9});
+    for (const Rounding rounding : kRoundings) {
+      check(Pixels::random(type(), {75, 33, random_int(1, 4)}, random_),
+            Pixels::filled(taps_type(), size, is_real ? 1 / static_cast<double>(area) : 1),
+            {is_real ? 1 : area, rounding, kBorders[random_() % 4], 9});
+    }
   }
 }
 

@@ -237,6 +237,33 @@ TEST_P(Geometry, AWarpFillsAllThatLiesOutside) {
   }
 }
 
+// The output has bands that lie wholly outside, and pieces that lie wholly inside.
+TEST_P(Geometry, ANearestWarpPicksEachPixel) {
+  for (const Type type : {Type::u8, Type::u16, Type::f32, Type::f64}) {
+    for (int64_t channels = 1; channels <= 4; ++channels) {
+      const Pixels src = Pixels::from(type, {150, 70, channels}, [](int64_t i) { return i % 251; });
+      for (const double tilt : {0.0, 0x1p-10}) {
+        const PerspectiveMatrix matrix({0.75, 0.25, -30}, {-0.125, 1, -40}, {tilt, 0, 1});
+        const Pixels got =
+            warped(src, {277, 190}, matrix, {true, Interpolation::nearest, Border::constant, 255});
+        const auto expected = [&](int64_t i) {
+          const int64_t column = i / channels % 277, row = i / channels / 277;
+          const auto x = static_cast<double>(column), y = static_cast<double>(row);
+          const auto nearest = [&](double sum) {
+            return static_cast<int64_t>(std::floor(sum / (tilt * x + 1) + 0.5));
+          };
+          const int64_t across = nearest(0.75 * x + 0.25 * y - 30),
+                        down = nearest(y - 0.125 * x - 40);
+          const bool is_inside = across >= 0 && across < 150 && down >= 0 && down < 70;
+          return is_inside ? src[(down * 150 + across) * channels + i % channels] : 255;
+        };
+        EXPECT_TRUE(got.bytes() == Pixels::from(type, got.shape(), expected).bytes())
+            << name(type) << ", " << channels << " channels, tilt " << tilt;
+      }
+    }
+  }
+}
+
 TEST_P(Geometry, NothingShowsPastTheHorizon) {
   const Pixels src = Pixels::filled(Type::u8, {8, 8}, 200);
   for (const double sign : {1, -1}) {

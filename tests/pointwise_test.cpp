@@ -165,6 +165,32 @@ TEST_P(Pointwise, ANumberIsComparedAsTheRealValueThatItIs) {
   EXPECT_EQ(compared(Type::u8, {0, 255}, Comparison::equal, 256), (Values{0, 0}));
 }
 
+TEST_P(Pointwise, AnExtremeOrdersZerosAndKeepsEitherNaN) {
+  const Values ordered = {-HUGE_VAL, -2, -1e-45, -0.0, 0, 1e-45, 2, HUGE_VAL};
+  Values firsts, seconds;
+  for (const double first : ordered) {
+    for (const double second : ordered) {
+      firsts.insert(firsts.end(), {first, NAN, -NAN, first, first});
+      seconds.insert(seconds.end(), {second, second, second, NAN, -NAN});
+    }
+  }
+  const Pixels a = Pixels::row_of(Type::f32, firsts), b = Pixels::row_of(Type::f32, seconds);
+  const PlacedImage other(b, device(), Placement::dense);
+  for (const bool is_least : {false, true}) {
+    const Values got = result_of(Type::f32, a, [&](auto src, auto dst, auto context) {
+      return is_least ? minimum(src, other.view(), dst, context)
+                      : maximum(src, other.view(), dst, context);
+    });
+    for (int64_t i = 0; i < a.size(); i += 5) {
+      const bool is_first_less = i / 40 < i / 5 % 8;
+      const double expected = is_first_less == is_least ? a[i] : b[i];
+      EXPECT_EQ(got[i], expected);
+      EXPECT_EQ(std::signbit(got[i]), std::signbit(expected));
+      for (int64_t later = 1; later < 5; ++later) EXPECT_TRUE(std::isnan(got[i + later]));
+    }
+  }
+}
+
 TEST_P(Pointwise, NothingOverflowsOnTheWay) {
   const Pixels huge = Pixels::row_of(Type::f32, {0x1p100, 0x1p-100});
   EXPECT_EQ(result_of(Type::f32, huge,

@@ -182,7 +182,7 @@ TEST_P(Pooling, ChannelsInGroupsAndLeftOver) {
 // These take the filters' kernels, where a window need not be centred, nor the output whole.
 TEST_P(Pooling, ImagesAtStrideOne) {
   for (int round = 0; round < 40; ++round) {
-    const int rows = random_int(0, 8) * 2 + (round % 5 == 0 ? 2 : 1),
+    const int rows = random_int(0, 8) * 2 + (round % 5 < 2 ? 2 : 1),
               columns = random_int(0, 8) * 2 + 1;
     const int above = random_int(0, rows - 1), before = random_int(0, columns - 1);
     PoolOptions options = windows({rows, columns}, 1, {above, before});
@@ -227,7 +227,7 @@ TEST_P(Pooling, ManySmallPlanes) {
 
 TEST_P(Pooling, ImagesBinnedByTwo) {
   for (int channels = 1; channels <= 4; ++channels) {
-    for (const int width : {31, 32, 67, 128, 301})
+    for (const int width : {31, 32, 45, 67, 128, 301})
       check_random({1, channels, random_int(2, 7), width}, kLast, windows(2, 2),
                    kPlacements[random_() % 3]);
   }

@@ -69,6 +69,7 @@ SeparableFilter box_blur(const FilterWindow& window, Type type, const Expr& flip
     }
     const Expr mean = is_wide ? wide_mean_of(total, area, rounding.bias)
                               : mean_of(total, area, rounding.bias, 1 << type.bits());
+    if (result.bits() > type.bits()) return saturating_cast(result, mean);
     return reinterpret(result, saturating_cast(bits, mean) ^ flipped);
   };
   return {window.rows, window.columns,

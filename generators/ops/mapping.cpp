@@ -10,8 +10,9 @@ namespace {
 using namespace Halide;
 using ConciseCasts::f64;
 
-// A difference of `reach` or more gives exactly `high`.
-enum Field { kOrigin, kScale, kBase, kLow, kHigh, kReach, kPrescale, kFitsF32 };
+// A difference of `reach` or more gives exactly `high`. In f32, one of s32 is first shifted down so
+// far, to fit an i32.
+enum Field { kOrigin, kScale, kBase, kLow, kHigh, kReach, kPrescale, kFitsF32, kShift };
 
 Expr power_of_two(int exponent) {
   return Expr(std::ldexp(1, exponent));
@@ -22,7 +23,8 @@ Expr exponent_of(const Expr& value) {
 }
 
 bool may_use_f32(const MappingArguments& in) {
-  return in.source.bits() <= 16 || in.source == Float(32);
+  return in.source.bits() <= 16 || in.source == Float(32) ||
+         (in.source == Int(32) && in.result != Int(32));
 }
 
 bool maps_integers(const MappingArguments& in) {
@@ -60,7 +62,13 @@ Expr in_type(Type real, const MappingArguments& in, const std::vector<Expr>& all
   const auto field = [&](Field name) { return cast(real, all[name]); };
   Expr value = cast(real, element);
   if (in.source == Float(64)) value = strict(value, Internal::Call::strict_mul, field(kPrescale));
-  const Expr difference = strict(value, Internal::Call::strict_sub, field(kOrigin));
+  Expr difference = strict(value, Internal::Call::strict_sub, field(kOrigin));
+  if (in.source == Int(32) && real.bits() == 32) {
+    // Not by way of an i32, since Halide would join the two casts and lose the sign.
+    const Expr origin = cast<uint32_t>(all[kOrigin] + power_of_two(31)) ^ Expr(uint32_t{1} << 31);
+    const Expr exact = cast<uint32_t>(element) - origin;
+    difference = cast(real, reinterpret<int>(exact >> all[kShift]));
+  }
   const Expr product = strict(difference, Internal::Call::strict_mul, field(kScale));
   const Expr line = strict(product, Internal::Call::strict_add, field(kBase));
   const auto unless_nan = [&](const Expr& otherwise, const Expr& result) {
@@ -100,11 +108,10 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
                                                : select(exponent > 256, power_of_two(-600),
                                                         exponent < -256, power_of_two(600), f64(1));
   const Expr origin = strict(least, Call::strict_mul, prescale);
-  const Expr range = strict(strict(greatest, Call::strict_mul, prescale), Call::strict_sub, origin);
+  Expr range = strict(strict(greatest, Call::strict_mul, prescale), Call::strict_sub, origin);
   const Expr is_flat = magnitude_bits(range) == 0;
   const Expr base = select(in.by_range, in.alpha, f64(0));
   const Expr rise = select(in.by_range, in.beta - in.alpha, in.alpha);
-  Expr scale = select(is_flat, f64(0), strict(rise, Call::strict_div, range));
   const auto is_moderate = [](const Expr& value, const Expr& most) {
     return magnitude_bits(value) == 0 || (exponent_of(value) > -40 && exponent_of(value) < most);
   };
@@ -112,6 +119,12 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
   // is.
   Expr fits_f32 = is_moderate(range, 40) && is_moderate(rise, select(in.by_range, 17, 40)) &&
                   is_moderate(base, 17);
+  Expr shift = cast<uint32_t>(0);
+  if (in.source == Int(32) && may_use_f32(in)) {
+    shift = cast<uint32_t>(in.by_range && fits_f32 && exponent_of(range) >= 31);
+    range = select(shift != 0, f64(cast<uint32_t>(range) >> 1), range);
+  }
+  Expr scale = select(is_flat, f64(0), strict(rise, Call::strict_div, range));
   if (maps_integers(in)) {
     const Expr has_whole_ends = !in.by_range || (floor(base) == base && floor(rise) == rise);
     fits_f32 = fits_f32 && has_whole_ends &&
@@ -123,8 +136,8 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
   Expr high = select(in.by_range, in.beta, infinity);
   if (!in.result.is_float()) {
     // A little steeper, the line passes `high` at the greatest value, with no test for that.
-    const Expr steeper =
-        select(in.source == Float(32) && fits_f32, power_of_two(-21), power_of_two(-50));
+    const Expr steeper = select(in.source.bits() == 32 && may_use_f32(in) && fits_f32,
+                                power_of_two(-21), power_of_two(-50));
     scale = strict(scale, Call::strict_mul, select(in.by_range, 1 + steeper, f64(1)));
     low = clamp(select(in.by_range, in.alpha, f64(in.result.min())), f64(in.result.min()),
                 f64(in.result.max()));
@@ -136,7 +149,8 @@ std::vector<Expr> coefficients(const MappingArguments& in) {
   return {origin,   scale,
           base,     low,
           high,     select(in.by_range && !is_flat, range, infinity),
-          prescale, cast<int>(fits_f32)};
+          prescale, cast<int>(fits_f32),
+          shift};
 }
 
 Expr mapped(const MappingArguments& in, const std::vector<Expr>& coefficients,

@@ -111,7 +111,7 @@ std::vector<Image> rgb_to_yuv(const Image& src, const Expr& is_blue_first,
   const auto luma = [=](const std::vector<Pixel>& in) {
     return Pixel{stored(y.of(in[0], is_blue_first), black(standard), kWeightBits)};
   };
-  const Image sums = binned(src, chroma_size);
+  const Image sums = binned(src, chroma_size, {true});
   const auto plane_of = [&](const Pixel& are_v) {
     return pixelwise({sums}, {[=](const std::vector<Pixel>& in) {
                        Pixel values;

@@ -134,8 +134,8 @@ Image subsampled(const Image& src, const Subsampled& kind, const Image& like) {
                 src.arithmetic()});
 }
 
-Image binned(const Image& src, const Extent& size) {
-  return Image({Binned{},
+Image binned(const Image& src, const Extent& size, const Binned& kind) {
+  return Image({kind,
                 {src},
                 src.type().is_float() ? src.type() : src.type().widen(),
                 {4 * src.range().least, 4 * src.range().most},

@@ -167,7 +167,9 @@ struct Subsampled {
 
 // Each pixel is the sum of 2x2 of an input's, whose last column and row may count twice. Integers
 // are widened. Floats must come in whole pairs, and in rows of at least a step.
-struct Binned {};
+struct Binned {
+  bool is_taken_apart;  // Whether its readers want each channel alone.
+};
 
 struct ImageStage {
   std::variant<Loaded, Uniform, Coordinate, Pointwise, Pixelwise, Stencil, Shift, Gather,
@@ -203,7 +205,7 @@ Image shift(const Image& src, const Shift& kind);
 // The result has the type and channels of `src`, and the size of the guides.
 Image gather(const Image& src, const std::vector<Image>& guides, const Gather& kind);
 Image subsampled(const Image& src, const Subsampled& kind, const Image& like);
-Image binned(const Image& src, const Extent& size);
+Image binned(const Image& src, const Extent& size, const Binned& kind);
 
 // The sink that writes an image to the caller's memory.
 struct Store {

@@ -1,4 +1,5 @@
 #include "ops/colour.h"
+#include "ops/joined_rows.h"
 
 namespace sylvite {
 
@@ -18,15 +19,21 @@ Status yuv_to_rgb(const Planes& src, const MutableImageView& dst, const YuvOptio
   SYLVITE_TRY(check_size(to, frame.first().width(), frame.first().height()));
   SYLVITE_TRY(frame.check_apart_from(to, "src", false));
   if (dst.empty()) return {};
-  return launch(kernels::yuv_to_rgb(Type::u8, options.format, options.order),
-                Call{to.op, context, dst.device()}.with_vectors_within(dst.width()),
-                {.luma = buffer_of(frame.planes[0]),
-                 .chroma = buffer_of(frame.planes[1]),
-                 .more_chroma = buffer_of(frame.planes[2]),
-                 .is_bt709 = options.matrix == YuvMatrix::bt709,
-                 .is_full_range = options.full_range,
-                 .aligned = is_aligned(frame, dst),
-                 .dst = buffer_of(dst)});
+  // Packed pixels share nothing with another row's.
+  const std::array<const ImageView*, 2> views = {&frame.first(), &dst};
+  const JoinedRows rows(
+      views.begin(), views.end(),
+      options.format > PixelFormat::i420 && dst.width() % 2 == 0 && !dst.device().is_cuda());
+  return launch(
+      kernels::yuv_to_rgb(Type::u8, options.format, options.order),
+      Call{to.op, context, dst.device()}.with_vectors_within(rows.length_of(dst) / dst.channels()),
+      {.luma = rows.buffer_of(frame.first()),
+       .chroma = buffer_of(frame.planes[1]),
+       .more_chroma = buffer_of(frame.planes[2]),
+       .is_bt709 = options.matrix == YuvMatrix::bt709,
+       .is_full_range = options.full_range,
+       .aligned = is_aligned(frame, dst),
+       .dst = rows.buffer_of(dst)});
 }
 
 }  // namespace sylvite

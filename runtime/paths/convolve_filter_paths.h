@@ -15,9 +15,15 @@ struct ConvolveFilterPath {
   ConvolveByFilter run;
 };
 
-inline bool suits_filter(const ConvolveCall& call) {
+inline bool suits_filter(const ConvolveCall& call, bool may_widen = false) {
   return !call.is_cuda && call.row_elements >= kLeastVectorRow &&
-         call.taps.result == call.taps.source && call.taps.width * call.taps.height >= 9;
+         (may_widen || call.taps.result == call.taps.source) &&
+         call.taps.width * call.taps.height >= 9;
+}
+
+// Its kernel can give s16 of u8.
+inline bool is_long_box(const ConvolveCall& call) {
+  return std::max(call.taps.width, call.taps.height) > kMostBoxTaps;
 }
 
 // So few products cost less than a line between two passes.
@@ -41,7 +47,7 @@ inline bool suits_real_box(const ConvolveCall& call) {
 constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{
     {"convolve/as_box_blur",
      [](auto& call) {
-       return suits_filter(call) &&
+       return suits_filter(call, is_long_box(call)) &&
               (call.is_integer() ? suits_integer_box(call) : suits_real_box(call)) &&
               is_mean(call.taps);
      },

@@ -204,6 +204,17 @@ void Line::prefetch(const Array& row, const Image& image, const Expr& x, const E
     code_.add(prefetch_of(row.name, image.type(), x * channels, bytes_ahead + byte));
 }
 
+// Pixels that share a sample take half the work in a step that is known to start on an even one.
+Expr Line::loop_takes_last_step() const {
+  const Fusion& fusion = space_.fusion;
+  const std::vector<Image> stages = fusion.stages();
+  const auto shares = [](const Image& stage) { return stage.as<Subsampled>() != nullptr; };
+  if (std::none_of(stages.begin(), stages.end(), shares) || fusion.may_be_in_place ||
+      !fusion.folded.empty() || !space_.kept.empty())
+    return Internal::const_false();
+  return !is_narrow_ && fusion.width % 2 == 0;
+}
+
 // A kept stage's loop is often a bare copy, which hides no miss. So the sinks' loop fetches the
 // rows that those loops will read next.
 void Line::write_whole_steps(const Sink& sink, const Constants& constants) {
@@ -213,8 +224,10 @@ void Line::write_whole_steps(const Sink& sink, const Constants& constants) {
     next_rows[image] = code_.point_to(
         image.type(), row_of(space_.fusion.buffer_of(image), image.type(), y).address());
   }
-  code_.loop(space_.kept.empty() ? kStreamLoop : "step", whole_steps_, [&](const Expr& index) {
-    const Expr x = begin_ + index * pixels_;
+  const Expr takes_last = loop_takes_last_step(), steps = whole_steps_ + cast<int>(takes_last);
+  code_.loop(space_.kept.empty() ? kStreamLoop : "step", steps, [&](const Expr& index) {
+    Expr x = begin_ + index * pixels_;
+    if (!Internal::is_const(takes_last)) x = 2 * code_.let(min(x / 2, last_x_ / 2));
     for (const auto& [image, row] : next_rows) prefetch(row, image, x, 0);
     std::map<Image, Array> inputs;
     for (const Stream& input : inputs_) {
@@ -258,10 +271,13 @@ void Line::write_steps(const Sink& sink) {
   } else {
     for_any_numbers();
   }
-  if (!in_place) last = work_out_last_step(sink);
-  for (size_t i = 0; i < last.size(); ++i)
-    code_.add(
-        current_row(outputs_[i]).store(last_x_ * outputs_[i].image.fixed_channels(), last[i]));
+  code_.when(!loop_takes_last_step(), [&] {
+    if (!in_place) last = work_out_last_step(sink);
+    for (size_t i = 0; i < last.size(); ++i) {
+      const Stream& output = outputs_[i];
+      code_.add(current_row(output).store(last_x_ * output.image.fixed_channels(), last[i]));
+    }
+  });
 }
 
 void Line::write(const Sink& sink, const Expr& rows, const Code::LoopBody& after_row) {

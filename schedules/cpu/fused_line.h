@@ -70,6 +70,7 @@ class Line {
   Stream stream_of(const Image& image, const std::string& buffer);
   Array current_row(const Stream& stream) const;
   void prefetch(const Array& row, const Image& image, const Expr& x, const Expr& bytes_ahead);
+  Expr loop_takes_last_step() const;
   void write_whole_steps(const Sink& sink, const Constants& constants);
   // Returns the outputs' values.
   Exprs work_out_last_step(const Sink& sink);

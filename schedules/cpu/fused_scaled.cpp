@@ -79,8 +79,9 @@ void write_last_step(Code& code, const Fusion& fusion, const Image& stage, const
 }  // namespace
 
 bool bins_by_elements(const Image& stage) {
-  return stage.as<Binned>() != nullptr &&
-         (stage.type().is_float() || (stage.type().bits() == 32 && stage.fixed_channels() > 1));
+  const Binned* kind = stage.as<Binned>();
+  if (kind == nullptr || kind->is_taken_apart) return false;
+  return stage.type().is_float() || stage.fixed_channels() > 1;
 }
 
 Expr binned_elements(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step) {

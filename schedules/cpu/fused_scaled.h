@@ -15,7 +15,7 @@ struct ScaledStep {
 Exprs sampled_planes(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step,
                      int odd);
 
-// Whether it is a binned stage whose sums have 32 bits. Those are faster left interleaved.
+// Whether it is a binned stage that is faster left interleaved.
 bool bins_by_elements(const Image& stage);
 Expr binned_elements(Code& code, const Fusion& fusion, const Image& stage, const ScaledStep& step);
 

@@ -33,12 +33,17 @@ class Turn {
                [&] { code_.add(total_.store(0, each_repeated(nothing(), own_.lanes))); });
     const auto upwards = [&](const Expr& step) {
       const Expr i = code_.let(length_ - 1 - done - step);
-      add(first_row_ + i);
-      code_.when(i < outputs_, [&] { store(i, total()); });
+      add(first_row_ + i, -rows);
+      code_.when(i < outputs_, [&] {
+        const Array row =
+            code_.point_to(job_.type, row_of(job_.dst, job_.type, top_ + i).address());
+        prefetch(row, -rows, i64(stride_of(job_.dst)) * job_.type.bytes());
+        store(i, total());
+      });
     };
     const auto downwards = [&](const Expr& step) {
       const Expr i = code_.let(done + step + 1), kept = output(i).load(0, own_.lanes);
-      add(first_row_ + (length_ - 1 + i));
+      add(first_row_ + (length_ - 1 + i), rows);
       const Exprs upper = is_least() ? entered(kept) : Exprs{cast(total().type(), kept)};
       store(i, filter_.down.combined(upper, {total()})[0]);
     };
@@ -63,13 +68,20 @@ class Turn {
     return row_of(job_.dst, job_.type, top_ + i).from(own_.first);
   }
 
-  void add(const Expr& y) const {
-    const int lanes = own_.lanes, bytes = lanes * job_.type.bytes();
+  // What the next turn will need; or the next step, where one turn takes all of the rows.
+  void prefetch(const Array& row, const Expr& rows_later, const Expr& pitch) const {
+    const Expr later =
+        select(max(rows_later, -rows_later) < length_, rows_later * i64(pitch), kBytesAhead);
+    for (int byte = 0; own_.lanes > 1 && byte < own_.lanes * job_.type.bytes(); byte += kCacheLine)
+      code_.add(prefetch_of(row.name, job_.type, own_.first, later + byte));
+  }
+
+  void add(const Expr& y, const Expr& rows_later) const {
+    const int lanes = own_.lanes;
     const Array value = code_.allocate(job_.type, lanes);
     const auto from_row = [&](const Expr& row) {
       const Array source = code_.point_to(job_.type, job_.address_of(row));
-      for (int ahead = 0; lanes > 1 && ahead < bytes; ahead += 64)
-        code_.add(prefetch_of(source.name, job_.type, own_.first, kBytesAhead + ahead));
+      prefetch(source, rows_later, job_.pitch);
       return source.load(own_.first, lanes);
     };
     code_.when(

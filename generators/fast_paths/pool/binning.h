@@ -12,7 +12,7 @@ inline Image halved(const Image& src, const Extent& size) {
     const Expr half = type.is_int() ? 2 + (sum[0] >> 31) : Halide::cast(sum[0].type(), 2);
     return Halide::cast(type, (sum[0] + half) >> 2);
   };
-  return pointwise({binned(src, size)}, {average});
+  return pointwise({binned(src, size, {false})}, {average});
 }
 
 }  // namespace sylvite::gen
