@@ -240,7 +240,7 @@ TEST_P(Geometry, AWarpFillsAllThatLiesOutside) {
 // The output has bands that lie wholly outside, and pieces that lie wholly inside.
 TEST_P(Geometry, ANearestWarpPicksEachPixel) {
   for (const Type type : {Type::u8, Type::u16, Type::f32, Type::f64}) {
-    for (int64_t channels = 1; channels <= 4; ++channels) {
+    for (int channels = 1; channels <= 4; ++channels) {
       const Pixels src = Pixels::from(type, {150, 70, channels}, [](int64_t i) { return i % 251; });
       for (const double tilt : {0.0, 0x1p-10}) {
         const PerspectiveMatrix matrix({0.75, 0.25, -30}, {-0.125, 1, -40}, {tilt, 0, 1});

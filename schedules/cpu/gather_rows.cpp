@@ -143,7 +143,7 @@ class Builder {
     const std::string buffer = fusion_.buffer_of(src);
     const auto offset = [&](const Exprs& values) {
       const Exprs at = kind_.interior->locate(values);
-      const Expr x = min(u32(at[0]), u32(src.extent().width - 1));
+      const Expr x = min(u32(at[0]), u32(src.extent().width - 2));
       const Expr y = min(u32(at[1]), u32(src.extent().height - 1));
       return Exprs{i32(y * u32(stride_of(buffer)) + x * channels_)};
     };
