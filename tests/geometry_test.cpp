@@ -125,6 +125,25 @@ TEST_P(Geometry, CopiedWindowsGiveTheDefinitionsBits) {
   }
 }
 
+// The pass along comes first, and takes only the pixels of its windows.
+TEST_P(Geometry, NarrowerAndHigherGivesTheDefinitionsBits) {
+  if (device().is_cuda()) GTEST_SKIP() << "a GPU runs only the definition";
+  std::mt19937 random;
+  uint32_t seed = 0;
+  for (const Type type : {Type::u8, Type::u16, Type::s16, Type::f32}) {
+    for (const int channels : {1, 2, 3, 4}) {
+      for (const Interpolation method :
+           {Interpolation::nearest, Interpolation::bilinear, Interpolation::bicubic}) {
+        const int width = std::array{3, 19, 70}[++seed / 2 % 3];
+        const Trial trial =
+            trial_of_resize(Pixels::random(type, {17 * width + 5, 71, channels}, random),
+                            {width, 150}, {method}, seed % 2 == 0);
+        EXPECT_EQ(judge(trial, seed, device(), backend().context()).fault, "") << trial.description;
+      }
+    }
+  }
+}
+
 // Widths of one strip and of several, on both sides of each ratio that takes more loads, and rows
 // that are kept, averaged, weighed and repeated.
 TEST_P(Geometry, PickedPairsGiveTheDefinitionsBits) {

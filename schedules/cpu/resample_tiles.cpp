@@ -222,19 +222,22 @@ class Builder {
     };
     code_.loop("row", tile.rows, [&](const Expr& row) {
       WeightTable::Taps taps = tile.down.at(tile.y + select(how_.across_first, 0, row));
+      taps.first = code_.let(taps.first + select(how_.across_first, row, 0));
       // The buffer of columns is free until the transpose.
       const Array lines =
           code_.point_to(job_.type, select(is_sparse_, tile.columns.address(), source.address()));
       if (windows) {
-        code_.loop("line", select(is_sparse_, taps.count, 0), [&](const Expr& line) {
-          const Expr next = tile.down.at(tile.y + min(row + 1, tile.rows - 1)).first - taps.first;
+        const Expr count = select(!is_sparse_, 0, how_.across_first, 1, taps.count);
+        code_.loop("line", count, [&](const Expr& line) {
+          const Expr below = tile.down.at(tile.y + min(row + 1, tile.height - 1)).first;
+          const Expr next = select(how_.across_first, 1, below - taps.first);
           windows->copy(
               code_.point_to(job_.type, source.from(i64(taps.first + line) * pitch).address()),
               lines.from(line * kTileColumns),
               blocking_.prefetches ? code_.let(i64(next) * pitch) : Expr());
         });
       }
-      taps.first = code_.let(select(is_sparse_, 0, taps.first + select(how_.across_first, row, 0)));
+      taps.first = code_.let(select(is_sparse_, 0, taps.first));
       const auto in_form = [&](LineSums::Form form) {
         const WeightTable::Taps ready = sums_.ready(form, taps, how_.down.taps);
         code_.loop("step", is_narrow ? 1 : span.steps, [&](const Expr& step) {

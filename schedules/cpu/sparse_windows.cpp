@@ -28,8 +28,9 @@ Expr has_sparse_windows(const ResampleJob& job) {
   const ResampleJob::Plane plane = job.plane(0);
   const Resample::Axis& across = job.how.across;
   const Expr pixel_bytes = plane.step * job.type.bytes();
-  return job.planes == 1 && plane.shift_x == 0 && !job.how.across_first &&
-         job.how.down.taps <= kMostRows && across.taps <= kMostElements / plane.step &&
+  return job.planes == 1 && plane.shift_x == 0 &&
+         (job.how.across_first || job.how.down.taps <= kMostRows) &&
+         across.taps <= kMostElements / plane.step &&
          (i64(across.from) - i64(across.taps) * across.to) * i64(pixel_bytes) >=
              10 * i64(across.to);
 }
