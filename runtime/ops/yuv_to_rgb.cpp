@@ -20,10 +20,10 @@ Status yuv_to_rgb(const Planes& src, const MutableImageView& dst, const YuvOptio
   SYLVITE_TRY(frame.check_apart_from(to, "src", false));
   if (dst.empty()) return {};
   // Packed pixels share nothing with another row's.
+  const bool is_packed = layout_of(options.format).planes == 1;
   const std::array<const ImageView*, 2> views = {&frame.first(), &dst};
-  const JoinedRows rows(
-      views.begin(), views.end(),
-      options.format > PixelFormat::i420 && dst.width() % 2 == 0 && !dst.device().is_cuda());
+  const JoinedRows rows(views.begin(), views.end(),
+                        is_packed && dst.width() % 2 == 0 && !dst.device().is_cuda());
   return launch(
       kernels::yuv_to_rgb(Type::u8, options.format, options.order),
       Call{to.op, context, dst.device()}.with_vectors_within(rows.length_of(dst) / dst.channels()),

@@ -21,7 +21,7 @@ inline bool suits_filter(const ConvolveCall& call, bool may_widen = false) {
          call.taps.width * call.taps.height >= 9;
 }
 
-// Its kernel can give s16 of u8.
+// A smaller box may run as taps, and only the box's own kernel gives s16 means of u8.
 inline bool is_long_box(const ConvolveCall& call) {
   return std::max(call.taps.width, call.taps.height) > kMostBoxTaps;
 }
