@@ -12,6 +12,11 @@
 
 namespace sylvite::gen {
 
+// Some neighbouring cells or outputs along one axis.
+struct RealCells {
+  Expr first, count;
+};
+
 struct WindowAxis {
   Expr size, outputs, window, stride, dilation, pad;
   Expr counted_begin, counted_end;  // The cells that an average's divisor counts.
@@ -26,6 +31,13 @@ struct WindowAxis {
   Expr count(const Expr& output) const { return deferred(cells_between(0, size, output)); }
   Expr divisor(const Expr& output) const {
     return Halide::cast<uint32_t>(cells_between(counted_begin, counted_end, output));
+  }
+  // The outputs whose cells are all real. Where there is none, the count may be negative.
+  RealCells inner_outputs() const {
+    using Halide::ConciseCasts::u32;
+    const Expr first = divided_up(pad, stride), room = size - span() + pad;
+    const Expr end = min(Halide::cast<int>(u32(room) / u32(stride)) + 1, outputs);
+    return {first, select(room < 0, 0, end - first)};
   }
   Expr counts_whole_windows() const {
     return start(0) >= counted_begin && start(outputs - 1) + span() <= counted_end;

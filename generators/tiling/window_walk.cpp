@@ -23,6 +23,10 @@ WindowWalk::WindowWalk(const WindowArguments& in, const WindowBlocking& blocking
     const Expr reads = cast<float>(in.x.size * in.channels) * group_rows_ *
                        min(in.y.window, in.y.stride) * min(in.z.window, in.z.stride);
     task_items_ = deferred(i32(blocking.task_elements / reads) + 1);
+    if (blocking.joins_pixels) {
+      const RealCells inner = in.x.inner_outputs();
+      joined_ = {deferred(inner.first), deferred(select(in.x.stride == 1, max(inner.count, 1), 1))};
+    }
   } else {
     items_ *= u32(vectors_) * u32(in.x.outputs);
   }
@@ -42,7 +46,11 @@ WindowWalk::Position WindowWalk::position_of(const Expr& vector, const Expr& x, 
                                              const Expr& task) const {
   const Expr first = u32(task) * u32(task_items_);
   Expr rest = deferred(first + min(u32(item), deferred(items_ - 1) - first));
-  Position position{vector, x, {}, {}, {}};
+  Position position{vector, x, {}, {}, {}, in_.channels};
+  if (joins()) {
+    position.x = deferred(x + select(x > joined_.first, joined_.count - 1, 0));
+    position.length = deferred(select(x == joined_.first, joined_.count, 1) * in_.channels);
+  }
   if (!takes_rows()) {
     position.vector = Divisor(vectors_).take_from(rest);
     position.x = Divisor(in_.x.outputs).take_from(rest);
@@ -55,7 +63,7 @@ WindowWalk::Position WindowWalk::position_of(const Expr& vector, const Expr& x, 
 
 Expr WindowWalk::first_channel(const Position& position, const Expr& row) const {
   const Expr vector = shares_rows_ ? position.vector : position.vector * blocking_.vectors + row;
-  return deferred(min(vector * channel_lanes_, in_.channels - channel_lanes_));
+  return deferred(min(vector * channel_lanes_, position.length - channel_lanes_));
 }
 
 void WindowWalk::define_totals(const Expr& count, const std::vector<Steps>& ranges) {
@@ -100,10 +108,12 @@ WindowStages WindowWalk::finish(const Expr& total) {
 }
 
 void WindowWalk::define_output() {
+  const Expr most_vectors = joins() ? deferred(vectors_ * joined_.count) : vectors_;
+  const Expr columns = joins() ? deferred(in_.x.outputs - joined_.count + 1) : in_.x.outputs;
   RDom place({{0, channel_lanes_},
               {0, blocking_.vectors},
-              {0, takes_rows() ? vectors_ : 1},
-              {0, takes_rows() ? in_.x.outputs : 1},
+              {0, takes_rows() ? most_vectors : 1},
+              {0, takes_rows() ? columns : 1},
               {0, task_items_},
               {0, deferred(i32((items_ - 1) / u32(task_items_) + 1))}},
              "place");
@@ -112,6 +122,7 @@ void WindowWalk::define_output() {
   const Position at = position_of(vector, x, item, task);
   const Expr y = shares_rows_ ? at.y + row : at.y;
   place.where(item < deferred(i32(min(items_ - u32(task) * u32(task_items_), u32(task_items_)))));
+  if (joins()) place.where(vector < deferred(divided_up(at.length, channel_lanes_)));
   if (group_rows_ > 1) place.where(deferred(y < in_.y.outputs));
   stages.output = Func("output");
   stages.output(stages.x, stages.row) = undef(stages.results.func.type());

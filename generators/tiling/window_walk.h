@@ -20,6 +20,9 @@ struct WindowBlocking {
   int task_elements = 0;  // Of the source, where a task takes whole rows.
   int task_items = 0;     // Otherwise, the vectors that it takes, one for each thread.
   int tile_elements = 0;
+  // Whether, at a stride of 1, the outputs whose windows lie inside a row are taken as one long
+  // pixel. To find a window's cells costs more than a few vectors of them.
+  bool joins_pixels = false;
 };
 
 // A stage whose first variable is the lane, and whose second, if `rows` is not 0, is unrolled.
@@ -52,6 +55,7 @@ class WindowWalk {
 
   struct Position {
     Expr vector, x, y, z, volume;
+    Expr length;  // The elements of the pixel at `x`, and of any that are joined to it.
   };
   // Of the stages' variables.
   const Position& at() const { return at_; }
@@ -75,6 +79,7 @@ class WindowWalk {
 
  private:
   bool takes_rows() const { return blocking_.task_items == 0; }
+  bool joins() const { return blocking_.joins_pixels; }
   Position position_of(const Expr& vector, const Expr& x, const Expr& item, const Expr& task) const;
   Expr first_channel(const Position& position, const Expr& row) const;
   void define_output();
@@ -86,6 +91,7 @@ class WindowWalk {
   int group_rows_;
   Expr vectors_, groups_;  // Steps through a pixel's channels, and through a slice's rows.
   Expr items_, task_items_;
+  RealCells joined_;
   Position at_;
 };
 

@@ -43,10 +43,8 @@ class Builder {
     groups_ = code_.let(select(channels < wide, 0, (channels - wide / 4 - 1) / wide + 1));
     grouped_ = code_.let(i32(min(u32(channels), u32(groups_) * wide)));
     rest_ = code_.let(divided_up(channels - grouped_, blocking_.lanes));
-    const WindowAxis& x = in_.x;
-    const Expr first = divided_up(x.pad, x.stride), room = x.size - x.span() + x.pad;
-    const Expr count = min(i32(u32(room) / u32(x.stride)) + 1, x.outputs) - first;
-    inner_ = {code_.let(first), code_.let(select(room < 0 || count < kWindowsTogether, 0, count))};
+    const auto [first, count] = in_.x.inner_outputs();
+    inner_ = {code_.let(first), code_.let(select(count < kWindowsTogether, 0, count))};
   }
 
   void write(const PooledRow& row) const {

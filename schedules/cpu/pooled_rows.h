@@ -7,11 +7,6 @@
 
 namespace sylvite::gen {
 
-// Some of a window's real cells along one axis.
-struct RealCells {
-  Expr first, count;
-};
-
 inline RealCells cells_of(Code& code, const WindowAxis& axis, const Expr& output) {
   return {code.let(axis.first(output)), code.let(axis.count(output))};
 }

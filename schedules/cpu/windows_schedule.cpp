@@ -83,6 +83,7 @@ Func WindowsSchedule::realize(const WindowArguments& in, const PoolForm& form,
       // Rows whose pitch is a power of two share a set of the L1. With four, they overflow its
       // ways.
       blocking.vectors = result_vectors_.or_if_zero(form.stride == 1 ? 3 : 2);
+      blocking.joins_pixels = form.stride == 1;
       return place(pool_small_windows(in, blocking, form.stride), in.src, lowering);
     case PoolLoops::pairs: {
       WindowStages stages = pool_pairs(in, blocking, form.is_deep);
