@@ -97,9 +97,11 @@ Status launch_filter(KernelFor<FilterArguments> kernel, const Call& call, const 
 }
 
 bool needs_image_between(const ImageView& src, const WindowSide& columns) {
-  const int64_t line = most_line_pixels(most_rectangle_side(size_of(src.type())));
-  const int64_t most = src.device().is_cuda() ? line : 4 * line / src.channels();
-  return columns.length > 1 && src.width() + columns.length - 1 > most;
+  const int bytes = size_of(src.type());
+  if (columns.length == 1) return false;
+  if (!src.device().is_cuda())
+    return !fits_cpu_line(src.width(), columns.length, src.channels(), bytes);
+  return src.width() + columns.length - 1 > most_line_pixels(most_rectangle_side(bytes));
 }
 
 Status launch_down_and_across(KernelFor<FilterArguments> down, KernelFor<FilterArguments> across,

@@ -18,10 +18,11 @@ constexpr int most_rectangle_side(int element_bytes) {
 constexpr int most_line_pixels(int most_side) {
   return (most_side + 1) / 16 * 19;
 }
-// Whether a CPU's line holds a whole row of up to four bytes an element, with its margins. The pass
-// along it can then work in place.
-constexpr bool fits_cpu_line(int64_t width, int window, int64_t channels) {
-  return width + window - 1 <= int64_t{4} * most_line_pixels(kMostRectangleSide) / channels;
+// Whether a CPU's line holds a whole row, with its margins. The pass along it can then work in
+// place.
+constexpr bool fits_cpu_line(int64_t width, int window, int64_t channels, int element_bytes) {
+  const int64_t elements = int64_t{4} * most_line_pixels(most_rectangle_side(element_bytes));
+  return width + window - 1 <= elements / channels;
 }
 // A CPU's kernel needs rows of twice as many elements as a vector has bytes.
 constexpr int kLeastVectorRow = 32;

@@ -41,7 +41,8 @@ inline bool suits_integer_box(const ConvolveCall& call) {
 // A smaller one is the faster as factors, and a longer row would take memory.
 inline bool suits_real_box(const ConvolveCall& call) {
   return call.taps.width + call.taps.height > 2 * (kMostBoxTaps + 1) &&
-         fits_cpu_line(call.row_elements / call.channels, call.taps.width, call.channels);
+         fits_cpu_line(call.row_elements / call.channels, call.taps.width, call.channels,
+                       sizeof(float));
 }
 
 constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{

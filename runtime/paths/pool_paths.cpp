@@ -220,14 +220,16 @@ bool is_binning(const PoolCall& call) {
 }
 
 // Whether a pass down the columns can leave its totals in the output, for the pass along the rows.
-bool can_pass_in_place(const PoolGeometry& in) {
-  return in.x.outputs == in.x.size && fits_cpu_line(in.x.size, in.x.window, in.channels);
+bool can_pass_in_place(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  return in.x.outputs == in.x.size &&
+         fits_cpu_line(in.x.size, in.x.window, in.channels, call.element_bytes);
 }
 
 bool is_dilation(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   return in.is_extreme() && is_image_at_stride1(call) &&
-         (call.is_cuda || in.y.window <= kMostRowsRead || can_pass_in_place(in) ||
+         (call.is_cuda || in.y.window <= kMostRowsRead || can_pass_in_place(call) ||
           (in.x.outputs < in.x.size && in.y.window <= kMostSeparableTaps));
 }
 
@@ -239,7 +241,7 @@ bool is_box_blur(const PoolCall& call) {
   };
   const bool is_small = std::max(in.x.window, in.y.window) <= kMostBoxTaps;
   return in.kind == PoolKind::average && is_image_at_stride1(call) && counts_all(in.x) &&
-         counts_all(in.y) && (!call.is_f32 || is_small || can_pass_in_place(in));
+         counts_all(in.y) && (!call.is_f32 || is_small || can_pass_in_place(call));
 }
 
 }  // namespace
