@@ -9,7 +9,7 @@ set(SYLVITE_HALIDE_LIBRARY \"${SYLVITE_HALIDE_LIBRARY}\" CACHE INTERNAL \"\")\n"
 # Halide.h takes longer to parse than any generator's own code, so it is precompiled once.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)  # The header is compiled for one setting.
 file(GLOB base CONFIGURE_DEPENDS pipeline/*.cpp ../schedules/lowering/*.cpp)
-list(FILTER base EXCLUDE REGEX "/(byte_weights|high_products|high_words|instructions|products|rounding|shortcut|thirds|unswitch|window_filter|written_nests|x86_packs|x86_unpacks).cpp$")  # Only some shells use these.
+list(FILTER base EXCLUDE REGEX "/(byte_weights|high_products|high_words|instructions|products|rounding|shortcut|thirds|unswitch|window_filter|written_nests|x86_choices|x86_packs|x86_unpacks).cpp$")  # Only some shells use these.
 add_library(sylvite_generator_base OBJECT EXCLUDE_FROM_ALL ${base} ../schedules/knob.cpp)
 target_link_libraries(sylvite_generator_base PUBLIC Halide::Halide PRIVATE sylvite_warnings)
 target_include_directories(sylvite_generator_base PUBLIC .. ../runtime ../runtime/include "${SYLVITE_KERNEL_DIR}")
@@ -62,7 +62,8 @@ set(ops generators/ops)
 set(fast generators/fast_paths)
 set(nests schedules/nests)
 set(tiles generators/tiling/bordered ${nests}/tile_nest)
-set(fold ${nests}/fold_nest ${nests}/fold_tiling schedules/lowering/thirds)
+set(fold ${nests}/fold_nest ${nests}/fold_tiling schedules/lowering/instructions schedules/lowering/thirds
+         schedules/lowering/x86_choices)
 set(statistics ${ops}/statistics ${ops}/terms ${ops}/exact_moments ${ops}/pivoted_moments)
 set(remap ${ops}/remap ${ops}/locate ${ops}/blend)
 set(pool ${ops}/pool ${ops}/pool_indices ${ops}/pool_norm ${ops}/averages
@@ -72,9 +73,10 @@ set(pointwise ${ops}/arithmetic ${ops}/averages ${ops}/channels ${ops}/compariso
 set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusion schedules/fused/lanes
           schedules/fused/memory_reads schedules/fused/shared_work schedules/fused/scalars schedules/fused/step schedules/lowering/byte_weights
           schedules/lowering/high_words schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding schedules/lowering/thirds
-          schedules/lowering/unswitch schedules/lowering/written_nests schedules/lowering/x86_packs schedules/lowering/x86_unpacks)
-set(fused_on_cpu fused_gather fused_line fused_ring fused_rows fused_scaled gather_piece gather_rows gather_segments gathered_blocks
-                 row_writes table_lookups transposes x86_channels)
+          schedules/lowering/unswitch schedules/lowering/written_nests schedules/lowering/x86_choices schedules/lowering/x86_packs
+          schedules/lowering/x86_unpacks)
+set(fused_on_cpu channel_picks fused_gather fused_line fused_ring fused_rows fused_scaled gather_copies gather_piece gather_rows
+                 gather_segments gathered_blocks row_writes table_lookups transposes x86_channels)
 set(fused_on_cuda fused_blocks thread_step unswitched)
 set(written schedules/fused/code schedules/fused/lanes schedules/fused/scalars schedules/lowering/written_nests)
 set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
@@ -82,8 +84,8 @@ set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fu
            schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding
            schedules/lowering/x86_packs)
 set(resize_on_cuda resample_tiles resize_pixels tile_weights)
-set(resize_on_cpu line_sums picked_pairs preprocess_pairs preprocess_tiles resample_tiles resize_halves resize_pairs
-                  resize_rows resize_tiles resize_windows row_walk row_writes sparse_windows transposes x86_channels)
+set(resize_on_cpu line_sums picked_cells picked_pairs preprocess_pairs preprocess_tiles resample_tiles resize_halves
+                  resize_pairs resize_rows resize_tiles resize_windows row_walk row_writes sparse_windows transposes x86_channels)
 set(filters generators/pipeline/window_filter ${ops}/box_blur ${ops}/order_filters ${ops}/weighted)
 set(baked_taps shells/baked_convolve ${ops}/division runtime/ops/convolve_taps runtime/core/status runtime/core/view)
 

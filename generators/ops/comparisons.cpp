@@ -25,8 +25,8 @@ Span span_of(Type type, const Expr& least, const Expr& most, const Expr& exists)
   return {cast(key, select(is_empty, 1, low)), cast(key, select(is_empty, 0, high))};
 }
 
-Expr is_in(const Expr& value, const Span& span) {
-  return span.least <= key_of(value) && key_of(value) <= span.most;
+Expr is_key_at_most(const Expr& a, const Expr& b) {
+  return key_of(a) <= key_of(b);
 }
 
 Expr as_mask(const Expr& holds) {
@@ -62,9 +62,7 @@ Image in_spans(const Image& src, const std::vector<Reals>& numbers,
     return uniform(for_each_channel(numbers, of_channel), src);
   };
   const auto formula = [=](Operands v) {
-    const auto at_most = [&](const Expr& low, const Expr& high) {
-      return by_floats ? is_at_most(low, high) : key_of(low) <= key_of(high);
-    };
+    const auto at_most = by_floats ? is_at_most : is_key_at_most;
     const Expr from_least = at_most(v[1], v[0]), to_most = at_most(v[0], v[2]);
     const Expr within = as_mask(from_least && to_most) ^ v[3];
     return branch(v[4] != 0, as_mask(to_most), branch(v[5] != 0, as_mask(from_least), within));
@@ -148,9 +146,10 @@ Image threshold(const Image& src, const Expr& level, const Expr& kind, const Rea
   };
   const auto all_if = [=](const Expr& holds) { return select(holds, bits.max(), bits.min()); };
   const auto formula = [=](Operands v) {
-    const Expr is_above = by_floats         ? is_less(v[2], v[0])
-                          : type.is_float() ? is_in(v[0], {v[2], v[3]})
-                                            : v[2] <= v[0];
+    const Expr is_above = by_floats ? is_less(v[2], v[0])
+                          : type.is_float()
+                              ? is_key_at_most(v[2], v[0]) && is_key_at_most(v[0], v[3])
+                              : v[2] <= v[0];
     const Expr is_replaced = all_if(is_above) ^ v[4];
     return reinterpret(type,
                        (v[1] & is_replaced) | (reinterpret(bits, v[0]) & v[5] & ~is_replaced));

@@ -79,8 +79,8 @@ inline Halide::Expr is_less(const Halide::Expr& a, const Halide::Expr& b) {
 // instruction on x86, where a clamp that allows for NaN takes three.
 inline Halide::Expr kept_between(const Halide::Expr& real, const Halide::Expr& least,
                                  const Halide::Expr& most) {
-  const Halide::Expr raised = select(is_less(least, real), real, least);
-  return select(is_less(raised, most), raised, most);
+  const Halide::Expr capped = select(is_less(most, real), most, real);
+  return select(is_less(least, capped), capped, least);
 }
 
 // For a count that is not negative. In u32, where the rounding cannot overflow.

@@ -5,6 +5,7 @@
 #include "schedules/lowering/prefetch.h"
 #include "schedules/lowering/shuffles.h"
 #include "schedules/lowering/thirds.h"
+#include "schedules/lowering/x86_choices.h"
 #include "schedules/lowering/x86_widths.h"
 #include "schedules/placement.h"
 
@@ -205,6 +206,7 @@ Func FoldSchedule::realize(const FoldProblem& problem, const Expr&,
     if (!s.whole.mask.defined()) omit_prefetches_on_amd(lowering, whole.y);
   }
   if (blocking.group > 1) add_neighbours_in_place(lowering.where_it_applies());
+  count_by_least(lowering.where_it_applies(), problem.statistic.terms.extent().width >> 31);
   sink_into_branches(lowering.where_it_applies());
   return s.output;
 }

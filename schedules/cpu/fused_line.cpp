@@ -1,5 +1,6 @@
 #include "schedules/cpu/fused_line.h"
 
+#include "schedules/cpu/channel_picks.h"
 #include "schedules/cpu/fused_gather.h"
 #include "schedules/cpu/fused_scaled.h"
 #include "schedules/cpu/row_writes.h"

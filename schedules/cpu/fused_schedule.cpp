@@ -13,6 +13,7 @@
 #include "schedules/lowering/rounding.h"
 #include "schedules/lowering/thirds.h"
 #include "schedules/lowering/unswitch.h"
+#include "schedules/lowering/x86_choices.h"
 #include "schedules/lowering/x86_packs.h"
 #include "schedules/lowering/x86_unpacks.h"
 #include "schedules/lowering/x86_widths.h"
@@ -105,6 +106,7 @@ void FusedSchedule::finish(Code& code, const std::vector<Fusion>& fusions,
   widen_within_halves(optional, unseen_zero);
   shuffle_high_words(optional);
   round_by_instruction(optional);
+  choose_floats_by_instruction(optional);
   narrow_by_packs(optional);
   pack_whole_vectors(optional);
   add_neighbours_in_place(optional);

@@ -3,12 +3,9 @@
 #include "generators/pipeline/expressions.h"
 #include "schedules/cpu/bands.h"
 #include "schedules/cpu/fused_gather.h"
-#include "schedules/cpu/gather_segments.h"
+#include "schedules/cpu/gather_copies.h"
 #include "schedules/cpu/row_writes.h"
 #include "schedules/cpu/transposes.h"
-#include "schedules/fused/memory_reads.h"
-#include "schedules/fused/shared_work.h"
-#include "schedules/knob.h"
 #include "schedules/lowering/prefetch.h"
 
 namespace sylvite::gen {
@@ -19,9 +16,6 @@ using ConciseCasts::i32;
 using ConciseCasts::i64;
 using ConciseCasts::u32;
 using Internal::Shuffle;
-
-constexpr int kPieceColumns = 8, kBandRows = kPiecePixels / kPieceColumns;
-constexpr int kOutputBytesAhead = 256, kPrefetchRows = 12;
 
 class Builder {
  public:
@@ -77,9 +71,13 @@ class Builder {
     return row_of(fusion_.stored.front().buffer, stage_.type(), y);
   }
 
+  // Short rows that lie end to end are filled as one.
   void fill(const Expr& top, const Expr& left, const Expr& right, const Array& pattern) {
-    const Expr elements = code_.let((right - left) * channels_);
-    code_.loop("outside", min(fusion_.height - top, kBandRows), [&](const Expr& row) {
+    const Expr length = (right - left) * channels_, rows = min(fusion_.height - top, kBandRows);
+    const Expr joins = code_.let(length == stride_of(fusion_.stored.front().buffer) &&
+                                 length <= INT32_MAX / kBandRows);
+    const Expr elements = code_.let(length * select(joins, rows, 1));
+    code_.loop("outside", select(joins, 1, rows), [&](const Expr& row) {
       const Array to = output_row(top + row).from(i64(left) * channels_);
       fill_row(code_, code_.point_to(stage_.type(), to.address()), elements, pattern,
                blocking_.target);
@@ -131,59 +129,6 @@ class Builder {
     }
   }
 
-  static Expr elements_ahead(const Array& offsets) {
-    const Expr down = i64(offsets.load((kBandRows - 1) * kPieceColumns)) - offsets.load(0);
-    return down * (kPrefetchRows / (kBandRows - 1));
-  }
-
-  // Blocks of one pixel that are inside go straight to the output. The clamp keeps a matrix whose
-  // rounding is wild from reading outside the source.
-  void copy_inside(const UnitRange& pieces, const Expr& top, const Array& addresses) {
-    const Image& src = stage_.inputs().front();
-    const std::string buffer = fusion_.buffer_of(src);
-    const auto offset = [&](const Exprs& values) {
-      const Exprs at = kind_.interior->locate(values);
-      const Expr x = min(u32(at[0]), u32(src.extent().width - 2));
-      const Expr y = min(u32(at[1]), u32(src.extent().height - 1));
-      return Exprs{i32(y * u32(stride_of(buffer)) + x * channels_)};
-    };
-    const Array from = code_.point_to(src.type(), row_of(buffer, src.type(), 0).address());
-    const Array ring = code_.allocate(Int(32), kPiecesUnderWay * kPiecePixels);
-    const auto offsets_of = [&](const Expr& i) {
-      return ring.from(i % kPiecesUnderWay * kPiecePixels);
-    };
-    code_.loop("copied", pieces.count() + 1, [&](const Expr& turn) {
-      const Expr next = code_.let((pieces.first + turn) * kPieceColumns);
-      for (int row = 0; row < kBandRows; row += 2) {
-        const Exprs operands = with_coefficients(
-            guides_at(top, next, row * kPieceColumns, 2 * kPieceColumns), stage_, constants_);
-        code_.add(offsets_of(turn).store(
-            row * kPieceColumns,
-            together_in_each_lane(code_, 2 * kPieceColumns, operands, offset)[0]));
-      }
-      code_.when(turn > 0, [&] {
-        copy_piece(from, offsets_of(turn - 1), addresses, i64(next - kPieceColumns) * channels_);
-      });
-    });
-  }
-
-  // A spare channel lands on the next pixel, so a row's last has none.
-  void copy_piece(const Array& from, const Array& offsets, const Array& addresses, const Expr& x) {
-    prefetch_blocks(code_, from, offsets, channels_, elements_ahead(offsets));
-    for (int row = 0; row < kBandRows; ++row) {
-      const Array to = code_.point_to(stage_.type(), addresses.load(row)).from(x);
-      if (blocking_.prefetch_elements > 0 && channels_ * to.type.bytes() > 1)
-        code_.add(prefetch_of(to.name, to.type, x, kOutputBytesAhead));
-      for (int i = 0; i < kPieceColumns; ++i) {
-        const Expr at = code_.let(offsets.load(row * kPieceColumns + i));
-        const int count = i + 1 < kPieceColumns ? stride_for(channels_) : channels_;
-        const int whole = power_of_two_within(count);
-        code_.add(to.store(i * channels_, from.load(at, whole)));
-        if (whole < count) code_.add(to.store(i * channels_ + whole, from.load(at + whole)));
-      }
-    }
-  }
-
   // An image narrower than a piece goes through a copy.
   void write_band(const Expr& top, const Array& pattern) {
     const Expr is_narrow = fusion_.width < kPieceColumns;
@@ -204,9 +149,14 @@ class Builder {
     }
     const bool copies = kind_.side == 1 && blocking_.may_copy_loops;
     const Expr copied = copies ? code_.let(inside.count()) : 0;
+    const auto of_copies = [&](const Expr& left, int pixel, int lanes) {
+      return guides_at(top, left, pixel, lanes);
+    };
     if (copies)
-      code_.when(kind_.interior->keeps_lines && copied > 0,
-                 [&] { copy_inside(inside, top, addresses); });
+      code_.when(kind_.interior->keeps_lines && copied > 0, [&] {
+        copy_inside(code_, fusion_, constants_, {inside, of_copies, addresses},
+                    blocking_.prefetch_elements > 0);
+      });
     const auto piece_at = [&](const Expr& index) {
       return index + select(index < inside.first, 0, copied);
     };

@@ -46,11 +46,6 @@ Exprs products_on_arm(const Expr& a, const Expr& b, const Expr& weights) {
   return {weighed(a, weights) + weighed(b, weights >> 16)};
 }
 
-Expr nearest_integers(const Expr& reals) {
-  return in_each_lane(reals.type().lanes(), {reals},
-                      [](const Exprs& v) { return Exprs{strict_float(nearest_integer(v[0]))}; })[0];
-}
-
 }  // namespace
 
 Expr WeightTable::Taps::word(const Expr& index) const {

@@ -45,7 +45,9 @@ class Windows {
       code_.add(starts_.store(x, taps.first * job_.source.channels));
       code_.add(counts_.store(x, taps.count));
       for (const int tap : {0, 1})
-        code_.add(weights_.store(tap * kPitch + x, taps.word(min(tap, how_.across.taps - 1))));
+        code_.add(
+            weights_.store(tap * kPitch + x,
+                           select(tap < taps.count, taps.word(min(tap, how_.across.taps - 1)), 0)));
     });
   }
 
@@ -89,9 +91,12 @@ class Windows {
     return columns;
   }
 
-  // What a pass stores, still as f32.
+  // What a pass stores, still as f32. No weight is negative, so no sum leaves the type's range.
   Expr rounded_between(const Expr& sum) const {
-    return type_.is_float() ? sum : cast(sum.type(), rounded_within(type_, sum));
+    if (type_.is_float()) return sum;
+    const Expr shift = each_repeated(Expr(0x1.8p23F), lanes_);
+    return strict(strict(sum, Internal::Call::strict_add, shift), Internal::Call::strict_sub,
+                  shift);
   }
 
   // A vector of outputs from this one on.
@@ -116,9 +121,9 @@ class Windows {
         code_, type_, {none}, 2,
         [&](const Expr& tap) { return of_pixels(weights_.from(tap * kPitch)); },
         [&](const Expr& tap) { return Exprs{rounded_between(columns[index_of(tap)])}; },
-        [&](const Expr& tap) { return tap == 0 || of_pixels(counts_) > tap; })[0];
+        [&](const Expr& tap) { return type_.is_float() ? of_pixels(counts_) > tap : Expr(); })[0];
     const Expr stored =
-        type_.is_float() ? sum : cast(type_.with_lanes(lanes_), rounded_within(type_, sum));
+        type_.is_float() ? sum : saturating_cast(type_.with_lanes(lanes_), nearest_integers(sum));
     return without_spares(code_.let(stored), channels);
   }
 

@@ -47,6 +47,13 @@ void write_row(Code& code, const Array& to, const Expr& items, int step, int ele
   code.when(is_narrow, [&] { copy_few(code, spare, to, items * elements); });
 }
 
+void for_each_step(Code& code, const Expr& items, int step,
+                   const std::function<void(const Expr& index, const Expr& first)>& body) {
+  code.loop("step", divided_up(items, step), [&](const Expr& index) {
+    body(index, code.let(cast<int64_t>(min(index * step, items - step))));
+  });
+}
+
 // Small elements move first within each 16 bytes, and then by whole words.
 Expr without_spares(const Expr& pixels, int channels) {
   if (stride_for(channels) == channels) return pixels;
@@ -81,7 +88,8 @@ void fill_row(Code& code, const Array& to, const Expr& count, const Array& patte
         code.add(to.store(at + first, pattern.load(first, third)));
     });
   };
-  code.when(count >= step, by_steps, [&] { copy_short(code, pattern, to, count, target); });
+  const auto by_copy = [&] { copy_short(code, pattern, to, count, target); };
+  code.when(count >= step, by_steps, [&] { code.when(count > 0, by_copy); });
 }
 
 }  // namespace sylvite::gen

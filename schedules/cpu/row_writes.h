@@ -35,4 +35,9 @@ Array pattern_of(Code& code, const std::vector<Expr>& values, const Expr& channe
 void fill_row(Code& code, const Array& to, const Expr& count, const Array& pattern,
               const Halide::Target& target);
 
+// The body gets each step's number, and its first item as an i64. There must be items enough for
+// one, since the last overlaps the one before it.
+void for_each_step(Code& code, const Expr& items, int step,
+                   const std::function<void(const Expr& index, const Expr& first)>& body);
+
 }  // namespace sylvite::gen

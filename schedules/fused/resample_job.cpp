@@ -20,10 +20,45 @@ Expr of_tap(const Resample::Footprint& at, const Exprs& more,
   })[0];
 }
 
-// The running sums of one vector.
-class RealSum {
+Expr product_of(const Expr& value, const Expr& weight) {
+  const int repeats = value.type().lanes() / weight.type().lanes();
+  return strict(value, Call::strict_mul, each_repeated(weight, repeats));
+}
+
+// The sum of one vector, over taps that are written out. Every window has the first.
+class ShortSum {
  public:
-  RealSum(Code& code, Type source, int lanes)
+  ShortSum(Code& code, Type source) : code_(code), keeps_flat_(source.is_float()) {}
+
+  void add(const Expr& value, const Expr& weight, const Expr& counts) {
+    if (!first_.defined()) {
+      first_ = bits_of(value);
+      sum_ = code_.let(product_of(value, weight));
+      changed_bits_ = make_zero(first_.type());
+      return;
+    }
+    const auto update = [&](Expr& state, const Expr& next) {
+      state = code_.let(counts.defined() ? select(counts, next, state) : next);
+    };
+    update(sum_, strict(sum_, Call::strict_add, product_of(value, weight)));
+    if (keeps_flat_) update(changed_bits_, changed_bits_ | (bits_of(value) ^ first_));
+  }
+
+  Expr result() const {
+    if (!keeps_flat_) return sum_;
+    return reinterpret(sum_.type(), select(changed_bits_ == 0, first_, bits_of(sum_)));
+  }
+
+ private:
+  Code& code_;
+  bool keeps_flat_;
+  Expr first_, sum_, changed_bits_;
+};
+
+// The same, in a loop over any number.
+class LongSum {
+ public:
+  LongSum(Code& code, Type source, int lanes)
       : code_(code),
         lanes_(lanes),
         keeps_flat_(source.is_float()),
@@ -36,9 +71,7 @@ class RealSum {
     const auto update = [&](const Array& array, const Expr& next) {
       code_.add(array.store(0, counts.defined() ? select(counts, next, of(array)) : next));
     };
-    const Expr product =
-        strict(value, Call::strict_mul, each_repeated(weight, lanes_ / weight.type().lanes()));
-    update(run_, strict(of(run_), Call::strict_add, product));
+    update(run_, strict(of(run_), Call::strict_add, product_of(value, weight)));
     if (!keeps_flat_) return;
     update(any_bits_, of(any_bits_) | bits_of(value));
     update(all_bits_, of(all_bits_) & bits_of(value));
@@ -112,28 +145,35 @@ Exprs real_sums(Code& code, Type type, const Exprs& like, const Expr& count,
                 const std::function<Expr(const Expr& tap)>& weight,
                 const std::function<Exprs(const Expr& tap)>& values,
                 const std::function<Expr(const Expr& tap)>& counts) {
-  std::vector<RealSum> sums;
-  for (const Expr& one : like) sums.emplace_back(code, type, one.type().lanes());
-  const auto add = [&](const Expr& tap) {
+  const auto add = [&](auto& sums, const Expr& tap) {
     const Exprs taken = values(tap);
     const Expr bits = weight(tap);
     const Expr factor = code.let(reinterpret(Float(32, bits.type().lanes()), bits));
     for (size_t i = 0; i < sums.size(); ++i)
       sums[i].add(code.let(taken[i]), factor, counts ? counts(tap) : Expr());
   };
-  if (is_const(count)) {
-    code.loop("tap", count, add, Internal::ForType::Unrolled);
-  } else {
-    code.loop("run", (count - 1) / kTapsInRun, [&](const Expr& run) {
-      code.loop("tap", kTapsInRun, [&](const Expr& tap) { add(run * kTapsInRun + tap); });
-      for (const RealSum& sum : sums) sum.end_run();
-    });
-    const Expr done = code.let((count - 1) / kTapsInRun * kTapsInRun);
-    code.loop("tap", count - done, [&](const Expr& tap) { add(done + tap); });
-  }
   Exprs results;
-  for (const RealSum& sum : sums) results.push_back(code.let(sum.result(count > kTapsInRun)));
+  if (const auto fixed = Internal::as_const_int(count); fixed && *fixed <= kTapsInRun) {
+    std::vector<ShortSum> sums(like.size(), ShortSum(code, type));
+    for (int tap = 0; tap < *fixed; ++tap) add(sums, tap);
+    for (const ShortSum& sum : sums) results.push_back(code.let(sum.result()));
+    return results;
+  }
+  std::vector<LongSum> sums;
+  for (const Expr& one : like) sums.emplace_back(code, type, one.type().lanes());
+  code.loop("run", (count - 1) / kTapsInRun, [&](const Expr& run) {
+    code.loop("tap", kTapsInRun, [&](const Expr& tap) { add(sums, run * kTapsInRun + tap); });
+    for (const LongSum& sum : sums) sum.end_run();
+  });
+  const Expr done = code.let((count - 1) / kTapsInRun * kTapsInRun);
+  code.loop("tap", count - done, [&](const Expr& tap) { add(sums, done + tap); });
+  for (const LongSum& sum : sums) results.push_back(code.let(sum.result(count > kTapsInRun)));
   return results;
+}
+
+Expr nearest_integers(const Expr& sums) {
+  return in_each_lane(sums.type().lanes(), {sums},
+                      [](const Exprs& v) { return Exprs{strict_float(nearest_integer(v[0]))}; })[0];
 }
 
 Expr rounded_within(Type type, const Expr& sum) {

@@ -72,12 +72,13 @@ Expr weight_bits(const Resample& how, const Resample::Axis& axis, Type type, con
                  const Expr& tap);
 
 // Sums for any type but u8. `values` gives one tap's f32, in as many vectors as there are results.
-// Where lanes have weights of their own, `counts` says in which of them a tap is in the window.
+// Where lanes have weights of their own, `counts` may say in which of them a tap is in the window.
 Exprs real_sums(Code& code, Type type, const Exprs& like, const Expr& count,
                 const std::function<Expr(const Expr& tap)>& weight,
                 const std::function<Exprs(const Expr& tap)>& values,
                 const std::function<Expr(const Expr& tap)>& counts = {});
-// Of an f32 sum for a 16-bit type, as an i32.
+// Of f32 sums for a 16-bit type, as i32. The second also keeps them within the type.
+Expr nearest_integers(const Expr& sums);
 Expr rounded_within(Type type, const Expr& sum);
 
 }  // namespace sylvite::gen

@@ -1,6 +1,7 @@
 #include "schedules/lowering/rounding.h"
 
 #include <numeric>
+#include <set>
 
 #include "schedules/lowering/instructions.h"
 
@@ -14,6 +15,24 @@ using namespace Halide::Internal;
 constexpr double kShifter = 0x1.8p23;
 constexpr int kShifterBits = 0x4b400000;
 
+// What nearest_integer() of a vector of f32 rounds, given the bits of its sum.
+Expr shifted_in(const Reinterpret* bits) {
+  const Call* sum = bits != nullptr ? Call::as_intrinsic(bits->value, {Call::strict_add}) : nullptr;
+  const bool matches = sum != nullptr && sum->type.element_of() == Float(32) &&
+                       sum->type.lanes() % 4 == 0 && as_const_float(sum->args[1]) == kShifter;
+  return matches ? sum->args[0] : Expr();
+}
+
+// What kept_between() raises to 0.
+Expr raised_in(const Expr& reals) {
+  const Select* choice = reals.as<Select>();
+  if (choice == nullptr || as_const_float(choice->false_value) != 0.0) return {};
+  const Call* less = Call::as_intrinsic(choice->condition, {Call::strict_lt});
+  const bool matches = less != nullptr && as_const_float(less->args[0]) == 0.0 &&
+                       graph_equal(less->args[1], choice->true_value);
+  return matches ? choice->true_value : Expr();
+}
+
 class RoundByInstruction : public Pass {
  public:
   explicit RoundByInstruction(const Target& target) : target_(target) {}
@@ -21,7 +40,7 @@ class RoundByInstruction : public Pass {
  private:
   using IRMutator::visit;
 
-  Expr rounded(const Expr& reals) const {
+  Expr in_register(const Expr& reals) const {
     const int lanes = reals.type().lanes();
     if (target_.arch == Target::ARM)
       return instruction("aarch64.neon.fcvtns.v4i32.v4f32", Int(32, lanes), {reals});
@@ -33,22 +52,54 @@ class RoundByInstruction : public Pass {
                        {reals, make_zero(Int(32, lanes)), UInt(16).max(), kCurrentRounding});
   }
 
-  Expr visit(const Reinterpret* bits) override {
-    const Call* sum = Call::as_intrinsic(bits->value, {Call::strict_add});
-    const int lanes = bits->type.lanes();
-    if (sum == nullptr || sum->type != Float(32, lanes) || lanes % 4 != 0 ||
-        as_const_float(sum->args[1]) != kShifter)
-      return IRMutator::visit(bits);
+  Expr rounded(const Expr& reals) {
     has_matched = true;
     const std::string name = unique_name("reals");
-    const Expr whole = by_pieces({Variable::make(sum->type, name)},
-                                 std::gcd(lanes, target_.natural_vector_size(Float(32))),
-                                 [&](const std::vector<Expr>& piece) { return rounded(piece[0]); });
-    const Expr shifted = Reinterpret::make(UInt(32, lanes), whole) + kShifterBits;
-    return Let::make(name, mutate(sum->args[0]), reinterpret(bits->type, shifted));
+    const Expr whole =
+        by_pieces({Variable::make(reals.type(), name)},
+                  std::gcd(reals.type().lanes(), target_.natural_vector_size(Float(32))),
+                  [&](const std::vector<Expr>& piece) { return in_register(piece[0]); });
+    return Let::make(name, mutate(reals), whole);
+  }
+
+  Expr visit(const Reinterpret* bits) override {
+    const Expr reals = shifted_in(bits);
+    if (!reals.defined()) return IRMutator::visit(bits);
+    const Type words = UInt(32, reals.type().lanes());
+    return reinterpret(bits->type, Reinterpret::make(words, rounded(reals)) + kShifterBits);
+  }
+
+  Expr visit(const Let* let) override {
+    if (is_shifter_bits(let->value)) names_of_bits_.insert(let->name);
+    return IRMutator::visit(let);
+  }
+
+  bool is_shifter_bits(const Expr& value) const {
+    if (const auto* name = value.as<Variable>()) return names_of_bits_.count(name->name) != 0;
+    if (const auto* each = value.as<Broadcast>()) return is_shifter_bits(each->value);
+    const auto* bits = value.as<Reinterpret>();
+    return bits != nullptr && as_const_float(bits->value) == kShifter;
+  }
+
+  // As shifted_in(), given the whole of a nearest_integer().
+  Expr rounded_in(const Expr& whole) const {
+    const Cast* cast = whole.type().element_of() == Int(32) ? whole.as<Cast>() : nullptr;
+    const Sub* difference = cast != nullptr ? cast->value.as<Sub>() : nullptr;
+    if (difference == nullptr || !is_shifter_bits(difference->b)) return {};
+    return shifted_in(difference->a.as<Reinterpret>());
+  }
+
+  // Neither instruction makes a positive number of a NaN or of a negative one, so an unsigned
+  // result needs no floor of its own.
+  Expr visit(const Call* call) override {
+    if (!call->is_intrinsic(Call::saturating_cast) || !call->type.is_uint())
+      return IRMutator::visit(call);
+    const Expr reals = raised_in(rounded_in(call->args[0]));
+    return reals.defined() ? saturating_cast(call->type, rounded(reals)) : IRMutator::visit(call);
   }
 
   Target target_;
+  std::set<std::string> names_of_bits_;
 };
 
 class RoundShiftsUnchecked : public Pass {

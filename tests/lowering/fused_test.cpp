@@ -10,6 +10,7 @@
 #include "schedules/lowering/thirds.h"
 #include "schedules/lowering/unswitch.h"
 #include "schedules/lowering/written_nests.h"
+#include "schedules/lowering/x86_choices.h"
 #include "schedules/lowering/x86_packs.h"
 #include "schedules/lowering/x86_unpacks.h"
 #include "schedules/lowering/x86_widths.h"
@@ -144,6 +145,49 @@ TEST(Pass, RoundsEachRegisterOfFloatsByOneInstruction) {
   EXPECT_EQ(count(kAvx2, "cvt.ps2dq"), 2);
   EXPECT_EQ(count("x86-64-linux", "cvtps2dq"), 4);
   EXPECT_EQ(count("arm-64-linux", "fcvtns"), 4);
+}
+
+TEST(Pass, LeavesTheFloorOfAnUnsignedResultToItsSaturation) {
+  const auto comparisons = [](Type result) {
+    const Type reals = Float(32, 16);
+    const Expr real = load(Float(32), "row", dense(kX, 16));
+    const Expr raised =
+        select(Call::make(Bool(16), Call::strict_lt, {make_zero(reals), real}, Call::PureIntrinsic),
+               real, make_zero(reals));
+    const Stmt before =
+        store(saturating_cast(result.with_lanes(16), strictify_float(nearest_integer(raised))));
+    return count_in(lowered("round_by_instruction", round_by_instruction, before, store(1)),
+                    "strict_lt");
+  };
+  EXPECT_EQ(comparisons(UInt(8)), 0);
+  EXPECT_EQ(comparisons(Int(8)), 1);
+}
+
+TEST(Pass, ChoosesBetweenTheFloatsThatItComparedByOneInstruction) {
+  const auto of = [](const char* name) { return load(Float(32), name, dense(kX, 16)); };
+  const auto choice = [&](const char* if_less, const char* otherwise) {
+    const Expr less =
+        Call::make(Bool(16), Call::strict_lt, {of("a"), of("b")}, Call::PureIntrinsic);
+    return store(select(less, of(if_less), of(otherwise)));
+  };
+  const auto count = [&](const Stmt& before, const char* target, const char* name) {
+    return count_in(lowered("choose_floats_by_instruction", choose_floats_by_instruction, before,
+                            choice("a", "c"), target),
+                    name);
+  };
+  EXPECT_EQ(count(choice("a", "b"), kAvx2, "min.ps.256"), 2);
+  EXPECT_EQ(count(choice("b", "a"), kAvx2, "max.ps.256"), 2);
+  EXPECT_EQ(count(choice("a", "b"), kAvx512, "min.ps.512"), 1);
+}
+
+TEST(Pass, CountsANonZeroAsItsLeastWithOne) {
+  const auto differs_from = [](int number) {
+    return store(Cast::make(UInt(16, 16), load(UInt(16), "a", dense(kX, 16)) != number));
+  };
+  const Request request = [](const Lowering& lowering) { count_by_least(lowering, kX >> 31); };
+  const Stmt after = lowered("count_by_least", request, differs_from(0), differs_from(1));
+  EXPECT_EQ(count_in(after, "min("), 1);
+  EXPECT_EQ(count_in(after, "!="), 0);
 }
 
 TEST(Pass, AddsTheHalfOnlyWhereTheSumFits) {
