@@ -64,10 +64,13 @@ double sectors_of(const Tally& tally) {
 
 Ratios print_row(const Case& one, std::vector<Assembler>& assemblers) {
   const Workload workload = prepared(one);
-  // `normalize` picks f32 or f64 by its statistics. Those of a sample of blocks are right only if a
-  // whole call has left the other blocks' totals in scratch.
-  if (one.name.find("normalize") != std::string::npos) workload.call({});
-  const Tally tally([&] { workload.call({}); });
+  const auto tally_for = [&](const Card& card) {
+    // `normalize` picks f32 or f64 by its statistics. Those of a sample of blocks are right only if
+    // a whole call has left the other blocks' totals in scratch.
+    if (one.name.find("normalize") != std::string::npos) workload.call({});
+    return Tally([&] { workload.call({}); }, card);
+  };
+  const Tally tally = tally_for(kCards[0]);
   const auto bytes = static_cast<double>(workload.input_bytes() + workload.output_bytes());
   std::string blocks;
   for (const auto& launch : tally.launches())
@@ -80,7 +83,7 @@ Ratios print_row(const Case& one, std::vector<Assembler>& assemblers) {
               tally.total(&Counts::global_bytes) / tally.total(&Counts::global_requests));
   Ratios ratios;
   for (size_t i = 0; i < kCards.size(); ++i) {
-    const double seconds = tally.seconds_to_issue(kCards[i]);
+    const double seconds = (i == 0 ? tally : tally_for(kCards[i])).seconds_to_issue();
     ratios[i] = seconds * kCards[i].bytes_per_second / bytes;
     std::printf(" %.1f | %.1f |", 1e6 * seconds, ratios[i]);
   }
@@ -121,7 +124,8 @@ void print_fusion(const std::vector<Case>& cases) {
     if (one.family != "pipeline") continue;
     const Workload workload = prepared(one);
     if (workload.peers.empty()) continue;
-    const Tally fused([&] { workload.call({}); }), unfused(workload.peers.front().call);
+    const Tally fused([&] { workload.call({}); }, kCards[0]),
+        unfused(workload.peers.front().call, kCards[0]);
     std::printf("%s| %s | %zu | %zu | %.2f |\n", std::exchange(heading, ""), one.name.c_str(),
                 fused.launches().size(), unfused.launches().size(),
                 sectors_of(fused) / sectors_of(unfused));
@@ -158,14 +162,19 @@ void print_gains(const std::vector<Case>& cases) {
   for (const Case& one : cases) {
     const Workload workload = prepared(one);
     std::optional<test::PathWatch> watch(std::in_place);
-    const Tally fast([&] { workload.call({}); });
+    const auto seconds = [&] {
+      Ratios all;
+      for (size_t i = 0; i < kCards.size(); ++i)
+        all[i] = Tally([&] { workload.call({}); }, kCards[i]).seconds_to_issue();
+      return all;
+    };
+    const Ratios fast = seconds();
     const std::set<std::string> taken = watch->taken();
     if (taken.empty()) continue;
     watch.emplace(test::PathWatch::kEveryPath);
-    const Tally plain([&] { workload.call({}); });
+    const Ratios plain = seconds();
     std::printf("| %s | %s |", one.name.c_str(), taken.begin()->c_str());
-    for (const Card& card : kCards)
-      std::printf(" %.2f |", plain.seconds_to_issue(card) / fast.seconds_to_issue(card));
+    for (size_t i = 0; i < kCards.size(); ++i) std::printf(" %.2f |", plain[i] / fast[i]);
     std::puts("");
   }
 }

@@ -11,7 +11,8 @@ namespace sylvite::perf {
 
 struct Card {
   const char* name;
-  double sms, hertz, bytes_per_second;
+  int sms;
+  double hertz, bytes_per_second;
   double f64_rate;  // Warp instructions for each SM and clock.
 };
 constexpr std::array<Card, 2> kCards = {
@@ -19,18 +20,19 @@ constexpr std::array<Card, 2> kCards = {
 
 class Tally {
  public:
-  // Runs `call` on a sample of its blocks, which leaves its results wrong. Throws if the driver is
-  // not the emulator.
-  explicit Tally(const std::function<void()>& call);
+  // Runs `call` on a sample of its blocks, which leaves its results wrong, with as many SMs as the
+  // card has. Throws if the driver is not the emulator.
+  Tally(const std::function<void()>& call, const Card& card);
 
   const std::vector<ptx::CountedLaunch>& launches() const { return launches_; }
   // Over all blocks of all launches.
   double total(uint64_t ptx::Counts::* field) const;
   // Less the moves that ptxas removes.
   double issued() const;
-  double seconds_to_issue(const Card& card) const;
+  double seconds_to_issue() const;
 
  private:
+  Card card_;
   std::vector<ptx::CountedLaunch> launches_;
 };
 

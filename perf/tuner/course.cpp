@@ -144,9 +144,9 @@ double Course::seconds_to_issue(EntryPoint entry) const {
   substitute(subject_.name, entry);
   double logarithms = 0;
   for (const Workload& workload : workloads_) {
-    const perf::Tally tally([&] { workload.call(contexts_[0]); });
+    const auto call = [&] { workload.call(contexts_[0]); };
     for (const perf::Card& card : perf::kCards)
-      logarithms += std::log(tally.seconds_to_issue(card));
+      logarithms += std::log(perf::Tally(call, card).seconds_to_issue());
   }
   return std::exp(logarithms / static_cast<double>(workloads_.size() * perf::kCards.size()));
 }

@@ -17,8 +17,10 @@ class DeviceScope {
   Status enter(const char* op, Device device);
   // Unlike the context's handle, this changes when the device is reset.
   uint64_t context_id() const { return context_id_; }
+  int device() const { return device_; }  // The driver's handle.
 
  private:
+  int device_ = 0;
   bool pushed_ = false;
   unsigned long long context_id_ = 0;
 };

@@ -19,6 +19,7 @@ const char* find_calls(void* library) {
   find(calls.init, "cuInit");
   find(calls.error_name, "cuGetErrorName");
   find(calls.device_get, "cuDeviceGet");
+  find(calls.device_get_attribute, "cuDeviceGetAttribute");
   find(calls.primary_context_retain, "cuDevicePrimaryCtxRetain");
   find(calls.context_get_current, "cuCtxGetCurrent");
   find(calls.context_get_device, "cuCtxGetDevice");
@@ -42,7 +43,6 @@ const char* find_calls(void* library) {
   find(calls.event_query, "cuEventQuery");
   const char* needed_but_missing = missing;  // The rest are optional.
   find(calls.get_version, "cuDriverGetVersion");
-  find(calls.device_get_attribute, "cuDeviceGetAttribute");
   find(calls.launch_with, "cuLaunchKernelEx");
   return needed_but_missing;
 }

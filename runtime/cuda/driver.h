@@ -54,6 +54,7 @@ struct Driver {
   Error (*init)(unsigned flags);
   Error (*error_name)(Error, const char** name);
   Error (*device_get)(int* device, int ordinal);
+  Error (*device_get_attribute)(int* value, int attribute, int device);
   Error (*primary_context_retain)(Handle* context, int device);
   Error (*context_get_current)(Handle* context);
   Error (*context_get_device)(int* device);
@@ -77,9 +78,8 @@ struct Driver {
   Error (*event_create)(Handle* event, unsigned flags);
   Error (*event_record)(Handle event, Handle stream);
   Error (*event_query)(Handle event);
-  // Only for early_start.h. The emulator has none of them.
+  // Only for early_start.h. The emulator has neither.
   Error (*get_version)(int* version);
-  Error (*device_get_attribute)(int* value, int attribute, int device);
   Error (*launch_with)(const LaunchConfig* config, Handle function, void** arguments, void** extra);
 };
 

@@ -39,6 +39,11 @@ int sylvite_halide_run(void* user_context, void*, const char* function, int bloc
   return 0;
 }
 
+// See schedules/cuda/launch.h.
+int sylvite_halide_multiprocessors(void* user_context) {
+  return session_of(user_context).multiprocessors();
+}
+
 // Stages that pass from one launch to the next live in the call's scratch.
 int sylvite_halide_device_malloc(void* user_context, halide_buffer_t* buffer, const void*) {
   if (buffer->device == 0) {

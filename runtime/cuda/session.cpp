@@ -39,6 +39,16 @@ Address Session::take_scratch(size_t bytes) {
   return taken;
 }
 
+int Session::multiprocessors() {
+  constexpr int kMultiprocessorCount = 16;
+  int count = 1;
+  if (status_.ok()) {
+    status_ = check(op_, "count the device's SMs",
+                    driver().device_get_attribute(&count, kMultiprocessorCount, scope_.device()));
+  }
+  return count;
+}
+
 void Session::launch(const char* function, const LaunchShape& shape, void** arguments) {
   const auto& [blocks, threads, shared_bytes] = shape;
   if (!status_.ok() || blocks[0] == 0 || blocks[1] == 0 || blocks[2] == 0) return;

@@ -29,6 +29,8 @@ class Session {
   const Status& status() const { return status_; }
 
   Address take_scratch(size_t bytes);
+  // The device's SMs.
+  int multiprocessors();
   void use(const KernelCode& code) { code_ = code; }
   void launch(const char* function, const LaunchShape& shape, void** arguments);
   // Puts whole 32-bit words on the stream. `host` is not needed once this returns.

@@ -18,7 +18,7 @@ struct RemapPath {
   bool (*serves)(const RemapCall&);
 };
 
-// The fast kernels take whole steps of this many pixels.
+// A CPU's fast kernels take whole steps of this many pixels.
 constexpr int kRemapStep = 64;
 
 // A CPU joins rows that are shorter than a step, or whose last step would add a quarter to the
@@ -32,7 +32,7 @@ constexpr bool is_worth_joining(int64_t width) {
 inline bool has_usual_sizes(const RemapCall& call) {
   constexpr int64_t kExactInFloat = 1 << 21;
   const int64_t width = call.src.width(), height = call.src.height();
-  const bool fills_tile = call.output.width() >= kRemapStep && call.output.height() >= 4;
+  const bool fills_tile = call.output.height() >= 4;
   return std::min(width, height) >= 2 && std::max(width, height) <= kExactInFloat &&
          rows_of(call.src).stride * height <= kMaxExtent &&
          (fills_tile || !call.src.device().is_cuda());

@@ -24,6 +24,15 @@ inline void launch_blocks(Code& code, const Expr& blocks, int threads, const Exp
   code.loop(gpu_block_name(0), blocks, in_block, ForType::GPUBlock);
 }
 
+// On the host: the device's SMs, of which an H100 has 132 and a Jetson 4 to 16. No result may
+// depend on them, so they do not shape a sum of floats.
+inline Expr multiprocessors(Code& code) {
+  using namespace Halide::Internal;
+  return code.let(Call::make(Halide::Int(32), "sylvite_halide_multiprocessors",
+                             {Variable::make(Halide::type_of<void*>(), "__user_context")},
+                             Call::Extern));
+}
+
 // On the host: where one of the kernel's buffers starts, as a u64.
 inline Expr device_address(const std::string& buffer) {
   using namespace Halide::Internal;

@@ -12,7 +12,6 @@ using namespace Halide::ConciseCasts;
 
 constexpr int kThreadsShift = 8, kThreads = 1 << kThreadsShift, kWarps = kThreads / kWarp;
 constexpr int kMostWords = 5000;
-constexpr int kEnoughBlocks = 600;
 constexpr int kWidestShift = 7, kHighestShift = 6, kMostHalvings = 11;
 // Tiles of under 128 pixels are only for windows that need the room.
 constexpr int kMostHalvingsForBlocks = 6;
@@ -35,6 +34,11 @@ struct TileShape {
 
   Expr across_shift, down_shift;
 };
+
+// Each works out its own weights, in f64, so a Jetson wants no more than fill it.
+Expr enough_blocks(Code& code) {
+  return multiprocessors(code) * 9 / 2;
+}
 
 Expr most_taps(const Resample& how) {
   return max(how.across.taps, how.down.taps);
@@ -386,7 +390,7 @@ void resize_by_tiles(Code& code, const ResizeJob& job, const BlockRunner& runner
           Tile(code, source, job.dst, shape, own.block, own.thread, {own.shared, UInt(64)}));
     });
   };
-  with_tiles(code, job.dst, kEnoughBlocks, words, launch,
+  with_tiles(code, job.dst, enough_blocks(code), words, launch,
              [&] { resize_by_blocks(code, job, runner); });
 }
 
@@ -419,7 +423,7 @@ void preprocess_by_tiles(Code& code, const PreprocessJob& job, const BlockRunner
       preprocess_tile(code, job, source, tile, item);
     });
   };
-  with_tiles(code, job.dst, divided_up(kEnoughBlocks, job.items), words, launch,
+  with_tiles(code, job.dst, divided_up(enough_blocks(code), job.items), words, launch,
              [&] { preprocess_by_blocks(code, job, runner); });
 }
 

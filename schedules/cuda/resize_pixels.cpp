@@ -13,9 +13,9 @@ using namespace Halide::ConciseCasts;
 constexpr int kThreads = 256, kWidthShift = 6, kWidth = 1 << kWidthShift;
 // A thread loads for so many rows before it stores any, so that the loads overlap.
 constexpr int kTogether = 4;
-// A tile is 16 to 128 rows high: the highest that leaves this many blocks. Each works out its own
-// weights, in f64, which takes most of a Jetson's time.
-constexpr int kLowestShift = 4, kHighestShift = 7, kEnoughBlocks = 396;
+// A tile is 16 to 128 rows high: the highest that leaves this many blocks for each SM. Each works
+// out its own weights, in f64, which takes most of a Jetson's time.
+constexpr int kLowestShift = 4, kHighestShift = 7, kEnoughBlocks = 3;
 static_assert(kThreads / kWidth * kTogether == 1 << kLowestShift);
 
 // A pixel as the widest words that divide it.
@@ -191,8 +191,9 @@ void resize_by_pixels(Code& code, const ResizeJob& job, const Code::Body& otherw
   const auto blocks = [&](const Expr& shift) {
     return across * (((job.dst.height - 1) >> u32(shift)) + 1);
   };
+  const Expr enough = kEnoughBlocks * multiprocessors(code);
   Expr shift = kLowestShift;
-  for (int i = kLowestShift + 1; i <= kHighestShift; ++i) shift += i32(blocks(i) >= kEnoughBlocks);
+  for (int i = kLowestShift + 1; i <= kHighestShift; ++i) shift += i32(blocks(i) >= enough);
   shift = code.let(shift);
 
   const ResampleJob::Plane plane = job.source.plane(0);

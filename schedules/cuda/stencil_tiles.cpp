@@ -59,27 +59,30 @@ class Builder {
         rows_((rows + cell_rows_ - 1) / cell_rows_ * cell_rows_),
         warps_(warps) {}
 
+  Expr blocks() const {
+    return divided_up(extent_.row_length, width()) * divided_up(extent_.height, height());
+  }
+
   void write(const std::string& output) {
     const Expr across = code_.let(divided_up(extent_.row_length, width()));
     const Type cell = is_packed() ? UInt(32) : src_.type();
     const int cells = pitch() * ((height() + kMaxWindowSide - 2) / cell_rows_ + 1);
     const int bytes = cells * cell.bytes() + (is_packed() ? 4 * kMaxWindowSide * kTapWords : 0);
-    launch_blocks(code_, across * divided_up(extent_.height, height()), warps_ * kWarp, bytes,
-                  [&](const Launched& own) {
-                    thread_ = own.thread;
-                    tile_ = {own.shared, cell};
-                    taps_ = {own.shared, Int(32), cells};
-                    const auto [band, column] = split(code_, own.block, across);
-                    top_ = code_.let(band * height());
-                    first_own_ = code_.let(column * width());
-                    // A row's last tile is moved back to end with it.
-                    left_ = code_.let(max(min(first_own_, extent_.row_length - width()), 0));
-                    stage();
-                    if (is_packed()) stage_taps();
-                    wait_for_block(code_);
-                    sum();
-                    store(output);
-                  });
+    launch_blocks(code_, blocks(), warps_ * kWarp, bytes, [&](const Launched& own) {
+      thread_ = own.thread;
+      tile_ = {own.shared, cell};
+      taps_ = {own.shared, Int(32), cells};
+      const auto [band, column] = split(code_, own.block, across);
+      top_ = code_.let(band * height());
+      first_own_ = code_.let(column * width());
+      // A row's last tile is moved back to end with it.
+      left_ = code_.let(max(min(first_own_, extent_.row_length - width()), 0));
+      stage();
+      if (is_packed()) stage_taps();
+      wait_for_block(code_);
+      sum();
+      store(output);
+    });
   }
 
  private:
@@ -290,7 +293,13 @@ class Builder {
 
 void write_stencil_tiles(Code& code, const Image& image, const std::string& output, int rows,
                          int warps, std::set<std::string>& buffers) {
-  Builder(code, image, rows, warps, buffers).write(output);
+  constexpr int kFewRows = 4;  // For an image that would leave SMs idle.
+  Builder high(code, image, rows, warps, buffers);
+  if (rows <= kFewRows) return high.write(output);
+  Builder low(code, image, kFewRows, warps, buffers);
+  code.when(
+      high.blocks() < multiprocessors(code), [&] { low.write(output); },
+      [&] { high.write(output); });
 }
 
 }  // namespace sylvite::gen

@@ -27,8 +27,19 @@ inline std::pair<Expr, Expr> split(Code& code, const Expr& number, const Expr& d
   return {quotient, code.let(number - quotient * divisor)};
 }
 
-// Another lane's value. With "up" it is that of the lane `which` earlier, if there is one, and with
-// "idx" that of lane `which`. The whole warp must take part.
+// One worker's share of `count` items: every `workers`th, from its own number. All are u32.
+inline void share(Code& code, const Expr& count, const Expr& worker, const Expr& workers,
+                  const Code::LoopBody& body) {
+  using namespace Halide::ConciseCasts;
+  code.loop("round", i32(select(count == 0, 0, (count - 1) / workers + 1)), [&](const Expr& round) {
+    const Expr before = code.let(u32(round) * workers);
+    code.when(worker < count - before, [&] { body(code.let(before + worker)); });
+  });
+}
+
+// Another lane's value. With "up" it is that of the lane `which` earlier, if there is one; with
+// "idx" that of lane `which`; and with "bfly" that whose number differs in those bits. The whole
+// warp must take part.
 inline Expr shuffled(Code& code, const std::string& mode, const Expr& value, const Expr& which) {
   using namespace Halide::ConciseCasts;
   using Halide::Internal::Call;
@@ -38,8 +49,9 @@ inline Expr shuffled(Code& code, const std::string& mode, const Expr& value, con
                               {-1, i32(bits), which, mode == "up" ? 0 : kWarp - 1}, Call::Extern)));
   };
   const Expr bits = reinterpret(Halide::UInt(value.type().bits()), value), low = word(bits);
-  return reinterpret(value.type(),
-                     value.type().bits() == 32 ? low : u64(low) | u64(word(bits >> 32)) << 32);
+  return reinterpret(value.type(), value.type().bits() <= 32
+                                       ? cast(bits.type(), low)
+                                       : u64(low) | u64(word(bits >> 32)) << 32);
 }
 
 }  // namespace sylvite::gen

@@ -78,12 +78,20 @@ Exprs TileWeights::sums(const Expr& entry, int how_many,
   const auto weight = [&](const Expr& tap) { return integers_.load(index_of(entry, 2 + tap)); };
   const Type type = job_.type;
   if (type != UInt(8)) {
-    Exprs reals = real_sums(code_, type, Exprs(how_many, 0.0F), taps, weight, [&](const Expr& tap) {
+    const Array totals = code_.allocate(Float(32), how_many);
+    const auto as_reals = [&](const Expr& tap) {
       Exprs taken = values(start + tap);
       for (Expr& value : taken) value = f32(value);
       return taken;
-    });
-    for (Expr& real : reals) real = stored(real);
+    };
+    const auto add = [&](const Expr& count) {
+      const Exprs sums = real_sums(code_, type, Exprs(how_many, 0.0F), count, weight, as_reals);
+      for (int i = 0; i < how_many; ++i) code_.add(totals.store(i, sums[i]));
+    };
+    // LLVM would have a single run go through the f64 that joins several.
+    code_.when(axis_.taps > kTapsInRun, [&] { add(taps); }, [&] { add(min(taps, kTapsInRun)); });
+    Exprs reals(how_many);
+    for (int i = 0; i < how_many; ++i) reals[i] = stored(code_.let(totals.load(i)));
     return reals;
   }
   const Array totals = code_.allocate(Int(32), how_many);

@@ -3,8 +3,10 @@
 #include <cstring>
 #include <iomanip>
 #include <optional>
+#include <utility>
 
 #include "property/op_trials.h"
+#include "ptx_emulator/record.h"
 #include "support/path_watch.h"
 
 namespace sylvite::test {
@@ -34,6 +36,23 @@ Verdict compare(const Pixels& alone, const Pixels& shared,
   }
   return verdict;
 }
+
+// While it lasts, the emulator reports so many.
+class EmulatedSms {
+ public:
+  EmulatedSms(Device device, int count) : record_(device.is_cuda() ? ptx::find_record() : nullptr) {
+    if (record_ != nullptr) usual_ = std::exchange(record_->multiprocessors, count);
+  }
+  EmulatedSms(const EmulatedSms&) = delete;
+  EmulatedSms& operator=(const EmulatedSms&) = delete;
+  ~EmulatedSms() {
+    if (record_ != nullptr) record_->multiprocessors = usual_;
+  }
+
+ private:
+  ptx::Record* record_;
+  int usual_ = 0;
+};
 
 }  // namespace
 
@@ -95,6 +114,8 @@ Verdict judge(const Trial& trial, uint32_t seed, Device device, const Context& c
     Stage stage(device, seed, starts_at_page);
     Context chosen = context;
     chosen.threads = threads;
+    // With few SMs, a small image takes the tiles of a large one.
+    const EmulatedSms sms(device, threads == 1 ? 132 : 1);
     return trial.run(stage, chosen);
   };
   Verdict verdict;

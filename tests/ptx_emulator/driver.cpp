@@ -98,6 +98,12 @@ int cuDeviceGet(int* found, int ordinal) {
   return ordinal == 0 ? answer(found, 0) : kInvalidDevice;
 }
 
+int cuDeviceGetAttribute(int* value, int attribute, int) {
+  constexpr int kMultiprocessorCount = 16;
+  return attribute == kMultiprocessorCount ? answer(value, ptx_emulator_record.multiprocessors)
+                                           : kInvalidValue;
+}
+
 int cuDevicePrimaryCtxRetain(void** context, int) {
   return answer(context, &device);
 }

@@ -43,7 +43,8 @@ struct Record {
   int module_loads = 0;
 
   // How it is to behave.
-  bool is_busy = false;  // No event has happened.
+  int multiprocessors = 132;  // As an H100 has.
+  bool is_busy = false;       // No event has happened.
   bool skips_launches = false;
   bool fail_next_launch = false;
   // If not 0, it runs at most so many blocks of a launch, and adds that to `counted`.
