@@ -52,7 +52,6 @@ class PipelineShell : public Halide::Generator<PipelineShell> {
       }
     }
     for (const char* name : {"step", "width", "height"}) add_input<int>(name);
-    add_input<bool>("aligned");
     add_buffer(gen::kPartialsBuffer);
   }
 
@@ -65,7 +64,6 @@ class PipelineShell : public Halide::Generator<PipelineShell> {
       gen::Fusion& fusion = fusions.emplace_back(plan_.steps[i].fusion);
       fusion.width = parameter_named<int>("width");
       fusion.height = parameter_named<int>("height");
-      fusion.aligned = parameter_named<bool>("aligned");
       code.when(parameter_named<int>("step") == static_cast<int>(i),
                 [&] { schedule_for_device.write(code, fusion, get_target()); });
     }

@@ -68,7 +68,7 @@ sylvite_arguments(reorder
 # `operand` may stand for `b`. `numbers` are those of three options, for four channels each.
 sylvite_arguments(pointwise
   "Buffer<void,2> a" "Buffer<void,2> b" "Buffer<uint8_t,2> mask" "double[4] operand" "double[12] numbers"
-  "int[4] choices" "int channels 1 4" "bool aligned" "Buffer<void,2> dst")
+  "int[4] choices" "int channels 1 4" "Buffer<void,2> dst")
 
 # With a `map_step` of 0 the matrix gives the coordinates, and otherwise the maps do.
 sylvite_arguments(warp
@@ -83,13 +83,13 @@ sylvite_arguments(moves
 
 sylvite_arguments(yuv_to_rgb
   "Buffer<uint8_t,2> luma" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_bt709"
-  "bool is_full_range" "bool aligned" "Buffer<uint8_t,2> dst")
+  "bool is_full_range" "Buffer<uint8_t,2> dst")
 # It writes the chroma too.
 sylvite_arguments(binning "Buffer<void,2> src" "int width" "int height" "Buffer<uint8_t,2> dst")
 
 sylvite_arguments(rgb_to_yuv
   "Buffer<uint8_t,2> src" "Buffer<uint8_t,2> chroma" "Buffer<uint8_t,2> more_chroma" "bool is_blue_first"
-  "bool is_v_first" "bool is_bt709" "bool is_full_range" "bool aligned" "Buffer<uint8_t,2> dst")
+  "bool is_v_first" "bool is_bt709" "bool is_full_range" "Buffer<uint8_t,2> dst")
 
 # See runtime/ops/resize_axis.h. The addresses of a plan's weights are 0 if there is none.
 sylvite_arguments(resize_axis "int from" "int to" "int filter" "int taps" "int bits")

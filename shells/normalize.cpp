@@ -49,7 +49,6 @@ class NormalizeShell : public RescalingShell<NormalizeShell> {
     Fusion fusion{{{image, output.name()}}};
     fusion.width = image.extent().row_length;
     fusion.height = image.extent().height;
-    fusion.aligned = in.aligned;
     fusion.may_be_in_place = result().bits() == type.value().bits();
     Code code;
     schedule_for_device.write(code, fusion, lowering.target());

@@ -35,7 +35,6 @@ class PointwiseShell : public Shell<PointwiseShell, PointwiseInputs> {
     Fusion fusion{{{image, output.name()}}};
     fusion.width = fixed > 0 ? a.extent().width : a.extent().row_length;
     fusion.height = a.extent().height;
-    fusion.aligned = in.aligned;
     fusion.may_be_in_place =
         image.type().bits() == a.type().bits() && image.fixed_channels() == a.fixed_channels();
     Code code;

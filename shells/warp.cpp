@@ -26,7 +26,6 @@ class WarpShell : public Shell<WarpShell, WarpInputs> {
     Fusion fusion{{{sample(src, coordinates(src), how), output.name()}}};
     fusion.width = in.width;
     fusion.height = in.height;
-    fusion.aligned = Halide::Internal::const_false();
     Code code;
     schedule_for_device.write(code, fusion, lowering.target());
     schedule_for_device.finish(code, {fusion}, {"src", "map_x", "map_y", output.name()}, lowering);

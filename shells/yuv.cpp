@@ -9,11 +9,10 @@
 namespace sylvite::gen {
 namespace {
 
-Fusion of_size(const std::vector<Fusion::Stored>& stored, const Expr& aligned) {
+Fusion of_size(const std::vector<Fusion::Stored>& stored) {
   Fusion fusion{stored};
   fusion.width = stored.front().image.extent().width;
   fusion.height = stored.front().image.extent().height;
-  fusion.aligned = aligned;
   return fusion;
 }
 
@@ -34,7 +33,7 @@ class YuvToRgbShell : public Shell<YuvToRgbShell, YuvToRgbInputs> {
     }
     Func output = stand_in_output();
     const Image rgb = yuv_to_rgb(planes, format, {in.is_bt709, in.is_full_range}, order);
-    const Fusion fusion = of_size({{rgb, output.name()}}, in.aligned);
+    const Fusion fusion = of_size({{rgb, output.name()}});
     Code code;
     schedule_for_device.write(code, fusion, lowering.target());
     schedule_for_device.finish(code, {fusion}, {"luma", "chroma", "more_chroma", output.name()},
@@ -59,8 +58,7 @@ class RgbToYuvShell : public Shell<RgbToYuvShell, RgbToYuvInputs> {
     Func output = stand_in_output();
     std::vector<Fusion::Stored> chroma = {{planes[1], "chroma"}};
     if (!pairs) chroma.push_back({planes[2], "more_chroma"});
-    const std::vector<Fusion> fusions = {of_size({{planes[0], output.name()}}, in.aligned),
-                                         of_size(chroma, in.aligned)};
+    const std::vector<Fusion> fusions = {of_size({{planes[0], output.name()}}), of_size(chroma)};
     Code code;
     for (const Fusion& fusion : fusions) schedule_for_device.write(code, fusion, lowering.target());
     schedule_for_device.finish(code, fusions, {"src", "chroma", "more_chroma", output.name()},

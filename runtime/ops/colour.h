@@ -23,11 +23,4 @@ inline Status check_options(const OpDescriptor& op, const YuvOptions& options,
   return check_choice(op.name, op.choices[2], options.order);
 }
 
-// Whether every row starts on a 16-byte boundary.
-inline bool is_aligned(const Frame& frame, const ImageView& rgb) {
-  uintptr_t starts = address_of(rgb) | rgb.row_bytes();
-  for (const ImageView& plane : frame.planes) starts |= address_of(plane) | plane.row_bytes();
-  return starts % 16 == 0;
-}
-
 }  // namespace sylvite::detail

@@ -99,17 +99,15 @@ class Runner {
     const JoinedRows rows(streams.data(), streams.data() + count, step.may_join);
     int width = static_cast<int>(size.width() * (rows.joins() ? size.height() : 1));
     int height = rows.joins() ? 1 : static_cast<int>(size.height());
-    bool aligned = rows.aligned();
 
-    std::array<void*, kMostSlots + 7> arguments = {};
+    std::array<void*, kMostSlots + 6> arguments = {};
     void** next = arguments.data() + 1;
     for (int i = 0; i < plan_.slots.count; ++i) {
       *next++ = plan_.slots[i].kind == Slot::number ? const_cast<double*>(&slots_.given(i).number)
                                                     : describe(i, views_[i]);
     }
     void* partials = describe(kMostSlots, {working_, Type::u8, {1, 1, 1, 0, slots_.device()}});
-    for (void* more :
-         std::initializer_list<void*>{&index, &width, &height, &aligned, partials, partials})
+    for (void* more : std::initializer_list<void*>{&index, &width, &height, partials, partials})
       *next++ = more;
     return launch_with(*plan_.kernel(), call, arguments.data());
   }

@@ -114,7 +114,6 @@ Status launch_pointwise(const OpDescriptor& op, PointwiseKernel kernel, const Po
        .numbers = for_four_channels(call.numbers.data(), std::make_index_sequence<12>()),
        .choices = choices_of(call),
        .channels = channels,
-       .aligned = rows.aligned(),
        .dst = rows.buffer_of(dst)});
 }
 

@@ -36,7 +36,6 @@ Status rgb_to_yuv(const ImageView& src, const MutablePlanes& dst, const YuvOptio
        .is_v_first = options.format == PixelFormat::nv21,
        .is_bt709 = options.matrix == YuvMatrix::bt709,
        .is_full_range = options.full_range,
-       .aligned = is_aligned(frame, src),
        .dst = buffer_of(frame.first())});
 }
 

@@ -32,7 +32,6 @@ Status yuv_to_rgb(const Planes& src, const MutableImageView& dst, const YuvOptio
        .more_chroma = buffer_of(frame.planes[2]),
        .is_bt709 = options.matrix == YuvMatrix::bt709,
        .is_full_range = options.full_range,
-       .aligned = is_aligned(frame, dst),
        .dst = rows.buffer_of(dst)});
 }
 

@@ -1,8 +1,7 @@
 // The loops of a fused pass on CUDA.
 #pragma once
 
-#include "schedules/fused/code.h"
-#include "schedules/fused/fusion.h"
+#include "schedules/cuda/shared_tiles.h"
 
 namespace sylvite::gen {
 
@@ -11,9 +10,7 @@ struct BlockShape {
   int threads;  // A power of two.
   // With no windows or gathers: the fewest steps for a thread, and the pixels in an aligned one.
   int steps, pixels;
-  int tile_width, tile_height;  // With either.
-  // Of a tile, that a thread takes together. With several, every gather must have an interior.
-  int rows = 1;
+  TileShape tile;  // With either.
 };
 
 // A pass with statistics leaves each block's totals in the kernel's buffer of this name, which

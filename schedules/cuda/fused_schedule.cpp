@@ -1,6 +1,7 @@
 #include "schedules/cuda/fused_schedule.h"
 
 #include "schedules/cuda/machine.h"
+#include "schedules/cuda/thread_step.h"
 #include "schedules/fused/step.h"
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/coherent_loads.h"
@@ -12,27 +13,55 @@ using namespace Halide;
 
 namespace {
 
-// Each row is written out, so more cells would take too long to compile.
-int rows_together(const Fusion& fusion, bool keeps_stages) {
-  constexpr int kMostCells = 128;
-  int rows = 4, cells = 0;
+constexpr int kTileWidth = 64;
+
+// Of the windows, for one pixel. Each is written out, so many would take too long to compile.
+bool has_many_cells(const Fusion& fusion) {
+  int cells = 0;
   for (const Image& stage : fusion.stages()) {
-    if (!fusion.buffer_of(stage).empty()) continue;
-    if (border_of(stage) != nullptr) {
-      const Reach reach = reach_of(stage);
-      cells += (2 * reach.x + 1) * (2 * reach.y + 1) * stage.fixed_channels();
-    }
-    if (const auto* gather = stage.as<Gather>())
-      rows = std::min(rows, keeps_stages || !gather->interior ? 1 : gather->side > 2 ? 2 : 4);
+    if (!fusion.buffer_of(stage).empty() || border_of(stage) == nullptr) continue;
+    const Reach reach = reach_of(stage);
+    cells += (2 * reach.x + 1) * (2 * reach.y + 1) * stage.fixed_channels();
   }
-  return cells > kMostCells ? 1 : rows;
+  return cells > 128;
+}
+
+TileShape tile_of_pixels(const Fusion& fusion, int height) {
+  TileShape tile{kTileWidth, height, has_many_cells(fusion) ? 1 : 4};
+  while (SharedTiles(fusion, tile).bytes > kMostKeptBytes) {
+    if (tile.height == kLeastPieceHeight) {
+      tile.width = kLeastPieceWidth;
+      break;
+    }
+    tile.height = std::max(tile.height / 2, kLeastPieceHeight);
+  }
+  for (const Image& stage : gathers_of(fusion)) {
+    const Gather& gather = *stage.as<Gather>();
+    const bool goes_alone = !kept_stages(fusion).empty() || !gather.interior;
+    tile.rows = std::min(tile.rows, goes_alone ? 1 : gather.side > 2 ? 2 : 4);
+  }
+  if (tile.rows == 2) tile.height /= 2;  // So that each thread still has one turn.
+  return tile;
+}
+
+// Steps of four pixels need a larger tile, of which an SM should have room for a few.
+TileShape tile_for(const Fusion& fusion, int height) {
+  constexpr int kMostBytes = 40 * 1024;
+  if (gathers_of(fusion).empty() && !has_many_cells(fusion)) {
+    for (const TileShape& tile :
+         {TileShape{2 * kTileWidth, 2 * height, 4, 4}, TileShape{2 * kTileWidth, height, 2, 4}}) {
+      if (SharedTiles(fusion, tile).bytes <= kMostBytes) return tile;
+    }
+  }
+  return tile_of_pixels(fusion, height);
 }
 
 }  // namespace
 
 void FusedSchedule::write(Code& code, const Fusion& fusion, const Target&) const {
   const int steps = steps_ * (fusion.folded.empty() ? 1 : 2);
-  BlockShape shape{kWarp * power_of_two_within(warps_), steps, kLoadBytes, 64, tile_rows_};
+  BlockShape shape{kWarp * power_of_two_within(warps_), steps, kLoadBytes,
+                   tile_for(fusion, tile_rows_)};
   for (const Image& stage : fusion.stages()) {
     if (!fusion.buffer_of(stage).empty()) {
       shape.pixels = std::min(shape.pixels, kLoadBytes / stage.type().bytes());
@@ -47,17 +76,6 @@ void FusedSchedule::write(Code& code, const Fusion& fusion, const Target&) const
     shape.pixels = std::min(shape.pixels, power_of_two_within(kLoadBytes / bytes));
   }
   if (cycles_through_channels(fusion)) shape.pixels = std::max(shape.pixels, 4);
-
-  const std::vector<Kept> kept = kept_stages(fusion);
-  while (kept_bytes(kept, shape.tile_width, shape.tile_height) > kMostKeptBytes) {
-    if (shape.tile_height == kLeastPieceHeight) {
-      shape.tile_width = kLeastPieceWidth;
-      break;
-    }
-    shape.tile_height = std::max(shape.tile_height / 2, kLeastPieceHeight);
-  }
-  shape.rows = rows_together(fusion, !kept.empty());
-  if (shape.rows == 2) shape.tile_height /= 2;  // So that each thread still has one turn.
   write_by_blocks(code, fusion, shape);
 }
 

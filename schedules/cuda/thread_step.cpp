@@ -6,65 +6,64 @@
 #include "schedules/fused/shared_work.h"
 
 namespace sylvite::gen {
-namespace {
 
 using namespace Halide;
 using ConciseCasts::i32;
 using ConciseCasts::u32;
 
-Expr in_lane(const Expr& values, int lane) {
-  return rearranged(values, 1, [=](int) { return lane; });
-}
-
-}  // namespace
-
-// An aligned step moves small elements as whole words.
-int ThreadStep::elements_in_word(const Image& image) const {
-  const int bytes = image.type().bytes(), lanes = pixels() * image.fixed_channels();
-  return shape_.is_aligned && bytes < 4 && lanes * bytes % 4 == 0 ? 4 / bytes : 1;
-}
-
-Array ThreadStep::as_words(const Array& elements, const Image& image) const {
-  const int packed = elements_in_word(image), words = pixels() * image.fixed_channels() / packed;
-  const Type type = packed > 1 ? UInt(32) : image.type();
-  return {elements.name, type, elements.first >> __builtin_ctz(packed),
-          shape_.is_aligned && type.bytes() >= 4 ? words & -words : 1};
-}
-
-// This step's elements, or their words, of an image in one of the kernel's buffers.
-Array ThreadStep::in_buffer(const std::string& buffer, const Image& image) const {
-  return as_words(row_of(buffer, image.type(), y_).from(x_ * image.fixed_channels()), image);
-}
-
-// A step's elements, from so many steps into `words`.
-Exprs ThreadStep::loaded(const Array& words, int step, const Image& image) {
-  const int lanes = pixels() * image.fixed_channels(), packed = elements_in_word(image),
-            bits = image.type().bits();
-  const Expr taken = code_.let(words.load(step * lanes / packed, lanes / packed));
-  Exprs elements(lanes);
-  for (int i = 0; i < lanes; ++i) {
-    const Expr word = in_lane(taken, i / packed);
-    elements[i] =
-        packed == 1 ? word : reinterpret(image.type(), cast(UInt(bits), word >> i % packed * bits));
+std::vector<Image> gathers_of(const Fusion& fusion) {
+  std::vector<Image> gathers;
+  for (const Image& stage : fusion.stages()) {
+    if (stage.as<Gather>() != nullptr && fusion.buffer_of(stage).empty()) gathers.push_back(stage);
   }
-  return elements;
+  return gathers;
+}
+
+// Rows that have been joined into one keep their stride, which then means nothing.
+Expr has_aligned_steps(const Fusion& fusion, int pixels) {
+  Expr aligned = Internal::const_true();
+  const auto require = [&](const std::string& buffer, const Image& image, const Expr& has_rows) {
+    const int bytes = image.type().bytes(), alignment = step_alignment(image, pixels);
+    if (buffer.empty() || alignment == bytes) return;
+    const Expr pitch = select(has_rows, u32(stride_of(buffer)) * bytes, 0);
+    aligned = aligned && ((u32(device_address(buffer)) | pitch) & (alignment - 1)) == 0;
+  };
+  for (const Image& stage : fusion.stages())
+    require(fusion.buffer_of(stage), stage, fusion.height > 1);
+  for (const Fusion::Stored& stored : fusion.stored)
+    require(stored.buffer, stored.image, fusion.height > 1);
+  for (const Image& gather : gathers_of(fusion)) {
+    const Image& source = gather.inputs().front();
+    require(fusion.buffer_of(source), source, Internal::const_true());
+  }
+  return aligned;
+}
+
+Words ThreadStep::words_at(const Array& first, const Image& image) const {
+  return {first, pixels() * image.fixed_channels(), shape_.is_aligned};
+}
+
+// This step's elements of an image in one of the kernel's buffers.
+Words ThreadStep::in_buffer(const std::string& buffer, const Image& image) const {
+  return words_at(row_of(buffer, image.type(), y_).from(x_ * image.fixed_channels()), image);
+}
+
+// Pixels that start between two steps come from the words of both, which their neighbours share.
+Expr ThreadStep::from_tile(const SharedTile& tile, size_t copy, int right, const Expr& down) {
+  const int channels = tile.kept.stage.fixed_channels(), count = pixels() * channels;
+  const int skipped = right & (pixels() - 1);
+  const Words words(tile.at(copy, x_ - corner_.x + (right - skipped), y_ - corner_.y + down), count,
+                    pixels() > 1);
+  Exprs elements = words.load(code_);
+  if (skipped > 0) {
+    for (const Expr& next : words.load(code_, 1)) elements.push_back(next);
+  }
+  const auto first = elements.begin() + ptrdiff_t{skipped} * channels;
+  return Internal::Shuffle::make_concat({first, first + count});
 }
 
 void ThreadStep::store(const Fusion::Stored& stored) {
-  const Expr values = code_.let(elements(stored.image));
-  const int packed = elements_in_word(stored.image), bits = stored.image.type().bits();
-  Exprs words(values.type().lanes() / packed);
-  for (int i = 0; i < values.type().lanes(); ++i) {
-    const Expr element = in_lane(values, i);
-    Expr& word = words[i / packed];
-    // LLVM would make a vector of four neighbouring bytes, on which its back end may abort.
-    if (packed == 1) word = bits == 8 && words.size() >= 4 ? moved(element) : element;
-    if (packed > 1)
-      word = (word.defined() ? word : u32(0)) | u32(reinterpret(UInt(bits), element))
-                                                    << i % packed * bits;
-  }
-  code_.add(in_buffer(stored.buffer, stored.image)
-                .store(0, code_.let(Internal::Shuffle::make_concat(words))));
+  in_buffer(stored.buffer, stored.image).store(code_, code_.let(elements(stored.image)));
 }
 
 Expr ThreadStep::cycle_by_three(const Image& stage) {
@@ -80,19 +79,17 @@ Expr ThreadStep::cycle_by_three(const Image& stage) {
 }
 
 Expr ThreadStep::recalled(const Image& stage) {
-  const int lanes = pixels() * stage.fixed_channels();
   if (const auto tile = tiles_.find(stage); tile != tiles_.end())
-    return tile->second.at(0, x_ - corner_.x, y_ - corner_.y).load(0, lanes);
+    return from_tile(tile->second, 0, 0, 0);
   if (cycles(stage) && shape_.cycles_by_three) return cycle_by_three(stage);
   const std::string buffer = fusion_.buffer_of(stage);
   if (buffer.empty()) return {};
-  return Internal::Shuffle::make_concat(loaded(in_buffer(buffer, stage), 0, stage));
+  return Internal::Shuffle::make_concat(in_buffer(buffer, stage).load(code_));
 }
 
 Expr ThreadStep::neighbours(const Image& reader, int right, const Expr& down) {
   const SharedTile& tile = tiles_.at(reader.inputs().front());
-  return tile.at(tile.kept.copy_for(reader), x_ - corner_.x + right, y_ - corner_.y + down)
-      .load(0, reader.fixed_channels());
+  return from_tile(tile, tile.kept.copy_for(reader), right, down);
 }
 
 ThreadStep::Block ThreadStep::block_at(const Image& stage, const Exprs& located) {
@@ -156,10 +153,10 @@ void ThreadStep::fetch(const Image& stage, Block& block) {
       block.is_inside, u32(block.located[1]) * stride + u32(block.located[0]) * channels, 0));
   block.cells.resize(channels);
   for (int y = 0; y < side; ++y) {
-    Array row = as_words({buffer, src.type(), first + y * stride}, src);
-    row.first = code_.let(cast<int64_t>(row.first));
+    Words row = words_at({buffer, src.type(), first + y * stride}, src);
+    row.widen_index(code_);
     for (int x = 0; x < side; ++x) {
-      const Exprs cell = loaded(row, x, src);
+      const Exprs cell = row.load(code_, x);
       for (int i = 0; i < channels; ++i) block.cells[i].push_back(held(code_, cell[i]));
     }
   }

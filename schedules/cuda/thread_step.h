@@ -1,22 +1,12 @@
 // One thread's step of a fused pass on CUDA: how it loads, gathers and stores.
 #pragma once
 
+#include "schedules/cuda/shared_tiles.h"
+#include "schedules/cuda/words.h"
 #include "schedules/fused/step.h"
 #include "schedules/lowering/aligned_loads.h"
 
 namespace sylvite::gen {
-
-// The copies of a kept stage in shared memory, whose pixels count from the tile's corner.
-struct SharedTile {
-  Kept kept;
-  std::vector<Array> copies;
-  int width;
-
-  Array at(size_t copy, const Expr& x, const Expr& y) const {
-    return copies[copy].from(((y + kept.margin.y) * width + x + kept.margin.x) *
-                             kept.stage.fixed_channels());
-  }
-};
 
 struct Corner {
   Expr x = 0, y = 0;
@@ -24,18 +14,24 @@ struct Corner {
 
 struct StepShape {
   int pixels = 1;
-  // Whether it starts at a multiple of its pixels, in rows that start on 16 bytes. A single pixel
-  // needs only pixel_alignment(), but in the sources of its gathers too.
+  // Whether it starts at a multiple of its pixels, in rows that have their step_alignment(). So
+  // must those of its gathers' sources.
   bool is_aligned = false;
   // Whether three channels' numbers differ, so that they repeat with no power of two.
   bool cycles_by_three = false;
 };
 
-// In bytes: that of the widest words which a pixel can be moved as.
-inline int pixel_alignment(const Image& image) {
-  const int bytes = image.type().bytes() * image.fixed_channels();
+// In bytes: that of the widest words which so many pixels can be moved as.
+inline int step_alignment(const Image& image, int pixels) {
+  const int bytes = image.type().bytes() * image.fixed_channels() * pixels;
   return bytes % 4 == 0 ? std::min(bytes & -bytes, kLoadBytes) : image.type().bytes();
 }
+
+// Those that the pass works out.
+std::vector<Image> gathers_of(const Fusion& fusion);
+
+// On the host: whether every row of the pass's buffers has that alignment.
+Expr has_aligned_steps(const Fusion& fusion, int pixels);
 
 class ThreadStep : public Step {
  public:
@@ -63,10 +59,9 @@ class ThreadStep : public Step {
     std::vector<Exprs> cells = {};  // For each channel, once they are fetched.
   };
 
-  int elements_in_word(const Image& image) const;
-  Array as_words(const Array& elements, const Image& image) const;
-  Array in_buffer(const std::string& buffer, const Image& image) const;
-  Exprs loaded(const Array& words, int step, const Image& image);
+  Words words_at(const Array& first, const Image& image) const;
+  Words in_buffer(const std::string& buffer, const Image& image) const;
+  Expr from_tile(const SharedTile& tile, size_t copy, int right, const Expr& down);
   Expr cycle_by_three(const Image& stage);
   Block block_at(const Image& stage, const Exprs& located);
   void fetch(const Image& stage, Block& block);

@@ -103,7 +103,7 @@ size_t Kept::copy_for(const Image& reader) const {
   return std::find_if(copies.begin(), copies.end(), serves) - copies.begin();
 }
 
-std::vector<Kept> kept_stages(const Fusion& fusion) {
+std::vector<Kept> kept_stages(const Fusion& fusion, bool has_inputs) {
   std::map<Image, std::vector<Use>> uses;
   for (const Image& result : fusion.results()) uses[result].push_back({});
   std::vector<Kept> kept;
@@ -118,7 +118,7 @@ std::vector<Kept> kept_stages(const Fusion& fusion) {
     const bool is_computed = fusion.buffer_of(*stage).empty();
     const bool is_costly =
         is_computed && (stage->as<Stencil>() != nullptr || stage->as<Gather>() != nullptr);
-    if (has_window || (is_costly && loops.size() > 1)) {
+    if (has_window || (is_costly && loops.size() > 1) || (has_inputs && !is_computed)) {
       kept.push_back(kept_for(*stage, uses[*stage]));
       loops = {{*stage, kept.back().margin}};
     }

@@ -27,7 +27,6 @@ struct Fusion {
   // Stages that an earlier pass has stored, and that this one reads as it reads an input.
   std::map<Image, std::string> given = {};
   Expr width = {}, height = {};  // See Image::fixed_channels().
-  Expr aligned = {};             // Whether every row of every buffer starts on a 16-byte boundary.
   bool may_be_in_place = false;  // Whether an output may be an input. There are then no windows.
 
   // Where a stage lies in memory, or else empty.
@@ -67,8 +66,8 @@ struct Kept {
   size_t copy_for(const Image& reader) const;
 };
 
-// Each after those that it reads.
-std::vector<Kept> kept_stages(const Fusion& fusion);
+// Each after those that it reads. With `has_inputs`, every stage that is loaded is among them.
+std::vector<Kept> kept_stages(const Fusion& fusion, bool has_inputs = false);
 
 // The bytes that they hold around a piece of the outputs of this size.
 int64_t kept_bytes(const std::vector<Kept>& kept, int width, int height);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <optional>
 
 #include "property/dice.h"
 #include "support/backend_test.h"
@@ -12,8 +13,8 @@ namespace sylvite::test {
 class PipelineTest : public BackendTest {
  protected:
   MutableImageView place(const Pixels& pixels) {
-    return placed_.emplace_back(pixels, device(), kPlacements[placed_.size() % kPlacements.size()])
-        .view();
+    const Placement next = kPlacements[placed_.size() % kPlacements.size()];
+    return placed_.emplace_back(pixels, device(), placement_.value_or(next)).view();
   }
   MutableImageView random(Type type, Shape size, int channels = 1) {
     return place(Pixels::random(type, {size.width, size.height, channels}, random_));
@@ -34,6 +35,7 @@ class PipelineTest : public BackendTest {
   static Context context() { return backend().context(); }
 
   std::mt19937 random_{1};
+  std::optional<Placement> placement_;  // Otherwise each image takes the next.
 
  private:
   std::list<PlacedImage> placed_;

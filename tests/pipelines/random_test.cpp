@@ -91,9 +91,9 @@ TEST_P(RandomPipelines, GiveWhatTheirCallsDo) {
           return node.op == Op::pool || node.op == Op::resize ||
                  (node.op == Op::filter && node.filter.op == FilterOp::otsu_level);
         });
-    // The last has several bands and strips, and takes the emulator too long.
-    for (size_t i = 0; i < sizes.size() + (device().is_cuda() ? 0 : 1); ++i) {
-      const Shape size = i < sizes.size() ? sizes[i] : Shape{333, 200};
+    // The last has several bands and strips, or on a GPU several tiles.
+    for (size_t i = 0; i <= sizes.size(); ++i) {
+      const Shape size = i < sizes.size() ? sizes[i] : Shape{333, device().is_cuda() ? 75 : 200};
       const Shape other =
           sizes[needs_pixels ? 3 + (i + seed) % (sizes.size() - 3) : (i + seed) % sizes.size()];
       if (needs_pixels && size.width * size.height == 0) continue;

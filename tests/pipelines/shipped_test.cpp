@@ -17,10 +17,14 @@ namespace {
 
 class Shipped : public PipelineTest {
  protected:
-  static std::vector<Shape> sizes() {
+  // The last has a GPU's whole tile in its middle, and is checked again with every row aligned.
+  void for_each_size(const std::function<void(Shape)>& check) {
     std::vector<Shape> all = {{0, 0}, {1, 1}, {2, 3}, {63, 5}, {64, 4}, {129, 37}};
     if (!device().is_cuda()) all.insert(all.end(), {{700, 300}, {20011, 3}});
-    return all;
+    all.push_back({271, 75});
+    for (const Shape size : all) check(size);
+    placement_ = Placement::pitched;
+    check(all.back());
   }
   NewImage new_images(Shape size) {
     return [=](Type type, int channels) { return blank(type, size, channels); };
@@ -31,7 +35,7 @@ class Shipped : public PipelineTest {
 };
 
 TEST_P(Shipped, Motion) {
-  for (const Shape size : sizes()) {
+  for_each_size([&](Shape size) {
     const auto frame = random(Type::u8, size), previous = random(Type::u8, size),
                between = blank(Type::u8, size);
     const auto fused = blank(Type::f64, {1, 1}), unfused = blank(Type::f64, {1, 1});
@@ -40,11 +44,11 @@ TEST_P(Shipped, Motion) {
     require(threshold(between, between, {40.5}, context()));
     require(count_non_zero_into(between, unfused, {}, context()));
     EXPECT_TRUE(same(fused, unfused));
-  }
+  });
 }
 
 TEST_P(Shipped, FlatField) {
-  for (const Shape size : sizes()) {
+  for_each_size([&](Shape size) {
     const auto frame = random(Type::u16, size), dark = random(Type::u16, size);
     const auto gain = place(Pixels::from(
         Type::f32, size, [](int64_t i) { return static_cast<double>(i % 97) / 9000; }));
@@ -56,11 +60,11 @@ TEST_P(Shipped, FlatField) {
     require(multiply(real, gain, real, {}, context()));
     require(convert(real, unfused, {}, context()));
     EXPECT_TRUE(same(fused, unfused));
-  }
+  });
 }
 
 TEST_P(Shipped, Focus) {
-  for (const Shape size : sizes()) {
+  for_each_size([&](Shape size) {
     const auto frame = random(Type::u8, size, 3), region = random(Type::u8, size);
     const auto gray = blank(Type::u8, size), detail = blank(Type::s16, size);
     const auto fused = blank(Type::f64, {2, 1}), unfused = blank(Type::f64, {2, 1});
@@ -70,14 +74,14 @@ TEST_P(Shipped, Focus) {
                      context()));
     require(mean_std_dev_into(detail, unfused, {region}, context()));
     for (const int i : {0, 1}) EXPECT_DOUBLE_EQ(read(fused)[i], read(unfused)[i]);
-  }
+  });
 }
 
 TEST_P(Shipped, Undistort) {
   const std::array<double, 5> binomial = {1, 4, 6, 4, 1};
   const Pixels taps =
       Pixels::from(Type::s16, {5, 5}, [&](int64_t i) { return binomial[i / 5] * binomial[i % 5]; });
-  for (const Shape size : sizes()) {
+  for_each_size([&](Shape size) {
     for (const Shape source : {Shape{90, 70}, {1, 9}, {0, 4}}) {
       const auto map = [&] {
         return place(Pixels::from(Type::f32, size, [&](int64_t) {
@@ -93,11 +97,11 @@ TEST_P(Shipped, Undistort) {
       require(convolve(gray, taps.view(), unfused, {256, Rounding::nearest_even}, context()));
       EXPECT_TRUE(same(fused, unfused));
     }
-  }
+  });
 }
 
 TEST_P(Shipped, Defects) {
-  for (const Shape size : sizes()) {
+  for_each_size([&](Shape size) {
     const auto frame = random(Type::u16, size), golden = random(Type::u16, size);
     const auto fused = blank(Type::u8, size), unfused = blank(Type::u8, size);
     const auto area = blank(Type::f64, {1, 1}), unfused_area = blank(Type::f64, {1, 1});
@@ -105,11 +109,11 @@ TEST_P(Shipped, Defects) {
     run(unfused_defects(frame, golden, 3000, unfused, unfused_area, new_images(size)));
     EXPECT_TRUE(same(fused, unfused));
     EXPECT_TRUE(same(area, unfused_area));
-  }
+  });
 }
 
 TEST_P(Shipped, EdgesAndUnsharp) {
-  for (const Shape size : sizes()) {
+  for_each_size([&](Shape size) {
     const auto frame = random(Type::u8, size, 3);
     const auto strength = blank(Type::u8, size), unfused_strength = blank(Type::u8, size);
     require(custom::edges(frame, strength, context()));
@@ -119,17 +123,17 @@ TEST_P(Shipped, EdgesAndUnsharp) {
     require(custom::unsharp(frame, sharp, context()));
     run(unfused_unsharp(frame, unfused_sharp));
     EXPECT_TRUE(same(sharp, unfused_sharp));
-  }
+  });
 }
 
 TEST_P(Shipped, Harris) {
-  for (const Shape size : sizes()) {
+  for_each_size([&](Shape size) {
     const auto gray = random(Type::u8, size), fused = blank(Type::f32, size),
                unfused = blank(Type::f32, size);
     require(custom::harris(gray, fused, context()));
     run(unfused_harris(gray, unfused, new_images(size)));
     EXPECT_TRUE(same(fused, unfused));
-  }
+  });
 }
 
 // Each colour is the mean of the pixels of that colour among the 3x3, unless it is the pixel's own.
@@ -150,7 +154,7 @@ double demosaiced(const Pixels& raw, int64_t x, int64_t y, int colour) {
 }
 
 TEST_P(Shipped, Demosaic) {
-  for (const Shape size : sizes()) {
+  for_each_size([&](Shape size) {
     const Pixels raw = Pixels::random(Type::u8, size, random_);
     const auto fused = blank(Type::u8, size, 3);
     require(custom::demosaic(place(raw), fused, context()));
@@ -158,7 +162,7 @@ TEST_P(Shipped, Demosaic) {
       return demosaiced(raw, i / 3 % size.width, i / 3 / size.width, static_cast<int>(i % 3));
     };
     EXPECT_TRUE(same(fused, place(Pixels::from(Type::u8, {size.width, size.height, 3}, value))));
-  }
+  });
 }
 
 SYLVITE_ON_EACH_BACKEND(Shipped);

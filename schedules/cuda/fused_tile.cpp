@@ -1,0 +1,303 @@
+#include "schedules/cuda/fused_tile.h"
+
+#include "schedules/cuda/words.h"
+
+namespace sylvite::gen {
+namespace {
+
+using namespace Halide;
+using ConciseCasts::i32;
+using ConciseCasts::u32;
+
+constexpr int kMostMovedRows = 12;  // That a thread loads before it stores any.
+
+// Places count from the tile's corner.
+using AtPlace = std::function<void(const Expr& x, const Expr& y)>;
+struct Box {
+  Expr left, top, right, bottom;
+};
+
+class Builder {
+ public:
+  Builder(Code& code, const TileJob& job, const Launched& own, const Corner& corner)
+      : code_(code),
+        job_(job),
+        fusion_(job.fusion),
+        shape_(job.shape),
+        thread_(own.thread),
+        corner_(corner),
+        columns_(code.let(fusion_.width - corner.x)),
+        rows_(code.let(fusion_.height - corner.y)),
+        memory_(fusion_, shape_, own.shared) {}
+
+  // The block waits only where a stage reads one that has been filled since it last did.
+  void write() {
+    std::set<Image> fresh;
+    const auto wait = [&] {
+      if (!std::exchange(fresh, {}).empty()) wait_for_block(code_);
+    };
+    std::stable_partition(memory_.stages.begin(), memory_.stages.end(), [&](const SharedTile& one) {
+      return !fusion_.buffer_of(one.kept.stage).empty();
+    });
+    for (const SharedTile& tile : memory_.stages) {
+      if (reads_any(tile.kept.stage, fresh)) wait();
+      for (size_t copy = 0; copy < tile.copies.size(); ++copy) fill(tile, copy);
+      filled_.emplace(tile.kept.stage, tile);
+      fresh.insert(tile.kept.stage);
+    }
+    wait();
+    shape_.pixels == 1 ? write_by_pixels() : write_by_steps();
+  }
+
+ private:
+  bool reads_any(const Image& stage, const std::set<Image>& others) const {
+    Fusion own;
+    own.stored = {{stage, ""}};
+    own.given = fusion_.given;
+    const std::vector<Image> read = own.stages();
+    return std::any_of(read.begin(), read.end(),
+                       [&](const Image& one) { return others.count(one) > 0; });
+  }
+
+  ThreadStep step_at(const Expr& x, const Expr& y, const StepShape& shape = {}) {
+    return {code_, fusion_, job_.constants, shape, corner_.x + x, corner_.y + y, filled_, corner_};
+  }
+
+  // The rows that a thread takes together, of a tile with this margin. Their windows share cells,
+  // and their loads overlap.
+  int rows_together(Reach margin) const {
+    const bool takes_more = shape_.pixels == 1 && shape_.rows > 1 && margin.y % 2 == 1;
+    int rows = shape_.rows + (takes_more ? 2 : 0);
+    while ((shape_.height + 2 * margin.y) % rows != 0) --rows;
+    return rows;
+  }
+
+  // Each thread's share of a grid of cells, each `width` by `height`.
+  void for_each_cell(int across, int down, int width, int height, const AtPlace& body) {
+    share(code_, u32(across * down), u32(thread_), u32(job_.threads), [&](const Expr& cell) {
+      body(code_.let(i32(cell % across)) * width, code_.let(i32(cell / across) * height));
+    });
+  }
+
+  // The whole steps of a tile and its margin that lie inside the image, so many rows at a time.
+  Box inside_of(const SharedTile& tile, int rows) {
+    const int margin = tile.kept.margin.y;
+    const Expr top = code_.let(max(-corner_.y, -margin));
+    return {code_.let(max(-corner_.x, -tile.pad)), top,
+            code_.let(min(columns_ & -shape_.pixels, shape_.width + tile.pad)),
+            code_.let(top + i32(u32(min(rows_, shape_.height + margin) - top) / rows) * rows)};
+  }
+
+  void for_each_step(const SharedTile& tile, const Box& inside, int rows, const AtPlace& body) {
+    for_each_cell(tile.width / shape_.pixels, (shape_.height + 2 * tile.kept.margin.y) / rows,
+                  shape_.pixels, rows, [&](const Expr& along, const Expr& down) {
+                    const Expr x = along - tile.pad, y = code_.let(inside.top + down);
+                    code_.when(x >= inside.left && x < inside.right && y < inside.bottom,
+                               [&] { body(x, y); });
+                  });
+  }
+
+  // The other pixels that are within the margin of both the tile and the image: whole rows, and
+  // then the ends of the rest.
+  void for_each_pixel_around(const Box& inside, Reach margin, const AtPlace& body) {
+    const Expr is_at_edge = corner_.x < margin.x || corner_.y < margin.y ||
+                            inside.right < shape_.width + margin.x ||
+                            inside.bottom < shape_.height + margin.y;
+    code_.when(is_at_edge, [&] {
+      const Expr width = code_.let(min(columns_, shape_.width) + 2 * margin.x);
+      const Expr before = code_.let(max(inside.left + margin.x, 0));
+      const Expr across = code_.let(min(inside.right + margin.x, width) - before),
+                 down = code_.let(inside.bottom - inside.top);
+      const Expr in_rows = code_.let((min(rows_, shape_.height) + 2 * margin.y - down) * width);
+      const Expr count = code_.let(u32(in_rows + (width - across) * down));
+      share(code_, count, u32(thread_), u32(job_.threads), [&](const Expr& item) {
+        const Expr is_end = code_.let(i32(item) >= in_rows);
+        const auto [row, column] = split(code_, i32(item) - select(is_end, in_rows, 0),
+                                         code_.let(width - select(is_end, across, 0)));
+        const Expr y = row - margin.y;
+        body(code_.let(column - margin.x + select(is_end && column >= before, across, 0)),
+             code_.let(select(is_end, inside.top + row, y < inside.top, y, y + down)));
+      });
+    });
+  }
+
+  // Between a buffer and a tile, as pieces of so many elements. A warp's pieces are neighbours.
+  void move_pieces(const SharedTile& tile, size_t copy, const std::string& buffer, const Box& box,
+                   bool is_input, int count, bool is_aligned) {
+    const Type type = UInt(tile.kept.stage.type().bits());
+    const int channels = tile.kept.stage.fixed_channels(), across = tile.width * channels / count;
+    const int height = shape_.height + 2 * tile.kept.margin.y;
+    const int rows =
+        std::min((height - 1) / std::max(job_.threads / across, 1) + 1, kMostMovedRows);
+    for_each_cell(
+        across, (height - 1) / rows + 1, count, rows, [&](const Expr& along, const Expr& down) {
+          const Expr element = along - tile.pad * channels, top = code_.let(box.top + down);
+          const auto move = [&](const Expr& first, int together) {
+            const Words in_buffer(
+                row_of(buffer, type, corner_.y + first).from(corner_.x * channels + element), count,
+                is_aligned);
+            const Array kept = tile.at(copy, 0, first).from(element);
+            const Words in_tile({kept.name, type, kept.first}, count);
+            const auto row_in = [&](bool is_buffer, int row) {
+              return is_buffer ? in_buffer.below(row, cast<int64_t>(stride_of(buffer)))
+                               : in_tile.below(row, tile.width * channels);
+            };
+            std::vector<Exprs> pieces(together);
+            for (int row = 0; row < together; ++row)
+              pieces[row] = row_in(is_input, row).load(code_);
+            for (int row = 0; row < together; ++row)
+              row_in(!is_input, row).store(code_, pieces[row]);
+          };
+          code_.when(element >= box.left * channels && element < box.right * channels, [&] {
+            code_.when(
+                box.bottom - top >= rows, [&] { move(top, rows); },
+                [&] {
+                  code_.loop("row", box.bottom - top, [&](const Expr& i) { move(top + i, 1); });
+                });
+          });
+        });
+  }
+
+  void move(const SharedTile& tile, size_t copy, const std::string& buffer, const Box& box,
+            bool is_input) {
+    const int bytes = tile.kept.stage.type().bytes();
+    const int aligned = step_alignment(tile.kept.stage, shape_.pixels) / bytes;
+    code_.when(
+        job_.is_aligned, [&] { move_pieces(tile, copy, buffer, box, is_input, aligned, true); },
+        [&] { move_pieces(tile, copy, buffer, box, is_input, std::max(4 / bytes, 1), false); });
+  }
+
+  // Every row is worked out before any is stored, so that they share their loads.
+  void fill_steps(const SharedTile& tile, size_t copy, const Box& inside, int rows) {
+    const Image& stage = tile.kept.stage;
+    for_each_step(tile, inside, rows, [&](const Expr& x, const Expr& y) {
+      Exprs values;
+      for (int row = 0; row < rows; ++row) {
+        const Expr elements =
+            step_at(x, y + row, {shape_.pixels, shape_.pixels > 1}).elements(stage);
+        values.push_back(code_.let(started(code_, elements).load(0, elements.type().lanes())));
+      }
+      for (int row = 0; row < rows; ++row) store(tile.at(copy, x, y + row), values[row]);
+    });
+  }
+
+  void store(const Array& to, const Expr& elements) {
+    Words(to, elements.type().lanes(), shape_.pixels > 1).store(code_, elements);
+  }
+
+  // A place so far outside the image that nothing reads it may stand for a pixel that is not in the
+  // tile, and is then moved to one that is.
+  void fill(const SharedTile& tile, size_t copy) {
+    const Image& stage = tile.kept.stage;
+    const BorderRule& border = tile.kept.copies[copy].border;
+    const Reach margin = tile.kept.margin;
+    const std::string buffer = shape_.pixels > 1 ? fusion_.buffer_of(stage) : "";
+    const int rows = buffer.empty() ? rows_together(margin) : 1;
+    const Box inside = inside_of(tile, rows);
+    buffer.empty() ? fill_steps(tile, copy, inside, rows) : move(tile, copy, buffer, inside, true);
+    for_each_pixel_around(inside, margin, [&](const Expr& x, const Expr& y) {
+      const BorderedIndex column(border, corner_.x, x, fusion_.width);
+      const BorderedIndex row(border, corner_.y, y, fusion_.height);
+      const auto within = [&](const Expr& place, int side, int spare) {
+        return code_.let(clamp(place, -spare, side + spare - 1));
+      };
+      ThreadStep step = step_at(within(column.index - corner_.x, shape_.width, margin.x),
+                                within(row.index - corner_.y, shape_.height, margin.y));
+      for (int i = 0; i < stage.fixed_channels(); ++i) {
+        Expr value = held(code_, step.plane(stage, i));
+        if (Internal::is_const_one(border.constant))
+          value = select(column.outside || row.outside, cast(stage.type(), border.value[i]), value);
+        code_.add(tile.at(copy, x, y).store(i, value));
+      }
+    });
+  }
+
+  void write_sinks(ThreadStep& step, const Expr& x, const Expr& y) {
+    for (const Fusion::Stored& stored : fusion_.stored) step.store(stored);
+    job_.fold(step, corner_.x + x, corner_.y + y);
+  }
+
+  void write_pixel(const Expr& x, const Expr& y) {
+    ThreadStep step = step_at(x, y);
+    write_sinks(step, x, y);
+  }
+
+  std::vector<ThreadStep> steps_at(const Expr& x, const Expr& y, int rows, const StepShape& shape) {
+    std::vector<ThreadStep> steps;
+    steps.reserve(rows);
+    for (int row = 0; row < rows; ++row) steps.push_back(step_at(x, y + row, shape));
+    return steps;
+  }
+
+  void work_out(std::vector<ThreadStep>& steps) const {
+    for (ThreadStep& step : steps) {
+      for (const Image& result : fusion_.results()) step.elements(result);
+    }
+  }
+
+  void write_by_steps() {
+    const SharedTile bare{{}, {}, 0, shape_.width};
+    const int rows = rows_together({});
+    const Box inside = inside_of(bare, rows);
+    for_each_step(bare, inside, rows, [&](const Expr& x, const Expr& y) {
+      std::vector<ThreadStep> steps = steps_at(x, y, rows, {shape_.pixels, true});
+      work_out(steps);
+      for (int row = 0; row < rows; ++row) {
+        for (const SharedTile& output : memory_.outputs)
+          store(output.at(0, x, y + row), code_.let(steps[row].elements(output.kept.stage)));
+        job_.fold(steps[row], corner_.x + x, corner_.y + y + row);
+      }
+    });
+    for_each_pixel_around(inside, {}, [&](const Expr& x, const Expr& y) { write_pixel(x, y); });
+    if (!memory_.outputs.empty()) wait_for_block(code_);
+    for (size_t i = 0; i < memory_.outputs.size(); ++i)
+      move(memory_.outputs[i], 0, fusion_.stored[i].buffer, inside, false);
+  }
+
+  // With no branch between the rows, unless they pass the image's end or a gather is near an edge.
+  // Rows with gathers go together only as whole pixels, which spares loads and stores.
+  void write_rows(const Expr& x, const Expr& y, int rows) {
+    const std::vector<Image> gathers = gathers_of(fusion_);
+    const Array left = started(code_, min(rows_ - y, rows));
+    const auto together = [&] {
+      std::vector<ThreadStep> steps = steps_at(x, y, rows, {1, !gathers.empty()});
+      Expr are_plain = Internal::const_true();
+      for (const Image& gather : gathers)
+        are_plain = are_plain && ThreadStep::have_plain_blocks(steps, gather);
+      code_.when(are_plain, [&] {
+        for (ThreadStep& step : steps) step.fetch_plain_blocks();
+        work_out(steps);
+        for (int row = 0; row < rows; ++row) write_sinks(steps[row], x, y + row);
+        code_.add(left.store(0, 0));
+      });
+    };
+    if (rows > 1)
+      code_.when(left.load(0) == rows && (Expr(gathers.empty()) != 0 || job_.is_aligned), together);
+    code_.loop("row", left.load(0), [&](const Expr& row) { write_pixel(x, y + row); });
+  }
+
+  void write_by_pixels() {
+    const int rows = rows_together({});
+    for_each_cell(shape_.width, shape_.height / rows, 1, rows, [&](const Expr& x, const Expr& y) {
+      code_.when(x < columns_ && y < rows_, [&] { write_rows(x, y, rows); });
+    });
+  }
+
+  Code& code_;
+  const TileJob& job_;
+  const Fusion& fusion_;
+  const TileShape& shape_;
+  Expr thread_;
+  Corner corner_;
+  Expr columns_, rows_;  // Of the image, from the corner on.
+  SharedTiles memory_;
+  std::map<Image, SharedTile> filled_;
+};
+
+}  // namespace
+
+void write_tile(Code& code, const TileJob& job, const Launched& own, const Corner& corner) {
+  Builder(code, job, own, corner).write();
+}
+
+}  // namespace sylvite::gen
