@@ -97,7 +97,8 @@ sylvite_shell(shells/short_rows CPU_ONLY USES ${ops}/reduce ${fast}/reduce/short
 sylvite_shell(shells/normalize USES ${ops}/averages ${ops}/mapping ${ops}/reals ${nests}/store_nest ${fused}
               SCHEDULES fused_schedule store_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
 sylvite_shell(shells/pointwise USES ${pointwise} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})
-sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest CUDA_USES ${written} SCHEDULES scan_schedule)
+sylvite_shell(shells/integral USES ${ops}/terms ${nests}/scan_nest CUDA_USES ${written} SCHEDULES scan_schedule
+              ON_CUDA thin_scan)
 sylvite_shell(shells/remap USES ${remap} ${fast}/remap/fixed_channels ${nests}/store_nest schedules/lowering/thirds
               schedules/lowering/shortcut SCHEDULES store_schedule remap_schedule)
 sylvite_shell(shells/warp USES ${warp} ${fused} SCHEDULES fused_schedule ON_CPU ${fused_on_cpu} ON_CUDA ${fused_on_cuda})

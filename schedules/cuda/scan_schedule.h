@@ -1,6 +1,7 @@
 // Integrals on CUDA, with no scratch. Two launches leave in each band's first row the sums of the
 // columns above it. A block then takes each band, with a thread for each column of a tile, and
-// scans those sums along the rows by shuffles. So the output is written about once.
+// scans those sums along the rows by shuffles. So the output is written about once. See also
+// thin_scan.h.
 #pragma once
 
 #include "schedules/knob.h"
