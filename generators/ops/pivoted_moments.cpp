@@ -22,12 +22,13 @@ class PivotedMoments : public Fold {
   // The variance errs by at most run^2 * 2^-53 of itself: 7e-12 for 256, and 2e-9 for 4096.
   int max_run() const override { return input_.type == Float(32) ? kMaxRun : 256; }
 
+  // A batch takes four times the f64 of a sum's.
   int max_batch() const override {
-    return input_.type == Float(32) && input_.arithmetic.has_slow_f64 ? kMostScaledSamples : 1;
+    return input_.type == Float(32) && input_.arithmetic.has_slow_f64 ? 2 * kMostScaledSamples : 1;
   }
 
   State start(const Expr& nearby) const override {
-    if (keeps_count()) return identity();
+    if (keeps_count()) return {f64(0), f64(0), f64(0), counted(0)};
     return {select(can_pivot(nearby), f64(nearby), f64(0)), f64(0), f64(0)};
   }
 
@@ -37,7 +38,8 @@ class PivotedMoments : public Fold {
     if (keeps_count()) pivot = select(state[kCount] == 0 && can_pivot(sample.value), value, pivot);
     const Expr offset = sample.value_if_selected(minus(value, pivot), f64(0));
     State next = {pivot, state[kSum] + offset, state[kSquares] + offset * offset};
-    if (keeps_count()) next.push_back(state[kCount] + sample.value_if_selected(f64(1), f64(0)));
+    if (keeps_count())
+      next.push_back(state[kCount] + sample.value_if_selected(counted(1), counted(0)));
     return next;
   }
 
@@ -70,11 +72,11 @@ class PivotedMoments : public Fold {
                f64(sum_of_squares_by_pairs(offsets)) * batch.squared_unit, f64(count)},
               pivot);
     return {pivot, state[kSum] + own[kSum], state[kSquares] + own[kSquares],
-            state[kCount] + own[kCount]};
+            state[kCount] + counted(count)};
   }
 
   State widen(const State& state, const Run& run) const override {
-    const Expr count = keeps_count() ? state[kCount] : f64(run.length);
+    const Expr count = f64(keeps_count() ? state[kCount] : run.length);
     return {select(count > 0, state[kPivot], f64(0)), state[kSum], state[kSquares], count};
   }
 
@@ -91,6 +93,15 @@ class PivotedMoments : public Fold {
     return {pivot, left[kSum] + right[kSum], left[kSquares] + right[kSquares], count};
   }
 
+  // To keep the first's pivot spares a division and half of the rest. Squares may then cancel by
+  // the task's length, which moves the deviation by under 1e-7 of itself: too much for all but f32.
+  State merge_in_task(const State& a, const State& b) const override {
+    if (max_batch() == 1) return merge(a, b);
+    const Expr pivot = select(bits_of(a[kCount]) != 0, a[kPivot], b[kPivot]);
+    const State right = moved(b, pivot);
+    return {pivot, a[kSum] + right[kSum], a[kSquares] + right[kSquares], a[kCount] + b[kCount]};
+  }
+
   State results(const State& total, const Totals&) const override {
     const Expr count = max(total[kCount], 1);
     const Expr offset = total[kSum] / count;
@@ -104,6 +115,11 @@ class PivotedMoments : public Fold {
 
   // Such a run pivots on the first that it selects.
   bool keeps_count() const { return input_.masked || max_batch() > 1; }
+
+  // A run's count. In a vector, it is best as wide as the other fields.
+  Expr counted(const Expr& count) const {
+    return cast(input_.arithmetic.has_slow_f64 ? Int(32) : Float(64), count);
+  }
 
   Expr can_pivot(const Expr& value) const {
     return input_.type.is_float() ? is_finite_bits(value) : Internal::const_true();

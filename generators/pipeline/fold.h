@@ -65,6 +65,8 @@ class Fold {
 
   virtual State identity() const = 0;
   virtual State merge(const State& a, const State& b) const = 0;
+  // The same for less, within a task of up to about 2^24 elements. Tasks then take merge().
+  virtual State merge_in_task(const State& a, const State& b) const { return merge(a, b); }
   // f64 values, in the order in which the public API reports them.
   virtual State results(const State& total, const Totals& totals) const = 0;
 };

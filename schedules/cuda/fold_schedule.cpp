@@ -19,6 +19,28 @@ void load_wide(Stage stage, const Var& element, int unit, Type type) {
   stage.split(element, piece, within, width, TailStrategy::RoundUp).unroll(piece).vectorize(within);
 }
 
+// The units of a warp's threads interleave, so that what they load at once lies side by side: 16
+// bytes each, or a pixel where rows are not aligned. Wide loads that would split a pixel, or that
+// are of a mask and its image, stay together in their unit.
+auto side_by_side(const FoldProblem& problem, int unit_length, const Expr& aligned) {
+  const int wide = kLoadBytes / problem.element().bytes();
+  const bool may_spread = !problem.statistic.mask.defined() && wide < unit_length;
+  return [=, units = problem.row_length / unit_length](const Expr& unit, const Expr& element,
+                                                       int length, const Expr& channels) {
+    // `before` is the first element of this one's piece.
+    const auto spread = [&](const Expr& last_lane, const Expr& piece, const Expr& before) {
+      const Expr lane = unit & cast(unit.type(), last_lane), first = unit - lane;
+      const Expr others = min(cast(unit.type(), units - 1) - first, cast(unit.type(), last_lane));
+      return first * length + lane * cast(unit.type(), piece) + before * others + element;
+    };
+    const Expr if_wide =
+        may_spread ? spread(select(wide % channels == 0, kWarp - 1, 0), wide, element / wide * wide)
+                   : unit * length + element;
+    return select(aligned, if_wide,
+                  spread(kWarp - 1, channels, element - element % cast(unit.type(), channels)));
+  };
+}
+
 void keep_in_registers(Func& load, const LoopLevel& step, const Var& element, int unit) {
   compute_one(load, step, element, unit).store_in(MemoryType::Register);
 }
@@ -142,7 +164,8 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
 
 Func FoldSchedule::realize(const FoldProblem& problem, const Expr& aligned,
                            const Lowering& lowering) const {
-  const FoldBlocking blocking = this->blocking(problem);
+  FoldBlocking blocking = this->blocking(problem);
+  blocking.place = side_by_side(problem, blocking.unit(), aligned);
   FoldStages s = fold_by_blocks(problem, blocking);
   if (s.place.defined()) {
     s.output.update()

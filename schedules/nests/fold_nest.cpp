@@ -91,6 +91,12 @@ class Builder {
         chosen);
   }
 
+  Expr in_whole_unit(const Expr& unit, const Expr& element, int length,
+                     const Expr& channels) const {
+    return blocking_.place ? blocking_.place(unit, element, length, channels)
+                           : unit * length + element;
+  }
+
   // Where an element of a short row's one unit lies. Pieces that would start before the row start
   // with it, so a piece's first elements are the new ones, and not its last.
   Expr in_short_row(const Expr& length, int unit, const Expr& element) const {
@@ -121,7 +127,7 @@ class Builder {
 
     for (const Image& source : in_.sources) {
       Func whole("whole_unit"), ragged("ragged_unit");
-      whole(whole_vars) = value_at(source, unit * unit_ + e, y);
+      whole(whole_vars) = value_at(source, in_whole_unit(unit, e, unit_, in_.channels), y);
       ragged(ragged_vars) = blocking_.masks_loads ? masked_last_unit(source, in_.row_length)
                                                   : value_at(source, ragged_x(1), y);
       s_.whole.images.push_back(whole);
@@ -131,8 +137,9 @@ class Builder {
     if (!mask.defined()) return;
     const auto in_row = [&](const Expr& x) { return value_at(mask, x, y); };
     s_.whole.mask = Func("whole_mask");
-    s_.whole.mask(whole_vars) =
-        mask_at(in_row, [&](int n) { return unit * (unit_ / n) + e / n; }, Internal::const_true());
+    s_.whole.mask(whole_vars) = mask_at(
+        in_row, [&](int n) { return in_whole_unit(unit, e / n, unit_ / n, 1); },
+        Internal::const_true());
     s_.ragged.mask = Func("ragged_mask");
     if (!blocking_.masks_loads) {
       s_.ragged.mask(ragged_vars) = mask_at(in_row, ragged_x, s_.row_fills_unit);
@@ -258,14 +265,18 @@ class Builder {
       const Expr element = element_in_unit(i32(u32(mark) % blocking_.group));
       const Expr in_last = u32(in_short_row(in_.row_length, unit_, element));
       return y * u32(in_.row_length) +
-             select(unit == u32(in_.row_length / unit_), in_last, unit * unit_ + u32(element));
+             select(unit == u32(in_.row_length / unit_), in_last,
+                    in_whole_unit(unit, u32(element), unit_, in_.channels));
     };
     return run;
   }
 
+  using Merge = State (Fold::*)(const State&, const State&) const;
+
   // Merges dimension `axis` of `input` from `extent` down to `target`, as a tree of stages.
   Func merge_down(Func input, const std::vector<Var>& vars, int axis, int extent, int target,
-                  std::vector<MergeLevel>& levels) const {
+                  std::vector<MergeLevel>& levels, Merge how = &Fold::merge_in_task) const {
+    const auto merge = [&](const State& a, const State& b) { return (fold_.*how)(a, b); };
     while (extent > target) {
       const int radix = radix_of(extent / target);
       extent /= radix;
@@ -274,10 +285,8 @@ class Builder {
         at[axis] += i * extent;
         return state_of(input(at));
       };
-      State merged = fold_.merge(part(0), part(1));
-      if (radix > 2) {
-        merged = fold_.merge(merged, radix == 3 ? part(2) : fold_.merge(part(2), part(3)));
-      }
+      State merged = merge(part(0), part(1));
+      if (radix > 2) merged = merge(merged, radix == 3 ? part(2) : merge(part(2), part(3)));
       Func level("merged");
       level(vars) = Tuple(merged);
       levels.push_back({level, extent});
@@ -301,8 +310,8 @@ class Builder {
                     i < 3 ? lane(s_.lane + 4 * i) : fold_.identity());
     };
     Func by_channel("by_channel");
-    by_channel(vars) =
-        Tuple(fold_.merge(fold_.merge(part(0), part(1)), fold_.merge(part(2), part(3))));
+    by_channel(vars) = Tuple(fold_.merge_in_task(fold_.merge_in_task(part(0), part(1)),
+                                                 fold_.merge_in_task(part(2), part(3))));
     s_.lane_merges.push_back({by_channel, 4});
     return by_channel;
   }
@@ -346,8 +355,8 @@ class Builder {
     s_.slot_totals = Func("slot_totals");
     s_.slot_totals(vars) = Tuple(fold_.identity());
     update_together(s_.slot_totals(vars),
-                    fold_.merge(state_of(s_.slot_totals(vars)),
-                                state_of(block_totals(s_.channel, s_.slot, first + next))));
+                    fold_.merge_in_task(state_of(s_.slot_totals(vars)),
+                                        state_of(block_totals(s_.channel, s_.slot, first + next))));
     s_.task_blocks = next;
 
     const Func top = merge_down(s_.slot_totals, vars, 1, blocking_.slots, 1, s_.slot_merges);
@@ -366,7 +375,7 @@ class Builder {
     s_.gathered(vars) = Tuple(fold_.identity());
     update_together(s_.gathered(vars), fold_.merge(state_of(s_.gathered(vars)),
                                                    state_of(s_.task_totals(s_.channel, stored))));
-    return merge_down(s_.gathered, vars, 1, blocking_.slots, 1, s_.gather_merges);
+    return merge_down(s_.gathered, vars, 1, blocking_.slots, 1, s_.gather_merges, &Fold::merge);
   }
 
   State total_of_channel(const Func& totals) const {

@@ -1,13 +1,15 @@
 // How an image is cut up for a fold. Nothing here depends on the number of threads, which is why
 // floating-point results do not either.
 //
-//   unit   the consecutive elements that a slot takes in one step; a row's last may be ragged
+//   unit   the elements of a row that a slot takes in one step; a row's last may be ragged
 //   slot   one stream of steps: the only one on a CPU, a thread on a GPU
 //   block  what the slots cover in one run: a band of whole rows, or a segment of one
 //   task   consecutive blocks: a piece of work for a CPU thread, a CUDA thread block
 #pragma once
 
 #include <Halide.h>
+
+#include <functional>
 
 namespace sylvite::gen {
 
@@ -27,6 +29,11 @@ struct FoldBlocking {
   bool masks_loads = false;
   // Whether a step branches to the way of spreading its mask over so many channels.
   bool branches_on_channels = false;
+  // If a row's whole units interleave: where an element of one lies, in a row whose units have this
+  // length and whose pixels these channels. A unit's elements keep their order and their channels.
+  std::function<Halide::Expr(const Halide::Expr& unit, const Halide::Expr& element, int length,
+                             const Halide::Expr& channels)>
+      place = {};
 
   int unit() const { return lanes * group * batch; }
 };
