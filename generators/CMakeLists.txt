@@ -116,11 +116,13 @@ sylvite_shell(shells/direct_convolve CPU_ONLY USES ${baked_taps} ${written} sche
 sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${written} schedules/fused/filter_columns
               schedules/fused/filter_lines schedules/lowering/instructions
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
-              SCHEDULES filter_schedule ON_CPU row_blocks row_writes small_squares three_by_three vector_strips ON_CUDA filter_tiles listed_tiles rectangle_tiles scalar_strips)
+              CUDA_USES schedules/fused/shared_work
+              SCHEDULES filter_schedule ON_CPU row_blocks row_writes small_squares three_by_three vector_strips
+              ON_CUDA filter_tiles listed_tiles rectangle_tiles scalar_strips unswitched)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} ${written} runtime/paths/pool_paths
               SCHEDULES windows_schedule ON_CPU channel_windows pooled_rows row_writes spaced_windows
-              ON_CUDA shared_windows)
+              ON_CUDA shared_windows window_columns)
 sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})
 sylvite_shell(shells/reorder USES ${nests}/reorder_nest SCHEDULES reorder_schedule)
 

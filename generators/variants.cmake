@@ -136,11 +136,11 @@ sylvite_ops(pool pool reorder)
 sylvite_axis(pool_path definition many_channels tiles_any_stride
              wide_windows whole_planes small_planes spaced_windows pairs deep_pairs
              small_windows_stride1 small_windows_stride2 deep_small_windows halving_2x2 halving_3x3 same_3x3
-             unaligned_stride1 unaligned_stride2 tiles_stride1 tiles_stride2)
+             unaligned_stride1 unaligned_stride2 overlapping_windows tiles_stride1 tiles_stride2)
 sylvite_generator(pool SCHEDULE windows ARGUMENTS pool)
 sylvite_generator(reorder SCHEDULE reorder ARGUMENTS reorder)
 set(only_for_networks "")  # min and lp have just the definition's walks.
-foreach(path IN ITEMS wide whole small spaced pairs deep halving same unaligned tiles_stride)
+foreach(path IN ITEMS wide whole small spaced pairs deep halving same unaligned overlapping tiles_stride)
   list(APPEND only_for_networks *_min_${path}* *_lp_${path}*)
 endforeach()
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY kind pool_path
@@ -149,7 +149,7 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                       *_average_halving* *_l2_halving* u16_*_halving* s16_*_halving* ?8_*_halving_3x3 f16_*_halving_3x3
                       ?16_*_same* ?8_max_same* *_l2_spaced*
                CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_spaced* *_tiles*
-               CUDA_ONLY *_unaligned* *_wide_windows
+               CUDA_ONLY *_unaligned* *_wide_windows *_overlapping_windows
                          *_average_small_windows_stride2 *_l2_small_windows_stride2
                DOT f16_average*)
 sylvite_kernel(pool_indices FAMILY pool GENERATOR pool PARAMS indices=true TYPES u8 u16 f16 f32
@@ -219,7 +219,7 @@ sylvite_generator(filter SCHEDULE filter ARGUMENTS filter)
 set(filter GENERATOR filter UP_TO_AVX2 f64*)
 sylvite_kernel(convolve_real FAMILY convolve ${filter} PARAMS op=listed TYPES ${four} f64 VARY taps_form=real,wide
                EXCEPT f64_real)
-sylvite_kernel(convolve_smooth FAMILY convolve ${filter} PARAMS op=smooth taps_form=smooth24 TYPES u8 CPU_ONLY *)
+sylvite_kernel(convolve_smooth FAMILY convolve ${filter} PARAMS op=smooth taps_form=smooth24 TYPES u8)
 list(APPEND filter FAMILY filters)
 sylvite_kernel(separable ${filter} PARAMS op=separable TYPES ${four} f64 VARY taps_form EXCEPT ?16_s* f??_s* f64_real)
 sylvite_kernel(box ${filter} PARAMS op=box TYPES u8 u16 f32 f64 ALIAS s16=box_u16 VARY wide EXCEPT u8_wide f??_wide)

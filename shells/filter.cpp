@@ -89,7 +89,7 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
                                                 {in.division[0], in.division[1], in.division[2]});
     if (is("smooth"))
       return smoothed(window, taps_from(0), taps_from(window.rows.length),
-                      {in.division[0], in.division[1], in.division[2]});
+                      {in.division[0], in.division[1], in.division[2]}, arithmetic());
     return weighted(window, taps_form, taps_from(0), taps_from(window.rows.length),
                     {u16(in.division[0]), u16(in.division[1]), u16(in.division[2])}, arithmetic());
   }

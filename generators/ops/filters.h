@@ -30,7 +30,7 @@ struct SmoothDivision {
   Expr scale, multiplier, is_nearest;
 };
 SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Taps& across,
-                         const SmoothDivision& division);
+                         const SmoothDivision& division, const Arithmetic& machine);
 ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps);
 
 // A mean is (sum + bias) / area, rounded down; or to nearest, with ties to even, if `bias` is

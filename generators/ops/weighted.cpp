@@ -1,5 +1,6 @@
 #include "generators/ops/filters.h"
 #include "generators/ops/reals.h"
+#include "generators/pipeline/divisor.h"
 
 namespace sylvite::gen {
 namespace {
@@ -68,6 +69,11 @@ SeparableFilter weighted(const FilterWindow& window, TapsForm form, const Taps& 
       const Expr high = high_product(total[0] + division.half, division.multiplier);
       return saturating_cast(type, i16(high >> division.shift));
     };
+  } else if (form == TapsForm::smooth24 && machine.register_bits >= 32) {
+    filter.across = sum_of(UInt(32), across, true);
+    filter.finish = [](Type type, const Values& total) {
+      return cast(type, (total[0] + 32768) >> 16);
+    };
   } else if (form == TapsForm::smooth24) {
     if (machine.has_high_products) {
       filter.across.weigh = [](const Values& cells, const Expr& factor) {
@@ -91,15 +97,24 @@ SeparableFilter weighted_exactly(const FilterWindow& window, const Taps& down, c
 }
 
 // A rough quotient, which is a little low, leaves the result one of two. The remainder's low 16
-// bits then say which, so no sum needs 32.
+// bits then say which, so no sum needs 32. A machine whose registers have 32 just divides.
 SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Taps& across,
-                         const SmoothDivision& division) {
+                         const SmoothDivision& division, const Arithmetic& machine) {
   const Expr& scale = division.scale;
   const Expr is_nearest = division.is_nearest != 0;
   const Expr rough_bits = 23 - count_leading_zeros(u32(scale - 1));
   const Expr bias = u16((i32(is_nearest) << rough_bits) / 2 - 1);
   const Expr most_remainder = u16(select(is_nearest, scale / 2, scale - 1));
   const Expr has_ties = u16(is_nearest && scale % 2 == 0);
+  if (machine.register_bits >= 32) {
+    const auto exactly = [=, by_scale = Divisor(scale)](Type type, const Values& sum) {
+      const Expr quotient = by_scale.quotient(sum[0]);
+      const Expr remainder = sum[0] - quotient * u32(scale) + (quotient & u32(has_ties));
+      return cast(type, quotient + u32(remainder > u32(most_remainder)));
+    };
+    return {window.rows, window.columns, sum_of(UInt(16), down, true),
+            sum_of(UInt(32), across, true), exactly};
+  }
   const auto finish = [=](Type type, const Values& sums) {
     const Expr quotient = i16(sums[0] + bias) >> (u16(rough_bits) & 15);
     const Expr remainder = sums[1] - u16(quotient) * u16(scale) + (u16(quotient) & has_ties);

@@ -52,6 +52,8 @@ BorderValue border_value_of(const PreparedConvolve& prepared) {
 bool has_filter_kernels(const ImageView& src) {
   return is_built(kernels::separable(src.type(), TapsForm::real).kernel, src.device()) &&
          is_built(kernels::box(src.type(), Wide{false}).kernel, src.device()) &&
+         (src.type() != Type::u8 ||
+          is_built(kernels::convolve_smooth(src.type()).kernel, src.device())) &&
          (src.type() != Type::f32 || is_built(kernels::mean_down(src.type()).kernel, src.device()));
 }
 
@@ -110,8 +112,7 @@ Status convolve_by_factors(const PreparedConvolve& prepared, const ImageView& sr
 
 bool has_smooth_factors(const PreparedTaps& taps) {
   SeparableTaps factors;
-  return is_built(kernels::convolve_smooth(taps.source).kernel, Device::cpu()) &&
-         find_smooth_factors(taps, factors);
+  return find_smooth_factors(taps, factors);
 }
 
 Status convolve_smoothly(const PreparedConvolve& prepared, const ImageView& src,

@@ -130,7 +130,7 @@ Status convolve_once(const char* op, ChooseConvolve choose, const ImageView& src
   if (src.empty()) return {};
   const ConvolveChoice choice = choose(prepared.taps, src, context);
   const PreparedTaps::Table ready = prepared.taps.table_for(choice.form);
-  if (!src.device().is_cuda())
+  if (!src.device().is_cuda() || choice.by_filter != nullptr)
     return run_convolve(prepared, choice, ready.data, src, dst, {op, context, src.device()});
 
   SYLVITE_TRY(check_built(op, choice.kernel.kernel, src.device()));

@@ -15,10 +15,12 @@ struct ConvolveFilterPath {
   ConvolveByFilter run;
 };
 
+// On CUDA, a second pass through shared memory costs as much as so many products.
 inline bool suits_filter(const ConvolveCall& call, bool may_widen = false) {
-  return !call.is_cuda && call.row_elements >= kLeastVectorRow &&
-         (may_widen || call.taps.result == call.taps.source) &&
-         call.taps.width * call.taps.height >= 9;
+  const int cells = call.taps.width * call.taps.height;
+  const bool is_large = call.is_cuda ? cells > (call.is_integer() ? 144 : 49)
+                                     : cells >= 9 && call.row_elements >= kLeastVectorRow;
+  return is_large && (may_widen || call.taps.result == call.taps.source);
 }
 
 // A smaller box may run as taps, and only the box's own kernel gives s16 means of u8.
@@ -38,9 +40,9 @@ inline bool suits_integer_box(const ConvolveCall& call) {
   return !(has_even_side && call.may_pair_bytes() && call.suits_direct(7));
 }
 
-// A smaller one is the faster as factors, and a longer row would take memory.
+// A smaller one is the faster as factors, as any is on CUDA, and a longer row would take memory.
 inline bool suits_real_box(const ConvolveCall& call) {
-  return call.taps.width + call.taps.height > 2 * (kMostBoxTaps + 1) &&
+  return !call.is_cuda && call.taps.width + call.taps.height > 2 * (kMostBoxTaps + 1) &&
          fits_cpu_line(call.row_elements / call.channels, call.taps.width, call.channels,
                        sizeof(float));
 }
@@ -48,7 +50,7 @@ inline bool suits_real_box(const ConvolveCall& call) {
 constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{
     {"convolve/as_box_blur",
      [](auto& call) {
-       return suits_filter(call, is_long_box(call)) &&
+       return suits_filter(call, is_long_box(call) && !call.is_cuda) &&
               (call.is_integer() ? suits_integer_box(call) : suits_real_box(call)) &&
               is_mean(call.taps);
      },
@@ -61,7 +63,7 @@ constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{
      convolve_by_factors},
     {"convolve/smooth",
      [](auto& call) {
-       return call.is_narrow() && !call.taps.fits_16_bits && suits_filter(call) &&
+       return call.taps.source == Type::u8 && !call.taps.fits_16_bits && suits_filter(call) &&
               has_smooth_factors(call.taps);
      },
      convolve_smoothly},

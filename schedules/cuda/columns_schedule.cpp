@@ -2,6 +2,7 @@
 
 #include "generators/pipeline/divisor.h"
 #include "schedules/cuda/sharers.h"
+#include "schedules/cuda/words.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/aligned_loads.h"
 
@@ -33,30 +34,29 @@ class Builder {
     const Expr in_band = code_.let(line_.of_line.terms.extent().row_length / blocking_.lanes);
     const Expr items = code_.let(u32(in_band) * u32(bands_.count));
     const int least_across = std::max(kSectorBytes / type_.bytes() / blocking_.lanes, 4);
-    const Expr wanted = min(min(u32(bands_.rows) / 4, Sharers::kEnoughThreads / max(items, 1)),
-                            blocking_.threads / least_across);
+    const Expr wanted =
+        min(min(u32(bands_.rows) / 4,
+                Sharers::enough_threads(code_, fold_.identity()[0].type()) / max(items, 1)),
+            blocking_.threads / least_across);
     const Sharers sharers(code_, blocking_.threads, items, wanted, Internal::const_false());
     depth_ = sharers.depth();
     const Divisor by_bands(max(in_band, 1));
-    const auto band_and_element = [&](const Expr& item) {
-      const Expr band = code_.let(by_bands.quotient(item));
-      return std::pair(i32(band), code_.let(i32(item - band * u32(in_band)) * blocking_.lanes));
-    };
-    const auto take = [&](const Expr& item, const Expr& sharer, const Array& totals) {
-      const auto [band, element] = band_and_element(item);
-      totals_ = totals;
-      go_down(band, element, sharer);
-    };
-    const auto finish = [&](const Expr& item, const Array& totals) {
-      const auto [band, element] = band_and_element(item);
-      for (int lane = 0; lane < blocking_.lanes; ++lane) {
-        const Expr total = code_.let(fold_.results({totals.load(lane)}, {})[0]);
-        code_.add(row_of(output, Float(64), band).store(element + lane, line_.finish(total)));
-      }
+    const auto take = [&](const Sharers::Part& part) {
+      const Expr band = code_.let(by_bands.quotient(part.item));
+      const Expr element = code_.let(i32(part.item - band * u32(in_band)) * blocking_.lanes);
+      totals_ = part.totals;
+      go_down(i32(band), element, part.sharer);
+      part.merge([&] {
+        for (int lane = 0; lane < blocking_.lanes; ++lane) {
+          const Expr total = code_.let(fold_.results({totals_.load(lane)}, {})[0]);
+          code_.add(
+              row_of(output, Float(64), i32(band)).store(element + lane, line_.finish(total)));
+        }
+      });
     };
     sharers.launch(
-        blocking_.lanes, fold_.identity()[0], take,
-        [&](const Expr& a, const Expr& b) { return fold_.merge({a}, {b})[0]; }, finish);
+        blocking_.lanes, fold_.identity()[0],
+        [&](const Expr& a, const Expr& b) { return fold_.merge({a}, {b})[0]; }, take);
   }
 
  private:
@@ -64,56 +64,45 @@ class Builder {
     code_.add(totals_.store(lane, fold_.merge({totals_.load(lane)}, {wide})[0]));
   }
 
-  // Each lane's values in a group of rows.
-  std::vector<Exprs> loaded(const std::function<Expr(int)>& index_of) {
-    const int lanes = blocking_.lanes, in_word = lanes == 1 ? 1 : std::max(4 / type_.bytes(), 1);
-    std::vector<Exprs> values(lanes);
-    for (int row = 0; row < blocking_.group_rows; ++row) {
-      const Array source{src_, in_word > 1 ? UInt(32) : type_,
-                         index_of(row) >> __builtin_ctz(in_word), lanes / in_word};
-      const Expr words = code_.let(source.load(0, lanes / in_word));
-      for (int lane = 0; lane < lanes; ++lane) {
-        const Expr word = lanes == in_word
-                              ? words
-                              : Internal::Shuffle::make_extract_element(words, lane / in_word);
-        values[lane].push_back(in_word > 1 ? cast(type_, word >> lane % in_word * type_.bits())
-                                           : word);
+  // A run of `group` rows, or of so many if `rows` is defined. The last then stands in for the
+  // rest.
+  void add_run(const std::function<Words(const Expr& row)>& row_at, int group, const Expr& rows) {
+    std::vector<std::vector<Sample>> samples(blocking_.lanes, std::vector<Sample>(group));
+    for (int row = 0; row < group; ++row) {
+      const bool may_lack = rows.defined() && row >= std::max(group / 2, 1);
+      const Exprs values = row_at(may_lack ? min(row, rows - 1) : Expr(row)).load(code_);
+      for (int lane = 0; lane < blocking_.lanes; ++lane) {
+        samples[lane][row].value = values[lane];
+        if (may_lack) samples[lane][row].selected = row < rows;
       }
     }
-    return values;
+    const int batch = fold_.max_batch() > 1 ? std::min(fold_.max_batch(), group) : group;
+    for (int lane = 0; lane < blocking_.lanes; ++lane) {
+      Expr run = fold_.start({})[0];
+      for (auto next = samples[lane].begin(); next != samples[lane].end(); next += batch)
+        run = code_.let(fold_.step_batch({run}, {next, next + batch})[0]);
+      merge(lane, fold_.widen({run}, {})[0]);
+    }
   }
 
-  // Each group is a run of its own. The last repeats a row in place of those that it lacks.
   void go_down(const Expr& band, const Expr& element, const Expr& sharer) {
     const int group = blocking_.group_rows;
     const Expr all = select(band == bands_.count - 1, bands_.last_rows, bands_.rows);
     const Expr rows = code_.let(((all - 1 - sharer) >> depth_) + 1);
     const Expr first =
         code_.let(i64(band) * stride_of(src_, 2) + i64(sharer) * stride_of(src_) + element);
-    const auto index_of = [&](const Expr& row) {
-      return first + i64(row) * (i64(stride_of(src_)) << depth_);
+    const auto from = [&](const Expr& top) {
+      return [=](const Expr& row) {
+        return Words({src_, type_, first}, blocking_.lanes)
+            .below(i64(top + row), i64(stride_of(src_)) << depth_);
+      };
     };
-    const Expr start = fold_.start({})[0];
-    code_.loop("group", rows / group, [&](const Expr& turn) {
-      const auto values = loaded([&](int i) { return index_of(turn * group + i); });
-      const int batch = fold_.max_batch() > 1 ? std::min(fold_.max_batch(), group) : group;
-      for (int lane = 0; lane < blocking_.lanes; ++lane) {
-        Expr run = start;
-        for (auto next = values[lane].begin(); next != values[lane].end(); next += batch)
-          run = code_.let(step_values(fold_, run, {next, next + batch}));
-        merge(lane, fold_.widen({run}, {})[0]);
-      }
-    });
+    code_.loop("group", rows / group,
+               [&](const Expr& turn) { add_run(from(turn * group), group, {}); });
     const Expr rest = code_.let(rows % group);
-    code_.when(rest > 0, [&] {
-      const auto values = loaded([&](int i) { return index_of(rows - rest + min(i, rest - 1)); });
-      for (int lane = 0; lane < blocking_.lanes; ++lane) {
-        Expr run = start;
-        for (int i = 0; i < group - 1; ++i)
-          run = code_.let(select(i < rest, step_values(fold_, run, {values[lane][i]}), run));
-        merge(lane, fold_.widen({run}, {})[0]);
-      }
-    });
+    for (int size = 2; size <= group; size *= 2) {
+      code_.when(rest >= size / 2 && rest < size, [&] { add_run(from(rows - rest), size, rest); });
+    }
   }
 
   Code& code_;

@@ -34,16 +34,19 @@ class Builder {
   void write() {
     const Expr width = code_.let(kThreads / job_.channels + 1 - filter_.columns.length);
     const Expr across = code_.let(divided_up(job_.output_width, width));
+    // A small image would leave SMs idle, and wait the longer for the rest.
+    const Expr are_few = across * divided_up(job_.output_height, rows_) < multiprocessors(code_);
+    const Expr height = code_.let(select(are_few, group_, rows_));
     const Exprs taps = taps_on_host();
     const int rows_end = totals_bytes() + TileRows::kBytesForRow * kTableRows;
     const auto in_block = [&](const Launched& own) {
       thread_ = own.thread;
       totals_ = {own.shared, column_type_};
       const auto [band, column] = split(code_, own.block, across);
-      top_ = code_.let(band * rows_);
+      top_ = code_.let(band * height);
       left_ = code_.let(column * width);
       const Expr outputs = code_.let(min(job_.output_width - left_, width));
-      groups_ = code_.let(divided_up(min(job_.output_height - top_, rows_), group_));
+      groups_ = code_.let(divided_up(min(job_.output_height - top_, height), group_));
       const TileRows rows(code_, job_, own, totals_bytes(), kTableRows, top_ - filter_.rows.anchor,
                           rows_ + filter_.rows.length - 1);
       if (!taps.empty())
@@ -54,7 +57,7 @@ class Builder {
       wait_for_block(code_);
       code_.when(thread_ < outputs * job_.channels, [&] { go_across(rows); });
     };
-    launch_blocks(code_, across * divided_up(job_.output_height, rows_), kThreads,
+    launch_blocks(code_, across * divided_up(job_.output_height, height), kThreads,
                   rows_end + 8 * static_cast<int>(taps.size()), in_block);
   }
 

@@ -20,41 +20,44 @@ Type total_type(const FilterJob& job, const SeparableFilter& filter) {
 
 class Builder {
  public:
-  Builder(Code& code, const FilterJob& job, const SeparableFilter& filter)
+  Builder(Code& code, const FilterJob& job, const SeparableFilter& filter, int rows)
       : code_(code),
         job_(job),
         filter_(filter),
         type_(total_type(job, filter)),
-        rows_(type_.bytes() == 8 ? 8 : 16) {}
+        rows_(rows),
+        width_(code.let(kThreads + 1 - filter.columns.length)),
+        across_(code.let(divided_up(job.output_width, width_) * job.channels)) {}
+
+  Expr blocks() const { return across_ * divided_up(job_.output_height, rows_); }
 
   void write() {
-    const Expr width = code_.let(kThreads + 1 - filter_.columns.length);
-    const Expr across = code_.let(divided_up(job_.output_width, width) * job_.channels);
     const int totals_bytes = rows_ * kThreads * type_.bytes(),
               most = rows_ + detail::kMostTiledSide;
     const auto in_block = [&](const Launched& own) {
-      const ChannelTile tile = channel_tile(code_, job_, own.block, across, width, rows_);
+      const ChannelTile tile = channel_tile(code_, job_, own.block, across_, width_, rows_);
       const Expr &channel = tile.channel, &top = tile.top, &left = tile.left;
-      const Expr outputs = code_.let(min(job_.output_width - left, width));
+      const Expr outputs = code_.let(min(job_.output_width - left, width_));
       const TileRows rows(code_, job_, own, totals_bytes, most, top - filter_.rows.anchor,
                           rows_ + filter_.rows.length - 1);
       const Array totals = code_.allocate(type_, rows_);
       for (int row = 0; row < rows_; ++row) code_.add(totals.store(row, cast(type_, 0)));
       wait_for_block(code_);
-      code_.when(own.thread < outputs + filter_.columns.length - 1, [&] {
+      const Expr has_column = code_.let(own.thread < outputs + filter_.columns.length - 1);
+      code_.when(has_column, [&] {
         const Expr x = i64(left) + (own.thread - filter_.columns.anchor);
         code_.when(
             takes_border_value(job_.border),
             [&] { go_down(rows.column(x, channel, true), totals); },
             [&] { go_down(rows.column(x, channel, false), totals); });
       });
-      const std::vector<Exprs> whole = go_across(own, totals);
+      const std::vector<Exprs> whole = go_across(own, totals, has_column);
       code_.when(own.thread < outputs, [&] {
         rows.store(filter_.finish, top, (left + own.thread) * job_.channels + channel, whole);
       });
     };
-    launch_blocks(code_, across * divided_up(job_.output_height, rows_), kThreads,
-                  totals_bytes + TileRows::kBytesForRow * most, in_block);
+    launch_blocks(code_, blocks(), kThreads, totals_bytes + TileRows::kBytesForRow * most,
+                  in_block);
   }
 
  private:
@@ -95,8 +98,9 @@ class Builder {
     code_.when(length < rows_, each_apart, from_the_middle);
   }
 
-  // After a window's first column, it takes a span for each bit of the number that are left.
-  std::vector<Exprs> go_across(const Launched& own, const Array& spans) {
+  // After a window's first column, it takes a span for each bit of the number that are left. A span
+  // that passes the last column is of no window.
+  std::vector<Exprs> go_across(const Launched& own, const Array& spans, const Expr& has_column) {
     const Array shared{own.shared, type_}, totals = code_.allocate(type_, rows_);
     const Expr rest = filter_.columns.length - 1;
     std::vector<Exprs> whole(rows_);
@@ -110,11 +114,15 @@ class Builder {
     };
     code_.loop("level", 32 - count_leading_zeros(rest), [&](const Expr& level) {
       const Expr span = code_.let(1 << u32(level));
-      for (int row = 0; row < rows_; ++row)
-        code_.add(shared.store(row * kThreads + own.thread, spans.load(row)));
+      code_.when(has_column, [&] {
+        for (int row = 0; row < rows_; ++row)
+          code_.add(shared.store(row * kThreads + own.thread, spans.load(row)));
+      });
       wait_for_block(code_);
-      code_.when((rest & span) != 0, [&] { join_from(totals, 1 + (rest & (span - 1))); });
-      code_.when(rest >= 2 * span, [&] { join_from(spans, span); });
+      code_.when(has_column, [&] {
+        code_.when((rest & span) != 0, [&] { join_from(totals, 1 + (rest & (span - 1))); });
+        code_.when(rest >= 2 * span, [&] { join_from(spans, span); });
+      });
       wait_for_block(code_);
     });
     return whole;
@@ -125,6 +133,7 @@ class Builder {
   const SeparableFilter& filter_;
   Type type_;
   int rows_;
+  Expr width_, across_;  // Of a tile, and the blocks of a band.
 };
 
 }  // namespace
@@ -140,7 +149,10 @@ Expr suits_rectangle_tiles(const FilterJob& job, const SeparableFilter& filter) 
 }
 
 void write_rectangle_tiles(Code& code, const FilterJob& job, const SeparableFilter& filter) {
-  Builder(code, job, filter).write();
+  Builder high(code, job, filter, total_type(job, filter).bytes() == 8 ? 8 : 16);
+  Builder low(code, job, filter, 4);
+  code.when(
+      high.blocks() <= multiprocessors(code) / 4, [&] { low.write(); }, [&] { high.write(); });
 }
 
 }  // namespace sylvite::gen

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schedules/cuda/threads.h"
+#include "schedules/cuda/unswitched.h"
 #include "schedules/fused/strip.h"
 
 namespace sylvite::gen {
@@ -60,16 +61,27 @@ class TileRows {
   void store(const Finish& finish, const Expr& top, const Expr& element,
              const std::vector<Exprs>& totals) const {
     const Expr rows = code_.let(job_.output_height - top);
+    const auto count = static_cast<int>(totals.size());
+    Exprs operands;
+    for (const Exprs& total : totals) operands.insert(operands.end(), total.begin(), total.end());
     for (const FilterJob::Result& result : job_.results) {
       code_.when(result.is_chosen, [&] {
+        const Exprs values = unswitched(code_, operands, [&](const Exprs& given) {
+          const auto each = static_cast<ptrdiff_t>(totals[0].size());
+          Exprs finished;
+          for (auto next = given.begin(); next != given.end(); next += each)
+            finished.push_back(finish(result.type, {next, next + each}));
+          return finished;
+        });
         const Array first{job_.dst, result.type,
                           code_.let(row_of(job_.dst, result.type, top).first + element)};
-        const auto store_row = [&](int row) {
-          code_.add(first.store(Halide::cast<int64_t>(stride_of(job_.dst)) * row,
-                                finish(result.type, totals[row])));
+        const auto store_rows = [&](const Expr& wanted) {
+          for (int row = 0; row < count; ++row) {
+            const Expr place = Halide::cast<int64_t>(stride_of(job_.dst)) * row;
+            code_.when(row < wanted, [&] { code_.add(first.store(place, values[row])); });
+          }
         };
-        for (int row = 0; row < static_cast<int>(totals.size()); ++row)
-          code_.when(row < rows, [&] { store_row(row); });
+        code_.when(rows >= count, [&] { store_rows(count); }, [&] { store_rows(rows); });
       });
     }
   }
