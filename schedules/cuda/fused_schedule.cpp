@@ -1,7 +1,6 @@
 #include "schedules/cuda/fused_schedule.h"
 
-#include "schedules/cuda/machine.h"
-#include "schedules/cuda/thread_step.h"
+#include "schedules/cuda/fused_tile.h"
 #include "schedules/fused/step.h"
 #include "schedules/lowering/aligned_loads.h"
 #include "schedules/lowering/coherent_loads.h"
@@ -28,6 +27,11 @@ bool has_many_cells(const Fusion& fusion) {
 
 TileShape tile_of_pixels(const Fusion& fusion, int height) {
   TileShape tile{kTileWidth, height, has_many_cells(fusion) ? 1 : 4};
+  if (kept_stages(fusion).empty()) {
+    if (most_rows_of(fusion) == 2) tile.height /= 2;  // So that each thread still has one turn.
+  } else if (!gathers_of(fusion).empty()) {
+    tile.height *= 2;  // A margin of gathers is dear.
+  }
   while (SharedTiles(fusion, tile).bytes > kMostKeptBytes) {
     if (tile.height == kLeastPieceHeight) {
       tile.width = kLeastPieceWidth;
@@ -35,12 +39,6 @@ TileShape tile_of_pixels(const Fusion& fusion, int height) {
     }
     tile.height = std::max(tile.height / 2, kLeastPieceHeight);
   }
-  for (const Image& stage : gathers_of(fusion)) {
-    const Gather& gather = *stage.as<Gather>();
-    const bool goes_alone = !kept_stages(fusion).empty() || !gather.interior;
-    tile.rows = std::min(tile.rows, goes_alone ? 1 : gather.side > 2 ? 2 : 4);
-  }
-  if (tile.rows == 2) tile.height /= 2;  // So that each thread still has one turn.
   return tile;
 }
 

@@ -22,7 +22,8 @@ class FusedSchedule {
   Knob warps_{"warps", 8, 1, 8};
   // The fewest steps for each thread, with no windows or gathers; twice as many with statistics.
   Knob steps_{"steps", 1, 1, 16};
-  // A tile's height. It is 64 pixels wide, and both are less if shared memory is short.
+  // A tile's height, or half of it. It is 64 or 128 pixels wide. Both follow the shared memory
+  // needed.
   Knob tile_rows_{"tile_rows", 16, 8, 64};
 };
 

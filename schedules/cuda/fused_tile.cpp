@@ -13,9 +13,18 @@ constexpr int kMostMovedRows = 12;  // That a thread loads before it stores any.
 
 // Places count from the tile's corner.
 using AtPlace = std::function<void(const Expr& x, const Expr& y)>;
+using Sink = std::function<void(ThreadStep&, const Expr& x, const Expr& y)>;
 struct Box {
   Expr left, top, right, bottom;
 };
+
+// The part of a pass that works these out.
+Fusion part_for(const Fusion& whole, const std::vector<Image>& results) {
+  Fusion part;
+  for (const Image& result : results) part.stored.push_back({result, ""});
+  part.given = whole.given;
+  return part;
+}
 
 class Builder {
  public:
@@ -40,23 +49,25 @@ class Builder {
       return !fusion_.buffer_of(one.kept.stage).empty();
     });
     for (const SharedTile& tile : memory_.stages) {
-      if (reads_any(tile.kept.stage, fresh)) wait();
+      const std::vector<Image> read = loop_for({tile.kept.stage}).stages();
+      const auto is_fresh = [&](const Image& stage) { return fresh.count(stage) > 0; };
+      if (std::any_of(read.begin(), read.end(), is_fresh)) wait();
       for (size_t copy = 0; copy < tile.copies.size(); ++copy) fill(tile, copy);
       filled_.emplace(tile.kept.stage, tile);
       fresh.insert(tile.kept.stage);
     }
     wait();
-    shape_.pixels == 1 ? write_by_pixels() : write_by_steps();
+    const Fusion last = loop_for(fusion_.results());
+    const int rows = rows_together(last, {});
+    shape_.pixels == 1 ? write_by_pixels(last, rows) : write_by_steps(last, rows);
   }
 
  private:
-  bool reads_any(const Image& stage, const std::set<Image>& others) const {
-    Fusion own;
-    own.stored = {{stage, ""}};
-    own.given = fusion_.given;
-    const std::vector<Image> read = own.stages();
-    return std::any_of(read.begin(), read.end(),
-                       [&](const Image& one) { return others.count(one) > 0; });
+  // What it takes to work these out, from the tiles that have been filled.
+  Fusion loop_for(const std::vector<Image>& results) const {
+    Fusion loop = part_for(fusion_, results);
+    for (const auto& [stage, tile] : filled_) loop.given[stage] = tile.copies.front().name;
+    return loop;
   }
 
   ThreadStep step_at(const Expr& x, const Expr& y, const StepShape& shape = {}) {
@@ -65,9 +76,9 @@ class Builder {
 
   // The rows that a thread takes together, of a tile with this margin. Their windows share cells,
   // and their loads overlap.
-  int rows_together(Reach margin) const {
+  int rows_together(const Fusion& loop, Reach margin) const {
     const bool takes_more = shape_.pixels == 1 && shape_.rows > 1 && margin.y % 2 == 1;
-    int rows = shape_.rows + (takes_more ? 2 : 0);
+    int rows = std::min(shape_.rows + (takes_more ? 2 : 0), most_rows_of(loop));
     while ((shape_.height + 2 * margin.y) % rows != 0) --rows;
     return rows;
   }
@@ -167,17 +178,49 @@ class Builder {
         [&] { move_pieces(tile, copy, buffer, box, is_input, std::max(4 / bytes, 1), false); });
   }
 
-  // Every row is worked out before any is stored, so that they share their loads.
+  // Up to `rows` steps, one below the other. All are worked out before any goes to the sink, with
+  // no branch between them, unless there are fewer or a gather is near an edge. Rows with gathers
+  // go together only as whole pixels, which spares loads and stores.
+  void write_rows(const Fusion& loop, const Expr& x, const Expr& y, int rows, const Expr& count,
+                  const Sink& sink) {
+    const std::vector<Image> gathers = gathers_of(loop);
+    const auto together = [&](const Code::Body& then) {
+      std::vector<ThreadStep> steps;
+      steps.reserve(rows);
+      for (int row = 0; row < rows; ++row)
+        steps.push_back(step_at(x, y + row, {shape_.pixels, !gathers.empty()}));
+      Expr are_plain = Internal::const_true();
+      for (const Image& gather : gathers)
+        are_plain = are_plain && ThreadStep::have_plain_blocks(steps, gather);
+      code_.when(are_plain, [&] {
+        for (ThreadStep& step : steps) step.fetch_plain_blocks();
+        for (ThreadStep& step : steps) {
+          for (const Image& result : loop.results()) step.elements(result);
+        }
+        for (int row = 0; row < rows; ++row) sink(steps[row], x, y + row);
+        then();
+      });
+    };
+    if (gathers.empty() && is_const(count)) return together([] {});
+    const Array left = started(code_, count);
+    if (rows > 1) {
+      code_.when(
+          left.load(0) == rows && (gathers.empty() ? Internal::const_true() : job_.is_aligned),
+          [&] { together([&] { code_.add(left.store(0, 0)); }); });
+    }
+    code_.loop("row", left.load(0), [&](const Expr& row) {
+      ThreadStep step = step_at(x, y + row);
+      sink(step, x, y + row);
+    });
+  }
+
   void fill_steps(const SharedTile& tile, size_t copy, const Box& inside, int rows) {
     const Image& stage = tile.kept.stage;
+    const Sink keep = [&](ThreadStep& step, const Expr& x, const Expr& y) {
+      store(tile.at(copy, x, y), code_.let(step.elements(stage)));
+    };
     for_each_step(tile, inside, rows, [&](const Expr& x, const Expr& y) {
-      Exprs values;
-      for (int row = 0; row < rows; ++row) {
-        const Expr elements =
-            step_at(x, y + row, {shape_.pixels, shape_.pixels > 1}).elements(stage);
-        values.push_back(code_.let(started(code_, elements).load(0, elements.type().lanes())));
-      }
-      for (int row = 0; row < rows; ++row) store(tile.at(copy, x, y + row), values[row]);
+      write_rows(loop_for({stage}), x, y, rows, rows, keep);
     });
   }
 
@@ -192,7 +235,7 @@ class Builder {
     const BorderRule& border = tile.kept.copies[copy].border;
     const Reach margin = tile.kept.margin;
     const std::string buffer = shape_.pixels > 1 ? fusion_.buffer_of(stage) : "";
-    const int rows = buffer.empty() ? rows_together(margin) : 1;
+    const int rows = buffer.empty() ? rows_together(loop_for({stage}), margin) : 1;
     const Box inside = inside_of(tile, rows);
     buffer.empty() ? fill_steps(tile, copy, inside, rows) : move(tile, copy, buffer, inside, true);
     for_each_pixel_around(inside, margin, [&](const Expr& x, const Expr& y) {
@@ -217,69 +260,32 @@ class Builder {
     job_.fold(step, corner_.x + x, corner_.y + y);
   }
 
-  void write_pixel(const Expr& x, const Expr& y) {
-    ThreadStep step = step_at(x, y);
-    write_sinks(step, x, y);
-  }
-
-  std::vector<ThreadStep> steps_at(const Expr& x, const Expr& y, int rows, const StepShape& shape) {
-    std::vector<ThreadStep> steps;
-    steps.reserve(rows);
-    for (int row = 0; row < rows; ++row) steps.push_back(step_at(x, y + row, shape));
-    return steps;
-  }
-
-  void work_out(std::vector<ThreadStep>& steps) const {
-    for (ThreadStep& step : steps) {
-      for (const Image& result : fusion_.results()) step.elements(result);
-    }
-  }
-
-  void write_by_steps() {
+  void write_by_steps(const Fusion& loop, int rows) {
     const SharedTile bare{{}, {}, 0, shape_.width};
-    const int rows = rows_together({});
     const Box inside = inside_of(bare, rows);
-    for_each_step(bare, inside, rows, [&](const Expr& x, const Expr& y) {
-      std::vector<ThreadStep> steps = steps_at(x, y, rows, {shape_.pixels, true});
-      work_out(steps);
-      for (int row = 0; row < rows; ++row) {
-        for (const SharedTile& output : memory_.outputs)
-          store(output.at(0, x, y + row), code_.let(steps[row].elements(output.kept.stage)));
-        job_.fold(steps[row], corner_.x + x, corner_.y + y + row);
-      }
+    const Sink keep = [&](ThreadStep& step, const Expr& x, const Expr& y) {
+      for (const SharedTile& output : memory_.outputs)
+        store(output.at(0, x, y), code_.let(step.elements(output.kept.stage)));
+      job_.fold(step, corner_.x + x, corner_.y + y);
+    };
+    for_each_step(bare, inside, rows,
+                  [&](const Expr& x, const Expr& y) { write_rows(loop, x, y, rows, rows, keep); });
+    for_each_pixel_around(inside, {}, [&](const Expr& x, const Expr& y) {
+      ThreadStep step = step_at(x, y);
+      write_sinks(step, x, y);
     });
-    for_each_pixel_around(inside, {}, [&](const Expr& x, const Expr& y) { write_pixel(x, y); });
     if (!memory_.outputs.empty()) wait_for_block(code_);
     for (size_t i = 0; i < memory_.outputs.size(); ++i)
       move(memory_.outputs[i], 0, fusion_.stored[i].buffer, inside, false);
   }
 
-  // With no branch between the rows, unless they pass the image's end or a gather is near an edge.
-  // Rows with gathers go together only as whole pixels, which spares loads and stores.
-  void write_rows(const Expr& x, const Expr& y, int rows) {
-    const std::vector<Image> gathers = gathers_of(fusion_);
-    const Array left = started(code_, min(rows_ - y, rows));
-    const auto together = [&] {
-      std::vector<ThreadStep> steps = steps_at(x, y, rows, {1, !gathers.empty()});
-      Expr are_plain = Internal::const_true();
-      for (const Image& gather : gathers)
-        are_plain = are_plain && ThreadStep::have_plain_blocks(steps, gather);
-      code_.when(are_plain, [&] {
-        for (ThreadStep& step : steps) step.fetch_plain_blocks();
-        work_out(steps);
-        for (int row = 0; row < rows; ++row) write_sinks(steps[row], x, y + row);
-        code_.add(left.store(0, 0));
-      });
+  void write_by_pixels(const Fusion& loop, int rows) {
+    const Sink sinks = [&](ThreadStep& step, const Expr& x, const Expr& y) {
+      write_sinks(step, x, y);
     };
-    if (rows > 1)
-      code_.when(left.load(0) == rows && (Expr(gathers.empty()) != 0 || job_.is_aligned), together);
-    code_.loop("row", left.load(0), [&](const Expr& row) { write_pixel(x, y + row); });
-  }
-
-  void write_by_pixels() {
-    const int rows = rows_together({});
     for_each_cell(shape_.width, shape_.height / rows, 1, rows, [&](const Expr& x, const Expr& y) {
-      code_.when(x < columns_ && y < rows_, [&] { write_rows(x, y, rows); });
+      code_.when(x < columns_ && y < rows_,
+                 [&] { write_rows(loop, x, y, rows, min(rows_ - y, rows), sinks); });
     });
   }
 
@@ -295,6 +301,18 @@ class Builder {
 };
 
 }  // namespace
+
+// Rows that go together locate every block before they fetch any, so no gather may guide another.
+int most_rows_of(const Fusion& fusion) {
+  int rows = INT32_MAX;
+  for (const Image& stage : gathers_of(fusion)) {
+    const Gather& gather = *stage.as<Gather>();
+    const bool goes_alone =
+        !gather.interior || !gathers_of(part_for(fusion, fusion.operands_of(stage))).empty();
+    rows = std::min(rows, goes_alone ? 1 : gather.side > 2 ? 2 : 4);
+  }
+  return rows;
+}
 
 void write_tile(Code& code, const TileJob& job, const Launched& own, const Corner& corner) {
   Builder(code, job, own, corner).write();

@@ -16,6 +16,9 @@ struct TileJob {
   std::function<void(ThreadStep&, const Expr& x, const Expr& y)> fold;
 };
 
+// The most rows of a pass, or of a part of one, that its gathers let a thread work out together.
+int most_rows_of(const Fusion& fusion);
+
 void write_tile(Code& code, const TileJob& job, const Launched& own, const Corner& corner);
 
 }  // namespace sylvite::gen

@@ -9,8 +9,7 @@ namespace sylvite::gen {
 // A schedule's proposal. No integer result depends on it.
 struct TileShape {
   int width, height;
-  // That a thread takes together. With several, every gather must have an interior.
-  int rows = 1;
+  int rows = 1;  // That a thread takes together, if its gathers let it.
   // Of each of those rows: 1, or 4 where there is no gather. Then the inputs and the outputs are
   // kept too, so that every step is aligned, however the images lie.
   int pixels = 1;

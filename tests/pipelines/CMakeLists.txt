@@ -28,7 +28,7 @@ endforeach()
 file(CONFIGURE OUTPUT random_plans.h @ONLY CONTENT
      "#pragma once\n@declarations@const std::pair<int, const sylvite::detail::PipelinePlan*> kRandomPlans[] = {@plans@};\n")
 
-foreach(which IN ITEMS 0 1 2 3 4)
+foreach(which IN ITEMS 0 1 2 3 4 5)
   set(python "")
   if(which MATCHES "0|2" AND NOT CMAKE_CROSSCOMPILING)  # For tests/python/test_pipelines.py.
     set(python PYTHON)

@@ -5,6 +5,7 @@
 #include <sylvite/custom/special_2.h>
 #include <sylvite/custom/special_3.h>
 #include <sylvite/custom/special_4.h>
+#include <sylvite/custom/special_5.h>
 #include <sylvite/custom/undistort.h>
 #include <sys/resource.h>
 
@@ -132,6 +133,21 @@ TEST_P(Promises, AStatisticOfAFilteredRemapIsOneKernelWithNoImageBetween) {
   EXPECT_TRUE(same(fused, unfused));
   const ImageView vast(nullptr, Type::f32, {20000, 20000, 2, 0, device()});
   EXPECT_LT(custom::special_4_scratch_bytes(frame, vast).value(), 1 << 20);
+}
+
+TEST_P(Promises, OneRemapCanGiveAnotherItsMap) {
+  placement_ = Placement::pitched;
+  const auto frame = random(Type::u8, {40, 30});
+  const auto coarse =
+      place(Pixels::from(Type::f32, {9, 9, 2}, [](int64_t i) { return i * 4 % 36; }));
+  const auto map = place(Pixels::from(Type::f32, {kSize.width, kSize.height, 2},
+                                      [](int64_t i) { return static_cast<double>(i % 31) / 4; }));
+  const auto fine = blank(Type::f32, kSize, 2), unfused = blank(Type::u8, kSize),
+             fused = blank(Type::u8, kSize);
+  require(remap(coarse, map, fine, {}, context()));
+  require(remap(frame, fine, unfused, {}, context()));
+  require(custom::special_5(frame, coarse, map, fused, context()));
+  EXPECT_TRUE(same(fused, unfused));
 }
 
 TEST_P(Promises, AUsersFloatFormulaGivesTheSameBitsEverywhere) {

@@ -61,9 +61,16 @@ void contrast(sp::Pipeline& p) {
                                          {{1, 2, 1}, {2, 4, 2}, {1, 2, 1}}, {.scale = 16})));
 }
 
+// One gather guides another, as where a coarse map is first enlarged.
+void composed_maps(sp::Pipeline& p) {
+  const sp::Image frame = p.input("frame", Type::u8);
+  const sp::Image coarse = p.input("coarse", Type::f32, 2);
+  p.output("warped", sp::remap(frame, sp::remap(coarse, p.input("map_xy", Type::f32, 2))));
+}
+
 }  // namespace
 
 void define(sp::Pipeline& pipeline) {
-  std::array{defects, twice_cut, own_formula, wide_windows, contrast}.at(
+  std::array{defects, twice_cut, own_formula, wide_windows, contrast, composed_maps}.at(
       pipeline.parameter("which"))(pipeline);
 }
