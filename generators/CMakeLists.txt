@@ -118,7 +118,7 @@ sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${writt
               schedules/lowering/products schedules/lowering/rounding schedules/lowering/x86_packs
               CUDA_USES schedules/fused/shared_work
               SCHEDULES filter_schedule ON_CPU row_blocks row_writes small_squares three_by_three vector_strips
-              ON_CUDA filter_tiles listed_tiles rectangle_tiles scalar_strips unswitched)
+              ON_CUDA filter_tiles group_totals listed_tiles rectangle_tiles scalar_strips unswitched)
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} ${written} runtime/paths/pool_paths
               SCHEDULES windows_schedule ON_CPU channel_windows pooled_rows row_writes spaced_windows

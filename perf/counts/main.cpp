@@ -62,8 +62,11 @@ double sectors_of(const Tally& tally) {
   return tally.total(&Counts::load_sectors) + tally.total(&Counts::store_sectors);
 }
 
-Ratios print_row(const Case& one, std::vector<Assembler>& assemblers) {
-  const Workload workload = prepared(one);
+double bytes_of(const Workload& workload) {
+  return static_cast<double>(workload.input_bytes() + workload.output_bytes());
+}
+
+Ratios print_row(const Case& one, const Workload& workload, std::vector<Assembler>& assemblers) {
   const auto tally_for = [&](const Card& card) {
     // `normalize` picks f32 or f64 by its statistics. Those of a sample of blocks are right only if
     // a whole call has left the other blocks' totals in scratch.
@@ -71,7 +74,7 @@ Ratios print_row(const Case& one, std::vector<Assembler>& assemblers) {
     return Tally([&] { workload.call({}); }, card);
   };
   const Tally tally = tally_for(kCards[0]);
-  const auto bytes = static_cast<double>(workload.input_bytes() + workload.output_bytes());
+  const double bytes = bytes_of(workload);
   std::string blocks;
   for (const auto& launch : tally.launches())
     blocks += (blocks.empty() ? "" : "+") + std::to_string(launch.blocks);
@@ -144,14 +147,22 @@ void print_counts(const std::vector<Case>& cases, const std::string& ptxas) {
       ptxas.empty() ? "" : " sm_90 code, registers | sm_87 code, registers |",
       ptxas.empty() ? "" : "--:|--:|");
   std::map<std::string, std::vector<Ratios>> by_family;
-  std::vector<Ratios> all;
-  for (const Case& one : cases)
-    by_family[one.family].push_back(all.emplace_back(print_row(one, assemblers)));
+  std::vector<Ratios> all, small, large;
+  for (const Case& one : cases) {
+    const Workload workload = prepared(one);
+    by_family[one.family].push_back(all.emplace_back(print_row(one, workload, assemblers)));
+    // An H100 moves this much in 0.3 microseconds, and takes several times that to launch anything.
+    (bytes_of(workload) < 1e6 ? small : large).push_back(all.back());
+  }
   std::puts(
       "\n| Family | Calls | H100 ratio | Over 4 | Worst | Orin ratio | Over 4 | Worst "
       "|\n|---|--:|--:|--:|--:|--:|--:|--:|");
   for (const auto& [family, calls] : by_family) print_means(family, calls);
   print_means("all", all);
+  if (!small.empty() && !large.empty()) {
+    print_means("under 1 MB", small);
+    print_means("1 MB or more", large);
+  }
   print_fusion(cases);
 }
 

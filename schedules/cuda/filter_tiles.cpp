@@ -1,6 +1,7 @@
 #include "schedules/cuda/filter_tiles.h"
 
 #include "ops/filter_limits.h"
+#include "schedules/cuda/group_totals.h"
 #include "schedules/cuda/tile_rows.h"
 #include "schedules/fused/filter_lines.h"
 
@@ -11,13 +12,14 @@ using namespace Halide;
 using namespace Halide::ConciseCasts;
 using Internal::as_const_int;
 
-constexpr int kThreads = 256, kMostRows = 16, kMostTotalsBytes = 40 * 1024;
+constexpr int kThreads = 256, kMostRows = 16, kMostTotalsBytes = 41 * 1024;
 // A thread works on so many rows at once, which share their loads and their taps.
 constexpr int kGroupRows = 8;
 constexpr int kMostSide = detail::kMostTapsByValue, kTableRows = kMostRows + kMostSide + 1;
 
-// One cell of the window of one of a group's rows, entered.
-using Cells = std::function<Exprs(int row, const Expr& index)>;
+// From this width on, a thread goes across for so many neighbouring pixels of one row. Those past
+// the tile's last then still lie in its row, but read some elements beyond that.
+constexpr int kRunPixels = 8, kSpareElements = 4 * kRunPixels;
 
 class Builder {
  public:
@@ -27,7 +29,9 @@ class Builder {
         sample_total(filter.down, filter.rows.length, {Internal::make_zero(job.type)});
     column_type_ = column[0].type();
     values_ = static_cast<int>(column.size());
-    while (totals_bytes() > kMostTotalsBytes) rows_ /= 2;
+    total_type_ = sample_total(filter.across, filter.columns.length, column)[0].type();
+    has_runs_ = !is_const(filter.columns.length);
+    while (totals_bytes() + runs_bytes() > kMostTotalsBytes) rows_ /= 2;
     group_ = std::min(rows_, kGroupRows);
   }
 
@@ -39,6 +43,8 @@ class Builder {
     const Expr height = code_.let(select(are_few, group_, rows_));
     const Exprs taps = taps_on_host();
     const int rows_end = totals_bytes() + TileRows::kBytesForRow * kTableRows;
+    const int runs_start = (rows_end + 7) / 8 * 8 + 8 * static_cast<int>(taps.size());
+    const Expr takes_runs = filter_.columns.length >= kRunPixels;
     const auto in_block = [&](const Launched& own) {
       thread_ = own.thread;
       totals_ = {own.shared, column_type_};
@@ -55,16 +61,27 @@ class Builder {
       code_.when(thread_ < (outputs + filter_.columns.length - 1) * job_.channels,
                  [&] { go_down(rows); });
       wait_for_block(code_);
-      code_.when(thread_ < outputs * job_.channels, [&] { go_across(rows); });
+      const auto by_columns = [&] {
+        code_.when(thread_ < outputs * job_.channels, [&] { go_across(rows); });
+      };
+      if (!has_runs_) return by_columns();
+      const Array whole{own.shared, total_type_, runs_start / total_type_.bytes()};
+      code_.when(takes_runs, [&] { go_across_by_runs(rows, whole, outputs, height); }, by_columns);
     };
     launch_blocks(code_, across * divided_up(job_.output_height, height), kThreads,
-                  rows_end + 8 * static_cast<int>(taps.size()), in_block);
+                  code_.let(runs_start + select(takes_runs, runs_bytes(), 0)), in_block);
   }
 
  private:
-  int totals_bytes() const { return values_ * rows_ * kThreads * column_type_.bytes(); }
+  // An odd number of words, so that a column's rows lie in different banks.
+  static int pitch_of(Type type) { return kThreads + std::max(4 / type.bytes(), 1); }
+  static int bytes_of(Type type, int rows) {
+    return ((rows * pitch_of(type) + kSpareElements) * type.bytes() + 7) / 8 * 8;
+  }
+  int totals_bytes() const { return bytes_of(column_type_, values_ * rows_); }
+  int runs_bytes() const { return has_runs_ ? bytes_of(total_type_, rows_) : 0; }
   Array total_at(const Expr& row, int value) const {
-    return totals_.from((row * values_ + value) * kThreads + thread_);
+    return totals_.from((row * values_ + value) * pitch_of(column_type_) + thread_);
   }
 
   // Those down and then those across. What the host loads becomes an argument of the launch.
@@ -103,37 +120,6 @@ class Builder {
         length == fixed, [&] { body(fixed); }, [&] { in_form_for(length, body, fixed + 2); });
   }
 
-  // For each row of a group, in registers. Terms join in the same order as on a CPU.
-  std::vector<Exprs> totals_of(const Combining& how, const Expr& count, const Cells& cells) {
-    const std::optional<int64_t> fixed = as_const_int(count);
-    const auto of_row = [&](int row) {
-      return [&cells, row](const Expr& i) { return cells(row, i); };
-    };
-    std::vector<std::vector<Array>> registers(group_);
-    std::vector<Exprs> totals(group_);
-    for (int row = 0; row < group_; ++row) {
-      for (const Expr& value : fixed ? how.total(static_cast<int>(*fixed), of_row(row))
-                                     : how.first(count, of_row(row))) {
-        registers[row].push_back(code_.allocate(value.type(), 1));
-        code_.add(registers[row].back().store(0, value));
-        totals[row].push_back(registers[row].back().load(0));
-      }
-    }
-    if (fixed) return totals;
-    const auto take = [&](const Expr& step) {
-      for (int row = 0; row < group_; ++row) {
-        const Exprs next = how.combined(totals[row], how.term(step, count, of_row(row)));
-        for (size_t i = 0; i < next.size(); ++i) code_.add(registers[row][i].store(0, next[i]));
-      }
-    };
-    const Expr steps = code_.let(how.steps(count));
-    code_.loop("cells", steps / 3, [&](const Expr& turn) {
-      for (int i = 0; i < 3; ++i) take(3 * turn + i);
-    });
-    code_.loop("cell", steps % 3, [&](const Expr& i) { take(steps / 3 * 3 + i); });
-    return totals;
-  }
-
   void go_down(const TileRows& rows) {
     const Expr pixel = code_.let(pixel_of(thread_, job_.channels)),
                channel = code_.let(thread_ - pixel * job_.channels);
@@ -146,10 +132,10 @@ class Builder {
       const TileRows::Column column =
           rows.column(i64(left_) + (pixel - filter_.columns.anchor), channel, !has_no_value);
       code_.loop("group", groups_, [&](const Expr& group) {
-        const auto cell = [&](int row, const Expr& i) {
-          return filter_.down.enter({column(group * group_ + row + i)});
+        const auto cell = [&](const Expr& i) {
+          return filter_.down.enter({column(group * group_ + i)});
         };
-        const std::vector<Exprs> totals = totals_of(filter_.down, count, cell);
+        const std::vector<Exprs> totals = sliding_totals(code_, filter_.down, count, group_, cell);
         for (int row = 0; row < group_; ++row) {
           for (int i = 0; i < values_; ++i)
             code_.add(total_at(group * group_ + row, i).store(0, totals[row][i]));
@@ -173,16 +159,47 @@ class Builder {
                 code_.let(total_at(group * group_ + row, i).load(index * job_.channels)));
           return filter_.across.enter(values);
         };
-        const std::vector<Exprs> totals = totals_of(filter_.across, count, cell);
+        const std::vector<Exprs> totals = totals_apart(code_, filter_.across, count, group_, cell);
         rows.store(filter_.finish, code_.let(top_ + group * group_), element, totals);
       });
+    });
+  }
+
+  // Neighbouring threads take different rows. The totals then go back to a thread for each column,
+  // whose stores lie side by side.
+  void go_across_by_runs(const TileRows& rows, const Array& whole, const Expr& outputs,
+                         const Expr& height) {
+    const Expr& channels = job_.channels;
+    const int pitch = pitch_of(total_type_);
+    const Expr items = u32(divided_up(outputs, kRunPixels) * channels * height);
+    const Expr shift = code_.let(31 - count_leading_zeros(u32(height)));
+    share(code_, code_.let(items), u32(thread_), u32(kThreads), [&](const Expr& item) {
+      const Expr row = code_.let(i32(item) & (height - 1)), place = code_.let(i32(item >> shift));
+      const Expr first = code_.let(place + pixel_of(place, channels) * channels * (kRunPixels - 1));
+      const Array line = totals_.from(code_.let(row * pitch_of(column_type_) + first));
+      const auto cell = [&](const Expr& i) {
+        return filter_.across.enter({code_.let(line.load(i * channels))});
+      };
+      const std::vector<Exprs> totals =
+          sliding_totals(code_, filter_.across, filter_.columns.length, kRunPixels, cell);
+      for (int i = 0; i < kRunPixels; ++i)
+        code_.add(whole.store(row * pitch + first + i * channels, totals[i][0]));
+    });
+    wait_for_block(code_);
+    code_.loop("group", select(thread_ < outputs * channels, groups_, 0), [&](const Expr& group) {
+      std::vector<Exprs> totals(group_);
+      for (int row = 0; row < group_; ++row)
+        totals[row] = {code_.let(whole.load((group * group_ + row) * pitch + thread_))};
+      rows.store(filter_.finish, code_.let(top_ + group * group_), left_ * channels + thread_,
+                 totals);
     });
   }
 
   Code& code_;
   const FilterJob& job_;
   SeparableFilter filter_;
-  Type column_type_;
+  Type column_type_, total_type_;
+  bool has_runs_;
   int values_ = 1;  // In a column's total.
   int rows_ = kMostRows, group_ = 1;
   Expr thread_, top_, left_, groups_;

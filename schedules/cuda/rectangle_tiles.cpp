@@ -150,9 +150,8 @@ Expr suits_rectangle_tiles(const FilterJob& job, const SeparableFilter& filter) 
 
 void write_rectangle_tiles(Code& code, const FilterJob& job, const SeparableFilter& filter) {
   Builder high(code, job, filter, total_type(job, filter).bytes() == 8 ? 8 : 16);
-  Builder low(code, job, filter, 4);
-  code.when(
-      high.blocks() <= multiprocessors(code) / 4, [&] { low.write(); }, [&] { high.write(); });
+  Builder low(code, job, filter, 4);  // For an image that would leave most SMs idle.
+  code.when(high.blocks() < multiprocessors(code) / 2, [&] { low.write(); }, [&] { high.write(); });
 }
 
 }  // namespace sylvite::gen
