@@ -119,7 +119,7 @@ sylvite_kernel(convolve FAMILY convolve GENERATOR convolve TYPES u8 u16 s16 f32
                VARY to_s16 EXCEPT s16_to_s16 f32_to_s16)
 sylvite_kernel(convolve_tiled FAMILY convolve GENERATOR convolve PARAMS tiled=true TYPES u8 u16 s16
                VARY to_s16 form EXCEPT ?16_to_s16* ?16_*16* ?16_bytes
-               CPU_ONLY *_full u8_* DOT_ONLY *_bytes)
+               CPU_ONLY * DOT_ONLY *_bytes)
 set(direct FAMILY convolve GENERATOR direct_convolve TYPES u8 CPU_ONLY *)
 sylvite_kernel(convolve_direct ${direct} PARAMS form=separable16 VARY to_s16 high=3,5,7)
 sylvite_kernel(convolve_direct_3x3 ${direct} PARAMS form=separable16 high=3 wide=3 VARY to_s16 pixel=any,c1)
@@ -219,7 +219,8 @@ sylvite_generator(filter SCHEDULE filter ARGUMENTS filter)
 set(filter GENERATOR filter UP_TO_AVX2 f64*)
 sylvite_kernel(convolve_real FAMILY convolve ${filter} PARAMS op=listed TYPES ${four} f64 VARY taps_form=real,wide
                EXCEPT f64_real)
-sylvite_kernel(convolve_smooth FAMILY convolve ${filter} PARAMS op=smooth taps_form=smooth24 TYPES u8)
+sylvite_kernel(convolve_smooth FAMILY convolve ${filter} PARAMS op=smooth taps_form=smooth24 TYPES u8 CPU_ONLY *)
+sylvite_kernel(convolve_factored FAMILY convolve ${filter} PARAMS op=factored taps_form=signed16 TYPES u8 u16 s16 CUDA_ONLY *)
 list(APPEND filter FAMILY filters)
 sylvite_kernel(separable ${filter} PARAMS op=separable TYPES ${four} f64 VARY taps_form EXCEPT ?16_s* f??_s* f64_real)
 sylvite_kernel(box ${filter} PARAMS op=box TYPES u8 u16 f32 f64 ALIAS s16=box_u16 VARY wide EXCEPT u8_wide f??_wide)

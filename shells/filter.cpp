@@ -52,7 +52,9 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
 
   std::vector<FilterJob::Result> results() const {
     const Type source = type;
-    if (is("box") && source == UInt(8) && !kIsCuda) {  // convolve's means may be s16.
+    if (is("factored") && source != UInt(8)) return {{Internal::const_true(), source}};
+    // convolve's results may be s16.
+    if (is("factored") || (is("box") && source == UInt(8) && !kIsCuda)) {
       const Expr widens = in.result == static_cast<int>(sylvite::Type::s16);
       return {{!widens, source}, {widens, Int(16)}};
     }
@@ -89,7 +91,10 @@ class FilterShell : public Shell<FilterShell, FilterInputs> {
                                                 {in.division[0], in.division[1], in.division[2]});
     if (is("smooth"))
       return smoothed(window, taps_from(0), taps_from(window.rows.length),
-                      {in.division[0], in.division[1], in.division[2]}, arithmetic());
+                      {in.division[0], in.division[1], in.division[2]});
+    if (is("factored"))
+      return factored(window, taps_from(0), taps_from(window.rows.length), in.division[0],
+                      in.division[1] != 0);
     return weighted(window, taps_form, taps_from(0), taps_from(window.rows.length),
                     {u16(in.division[0]), u16(in.division[1]), u16(in.division[2])}, arithmetic());
   }

@@ -30,7 +30,10 @@ struct SmoothDivision {
   Expr scale, multiplier, is_nearest;
 };
 SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Taps& across,
-                         const SmoothDivision& division, const Arithmetic& machine);
+                         const SmoothDivision& division);
+// convolve of integers by any i16 factors, whose sums fit an i32.
+SeparableFilter factored(const FilterWindow& window, const Taps& down, const Taps& across,
+                         const Expr& scale, const Expr& is_nearest);
 ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps);
 
 // A mean is (sum + bias) / area, rounded down; or to nearest, with ties to even, if `bias` is

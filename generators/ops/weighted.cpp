@@ -97,24 +97,15 @@ SeparableFilter weighted_exactly(const FilterWindow& window, const Taps& down, c
 }
 
 // A rough quotient, which is a little low, leaves the result one of two. The remainder's low 16
-// bits then say which, so no sum needs 32. A machine whose registers have 32 just divides.
+// bits then say which, so no sum needs 32.
 SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Taps& across,
-                         const SmoothDivision& division, const Arithmetic& machine) {
+                         const SmoothDivision& division) {
   const Expr& scale = division.scale;
   const Expr is_nearest = division.is_nearest != 0;
   const Expr rough_bits = 23 - count_leading_zeros(u32(scale - 1));
   const Expr bias = u16((i32(is_nearest) << rough_bits) / 2 - 1);
   const Expr most_remainder = u16(select(is_nearest, scale / 2, scale - 1));
   const Expr has_ties = u16(is_nearest && scale % 2 == 0);
-  if (machine.register_bits >= 32) {
-    const auto exactly = [=, by_scale = Divisor(scale)](Type type, const Values& sum) {
-      const Expr quotient = by_scale.quotient(sum[0]);
-      const Expr remainder = sum[0] - quotient * u32(scale) + (quotient & u32(has_ties));
-      return cast(type, quotient + u32(remainder > u32(most_remainder)));
-    };
-    return {window.rows, window.columns, sum_of(UInt(16), down, true),
-            sum_of(UInt(32), across, true), exactly};
-  }
   const auto finish = [=](Type type, const Values& sums) {
     const Expr quotient = i16(sums[0] + bias) >> (u16(rough_bits) & 15);
     const Expr remainder = sums[1] - u16(quotient) * u16(scale) + (u16(quotient) & has_ties);
@@ -126,6 +117,18 @@ SeparableFilter smoothed(const FilterWindow& window, const Taps& down, const Tap
     return halves_of_product(cells, factor, u16(division.multiplier));
   };
   return filter;
+}
+
+SeparableFilter factored(const FilterWindow& window, const Taps& down, const Taps& across,
+                         const Expr& scale, const Expr& is_nearest) {
+  const auto finish = [=, by_scale = Divisor(scale)](Type type, const Values& sum) {
+    const Expr size = abs(sum[0]), quotient = by_scale.quotient(size);
+    const Expr twice_rest = 2 * (size - quotient * u32(scale)) + (quotient & 1);
+    const Expr rounded =
+        quotient + u32(twice_rest > select(is_nearest, u32(scale), UInt(32).max()));
+    return saturating_cast(type, i32(select(sum[0] < 0, 0 - rounded, rounded)));
+  };
+  return {window.rows, window.columns, sum_of(Int(32), down), sum_of(Int(32), across), finish};
 }
 
 ListedFilter weighted(const FilterWindow& window, const Expr& count, const Taps& taps) {

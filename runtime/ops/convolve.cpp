@@ -40,7 +40,7 @@ ConvolveChoice choose(const PreparedTaps& taps, const ImageView& src, const Cont
   const ConvolveCall call{taps, src.device().is_cuda(), row_elements(src), src.channels()};
   const auto definition = kernels::convolve(taps.source, ToS16{taps.result != taps.source});
   const auto* filter = first_path(kConvolveFilterPaths, call, [&](const ConvolveFilterPath& one) {
-    return has_filter_kernels(src) && may_take(one.name);
+    return (one.is_own || has_filter_kernels(src)) && may_take(one.name);
   });
   if (filter != nullptr) return {definition, Form::full, false, filter->run};
   const ConvolvePath* path = first_path(kConvolvePaths, call, [&](const ConvolvePath& one) {

@@ -1,5 +1,6 @@
 #include "ops/convolve_by_filter.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/float_mode.h"
@@ -52,8 +53,6 @@ BorderValue border_value_of(const PreparedConvolve& prepared) {
 bool has_filter_kernels(const ImageView& src) {
   return is_built(kernels::separable(src.type(), TapsForm::real).kernel, src.device()) &&
          is_built(kernels::box(src.type(), Wide{false}).kernel, src.device()) &&
-         (src.type() != Type::u8 ||
-          is_built(kernels::convolve_smooth(src.type()).kernel, src.device())) &&
          (src.type() != Type::f32 || is_built(kernels::mean_down(src.type()).kernel, src.device()));
 }
 
@@ -112,7 +111,8 @@ Status convolve_by_factors(const PreparedConvolve& prepared, const ImageView& sr
 
 bool has_smooth_factors(const PreparedTaps& taps) {
   SeparableTaps factors;
-  return find_smooth_factors(taps, factors);
+  return is_built(kernels::convolve_smooth(taps.source).kernel, Device::cpu()) &&
+         find_smooth_factors(taps, factors);
 }
 
 Status convolve_smoothly(const PreparedConvolve& prepared, const ImageView& src,
@@ -124,6 +124,22 @@ Status convolve_smoothly(const PreparedConvolve& prepared, const ImageView& src,
                   table.bytes.data()};
   pass.division = factors.division;
   return launch_filter(kernels::convolve_smooth(src.type()), call, pass, src, dst);
+}
+
+Status convolve_by_whole_factors(const PreparedConvolve& prepared, const ImageView& src,
+                                 const MutableImageView& dst, const Call& call) {
+  const PreparedTaps& taps = prepared.taps;
+  SeparableTaps factors;
+  factors.rows = WindowSide::centred(taps.height);
+  factors.columns = WindowSide::centred(taps.width);
+  factors.form = TapsForm::signed16;
+  std::copy_n(&taps.tables.factors[1], taps.height, factors.down.begin());
+  std::copy_n(&taps.tables.factors[kTapsStride + 1], taps.width, factors.across.begin());
+  const FilterTable table(factors);
+  FilterPass pass{factors.rows, factors.columns, border_of(prepared), border_value_of(prepared),
+                  table.bytes.data()};
+  pass.division = {taps.scale, taps.nearest ? 1 : 0};
+  return launch_filter(kernels::convolve_factored(src.type()), call, pass, src, dst);
 }
 
 }  // namespace sylvite::detail

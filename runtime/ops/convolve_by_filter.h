@@ -1,4 +1,4 @@
-// The calls of convolve that a filter's kernel does with less work, on a CPU.
+// The calls of convolve that a filter's kernel does with less work.
 #pragma once
 
 #include "ops/convolve_call.h"
@@ -21,5 +21,9 @@ Status convolve_by_factors(const PreparedConvolve& prepared, const ImageView& sr
 bool has_smooth_factors(const PreparedTaps& taps);
 Status convolve_smoothly(const PreparedConvolve& prepared, const ImageView& src,
                          const MutableImageView& dst, const Call& call);
+
+// On CUDA, of any separable integer taps.
+Status convolve_by_whole_factors(const PreparedConvolve& prepared, const ImageView& src,
+                                 const MutableImageView& dst, const Call& call);
 
 }  // namespace sylvite::detail

@@ -13,12 +13,14 @@ struct ConvolveFilterPath {
   const char* name;
   bool (*serves)(const ConvolveCall&);
   ConvolveByFilter run;
+  bool is_own = false;  // Whether its kernels are built with convolve's, and not with the filters'.
 };
 
-// On CUDA, a second pass through shared memory costs as much as so many products.
+// On CUDA, a second pass through shared memory costs as much as so many products. Those of u8 go in
+// pairs.
 inline bool suits_filter(const ConvolveCall& call, bool may_widen = false) {
   const int cells = call.taps.width * call.taps.height;
-  const bool is_large = call.is_cuda ? cells > (call.is_integer() ? 144 : 49)
+  const bool is_large = call.is_cuda ? cells > (call.taps.source == Type::u8 ? 49 : 9)
                                      : cells >= 9 && call.row_elements >= kLeastVectorRow;
   return is_large && (may_widen || call.taps.result == call.taps.source);
 }
@@ -47,7 +49,7 @@ inline bool suits_real_box(const ConvolveCall& call) {
                        sizeof(float));
 }
 
-constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{
+constexpr std::array<ConvolveFilterPath, 4> kConvolveFilterPaths = {{
     {"convolve/as_box_blur",
      [](auto& call) {
        return suits_filter(call, is_long_box(call) && !call.is_cuda) &&
@@ -63,10 +65,16 @@ constexpr std::array<ConvolveFilterPath, 3> kConvolveFilterPaths = {{
      convolve_by_factors},
     {"convolve/smooth",
      [](auto& call) {
-       return call.taps.source == Type::u8 && !call.taps.fits_16_bits && suits_filter(call) &&
+       return call.is_narrow() && !call.taps.fits_16_bits && suits_filter(call) &&
               has_smooth_factors(call.taps);
      },
      convolve_smoothly},
+    {"convolve/factored",
+     [](auto& call) {
+       return call.is_cuda && call.is_integer() && call.taps.is_separable &&
+              suits_filter(call, true);
+     },
+     convolve_by_whole_factors, true},
 }};
 
 }  // namespace sylvite::detail

@@ -90,8 +90,8 @@ constexpr std::array<ConvolvePath, 14> kConvolvePaths = {{
      [](auto& call) {
        return call.is_narrow() && call.taps.is_separable && call.taps.fits_16_bits_along;
      }},
-    // On CUDA, a second pass through shared memory costs as much as 12x12 products, and for u8,
-    // whose products go in pairs, more than any window's.
+    // On CUDA it is only for baked taps. Its second pass costs as much as 12x12 products, and for
+    // u8, whose products go in pairs, more than any window's.
     {"convolve/separable", ConvolveLoops::tiled, Form::separable,
      [](auto& call) {
        return call.taps.is_separable &&

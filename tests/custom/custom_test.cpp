@@ -1,4 +1,5 @@
 // The kernels that this folder's CMakeLists.txt bakes, against the references.
+#include <sylvite/custom/broad.h>
 #include <sylvite/custom/fractions.h>
 #include <sylvite/custom/gaussian5.h>
 #include <sylvite/custom/halve.h>
@@ -76,6 +77,9 @@ TEST_P(CustomKernels, ConvolutionsMatchTheReference) {
           taps_of(Type::s16, 3, {1, -2, 3, 4, 5, -6, 7, 8, -9}), {9});
     check(custom::signed_blur, Type::s16, Type::s16, colour,
           taps_of(Type::s16, 3, {1, 2, 1, 2, 4, 2, 1, 2, 1}), {16, Rounding::nearest_even});
+    check(custom::broad, Type::u16, Type::u16, colour,
+          Pixels::from(Type::s16, {13, 12}, [](int64_t i) { return 7 - std::abs(i % 13 - 6); }),
+          {588});
     check(custom::fractions, Type::f32, Type::f32, colour,
           taps_of(Type::f32, 2, {0.25, -1.5, 0.2, 3}),
           {1, Rounding::toward_zero, Border::replicate});
