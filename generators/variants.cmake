@@ -136,11 +136,11 @@ sylvite_ops(pool pool reorder)
 sylvite_axis(pool_path definition many_channels tiles_any_stride
              wide_windows whole_planes small_planes spaced_windows pairs deep_pairs
              small_windows_stride1 small_windows_stride2 deep_small_windows halving_2x2 halving_3x3 same_3x3
-             unaligned_stride1 unaligned_stride2 overlapping_windows tiles_stride1 tiles_stride2)
+             unaligned_stride1 unaligned_stride2 larger_windows tiles_stride1 tiles_stride2)
 sylvite_generator(pool SCHEDULE windows ARGUMENTS pool)
 sylvite_generator(reorder SCHEDULE reorder ARGUMENTS reorder)
 set(only_for_networks "")  # min and lp have just the definition's walks.
-foreach(path IN ITEMS wide whole small spaced pairs deep halving same unaligned overlapping tiles_stride)
+foreach(path IN ITEMS wide whole small spaced pairs deep halving same unaligned larger tiles_stride)
   list(APPEND only_for_networks *_min_${path}* *_lp_${path}*)
 endforeach()
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY kind pool_path
@@ -149,7 +149,7 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                       *_average_halving* *_l2_halving* u16_*_halving* s16_*_halving* ?8_*_halving_3x3 f16_*_halving_3x3
                       ?16_*_same* ?8_max_same* *_l2_spaced*
                CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_spaced* *_tiles*
-               CUDA_ONLY *_unaligned* *_wide_windows *_overlapping_windows
+               CUDA_ONLY *_unaligned* *_wide_windows *_larger_windows
                          *_average_small_windows_stride2 *_l2_small_windows_stride2
                DOT f16_average*)
 sylvite_kernel(pool_indices FAMILY pool GENERATOR pool PARAMS indices=true TYPES u8 u16 f16 f32

@@ -22,7 +22,7 @@ using Names = std::set<std::string>;
 
 Names paths_of(const Backend& backend) {
   const Names only_on_cuda = {"pool/unaligned_stride1", "pool/unaligned_stride2",
-                              "pool/wide_windows", "pool/overlapping_windows", "convolve/factored"};
+                              "pool/wide_windows", "pool/larger_windows", "convolve/factored"};
   Names names = only_on_cuda;
   if (backend.device.is_cuda()) {
     names.insert({"statistics/one_channel", "reduce/one_channel", "remap/fixed_channels",

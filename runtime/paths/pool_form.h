@@ -17,7 +17,7 @@ enum class PoolLoops {
   whole_planes,  // A window's one row is the whole plane.
   small_windows,
   unaligned_small_windows,  // The same on CUDA, with an element to a thread in place of four.
-  overlapping_windows,      // On CUDA, larger ones that share rows.
+  larger_windows,           // On CUDA, others whose totals are narrow.
   pairs,
   row_tiles,
   small_planes,

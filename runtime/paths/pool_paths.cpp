@@ -171,10 +171,9 @@ bool has_wide_windows(const PoolCall& call) {
   return call.is_cuda && suits_sharers(call.in);
 }
 
-bool has_overlapping_windows(const PoolCall& call) {
+bool has_larger_windows(const PoolCall& call) {
   const PoolGeometry& in = call.in;
-  return call.is_cuda && in.y.stride < in.y.window && in.y.window <= kMaxTileSpan &&
-         in.y.outputs > 1 && is_undilated(in) && can_share_work(in);
+  return call.is_cuda && in.y.window <= kMaxTileSpan && is_undilated(in) && can_share_work(in);
 }
 
 bool has_whole_planes(const PoolCall& call) {
@@ -334,10 +333,10 @@ const std::array<PoolRow, 17> kPoolPaths = {{
     {"pool/deep_pairs", PoolPath::deep_pairs, {PoolLoops::pairs, 2, true}, has_deep_pairs},
     {"pool/pairs", PoolPath::pairs, {PoolLoops::pairs, 2}, has_pairs},
     {"pool/wide_windows", PoolPath::wide_windows, {PoolLoops::wide_windows}, has_wide_windows},
-    {"pool/overlapping_windows",
-     PoolPath::overlapping_windows,
-     {PoolLoops::overlapping_windows},
-     has_overlapping_windows},
+    {"pool/larger_windows",
+     PoolPath::larger_windows,
+     {PoolLoops::larger_windows},
+     has_larger_windows},
     {"pool/tiles_stride2", PoolPath::tiles_stride2, {PoolLoops::row_tiles, 2}, suits_tiles_stride2},
 }};
 

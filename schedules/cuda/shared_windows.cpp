@@ -2,6 +2,7 @@
 
 #include "schedules/cuda/buffer_loads.h"
 #include "schedules/cuda/sharers.h"
+#include "schedules/cuda/window_columns.h"
 #include "schedules/cuda/window_places.h"
 #include "schedules/fused/kernel.h"
 
@@ -36,6 +37,11 @@ class Builder {
            f32(in_.x.window) * f32(in_.y.window) * f32(in_.z.window) < 1024;
   }
 
+  // On a small device, the windows may be enough to fill it. They must not pass 32-bit indexes.
+  Expr needs_no_sharers() const {
+    return sharers_.depth() == 0 && in_.y.window <= 1024 && in_.y.size <= 1 << 30;
+  }
+
   void write(const std::string& output, bool is_narrow) {
     const Combiner& how = in_.combiner;
     const auto take = [&](const Sharers::Part& part) {
@@ -56,12 +62,13 @@ class Builder {
  private:
   using Place = WindowPlaces::Place;
 
-  // With one channel, a row's sharers read neighbouring cells, however many windows there are.
+  // With one channel, a row's sharers read neighbouring cells, which windows that lie far apart
+  // need, however many there are.
   Sharers sharers_for(int threads) const {
     const Expr items = places_.count(), has_one = in_.channels == 1;
     const Expr wanted =
         max(min(pieces_, Sharers::enough_threads(code_, in_.combiner.narrow()) / items),
-            select(has_one, min(u32(in_row_), kWarp), 1));
+            select(has_one && in_.x.stride > kPieceCells, min(u32(in_row_), kWarp), 1));
     return {code_, threads, items, wanted, has_one};
   }
 
@@ -127,9 +134,16 @@ Func write_shared_windows(const WindowArguments& in, int threads, const Lowering
   WindowArguments undilated = in;
   undilated.x.dilation = undilated.y.dilation = undilated.z.dilation = 1;
   Builder usual(code, undilated, threads, buffers), any(code, in, threads, buffers);
-  code.when(
-      in.x.dilation == 1 && in.y.dilation == 1 && in.z.dilation == 1 && usual.is_narrow(),
-      [&] { usual.write(output.name(), true); }, [&] { any.write(output.name(), false); });
+  const auto narrowly = [&] {
+    const auto shared = [&] { usual.write(output.name(), true); };
+    if (in.combiner.narrow().is_float()) return shared();
+    code.when(
+        usual.needs_no_sharers(),
+        [&] { launch_window_columns(code, undilated, {1, 4, 0}, threads / 2, output.name()); },
+        shared);
+  };
+  code.when(in.x.dilation == 1 && in.y.dilation == 1 && in.z.dilation == 1 && usual.is_narrow(),
+            narrowly, [&] { any.write(output.name(), false); });
   make_body(code, {buffers.begin(), buffers.end()}, lowering);
   return output;
 }

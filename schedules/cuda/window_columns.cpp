@@ -189,29 +189,39 @@ class Column {
 
 }  // namespace
 
+void launch_window_columns(Code& code, const WindowArguments& in, const WindowColumn& shape,
+                           int threads, const std::string& output) {
+  const auto launch = [&](const WindowArguments& windows, int rows) {
+    const WindowPlaces places(code, windows, shape.lanes, rows);
+    const Expr items = places.count();
+    launch_blocks(code, i32((items - 1) / threads + 1), threads, 0, [&](const Launched& own) {
+      const Expr before = code.let(u32(own.block) * threads);
+      code.when(u32(own.thread) < items - before, [&] {
+        const WindowPlaces::Place at = places.at(code.let(before + u32(own.thread)));
+        Column(code, windows, {shape.lanes, rows, shape.stride}, at, output).write();
+      });
+    });
+  };
+  const auto as_given = [&] { launch(in, shape.rows); };
+  if (shape.stride == 0)
+    return code.when(in.y.stride < in.y.window && in.y.outputs > 1, as_given,
+                     [&] { launch(in, 1); });
+  // The commonest windows have a launch of their own, which has no loop.
+  WindowArguments flat = in;
+  flat.y.window = 3;
+  flat.z = {1, 1, 1, 1, 1, 0, 0, 1};
+  code.when(
+      in.y.window == 3 && in.z.window == 1 && in.z.size == 1 && in.z.pad == 0,
+      [&] { launch(flat, shape.rows); }, as_given);
+}
+
 Func write_window_columns(const WindowArguments& in, const WindowColumn& shape, int threads,
                           const Lowering& lowering) {
   Func output = stand_in_output(in.src.type());
   const std::vector<std::string> buffers = {in.src.as<Loaded>()->buffer.name(), output.name()};
   Code code;
   code.keep_to_scalars();
-  const auto launch = [&](const WindowArguments& windows) {
-    const WindowPlaces places(code, windows, shape.lanes, shape.rows);
-    const Expr items = places.count();
-    launch_blocks(code, i32((items - 1) / threads + 1), threads, 0, [&](const Launched& own) {
-      const Expr before = code.let(u32(own.block) * threads);
-      code.when(u32(own.thread) < items - before, [&] {
-        const WindowPlaces::Place at = places.at(code.let(before + u32(own.thread)));
-        Column(code, windows, shape, at, output.name()).write();
-      });
-    });
-  };
-  // The commonest windows have a launch of their own, which has no loop.
-  WindowArguments flat = in;
-  flat.y.window = 3;
-  flat.z = {1, 1, 1, 1, 1, 0, 0, 1};
-  const Expr is_flat = in.y.window == 3 && in.z.window == 1 && in.z.size == 1 && in.z.pad == 0;
-  shape.stride == 0 ? launch(in) : code.when(is_flat, [&] { launch(flat); }, [&] { launch(in); });
+  launch_window_columns(code, in, shape, threads, output.name());
   make_body(code, buffers, lowering);
   split_aligned_vectors(lowering.where_it_applies(), {buffers.begin(), buffers.end()});
   return output;

@@ -21,7 +21,7 @@ class WindowsSchedule {
  private:
   // Warps in a block; twice its power of two where threads share windows.
   Knob warps_{"warps", 4, 1, 8};
-  // Output rows for each thread, where windows are small or overlap. 0 derives it.
+  // Output rows for each thread, where windows are small or share rows. 0 derives it.
   Knob result_vectors_{"result_vectors", 0, 0, 4};
 };
 
