@@ -77,7 +77,7 @@ set(fused schedules/fused/accumulator schedules/fused/code schedules/fused/fusio
           schedules/lowering/x86_unpacks)
 set(fused_on_cpu channel_picks fused_gather fused_line fused_ring fused_rows fused_scaled gather_copies gather_piece gather_rows
                  gather_segments gathered_blocks row_writes table_lookups transposes x86_channels)
-set(fused_on_cuda fused_blocks fused_tile shared_tiles thread_step unswitched)
+set(fused_on_cuda fused_blocks fused_tile shared_tiles thread_step tile_moves unswitched)
 set(written schedules/fused/code schedules/fused/lanes schedules/fused/scalars schedules/lowering/written_nests)
 set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
 set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fused/resample_job

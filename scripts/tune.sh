@@ -101,7 +101,7 @@ integral_to_u32_u8,remap_u8_c3_bilinear,convolve_f32,convolve_tiled_u16_separabl
 pool_f32_max_small_windows_stride2,pool_u16_average,pool_s8_max_tiles_stride2,pool_u8_max_pairs,convert_u8_f32,to_gray_u8_rgb,binning_f32_c2,\
 resize_u8_tiles,least_listed_u8,histogram_u8,move_u8_transposed_3}.avx2 reorder_u8.sse2 | tr ' ' ';')" --check-extremes
   on_emulator run_tuner host "$folder/gpu" "" "$(echo {sum_u8,reduce_down_u8,\
-rescale_u16_same,integral_to_u32_u8,remap_u8_c3_bilinear,convolve_f32,convolve_tiled_u16_separable,\
+rescale_u16_same,integral_to_u32_u8,remap_u8_c3_bilinear,convolve_f32,pool_u8_max_larger_windows,\
 pool_f32_max_unaligned_stride2,convert_u8_f32}.cuda | tr ' ' ';')" --check-extremes
 
   step "Tuning from a file that another editor saved"

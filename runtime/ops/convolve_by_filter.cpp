@@ -126,6 +126,11 @@ Status convolve_smoothly(const PreparedConvolve& prepared, const ImageView& src,
   return launch_filter(kernels::convolve_smooth(src.type()), call, pass, src, dst);
 }
 
+bool has_whole_factors(const PreparedTaps& taps) {
+  return taps.is_separable &&
+         is_built(kernels::convolve_factored(taps.source).kernel, Device::cuda());
+}
+
 Status convolve_by_whole_factors(const PreparedConvolve& prepared, const ImageView& src,
                                  const MutableImageView& dst, const Call& call) {
   const PreparedTaps& taps = prepared.taps;

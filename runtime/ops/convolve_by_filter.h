@@ -22,7 +22,8 @@ bool has_smooth_factors(const PreparedTaps& taps);
 Status convolve_smoothly(const PreparedConvolve& prepared, const ImageView& src,
                          const MutableImageView& dst, const Call& call);
 
-// On CUDA, of any separable integer taps.
+// Whether integer taps separate, and CUDA's kernel for those has been built.
+bool has_whole_factors(const PreparedTaps& taps);
 Status convolve_by_whole_factors(const PreparedConvolve& prepared, const ImageView& src,
                                  const MutableImageView& dst, const Call& call);
 

@@ -71,8 +71,8 @@ constexpr std::array<ConvolveFilterPath, 4> kConvolveFilterPaths = {{
      convolve_smoothly},
     {"convolve/factored",
      [](auto& call) {
-       return call.is_cuda && call.is_integer() && call.taps.is_separable &&
-              suits_filter(call, true);
+       return call.is_cuda && call.is_integer() && suits_filter(call, true) &&
+              has_whole_factors(call.taps);
      },
      convolve_by_whole_factors, true},
 }};

@@ -1,6 +1,6 @@
 #include "schedules/cuda/fused_tile.h"
 
-#include "schedules/cuda/words.h"
+#include "schedules/cuda/tile_moves.h"
 
 namespace sylvite::gen {
 namespace {
@@ -9,14 +9,7 @@ using namespace Halide;
 using ConciseCasts::i32;
 using ConciseCasts::u32;
 
-constexpr int kMostMovedRows = 12;  // That a thread loads before it stores any.
-
-// Places count from the tile's corner.
-using AtPlace = std::function<void(const Expr& x, const Expr& y)>;
 using Sink = std::function<void(ThreadStep&, const Expr& x, const Expr& y)>;
-struct Box {
-  Expr left, top, right, bottom;
-};
 
 // The part of a pass that works these out.
 Fusion part_for(const Fusion& whole, const std::vector<Image>& results) {
@@ -33,7 +26,7 @@ class Builder {
         job_(job),
         fusion_(job.fusion),
         shape_(job.shape),
-        thread_(own.thread),
+        thread_{own.thread, job.threads, job.shape, corner},
         corner_(corner),
         columns_(code.let(fusion_.width - corner.x)),
         rows_(code.let(fusion_.height - corner.y)),
@@ -45,9 +38,6 @@ class Builder {
     const auto wait = [&] {
       if (!std::exchange(fresh, {}).empty()) wait_for_block(code_);
     };
-    std::stable_partition(memory_.stages.begin(), memory_.stages.end(), [&](const SharedTile& one) {
-      return !fusion_.buffer_of(one.kept.stage).empty();
-    });
     for (const SharedTile& tile : memory_.stages) {
       const std::vector<Image> read = loop_for({tile.kept.stage}).stages();
       const auto is_fresh = [&](const Image& stage) { return fresh.count(stage) > 0; };
@@ -83,13 +73,6 @@ class Builder {
     return rows;
   }
 
-  // Each thread's share of a grid of cells, each `width` by `height`.
-  void for_each_cell(int across, int down, int width, int height, const AtPlace& body) {
-    share(code_, u32(across * down), u32(thread_), u32(job_.threads), [&](const Expr& cell) {
-      body(code_.let(i32(cell % across)) * width, code_.let(i32(cell / across) * height));
-    });
-  }
-
   // The whole steps of a tile and its margin that lie inside the image, so many rows at a time.
   Box inside_of(const SharedTile& tile, int rows) {
     const int margin = tile.kept.margin.y;
@@ -100,12 +83,13 @@ class Builder {
   }
 
   void for_each_step(const SharedTile& tile, const Box& inside, int rows, const AtPlace& body) {
-    for_each_cell(tile.width / shape_.pixels, (shape_.height + 2 * tile.kept.margin.y) / rows,
-                  shape_.pixels, rows, [&](const Expr& along, const Expr& down) {
-                    const Expr x = along - tile.pad, y = code_.let(inside.top + down);
-                    code_.when(x >= inside.left && x < inside.right && y < inside.bottom,
-                               [&] { body(x, y); });
-                  });
+    thread_.for_each_cell(code_, tile.width / shape_.pixels,
+                          (shape_.height + 2 * tile.kept.margin.y) / rows, shape_.pixels, rows,
+                          [&](const Expr& along, const Expr& down) {
+                            const Expr x = along - tile.pad, y = code_.let(inside.top + down);
+                            code_.when(x >= inside.left && x < inside.right && y < inside.bottom,
+                                       [&] { body(x, y); });
+                          });
   }
 
   // The other pixels that are within the margin of both the tile and the image: whole rows, and
@@ -121,7 +105,7 @@ class Builder {
                  down = code_.let(inside.bottom - inside.top);
       const Expr in_rows = code_.let((min(rows_, shape_.height) + 2 * margin.y - down) * width);
       const Expr count = code_.let(u32(in_rows + (width - across) * down));
-      share(code_, count, u32(thread_), u32(job_.threads), [&](const Expr& item) {
+      share(code_, count, u32(thread_.number), u32(job_.threads), [&](const Expr& item) {
         const Expr is_end = code_.let(i32(item) >= in_rows);
         const auto [row, column] = split(code_, i32(item) - select(is_end, in_rows, 0),
                                          code_.let(width - select(is_end, across, 0)));
@@ -130,52 +114,6 @@ class Builder {
              code_.let(select(is_end, inside.top + row, y < inside.top, y, y + down)));
       });
     });
-  }
-
-  // Between a buffer and a tile, as pieces of so many elements. A warp's pieces are neighbours.
-  void move_pieces(const SharedTile& tile, size_t copy, const std::string& buffer, const Box& box,
-                   bool is_input, int count, bool is_aligned) {
-    const Type type = UInt(tile.kept.stage.type().bits());
-    const int channels = tile.kept.stage.fixed_channels(), across = tile.width * channels / count;
-    const int height = shape_.height + 2 * tile.kept.margin.y;
-    const int rows =
-        std::min((height - 1) / std::max(job_.threads / across, 1) + 1, kMostMovedRows);
-    for_each_cell(
-        across, (height - 1) / rows + 1, count, rows, [&](const Expr& along, const Expr& down) {
-          const Expr element = along - tile.pad * channels, top = code_.let(box.top + down);
-          const auto move = [&](const Expr& first, int together) {
-            const Words in_buffer(
-                row_of(buffer, type, corner_.y + first).from(corner_.x * channels + element), count,
-                is_aligned);
-            const Array kept = tile.at(copy, 0, first).from(element);
-            const Words in_tile({kept.name, type, kept.first}, count);
-            const auto row_in = [&](bool is_buffer, int row) {
-              return is_buffer ? in_buffer.below(row, cast<int64_t>(stride_of(buffer)))
-                               : in_tile.below(row, tile.width * channels);
-            };
-            std::vector<Exprs> pieces(together);
-            for (int row = 0; row < together; ++row)
-              pieces[row] = row_in(is_input, row).load(code_);
-            for (int row = 0; row < together; ++row)
-              row_in(!is_input, row).store(code_, pieces[row]);
-          };
-          code_.when(element >= box.left * channels && element < box.right * channels, [&] {
-            code_.when(
-                box.bottom - top >= rows, [&] { move(top, rows); },
-                [&] {
-                  code_.loop("row", box.bottom - top, [&](const Expr& i) { move(top + i, 1); });
-                });
-          });
-        });
-  }
-
-  void move(const SharedTile& tile, size_t copy, const std::string& buffer, const Box& box,
-            bool is_input) {
-    const int bytes = tile.kept.stage.type().bytes();
-    const int aligned = step_alignment(tile.kept.stage, shape_.pixels) / bytes;
-    code_.when(
-        job_.is_aligned, [&] { move_pieces(tile, copy, buffer, box, is_input, aligned, true); },
-        [&] { move_pieces(tile, copy, buffer, box, is_input, std::max(4 / bytes, 1), false); });
   }
 
   // Up to `rows` steps, one below the other. All are worked out before any goes to the sink, with
@@ -237,7 +175,8 @@ class Builder {
     const std::string buffer = shape_.pixels > 1 ? fusion_.buffer_of(stage) : "";
     const int rows = buffer.empty() ? rows_together(loop_for({stage}), margin) : 1;
     const Box inside = inside_of(tile, rows);
-    buffer.empty() ? fill_steps(tile, copy, inside, rows) : move(tile, copy, buffer, inside, true);
+    buffer.empty() ? fill_steps(tile, copy, inside, rows)
+                   : move_tile(code_, thread_, {tile, copy, buffer, inside, true, job_.is_aligned});
     for_each_pixel_around(inside, margin, [&](const Expr& x, const Expr& y) {
       const BorderedIndex column(border, corner_.x, x, fusion_.width);
       const BorderedIndex row(border, corner_.y, y, fusion_.height);
@@ -276,24 +215,26 @@ class Builder {
     });
     if (!memory_.outputs.empty()) wait_for_block(code_);
     for (size_t i = 0; i < memory_.outputs.size(); ++i)
-      move(memory_.outputs[i], 0, fusion_.stored[i].buffer, inside, false);
+      move_tile(code_, thread_,
+                {memory_.outputs[i], 0, fusion_.stored[i].buffer, inside, false, job_.is_aligned});
   }
 
   void write_by_pixels(const Fusion& loop, int rows) {
     const Sink sinks = [&](ThreadStep& step, const Expr& x, const Expr& y) {
       write_sinks(step, x, y);
     };
-    for_each_cell(shape_.width, shape_.height / rows, 1, rows, [&](const Expr& x, const Expr& y) {
-      code_.when(x < columns_ && y < rows_,
-                 [&] { write_rows(loop, x, y, rows, min(rows_ - y, rows), sinks); });
-    });
+    thread_.for_each_cell(
+        code_, shape_.width, shape_.height / rows, 1, rows, [&](const Expr& x, const Expr& y) {
+          code_.when(x < columns_ && y < rows_,
+                     [&] { write_rows(loop, x, y, rows, min(rows_ - y, rows), sinks); });
+        });
   }
 
   Code& code_;
   const TileJob& job_;
   const Fusion& fusion_;
   const TileShape& shape_;
-  Expr thread_;
+  TileThread thread_;
   Corner corner_;
   Expr columns_, rows_;  // Of the image, from the corner on.
   SharedTiles memory_;

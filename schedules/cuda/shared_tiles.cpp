@@ -26,7 +26,12 @@ SharedTiles::SharedTiles(const Fusion& fusion, const TileShape& shape, const std
     }
     return tile;
   };
-  for (const Kept& kept : kept_stages(fusion, has_steps)) stages.push_back(placed(kept));
+  const std::vector<Kept> all = kept_stages(fusion, has_steps);
+  for (const bool is_input : {true, false}) {
+    for (const Kept& kept : all) {
+      if (fusion.buffer_of(kept.stage).empty() != is_input) stages.push_back(placed(kept));
+    }
+  }
   if (!has_steps) return;
   for (const Fusion::Stored& stored : fusion.stored)
     outputs.push_back(placed({stored.image, {}, 1, {{}}}));

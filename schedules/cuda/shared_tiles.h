@@ -31,7 +31,7 @@ struct SharedTiles {
   // `memory` names the block's shared memory.
   SharedTiles(const Fusion& fusion, const TileShape& shape, const std::string& memory = "");
 
-  std::vector<SharedTile> stages;   // Each after those that it reads.
+  std::vector<SharedTile> stages;   // The inputs, and then each after those that it reads.
   std::vector<SharedTile> outputs;  // One for each that is stored, or none.
   int64_t bytes = 0;
 };

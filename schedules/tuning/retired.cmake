@@ -34,10 +34,12 @@ endforeach()
 
 foreach(type IN ITEMS u8 u16 s16)
   sylvite_retire(convolve_${type}_full BECOMES convolve_tiled_${type}_full ON_CUDA convolve_${type})
-  sylvite_retire(convolve_${type}_separable BECOMES convolve_tiled_${type}_separable convolve_${type})
+  sylvite_retire(convolve_${type}_separable BECOMES convolve_tiled_${type}_separable convolve_${type}
+                 ON_CUDA convolve_factored_${type} convolve_${type})
 endforeach()
 sylvite_retire(convolve_to_s16_u8_full BECOMES convolve_tiled_u8_to_s16_full ON_CUDA convolve_u8_to_s16)
-sylvite_retire(convolve_to_s16_u8_separable BECOMES convolve_tiled_u8_to_s16_separable convolve_u8_to_s16)
+sylvite_retire(convolve_to_s16_u8_separable BECOMES convolve_tiled_u8_to_s16_separable convolve_u8_to_s16
+               ON_CUDA convolve_factored_u8 convolve_u8_to_s16)
 sylvite_retire(convolve_float_f32 BECOMES convolve_f32)
 foreach(types IN ITEMS u8 u8_to_s16)
   sylvite_retire(convolve_narrow_${types}_full16 BECOMES convolve_tiled_${types}_full16)

@@ -34,6 +34,7 @@ expect gone_kernel 'format 1\nsum_u64: registers = 2\nsum_u8: registers = 4, tas
 expect former_kernel 'format 1\npool_f32_max_pixels2.avx2: rows = 3\n' '[result_vectors=3]' pool_f32_max_small_windows_stride2.avx2
 expect former_glob 'format 1\npool_*_single?: warps = 2\n' '[warps=2]' pool_u8_max_unaligned_stride1.cuda
 expect former_on_cuda 'format 1\nconvolve_u16_full: groups = 2\n' '[groups=2]' convolve_u16.cuda
+expect former_factors 'format 1\nconvolve_u16_separable.cuda: groups = 2\n' '[groups=2]' convolve_u16.cuda
 expect knob_still_there 'format 1\n*.avx2: rows = 3\n' '[rows=3]' convolve_direct_u8_5.avx2
 expect former_knob 'format 1\nremap_u8_any_*: task_kilopixels = 9\n' '[task_kiloelements=9]' remap_u8_nearest.sse2
 expect former_knob_stays_there 'format 1\n*: task_kilopixels = 9\n' '[]' rescale_u8_same.sse2
