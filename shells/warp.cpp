@@ -54,6 +54,7 @@ class WarpShell : public Shell<WarpShell, WarpInputs> {
       return place;
     };
     both.keep_lines = in.map_step == 0;
+    if (both.fixed) both.fixed->serves = both.fixed->serves && in.map_step == 0;
     return both;
   }
 };

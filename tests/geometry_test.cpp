@@ -237,6 +237,37 @@ TEST_P(Geometry, AWarpIsAccurateFarAlongARow) {
   }
 }
 
+// CUDA works in fixed point, but for the last shift. The others give ties, exact and nearly so.
+TEST_P(Geometry, AnAffineWarpGivesACpusBits) {
+  if (!device().is_cuda()) GTEST_SKIP() << "this is a CPU";
+  const std::vector<AffineMatrix> matrices = {{{0.1, 0, -2}, {0, -1.0 / 6, 9}},
+                                              {{0.5, 0.25, -7.5}, {-1.5, 1, 3}},
+                                              {{6e-17, -1, 20.5}, {1, 6e-17, -0.5}},
+                                              {{0.813, 0.377, -31.2}, {-0.377, 0.813, 11.9}},
+                                              {{7.3, -1.1, -250000.1}, {0.7, 3.9, 70000.3}},
+                                              {{0.9, 0.1, 270000.1}, {-0.1, 0.9, 0.3}}};
+  std::mt19937 random;
+  int turn = 0;
+  for (const AffineMatrix& matrix : matrices) {
+    for (int border = 0; border <= static_cast<int>(Border::wrap); ++border) {
+      for (const Interpolation method : {Interpolation::nearest, Interpolation::floor,
+                                         Interpolation::bilinear, Interpolation::bicubic}) {
+        const Type type = std::array{Type::u8, Type::u16, Type::s16}[++turn % 3];
+        const Shape source{turn % 7 == 0 ? 1 : 37, 13, 1 + turn / 5 % 4};
+        const Shape size{90, 31, source.channels};
+        const Pixels src = Pixels::random(type, source, random);
+        const WarpOptions options{true, method, static_cast<Border>(border), 77};
+        Pixels expected(type, size);
+        require(warp_affine(src.view(), matrix, expected.view(), options));
+        const Pixels got = result_of(src, size, [&](auto from, auto to, auto context) {
+          return warp_affine(from, matrix, to, options, context);
+        });
+        EXPECT_TRUE(got.bytes() == expected.bytes()) << turn;
+      }
+    }
+  }
+}
+
 // The source lands at each end of the output, and between them. All else is filled by rows.
 TEST_P(Geometry, AWarpFillsAllThatLiesOutside) {
   const Pixels src = Pixels::from(Type::u8, {21, 6, 3}, [](int64_t i) { return 1 + i % 200; });

@@ -88,6 +88,44 @@ Expr blended(const Values& at, const Values& block, const Expr& border, Interpol
                           : blend.sample(taps, at[0], at[1]);
 }
 
+// The two forms of coordinates, of which fixed point serves only where f64 is slow.
+class Places {
+ public:
+  using Use = std::function<Values(const Values& place)>;
+
+  Places(const Coordinates& coordinates, bool may_be_fixed) : coordinates_(coordinates) {
+    if (!may_be_fixed) coordinates_.fixed.reset();
+  }
+
+  Values coefficients() const {
+    Values all = coordinates_.coefficients;
+    if (!coordinates_.fixed) return all;
+    all.insert(all.end(), coordinates_.fixed->coefficients.begin(),
+               coordinates_.fixed->coefficients.end());
+    all.push_back(coordinates_.fixed->serves);
+    return all;
+  }
+
+  // `operands` are the guides, and then coefficients().
+  Values in_f64(const Values& operands, const Use& use) const {
+    return use(coordinates_.formula(operands));
+  }
+
+  Values in_either(Values operands, const Use& use) const {
+    Values results = in_f64(operands, use);
+    if (!coordinates_.fixed) return results;
+    const auto first = operands.begin() + static_cast<ptrdiff_t>(coordinates_.guides.size());
+    operands.erase(first, first + static_cast<ptrdiff_t>(coordinates_.coefficients.size()));
+    const Values fixed = use(coordinates_.fixed->formula(operands));
+    for (size_t i = 0; i < results.size(); ++i)
+      results[i] = branch(operands.back(), fixed[i], results[i]);
+    return results;
+  }
+
+ private:
+  Coordinates coordinates_;
+};
+
 }  // namespace
 
 // s16 is sampled as u16, with its sign bit flipped, so that one kernel serves both.
@@ -99,13 +137,18 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
   const Expr sign = select(is_signed, 1 << 15, 0);
   const Blend blend(type, src.arithmetic().register_bits, Blend::Bits::portable);
   const bool rounds = method == Interpolation::nearest;
+  // f64 pixels are weighed by more bits of the fraction than fixed point is sure of.
+  const Places places(coordinates,
+                      src.arithmetic().has_slow_f64 && (rounds || real_for(type) == Float(32)));
   Gather kind;
   kind.side = method == Interpolation::nearest ? 1 : method == Interpolation::bilinear ? 2 : 4;
   kind.locate = [=](const Values& guides, bool huge) {
-    const Values place = coordinates.formula(guides);
-    const Extent& size = src.extent();
-    return located({place[0], size.width, how.border, rounds, huge},
-                   {place[1], size.height, how.border, rounds, huge}, method, type, blend);
+    const auto anywhere = [&](const Values& place) {
+      const Extent& size = src.extent();
+      return located({place[0], size.width, how.border, rounds, huge},
+                     {place[1], size.height, how.border, rounds, huge}, method, type, blend);
+    };
+    return huge ? places.in_f64(guides, anywhere) : places.in_either(guides, anywhere);
   };
   kind.blend = [=](const Values& at, Values block, const Expr& border) {
     const auto flipped = [&](const Expr& value) {
@@ -116,9 +159,10 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
     return reinterpret(src.type(), flips ? value ^ u16(sign) : value);
   };
   const auto locate_inside = [=](const Values& guides) {
-    const Values place = coordinates.formula(guides);
-    return located_inside(SplitCoordinate::of(place[0], rounds),
-                          SplitCoordinate::of(place[1], rounds), method, type, blend);
+    return places.in_either(guides, [&](const Values& place) {
+      return located_inside(SplitCoordinate::of(place[0], rounds),
+                            SplitCoordinate::of(place[1], rounds), method, type, blend);
+    });
   };
   const auto blend_inside = [any = kind.blend](const Values& at, const Values& block) {
     return any(at, block, {});
@@ -126,7 +170,7 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
   kind.interior = {locate_inside, blend_inside, takes_border_value(how.border),
                    coordinates.keep_lines};
   kind.border = how.border_value;
-  kind.coefficients = coordinates.coefficients;
+  kind.coefficients = places.coefficients();
   kind.stand_in = [border = how.border](const Expr& index, const Expr& extent) {
     return branch(extent >= 4, stand_in_nearby(border, index, extent),
                   stand_in(border, index, extent));

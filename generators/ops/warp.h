@@ -22,6 +22,14 @@ struct Coordinates {
   Values coefficients;
   std::function<Values(const Values& guides_and_coefficients)> formula;  // x and y, as f64.
   Expr keep_lines = Halide::Internal::const_false();  // Whether a row lies along a straight line.
+
+  // The same numbers with no f64, as i64 with kFixedBits after the point.
+  struct Fixed {
+    Expr serves;
+    Values coefficients;
+    std::function<Values(const Values& guides_and_coefficients)> formula;
+  };
+  std::optional<Fixed> fixed = {};
 };
 
 Image sample(const Image& src, const Coordinates& coordinates, const Sampler& how);

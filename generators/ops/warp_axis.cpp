@@ -14,17 +14,34 @@ constexpr int kMargin = 4;  // No window reaches the image from this far outside
 
 constexpr int kMostUsualSide = SplitCoordinate::kMostUsualSide;
 constexpr int kZero = 0x41380000;
+constexpr int64_t kFixedHalf = int64_t{1} << (kFixedBits - 1);
 
 // The sum's last place is 2^-32, so its high word counts pixels, from kZero.
 Expr shifted_bits(const Expr& x, bool rounds) {
   return reinterpret<uint64_t>(strict_float(x + Expr(0x1.8p20 + (rounds ? 0.5 : 0))));
 }
 
+Expr is_inside(const Expr& coordinate, const Expr& extent, bool rounds) {
+  return u32(SplitCoordinate::of(coordinate, rounds).whole) <
+         u32(clamp(extent - (rounds ? 0 : 1), 0, kMostUsualSide));
+}
+
+// As folded(), all of whose steps are exact for such a coordinate.
+Expr fixed_folded(const Expr& coordinate, const Expr& extent, const Expr& border, bool rounds) {
+  const Expr x = rounds ? (coordinate + Expr(kFixedHalf)) & Expr(-2 * kFixedHalf) : coordinate;
+  const Expr wraps = is_border(border, Border::wrap), repeats = is_border(border, Border::reflect);
+  const Expr shift = select(wraps || repeats, Expr(kFixedHalf), i64(0));
+  const Expr period = max(select(wraps, extent, 2 * (extent - 1 + i32(repeats))), 1);
+  const Expr whole = i32((x + shift) >> kFixedBits);
+  const Expr phase = x + shift - (i64(whole - whole % period) << kFixedBits);
+  const Expr inside = select(wraps, phase, min(phase, (i64(period) << kFixedBits) - phase));
+  return select(is_inside(coordinate, extent, rounds), coordinate, inside - shift);
+}
+
 // Brings a coordinate to within half a pixel of an image that repeats. One that is too large for
 // that becomes NaN, and one that is inside keeps its bits.
 Expr folded(const Expr& coordinate, const Expr& extent, const Expr& border, bool rounds) {
-  const Expr is_inside = u32(SplitCoordinate::of(coordinate, rounds).whole) <
-                         u32(clamp(extent - (rounds ? 0 : 1), 0, kMostUsualSide));
+  if (coordinate.type().is_int()) return fixed_folded(coordinate, extent, border, rounds);
   Expr x = coordinate;
   const Expr is_far = magnitude_bits(x) > magnitude_bits(Expr(0x1p40));
   if (rounds) x = rounded(x) + select(x - rounded(x) == Expr(0.5), f64(1), f64(0));
@@ -34,13 +51,18 @@ Expr folded(const Expr& coordinate, const Expr& extent, const Expr& border, bool
   const Expr period = max(select(wraps, size, 2 * (size - 1) + 4 * shift), 1);
   const Expr phase = x + shift - period * rounded((x + shift) * (1 / period));
   const Expr inside = strict_float(select(wraps, phase, absolute(phase)) - shift);
-  return reinterpret<double>(
-      select(is_inside, bits_of(coordinate), is_far, Expr(int64_t{0x7ff8} << 48), bits_of(inside)));
+  return reinterpret<double>(select(is_inside(coordinate, extent, rounds), bits_of(coordinate),
+                                    is_far, Expr(int64_t{0x7ff8} << 48), bits_of(inside)));
 }
 
 }  // namespace
 
 SplitCoordinate SplitCoordinate::of(const Expr& coordinate, bool rounds) {
+  if (coordinate.type().is_int()) {
+    // An f64 rounds a tie to even, but only a tie that it rounds up reaches the first 24 bits.
+    const Expr sum = coordinate + Expr((rounds ? kFixedHalf : 0) + (kFixedHalf >> 32));
+    return {i32(sum >> kFixedBits), u32(sum >> (kFixedBits - 32))};
+  }
   const Expr sum = shifted_bits(coordinate, rounds);
   return {i32(u32(sum >> 32) - kZero), u32(sum)};
 }
@@ -59,6 +81,12 @@ WarpAxis::WarpAxis(const Expr& coordinate, const Expr& extent, const Expr& borde
     : extent_(extent), border_(border) {
   const Expr repeats = !takes_border_value(border) && !is_border(border, Border::replicate);
   const Expr x = branch(repeats, folded(coordinate, extent, border, rounds), coordinate);
+  if (x.type().is_int()) {
+    at_ = SplitCoordinate::of(x, rounds);
+    at_.whole = clamp(at_.whole, -kMargin, extent + kMargin);
+    is_nan_ = Internal::const_false();
+    return;
+  }
   const double half = rounds ? 0.5 : 0;
   const Expr sum = shifted_bits(x, rounds);
   const Expr high = reinterpret<int>(u32(sum >> 32));

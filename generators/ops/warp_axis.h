@@ -1,9 +1,13 @@
-// From one f64 coordinate to a place along the source, whatever it holds and under any border.
+// From one coordinate to a place along the source, whatever it holds and under any border.
 #pragma once
 
 #include <Halide.h>
 
 namespace sylvite::gen {
+
+// A coordinate is an f64, or an i64 with this many bits after the point and a magnitude under 2^18.
+// Both give the same place, to the first 24 bits of its fraction.
+constexpr int kFixedBits = 44;
 
 // A coordinate as a whole number of pixels and a fraction.
 struct SplitCoordinate {

@@ -1,4 +1,5 @@
 #include "generators/ops/warp.h"
+#include "generators/ops/warp_axis.h"
 #include "generators/pipeline/expressions.h"
 
 namespace sylvite::gen {
@@ -6,6 +7,8 @@ namespace {
 
 using namespace Halide;
 using ConciseCasts::f64;
+using ConciseCasts::i64;
+using ConciseCasts::u64;
 using Values = Coordinates::Values;
 
 Values inverse_of(const Values& m) {
@@ -35,6 +38,41 @@ Values backwards(const Values& matrix, const Expr& is_inverse, const Extent& sou
   return signed_entries;
 }
 
+// Rounds an affine matrix's entries to so few bits that f64 forms every coordinate exactly. A
+// device with slow f64 can then use integers, and get the same. That moves a coordinate by under
+// 2^-24 of a pixel at 1920x1080, and 2^-16 at most. It is upwards, so that a tie still rounds up.
+Coordinates::Fixed make_exact(Values& entries, const Expr& is_affine, const Extent& size,
+                              const Extent& source) {
+  const Expr width = f64(size.width), height = f64(size.height);
+  const auto reach_of = [&](int first) {
+    return absolute(entries[first]) * width + absolute(entries[first + 1]) * height +
+           absolute(entries[first + 2]);
+  };
+  // Folding into a source that repeats adds up to its size.
+  const Expr reach = max(u64(bits_of(strict_float(reach_of(0) + f64(source.width) + 128))),
+                         u64(bits_of(strict_float(reach_of(3) + f64(source.height) + 128))));
+  Coordinates::Fixed fixed;
+  fixed.serves =
+      is_affine && reach < u64(bits_of(Expr(0x1p18))) && max(size.width, size.height) <= 1 << 16;
+  // The last place of `shift` is 2^-50 of `power`. An entry only just above a multiple of that,
+  // such as the cosine of a right angle, goes down to it.
+  const Expr power = reinterpret<double>(reach & infinity_bits(Float(64))), shift = 6 * power;
+  for (int i = 0; i < 6; ++i) {
+    const Expr raised = strict_float(entries[i] + power * Expr(0x1p-51 - 0x1p-62));
+    const Expr exact = strict_float(raised + shift - shift);
+    entries[i] = select(fixed.serves, exact, entries[i]);
+    fixed.coefficients.push_back(
+        i64(strict_float(select(fixed.serves, exact, f64(0)) * Expr(std::ldexp(1, kFixedBits)))));
+  }
+  fixed.formula = [](const Values& v) -> Values {
+    const auto row = [&](int first) {
+      return v[2 + first] * i64(v[0]) + v[4 + first] + v[3 + first] * i64(v[1]);
+    };
+    return {row(0), row(3)};
+  };
+  return fixed;
+}
+
 }  // namespace
 
 Coordinates by_matrix(const Image& src, const Extent& size, const Values& matrix,
@@ -56,10 +94,12 @@ Coordinates by_matrix(const Image& src, const Extent& size, const Values& matrix
   for (int i = 0; i < 6; ++i)
     entries[i] =
         strict_float(entries[i] - select(rounds_down, Expr(0.5), f64(0)) * entries[6 + i % 3]);
+  const Coordinates::Fixed fixed = make_exact(entries, !is_perspective, size, src.extent());
   return {{coordinate({false}, size, src), coordinate({true}, size, src)},
           entries,
           formula,
-          Internal::const_true()};
+          Internal::const_true(),
+          fixed};
 }
 
 Expr by_map(const Expr& value, Interpolation interpolation, const Expr& rounds_down) {

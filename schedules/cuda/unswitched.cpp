@@ -9,8 +9,6 @@ namespace {
 using namespace Halide;
 using namespace Halide::Internal;
 
-using Formula = std::function<Exprs(const Exprs&)>;
-
 class ArgumentsAlone : public IRGraphVisitor {
  public:
   bool holds = true;
@@ -36,29 +34,67 @@ class OutermostSwitch : public IRGraphVisitor {
   }
 };
 
-}  // namespace
+using Writer = Exprs (*)(Code&, const Exprs&, const Formula&);
 
-Exprs unswitched(Code& code, const Exprs& operands, const Formula& formula) {
-  OutermostSwitch outermost;
-  const Exprs values = formula(operands);
-  for (const Expr& value : values) value.accept(&outermost);
-  if (!outermost.found.defined()) return together_in_each_lane(code, 1, operands, formula);
-
+// The values of one arm or of the other.
+Exprs either(Code& code, const Expr& condition, const Exprs& like,
+             const std::function<Exprs(bool holds)>& arm) {
   std::vector<Array> registers;
-  for (const Expr& value : values) registers.push_back(code.allocate(value.type(), 1));
+  for (const Expr& value : like) registers.push_back(code.allocate(value.type(), 1));
   const auto take = [&](bool holds) {
-    const Exprs taken = unswitched(code, operands, [&](const Exprs& given) {
-      TakeArm arm(outermost.found, holds);
-      Exprs results = formula(given);
-      for (Expr& result : results) result = arm.mutate(result);
-      return results;
-    });
+    const Exprs taken = arm(holds);
     for (size_t i = 0; i < taken.size(); ++i) code.add(registers[i].store(0, taken[i]));
   };
-  code.when(outermost.found, [&] { take(true); }, [&] { take(false); });
+  code.when(condition, [&] { take(true); }, [&] { take(false); });
   Exprs results;
   for (const Array& one : registers) results.push_back(code.let(one.load(0)));
   return results;
+}
+
+Exprs in_arm(const Expr& condition, bool holds, Exprs values) {
+  TakeArm arm(condition, holds);
+  for (Expr& value : values) value = arm.mutate(value);
+  return values;
+}
+
+Exprs plainly(Code& code, const Exprs& operands, const Formula& formula) {
+  return together_in_each_lane(code, 1, operands, formula);
+}
+
+Exprs by_arguments(Code& code, const Exprs& operands, const Formula& formula) {
+  OutermostSwitch outermost;
+  const Exprs values = formula(operands);
+  for (const Expr& value : values) value.accept(&outermost);
+  if (!outermost.found.defined()) return plainly(code, operands, formula);
+  return either(code, outermost.found, values, [&](bool holds) {
+    return by_arguments(code, operands, [&](const Exprs& given) {
+      return in_arm(outermost.found, holds, formula(given));
+    });
+  });
+}
+
+Exprs by_operand(Code& code, const Exprs& operands, const Formula& formula, Writer write) {
+  const auto is_switch = [](const Expr& operand) { return operand.type().is_bool(); };
+  const auto found = std::find_if(operands.begin(), operands.end(), is_switch);
+  if (found == operands.end()) return write(code, operands, formula);
+  return either(code, *found, formula(operands), [&](bool holds) {
+    return write(code, operands, [&](Exprs given) {
+      for (size_t i = 0; i < given.size(); ++i) {
+        if (operands[i].same_as(*found)) given[i] = *found;
+      }
+      return in_arm(*found, holds, formula(given));
+    });
+  });
+}
+
+}  // namespace
+
+Exprs unswitched_by_operands(Code& code, const Exprs& operands, const Formula& formula) {
+  return by_operand(code, operands, formula, plainly);
+}
+
+Exprs unswitched(Code& code, const Exprs& operands, const Formula& formula) {
+  return by_operand(code, operands, formula, by_arguments);
 }
 
 }  // namespace sylvite::gen

@@ -4,9 +4,12 @@
 
 namespace sylvite::gen {
 
-// As together_in_each_lane() of one lane. A branch on the kernel's arguments alone goes around all
-// the values, so that a thread tests it once, and skips the other arm's instructions.
-Exprs unswitched(Code& code, const Exprs& operands,
-                 const std::function<Exprs(const Exprs&)>& formula);
+using Formula = std::function<Exprs(const Exprs&)>;
+
+// As together_in_each_lane() of one lane. A branch on a boolean operand goes around all the values,
+// so that a thread tests it once, and skips the other arm's instructions.
+Exprs unswitched_by_operands(Code& code, const Exprs& operands, const Formula& formula);
+// So does a branch on the kernel's arguments alone.
+Exprs unswitched(Code& code, const Exprs& operands, const Formula& formula);
 
 }  // namespace sylvite::gen
