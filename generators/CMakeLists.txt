@@ -79,7 +79,7 @@ set(fused_on_cpu channel_picks fused_gather fused_line fused_ring fused_rows fus
                  gather_segments gathered_blocks row_writes table_lookups transposes x86_channels)
 set(fused_on_cuda fused_blocks fused_tile shared_tiles thread_step tile_moves unswitched)
 set(written schedules/fused/code schedules/fused/lanes schedules/fused/scalars schedules/lowering/written_nests)
-set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/blend)
+set(warp ${ops}/warp ${ops}/warp_axis ${ops}/warp_coordinates ${ops}/warp_estimate ${ops}/blend)
 set(resize ${ops}/resize ${written} schedules/fused/resample_blocks schedules/fused/resample_job
            schedules/fused/shared_work schedules/lowering/instructions schedules/lowering/products schedules/lowering/rounding
            schedules/lowering/x86_packs)

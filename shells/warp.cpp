@@ -55,6 +55,7 @@ class WarpShell : public Shell<WarpShell, WarpInputs> {
     };
     both.keep_lines = in.map_step == 0;
     if (both.fixed) both.fixed->serves = both.fixed->serves && in.map_step == 0;
+    if (both.estimate) both.estimate->serves = both.estimate->serves && in.map_step == 0;
     return both;
   }
 };

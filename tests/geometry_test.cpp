@@ -5,6 +5,7 @@
 
 #include "property/op_trials.h"
 #include "support/backend_test.h"
+#include "support/emulated_sms.h"
 #include "support/path_watch.h"
 #include "support/refusal.h"
 
@@ -237,32 +238,37 @@ TEST_P(Geometry, AWarpIsAccurateFarAlongARow) {
   }
 }
 
-// CUDA works in fixed point, but for the last shift. The others give ties, exact and nearly so.
-TEST_P(Geometry, AnAffineWarpGivesACpusBits) {
+// CUDA works in fixed point where it can. Many of these coordinates are ties, or nearly so.
+TEST_P(Geometry, AWarpOnAJetsonGivesACpusBits) {
   if (!device().is_cuda()) GTEST_SKIP() << "this is a CPU";
-  const std::vector<AffineMatrix> matrices = {{{0.1, 0, -2}, {0, -1.0 / 6, 9}},
-                                              {{0.5, 0.25, -7.5}, {-1.5, 1, 3}},
-                                              {{6e-17, -1, 20.5}, {1, 6e-17, -0.5}},
-                                              {{0.813, 0.377, -31.2}, {-0.377, 0.813, 11.9}},
-                                              {{7.3, -1.1, -250000.1}, {0.7, 3.9, 70000.3}},
-                                              {{0.9, 0.1, 270000.1}, {-0.1, 0.9, 0.3}}};
+  const EmulatedSms jetson(device(), 8);
+  const std::vector<PerspectiveMatrix> matrices = {
+      {{0.1, 0, -2}, {0, -1.0 / 6, 9}, {0, 0, 1}},
+      {{0.5, 0.25, -7.5}, {-1.5, 1, 3}, {0, 0, 1}},
+      {{6e-17, -1, 20.5}, {1, 6e-17, -0.5}, {0, 0, 1}},
+      {{0.813, 0.377, -31.2}, {-0.377, 0.813, 11.9}, {0, 0, 1}},
+      {{7.3, -1.1, -250000.1}, {0.7, 3.9, 70000.3}, {0, 0, 1}},
+      {{0.9, 0.1, 270000.1}, {-0.1, 0.9, 0.3}, {0, 0, 1}},  // Too far for fixed point.
+      {{0.35, 0, -0.7}, {0, 0.35, 0}, {0, 0.07, 0.7}},
+      {{-0.813, 0.377, 51.2}, {0.177, 0.813, -11.9}, {0.003, -0.011, 1.1}},
+      {{3e5, 1e5, -2e6}, {-1e4, 2e5, 1e5}, {-3e3, 2e4, -2e4}},  // With a horizon.
+      {{9.1, 0.3, 21000.7}, {0.2, -3.3, -9000.1}, {0.004, 0.002, 0.5}}};
   std::mt19937 random;
   int turn = 0;
-  for (const AffineMatrix& matrix : matrices) {
+  for (const PerspectiveMatrix& matrix : matrices) {
     for (int border = 0; border <= static_cast<int>(Border::wrap); ++border) {
-      for (const Interpolation method : {Interpolation::nearest, Interpolation::floor,
-                                         Interpolation::bilinear, Interpolation::bicubic}) {
-        const Type type = std::array{Type::u8, Type::u16, Type::s16}[++turn % 3];
-        const Shape source{turn % 7 == 0 ? 1 : 37, 13, 1 + turn / 5 % 4};
-        const Shape size{90, 31, source.channels};
+      for (const auto& [method, type] : {std::pair{Interpolation::nearest, Type::u16},
+                                         {Interpolation::floor, Type::u8},
+                                         {Interpolation::bilinear, Type::u8},
+                                         {Interpolation::bilinear, Type::s16},
+                                         {Interpolation::bicubic, Type::u8}}) {
+        ++turn;
+        const Shape source{turn % 7 == 0 ? 1 : 37, 13, 1 + turn % 4}, size{90, 31, source.channels};
         const Pixels src = Pixels::random(type, source, random);
         const WarpOptions options{true, method, static_cast<Border>(border), 77};
         Pixels expected(type, size);
-        require(warp_affine(src.view(), matrix, expected.view(), options));
-        const Pixels got = result_of(src, size, [&](auto from, auto to, auto context) {
-          return warp_affine(from, matrix, to, options, context);
-        });
-        EXPECT_TRUE(got.bytes() == expected.bytes()) << turn;
+        require(warp_perspective(src.view(), matrix, expected.view(), options));
+        EXPECT_TRUE(warped(src, size, matrix, options).bytes() == expected.bytes()) << turn;
       }
     }
   }

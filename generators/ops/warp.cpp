@@ -1,6 +1,7 @@
 #include "generators/ops/warp.h"
 
 #include "generators/ops/blend.h"
+#include "generators/ops/locate.h"
 #include "generators/ops/warp_axis.h"
 #include "generators/pipeline/expressions.h"
 #include "generators/pipeline/stand_in.h"
@@ -88,43 +89,81 @@ Expr blended(const Values& at, const Values& block, const Expr& border, Interpol
                           : blend.sample(taps, at[0], at[1]);
 }
 
-// The two forms of coordinates, of which fixed point serves only where f64 is slow.
+// The forms of coordinates. All give the same results, and only a GPU has more than f64.
 class Places {
  public:
   using Use = std::function<Values(const Values& place)>;
 
-  Places(const Coordinates& coordinates, bool may_be_fixed) : coordinates_(coordinates) {
-    if (!may_be_fixed) coordinates_.fixed.reset();
+  // Results depend on so many `bits` after the point.
+  Places(Coordinates coordinates, const Arithmetic& arithmetic, int bits)
+      : all_(std::move(coordinates)), bits_(bits), coefficients_(all_.coefficients) {
+    if (!arithmetic.has_slow_f64 || bits > 24) all_.fixed.reset();
+    if (!arithmetic.has_slow_f64 || bits > kPositionBits) all_.estimate.reset();
+    if (all_.fixed) fixed_ = added(all_.fixed->serves, all_.fixed->coefficients);
+    if (all_.estimate) {
+      estimate_ = added(all_.estimate->serves && arithmetic.card_has_slow_f64(),
+                        all_.estimate->coefficients);
+    }
   }
 
-  Values coefficients() const {
-    Values all = coordinates_.coefficients;
-    if (!coordinates_.fixed) return all;
-    all.insert(all.end(), coordinates_.fixed->coefficients.begin(),
-               coordinates_.fixed->coefficients.end());
-    all.push_back(coordinates_.fixed->serves);
-    return all;
-  }
+  const Values& coefficients() const { return coefficients_; }
 
   // `operands` are the guides, and then coefficients().
   Values in_f64(const Values& operands, const Use& use) const {
-    return use(coordinates_.formula(operands));
+    return use(all_.formula(operands));
   }
 
-  Values in_either(Values operands, const Use& use) const {
+  // Where an estimate is not sure, `if_unsure` is given its results, and those in f64.
+  using Unsure = std::function<Values(const Expr& is_sure, Values estimated, const Values& in_f64)>;
+  Values in_any(const Values& operands, const Use& use, const Unsure& if_unsure) const {
     Values results = in_f64(operands, use);
-    if (!coordinates_.fixed) return results;
-    const auto first = operands.begin() + static_cast<ptrdiff_t>(coordinates_.guides.size());
-    operands.erase(first, first + static_cast<ptrdiff_t>(coordinates_.coefficients.size()));
-    const Values fixed = use(coordinates_.fixed->formula(operands));
-    for (size_t i = 0; i < results.size(); ++i)
-      results[i] = branch(operands.back(), fixed[i], results[i]);
-    return results;
+    if (all_.estimate) {
+      const Values place = all_.estimate->formula(operands_from(operands, estimate_), bits_);
+      results = either(operands[estimate_], if_unsure(place[2], use(place), results), results);
+    }
+    if (!all_.fixed) return results;
+    return either(operands[fixed_], use(all_.fixed->formula(operands_from(operands, fixed_))),
+                  results);
+  }
+
+  static Values either(const Expr& condition, Values chosen, const Values& otherwise) {
+    for (size_t i = 0; i < chosen.size(); ++i)
+      chosen[i] = branch(condition, chosen[i], otherwise[i]);
+    return chosen;
   }
 
  private:
-  Coordinates coordinates_;
+  // Returns the operand that says whether the form serves. Its coefficients follow that.
+  size_t added(const Expr& serves, const Values& coefficients) {
+    const size_t index = all_.guides.size() + coefficients_.size();
+    coefficients_.push_back(serves);
+    coefficients_.insert(coefficients_.end(), coefficients.begin(), coefficients.end());
+    return index;
+  }
+
+  Values operands_from(Values operands, size_t form) const {
+    operands.erase(operands.begin() + static_cast<ptrdiff_t>(all_.guides.size()),
+                   operands.begin() + static_cast<ptrdiff_t>(form + 1));
+    return operands;
+  }
+
+  Coordinates all_;
+  int bits_;
+  Values coefficients_;
+  size_t fixed_ = 0, estimate_ = 0;
 };
+
+// A block that hangs over the edge is located again, by the general formula.
+Values over_edge_if_unsure(const Expr& is_sure, Values located, const Values&) {
+  for (const int axis : {0, 1}) located[axis] = select(is_sure, located[axis], -1);
+  return located;
+}
+
+int bits_that_matter(Interpolation method, Type type) {
+  if (method == Interpolation::nearest) return 1;
+  if (method == Interpolation::bilinear && type == UInt(8)) return kPositionBits;
+  return type == Float(64) ? 32 : 24;
+}
 
 }  // namespace
 
@@ -137,9 +176,7 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
   const Expr sign = select(is_signed, 1 << 15, 0);
   const Blend blend(type, src.arithmetic().register_bits, Blend::Bits::portable);
   const bool rounds = method == Interpolation::nearest;
-  // f64 pixels are weighed by more bits of the fraction than fixed point is sure of.
-  const Places places(coordinates,
-                      src.arithmetic().has_slow_f64 && (rounds || real_for(type) == Float(32)));
+  const Places places(coordinates, src.arithmetic(), bits_that_matter(method, type));
   Gather kind;
   kind.side = method == Interpolation::nearest ? 1 : method == Interpolation::bilinear ? 2 : 4;
   kind.locate = [=](const Values& guides, bool huge) {
@@ -148,7 +185,7 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
       return located({place[0], size.width, how.border, rounds, huge},
                      {place[1], size.height, how.border, rounds, huge}, method, type, blend);
     };
-    return huge ? places.in_f64(guides, anywhere) : places.in_either(guides, anywhere);
+    return huge ? places.in_f64(guides, anywhere) : places.in_any(guides, anywhere, Places::either);
   };
   kind.blend = [=](const Values& at, Values block, const Expr& border) {
     const auto flipped = [&](const Expr& value) {
@@ -159,10 +196,11 @@ Image sample(const Image& src, const Coordinates& coordinates, const Sampler& ho
     return reinterpret(src.type(), flips ? value ^ u16(sign) : value);
   };
   const auto locate_inside = [=](const Values& guides) {
-    return places.in_either(guides, [&](const Values& place) {
+    const auto inside = [&](const Values& place) {
       return located_inside(SplitCoordinate::of(place[0], rounds),
                             SplitCoordinate::of(place[1], rounds), method, type, blend);
-    });
+    };
+    return places.in_any(guides, inside, over_edge_if_unsure);
   };
   const auto blend_inside = [any = kind.blend](const Values& at, const Values& block) {
     return any(at, block, {});

@@ -30,7 +30,19 @@ struct Coordinates {
     std::function<Values(const Values& guides_and_coefficients)> formula;
   };
   std::optional<Fixed> fixed = {};
+
+  // Nearly the same numbers, in that form. After x and y comes whether they are sure to agree with
+  // the f64 in so many bits after the point.
+  struct Estimate {
+    Expr serves;
+    Values coefficients;
+    std::function<Values(const Values& guides_and_coefficients, int bits)> formula;
+  };
+  std::optional<Estimate> estimate = {};
 };
+
+// A bound on the matrix's row that starts at entry `first`, over an output of `size`.
+Expr reach_of(const Coordinates::Values& entries, int first, const Extent& size);
 
 Image sample(const Image& src, const Coordinates& coordinates, const Sampler& how);
 

@@ -1,5 +1,6 @@
 #include "generators/ops/warp.h"
 #include "generators/ops/warp_axis.h"
+#include "generators/ops/warp_estimate.h"
 #include "generators/pipeline/expressions.h"
 
 namespace sylvite::gen {
@@ -43,14 +44,10 @@ Values backwards(const Values& matrix, const Expr& is_inverse, const Extent& sou
 // 2^-24 of a pixel at 1920x1080, and 2^-16 at most. It is upwards, so that a tie still rounds up.
 Coordinates::Fixed make_exact(Values& entries, const Expr& is_affine, const Extent& size,
                               const Extent& source) {
-  const Expr width = f64(size.width), height = f64(size.height);
-  const auto reach_of = [&](int first) {
-    return absolute(entries[first]) * width + absolute(entries[first + 1]) * height +
-           absolute(entries[first + 2]);
-  };
   // Folding into a source that repeats adds up to its size.
-  const Expr reach = max(u64(bits_of(strict_float(reach_of(0) + f64(source.width) + 128))),
-                         u64(bits_of(strict_float(reach_of(3) + f64(source.height) + 128))));
+  const Expr reach =
+      max(u64(bits_of(strict_float(reach_of(entries, 0, size) + f64(source.width) + 128))),
+          u64(bits_of(strict_float(reach_of(entries, 3, size) + f64(source.height) + 128))));
   Coordinates::Fixed fixed;
   fixed.serves =
       is_affine && reach < u64(bits_of(Expr(0x1p18))) && max(size.width, size.height) <= 1 << 16;
@@ -75,6 +72,12 @@ Coordinates::Fixed make_exact(Values& entries, const Expr& is_affine, const Exte
 
 }  // namespace
 
+Expr reach_of(const Values& entries, int first, const Extent& size) {
+  return strict_float(absolute(entries[first]) * f64(size.width) +
+                      absolute(entries[first + 1]) * f64(size.height) +
+                      absolute(entries[first + 2]));
+}
+
 Coordinates by_matrix(const Image& src, const Extent& size, const Values& matrix,
                       const Expr& is_inverse, const Expr& is_perspective, const Expr& rounds_down) {
   const auto formula = [=](const Values& v) -> Values {
@@ -95,11 +98,14 @@ Coordinates by_matrix(const Image& src, const Extent& size, const Values& matrix
     entries[i] =
         strict_float(entries[i] - select(rounds_down, Expr(0.5), f64(0)) * entries[6 + i % 3]);
   const Coordinates::Fixed fixed = make_exact(entries, !is_perspective, size, src.extent());
+  Coordinates::Estimate estimate = estimate_of(entries, size);
+  estimate.serves = estimate.serves && is_perspective;
   return {{coordinate({false}, size, src), coordinate({true}, size, src)},
           entries,
           formula,
           Internal::const_true(),
-          fixed};
+          fixed,
+          estimate};
 }
 
 Expr by_map(const Expr& value, Interpolation interpolation, const Expr& rounds_down) {

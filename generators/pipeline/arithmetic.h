@@ -1,5 +1,7 @@
 #pragma once
 
+#include <Halide.h>
+
 namespace sylvite::gen {
 
 // What a schedule tells a definition or a fast path about its machine. No exact result depends on
@@ -12,6 +14,7 @@ struct Arithmetic {
   bool adds_byte_quads = false;    // or four.
   bool has_high_products = false;  // Whether one gives the high half of a product of u16.
   bool has_slow_f64 = false;       // Whether f64 may take many times as long as f32.
+  Halide::Expr (*card_has_slow_f64)() = nullptr;  // If so, on the host: whether it does.
 };
 
 }  // namespace sylvite::gen

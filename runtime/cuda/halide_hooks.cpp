@@ -11,7 +11,9 @@ namespace {
 
 constexpr size_t kMaxArguments = 576;  // preprocess has the most.
 
-sylvite::detail::cuda::Session& session_of(void* user_context) {
+using sylvite::detail::cuda::Session;
+
+Session& session_of(void* user_context) {
   return *static_cast<sylvite::detail::Call*>(user_context)->session;
 }
 
@@ -41,7 +43,11 @@ int sylvite_halide_run(void* user_context, void*, const char* function, int bloc
 
 // See schedules/cuda/launch.h.
 int sylvite_halide_multiprocessors(void* user_context) {
-  return session_of(user_context).multiprocessors();
+  return session_of(user_context).attribute(Session::Attribute::multiprocessors);
+}
+
+int sylvite_halide_f64_slowness(void* user_context) {
+  return session_of(user_context).attribute(Session::Attribute::f64_slowness);
 }
 
 // Stages that pass from one launch to the next live in the call's scratch.

@@ -39,14 +39,14 @@ Address Session::take_scratch(size_t bytes) {
   return taken;
 }
 
-int Session::multiprocessors() {
-  constexpr int kMultiprocessorCount = 16;
-  int count = 1;
+int Session::attribute(Attribute which) {
+  int value = 1;
   if (status_.ok()) {
-    status_ = check(op_, "count the device's SMs",
-                    driver().device_get_attribute(&count, kMultiprocessorCount, scope_.device()));
+    status_ =
+        check(op_, "describe the device",
+              driver().device_get_attribute(&value, static_cast<int>(which), scope_.device()));
   }
-  return count;
+  return value;
 }
 
 void Session::launch(const char* function, const LaunchShape& shape, void** arguments) {

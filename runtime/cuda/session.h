@@ -29,8 +29,9 @@ class Session {
   const Status& status() const { return status_; }
 
   Address take_scratch(size_t bytes);
-  // The device's SMs.
-  int multiprocessors();
+  // Of the device, by the driver's numbers. The slowness is f32's rate over f64's.
+  enum class Attribute { multiprocessors = 16, f64_slowness = 87 };
+  int attribute(Attribute which);
   void use(const KernelCode& code) { code_ = code; }
   void launch(const char* function, const LaunchShape& shape, void** arguments);
   // Puts whole 32-bit words on the stream. `host` is not needed once this returns.

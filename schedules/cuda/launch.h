@@ -1,6 +1,7 @@
 // A launch, in a nest that is written out as statements.
 #pragma once
 
+#include "schedules/cuda/machine.h"
 #include "schedules/cuda/workers.h"
 
 namespace sylvite::gen {
@@ -27,10 +28,7 @@ inline void launch_blocks(Code& code, const Expr& blocks, int threads, const Exp
 // On the host: the device's SMs, of which an H100 has 132 and a Jetson 4 to 16. No result may
 // depend on them, so they do not shape a sum of floats.
 inline Expr multiprocessors(Code& code) {
-  using namespace Halide::Internal;
-  return code.let(Call::make(Halide::Int(32), "sylvite_halide_multiprocessors",
-                             {Variable::make(Halide::type_of<void*>(), "__user_context")},
-                             Call::Extern));
+  return code.let(asked_of_card("sylvite_halide_multiprocessors"));
 }
 
 // On the host: where one of the kernel's buffers starts, as a u64.

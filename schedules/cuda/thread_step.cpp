@@ -179,7 +179,7 @@ void ThreadStep::gather_anywhere(const Image& stage, const Exprs& operands, cons
   const auto locate = [&](bool huge) {
     const Formula formula = [&](const Exprs& v) { return kind.locate(v, huge); };
     const Exprs values = huge ? together_in_each_lane(code_, 1, operands, formula)
-                              : unswitched_by_operands(code_, operands, formula);
+                              : under_common_branches(code_, operands, formula);
     for (size_t i = 0; i < fields.size(); ++i) code_.add(fields[i].store(0, values[i]));
   };
   code_.when(has_usual_size(fusion_, stage), [&] { locate(false); }, [&] { locate(true); });
@@ -202,7 +202,7 @@ Step::Pixels ThreadStep::gathered(const Image& stage, const Exprs& guides) {
     gather_plain(stage, blocks_.at(stage), pixel);
   } else if (stage.as<Gather>()->interior) {
     Block block = block_at(
-        stage, unswitched_by_operands(code_, operands, stage.as<Gather>()->interior->locate));
+        stage, under_common_branches(code_, operands, stage.as<Gather>()->interior->locate));
     code_.when(
         block.is_inside || block.is_beyond,
         [&] {

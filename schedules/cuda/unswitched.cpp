@@ -51,12 +51,6 @@ Exprs either(Code& code, const Expr& condition, const Exprs& like,
   return results;
 }
 
-Exprs in_arm(const Expr& condition, bool holds, Exprs values) {
-  TakeArm arm(condition, holds);
-  for (Expr& value : values) value = arm.mutate(value);
-  return values;
-}
-
 Exprs plainly(Code& code, const Exprs& operands, const Formula& formula) {
   return together_in_each_lane(code, 1, operands, formula);
 }
@@ -68,33 +62,46 @@ Exprs by_arguments(Code& code, const Exprs& operands, const Formula& formula) {
   if (!outermost.found.defined()) return plainly(code, operands, formula);
   return either(code, outermost.found, values, [&](bool holds) {
     return by_arguments(code, operands, [&](const Exprs& given) {
-      return in_arm(outermost.found, holds, formula(given));
+      TakeArm arm(outermost.found, holds);
+      Exprs results = formula(given);
+      for (Expr& result : results) result = arm.mutate(result);
+      return results;
     });
   });
 }
 
-Exprs by_operand(Code& code, const Exprs& operands, const Formula& formula, Writer write) {
-  const auto is_switch = [](const Expr& operand) { return operand.type().is_bool(); };
-  const auto found = std::find_if(operands.begin(), operands.end(), is_switch);
-  if (found == operands.end()) return write(code, operands, formula);
-  return either(code, *found, formula(operands), [&](bool holds) {
-    return write(code, operands, [&](Exprs given) {
-      for (size_t i = 0; i < given.size(); ++i) {
-        if (operands[i].same_as(*found)) given[i] = *found;
-      }
-      return in_arm(*found, holds, formula(given));
-    });
+// Of branches: 0 gives their conditions, and 1 and 2 their arms.
+Formula part_of(const Formula& formula, int part) {
+  return [=](const Exprs& given) {
+    Exprs values = formula(given);
+    for (Expr& value : values) value = Expr(value.as<Call>()->args[part]);
+    return values;
+  };
+}
+
+Exprs by_common_branch(Code& code, const Exprs& operands, const Formula& formula, Writer write) {
+  const Exprs values = formula(operands);
+  for (const Expr& value : values) {
+    const Call* call = Call::as_intrinsic(value, {Call::if_then_else});
+    if (call == nullptr || call->args.size() != 3 ||
+        !graph_equal(call->args[0], values[0].as<Call>()->args[0]))
+      return write(code, operands, formula);
+  }
+  const Exprs condition = plainly(
+      code, operands, [&](const Exprs& given) { return Exprs{part_of(formula, 0)(given)[0]}; });
+  return either(code, condition[0], values, [&](bool holds) {
+    return by_common_branch(code, operands, part_of(formula, holds ? 1 : 2), write);
   });
 }
 
 }  // namespace
 
-Exprs unswitched_by_operands(Code& code, const Exprs& operands, const Formula& formula) {
-  return by_operand(code, operands, formula, plainly);
+Exprs under_common_branches(Code& code, const Exprs& operands, const Formula& formula) {
+  return by_common_branch(code, operands, formula, plainly);
 }
 
 Exprs unswitched(Code& code, const Exprs& operands, const Formula& formula) {
-  return by_operand(code, operands, formula, by_arguments);
+  return by_common_branch(code, operands, formula, by_arguments);
 }
 
 }  // namespace sylvite::gen

@@ -6,9 +6,9 @@ namespace sylvite::gen {
 
 using Formula = std::function<Exprs(const Exprs&)>;
 
-// As together_in_each_lane() of one lane. A branch on a boolean operand goes around all the values,
+// As together_in_each_lane() of one lane. A branch that all the values start with goes around them,
 // so that a thread tests it once, and skips the other arm's instructions.
-Exprs unswitched_by_operands(Code& code, const Exprs& operands, const Formula& formula);
+Exprs under_common_branches(Code& code, const Exprs& operands, const Formula& formula);
 // So does a branch on the kernel's arguments alone.
 Exprs unswitched(Code& code, const Exprs& operands, const Formula& formula);
 

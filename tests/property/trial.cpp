@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "property/op_trials.h"
-#include "ptx_emulator/record.h"
+#include "support/emulated_sms.h"
 #include "support/path_watch.h"
 
 namespace sylvite::test {
@@ -36,23 +36,6 @@ Verdict compare(const Pixels& alone, const Pixels& shared,
   }
   return verdict;
 }
-
-// While it lasts, the emulator reports so many.
-class EmulatedSms {
- public:
-  EmulatedSms(Device device, int count) : record_(device.is_cuda() ? ptx::find_record() : nullptr) {
-    if (record_ != nullptr) usual_ = std::exchange(record_->multiprocessors, count);
-  }
-  EmulatedSms(const EmulatedSms&) = delete;
-  EmulatedSms& operator=(const EmulatedSms&) = delete;
-  ~EmulatedSms() {
-    if (record_ != nullptr) record_->multiprocessors = usual_;
-  }
-
- private:
-  ptx::Record* record_;
-  int usual_ = 0;
-};
 
 }  // namespace
 

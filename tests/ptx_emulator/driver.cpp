@@ -99,9 +99,10 @@ int cuDeviceGet(int* found, int ordinal) {
 }
 
 int cuDeviceGetAttribute(int* value, int attribute, int) {
-  constexpr int kMultiprocessorCount = 16;
-  return attribute == kMultiprocessorCount ? answer(value, ptx_emulator_record.multiprocessors)
-                                           : kInvalidValue;
+  constexpr int kMultiprocessorCount = 16, kF32OverF64 = 87, kMostSmsOfJetson = 16;
+  const int sms = ptx_emulator_record.multiprocessors;
+  if (attribute == kF32OverF64) return answer(value, sms <= kMostSmsOfJetson ? 64 : 2);
+  return attribute == kMultiprocessorCount ? answer(value, sms) : kInvalidValue;
 }
 
 int cuDevicePrimaryCtxRetain(void** context, int) {
