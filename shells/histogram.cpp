@@ -19,17 +19,19 @@ class HistogramShell : public Shell<HistogramShell, HistogramInputs> {
 
   Func define(const Lowering& lowering) {
     Func output = stand_in_output();
-    const CountJob job{histogram({in.bins, in.low, in.high, in.scale, in.shift}),
-                       type,
-                       in.address,
-                       in.pitch,
-                       in.mask_address,
-                       in.mask_pitch,
-                       in.width,
-                       in.height,
-                       in.channels,
-                       {output.name(), UInt(32)}};
     Code code;
+    const auto once = [&](const Expr& value) { return code.let(value); };
+    const CountJob job{
+        histogram({in.bins, in.low, in.high, in.scale, in.shift}, arithmetic(), once),
+        type,
+        in.address,
+        in.pitch,
+        in.mask_address,
+        in.mask_pitch,
+        in.width,
+        in.height,
+        in.channels,
+        {output.name(), UInt(32)}};
     schedule_for_device.write(code, job, lowering.target());
     make_body(code, {output.name()}, lowering);
     return output;

@@ -1,6 +1,8 @@
 // What random calls of the filters, morphology and histograms do not reach.
 #include <gmock/gmock.h>
 
+#include <cfloat>
+
 #include "property/op_trials.h"
 #include "support/backend_test.h"
 #include "support/refusal.h"
@@ -218,6 +220,41 @@ TEST_P(Filters, HistogramsOfBytesInRowsOfEveryEnding) {
     check(random(Type::u8, {width, 9, 1 + width % 4}), job);
   }
   check(Pixels::filled(Type::u8, {3000, 7, 3}, 200), job);
+}
+
+// CUDA works a bin out in f32, and again in f64 only for the values that are near an edge.
+TEST_P(Filters, AValueBesideAnEdgeCountsInACpusBin) {
+  if (!device().is_cuda()) GTEST_SKIP() << "this is a CPU";
+  struct Range {
+    int bins;
+    double low, high;
+  };
+  for (const Range range : {Range{10, 0, 1},
+                            {300, -0.3, 0.7},
+                            {65536, -1e3, 7e4},
+                            {77, 16777200.3, 16777300},
+                            {9, -3e38, 3e38},
+                            {5, -1e100, 1e100},
+                            {6, -1e-42, 3e-42},
+                            {90, 1e29, 3e29}}) {
+    std::vector<double> values = {NAN, HUGE_VAL, -HUGE_VAL, FLT_MAX, -FLT_MAX, 0, -0.0};
+    for (int edge = 0; edge <= range.bins; edge += 1 + range.bins / 400) {
+      const double place = range.low + (range.high - range.low) * edge / range.bins;
+      auto value = static_cast<float>(std::clamp<double>(place, -FLT_MAX, FLT_MAX));
+      for (int i = 0; i < 8; ++i) value = std::nextafter(value, -HUGE_VALF);
+      for (int i = 0; i < 17; ++i, value = std::nextafter(value, HUGE_VALF))
+        values.push_back(value);
+    }
+    FilterJob job = job_of(Op::histogram, Type::u32, 0);
+    job.counting = {range.bins, range.low, range.high};
+    for (const Pixels& src :
+         {Pixels::row_of(Type::f32, values),
+          Pixels::from(Type::s16, {256, 256}, [](int64_t i) { return i - 32768; })}) {
+      Pixels expected(Type::u32, {range.bins, 1});
+      require(histogram(src.view(), expected.view(), {range.bins, range.low, range.high}));
+      EXPECT_TRUE(result_of(src, job).bytes() == expected.bytes()) << range.bins;
+    }
+  }
 }
 
 TEST_P(Filters, OtsusLevelIsTheLeastOfEquals) {

@@ -1,6 +1,7 @@
 // Which bin a value counts in, and the levels that follow from the counts.
 #pragma once
 
+#include "generators/ops/bin_estimate.h"
 #include "generators/pipeline/counting.h"
 #include "generators/pipeline/expressions.h"
 
@@ -14,15 +15,20 @@ struct BinRange {
       shift;  // For whole numbers, if a bin's width is a power of two: its logarithm. Otherwise -1.
 };
 
-inline Counting histogram(const BinRange& range) {
+inline Counting histogram(const BinRange& range, const Arithmetic& arithmetic,
+                          const BinEstimate::Once& once) {
   using namespace Halide::ConciseCasts;
+  std::optional<BinEstimate> estimate;
+  if (arithmetic.has_slow_f64)
+    estimate.emplace(range.bins, range.low, range.high, range.scale, once);
   const auto bin_of = [=](const Expr& value) {
     const Expr is_number =
         value.type().is_float() ? !is_nan_bits(value) : Halide::Internal::const_true();
     const Expr real = f64(value), place = strict_float((real - range.low) * range.scale);
     const Expr counts = is_number && !(real < range.low) && real < range.high;
     const Expr last = f64(range.bins - 1);
-    const Expr bin = i32(select(counts, select(place < last, place, last), f64(range.bins)));
+    const Expr exact = i32(select(counts, select(place < last, place, last), f64(range.bins)));
+    const Expr bin = estimate ? estimate->bin_of(value, exact) : exact;
     if (value.type().is_float()) return bin;
     const Expr shifted = u32(i32(value) - i32(range.low)) >> u32(max(range.shift, 0));
     return branch(range.shift >= 0, i32(min(shifted, u32(range.bins))), bin);
