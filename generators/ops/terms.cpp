@@ -27,8 +27,10 @@ Image difference(const Image& a, const Image& b) {
 }
 
 Image square(const Image& src) {
-  const auto formula = [](Operands v) {
-    return v[0].type() == UInt(8) ? widening_mul(v[0], v[0]) : f64(v[0]) * f64(v[0]);
+  const bool is_whole =
+      src.type() == UInt(8) || (src.type() == UInt(16) && src.arithmetic().has_slow_f64);
+  const auto formula = [=](Operands v) {
+    return is_whole ? widening_mul(v[0], v[0]) : f64(v[0]) * f64(v[0]);
   };
   return pointwise({src}, {formula}, ValueRange{0, std::pow(src.range().magnitude(), 2)});
 }

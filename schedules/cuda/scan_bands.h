@@ -10,9 +10,8 @@ namespace sylvite::gen {
 
 class ScanBands {
  public:
-  ScanBands(Code& code, const ScanArguments& in, const std::string& output)
-      // Integers are summed as such, since most cards are slow at f64.
-      : sum(in.result.is_float() && !in.terms.type().is_float() ? Halide::Int(64) : in.result),
+  ScanBands(Code& code, const ScanArguments& in, Type sum, const std::string& output)
+      : sum(sum),
         width(in.terms.extent().row_length),
         height(in.terms.extent().height),
         rows(code.let(in.band_rows - 1)),

@@ -147,9 +147,22 @@ class Builder {
 Func ScanSchedule::realize(const ScanArguments& in, int, const Lowering& lowering) const {
   Func output = stand_in_output(in.result);
   Code code;
-  ScanBands bands(code, in, output.name());
-  Builder(code, bands).write(tile_height_, band_group_);
-  make_body(code, {bands.buffers.begin(), bands.buffers.end()}, lowering);
+  std::set<std::string> buffers;
+  const auto sum_in = [&](Type sum) {
+    ScanBands bands(code, in, sum, output.name());
+    Builder(code, bands).write(tile_height_, band_group_);
+    buffers = bands.buffers;
+  };
+  // Integers are summed as such, since most cards are slow at f64. An i64 holds 2^31 terms of u32.
+  const bool is_whole = in.result.is_float() && !in.terms.type().is_float();
+  if (is_whole && in.terms.type().bits() == 32) {
+    code.when(
+        i64(in.terms.extent().row_length) * in.terms.extent().height <= INT32_MAX,
+        [&] { sum_in(Int(64)); }, [&] { sum_in(in.result); });
+  } else {
+    sum_in(is_whole ? Int(64) : in.result);
+  }
+  make_body(code, {buffers.begin(), buffers.end()}, lowering);
   return output;
 }
 
