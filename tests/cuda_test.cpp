@@ -211,6 +211,7 @@ TEST_F(Cuda, ACallThatWouldWaitIsRefusedAndLeavesTheCaptureWhole) {
                       "before the capture"));
   EXPECT_TRUE(invalid(Convolve::plan(src.view(), taps.view(), Type::u8, {}, context).status(),
                       "before the capture"));
+  EXPECT_TRUE(invalid(Resize::plan(src.view(), 9, 5, {}, context).status(), "before the capture"));
   EXPECT_TRUE(invalid(copy(src.view(), on_host.view(), context), "being captured"));
   EXPECT_TRUE(invalid(copy(on_host.view(), src.view(), context), "being captured"));
   require(sum_into(src.view(), out.view(), {}, context));

@@ -2,6 +2,7 @@
 
 #include "core/checks.h"
 #include "core/launch.h"
+#include "cuda/capture.h"
 #include "cuda/session.h"
 #include "descriptors.h"
 #include "kernel_tables.h"
@@ -95,7 +96,7 @@ Status run_resize(const char* op, const ImageView& src, const MutableImageView& 
   const bool has_room =
       !call.device.is_cuda() || context.scratch == nullptr || context.scratch_bytes >= bytes;
   if (!has_room || !is_worth_two_passes(src, dst))
-    return launch_resize(call, src, dst, axes, false);
+    return launch_resize(call, src, dst, axes, false, weights);
 
   const auto pass = [&](const ImageView& from, const MutableImageView& to) {
     const Axes one(from, to, options);
@@ -113,6 +114,23 @@ Status run_resize(const char* op, const ImageView& src, const MutableImageView& 
   SYLVITE_TRY(session.open(call.device, (bytes + 15) / 16 * 16));
   call.session = &session;
   return through({reinterpret_cast<void*>(session.take_scratch(bytes)), src.type(), layout});
+}
+
+// A CPU works the table out for every device, since most cards are slow at f64.
+Result<Image> weights_for(const ResizeAxis& axis, const Argument& src, const Context& context) {
+  constexpr int64_t kWordsInRow = 1024;  // So that a table may pass the limit on an image's side.
+  const Type type = src.view.type();
+  ImageLayout layout{kWordsInRow, table_words(axis, type == Type::u8) / kWordsInRow + 1};
+  Result<Image> table = Image::allocate(Type::s32, layout);
+  SYLVITE_TRY(table.status());
+  SYLVITE_TRY(launch(kernels::resize_weights(type), {src.op, for_planning(context), Device::cpu()},
+                     {.axis = arguments_of(axis), .dst = buffer_of(table.value().view())}));
+  if (!src.view.device().is_cuda()) return table;
+  layout.device = src.view.device();
+  Result<Image> on_card = Image::allocate(Type::s32, layout);
+  SYLVITE_TRY(on_card.status());
+  SYLVITE_TRY(copy(table.value().view(), on_card.value().view(), for_planning(context)));
+  return on_card;
 }
 
 }  // namespace
@@ -139,17 +157,16 @@ Result<Resize> Resize::plan(const ImageView& src, Integer width, Integer height,
   SYLVITE_TRY(check_not_empty({from.op, "the output", plan.dst_}));
 
   const Axes axes(src, plan.dst_, options);
-  const auto kernel = kernels::resize_weights(src.type());
-  if (!is_built(kernel.kernel, src.device()) || !takes_tiles(src, axes)) return plan;
+  SYLVITE_TRY(cuda::refuse_if_capturing(from.op, src.device(), context, cuda::kPlanBeforehand));
+  const bool reads_tables = src.device().is_cuda()
+                                ? fits_tiles(axes.across, axes.down, src.channels())
+                                : takes_tiles(src, axes);
+  if (!reads_tables || !is_built(kernels::resize_weights(src.type()).kernel, Device::cpu()))
+    return plan;
   for (const int i : {0, 1}) {
-    const ResizeAxis& axis = i == 0 ? axes.across : axes.down;
-    constexpr int64_t kWordsInRow = 1024;  // So that a table may pass the limit on an image's side.
-    Result<Image> table = Image::allocate(
-        Type::s32, {kWordsInRow, table_words(axis, src.type() == Type::u8) / kWordsInRow + 1});
+    Result<Image> table = weights_for(i == 0 ? axes.across : axes.down, from, context);
     SYLVITE_TRY(table.status());
     plan.weights_[i] = std::move(table).value();
-    SYLVITE_TRY(launch(kernel, {from.op, for_planning(context), src.device()},
-                       {.axis = arguments_of(axis), .dst = buffer_of(plan.weights_[i].view())}));
   }
   return plan;
 }

@@ -69,7 +69,7 @@ constexpr bool fits_tiles(const ResizeAxis& across, const ResizeAxis& down, int6
          std::max(across.bits, down.bits) <= kMostWeightBits;
 }
 
-// A CPU's table of weights is groups of this many outputs. A group has a word for each output's
+// A table of weights is groups of this many outputs. A group has a word for each output's
 // first pixel, then for each one's count, and then for each tap, or for u8 each pair of taps.
 constexpr int kOutputsInGroup = 8;
 

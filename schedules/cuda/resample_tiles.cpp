@@ -35,7 +35,7 @@ struct TileShape {
   Expr across_shift, down_shift;
 };
 
-// Each works out its own weights, in f64, so a Jetson wants no more than fill it.
+// With no plan, each works out its own weights in f64, so a Jetson wants no more than fill it.
 Expr enough_blocks(Code& code) {
   return multiprocessors(code) * 9 / 2;
 }
@@ -110,8 +110,18 @@ class Tile {
     top = code.let(band * shape.height());
     width = code.let(min(dst.width - left, shape.width()));
     height = code.let(min(dst.height - top, shape.height()));
-    for_each_entry([&](const Expr& entry) { columns.locate(entry, i64(left) - job.left + entry); },
-                   [&](const Expr& entry) { rows.locate(entry, i64(top) - job.top + entry); });
+  }
+
+  void copy_planned(const PlannedWeights& plan) const {
+    columns.copy_planned(plan.across, left, thread_, kThreads);
+    rows.copy_planned(plan.down, top, kThreads - 1 - thread_, kThreads);
+    wait_for_block(code_);
+  }
+
+  // With no plan, this comes first, and then weigh().
+  void locate() const {
+    for_each_entry([&](const Expr& entry) { columns.locate(entry, i64(left) - job_.left + entry); },
+                   [&](const Expr& entry) { rows.locate(entry, i64(top) - job_.top + entry); });
   }
 
   void weigh() const {
@@ -269,7 +279,12 @@ void resize_tile(Code& code, const ResizeJob& job, const Tile& tile) {
     wait_for_block(code);
     tile.go_down([&](const Expr& y) { return kept(y - start); }, output, length);
   };
-  tile.weigh();
+  code.when(
+      job.plan.is_planned, [&] { tile.copy_planned(job.plan); },
+      [&] {
+        tile.locate();
+        tile.weigh();
+      });
   code.when(source.how.across_first, across_first, down_first);
 }
 
@@ -362,6 +377,7 @@ void preprocess_tile(Code& code, const PreprocessJob& job, const ResampleJob& so
                            const Expr& size) {
     return start + count > corner && i64(start) - corner < size;
   };
+  tile.locate();
   // A tile that is all padding reads nothing, and so needs no weights.
   const Expr has_pixels = overlaps(tile.left, tile.width, source.left, source.how.across.to) &&
                           overlaps(tile.top, tile.height, source.top, source.how.down.to);

@@ -13,8 +13,8 @@ using namespace Halide::ConciseCasts;
 constexpr int kThreads = 256, kWidthShift = 6, kWidth = 1 << kWidthShift;
 // A thread loads for so many rows before it stores any, so that the loads overlap.
 constexpr int kTogether = 4;
-// A tile is 16 to 128 rows high: the highest that leaves this many blocks for each SM. Each works
-// out its own weights, in f64, which takes most of a Jetson's time.
+// A tile is 16 to 128 rows high: the highest that leaves this many blocks for each SM. With no
+// plan, each works out its own weights, in f64, which takes most of a Jetson's time.
 constexpr int kLowestShift = 4, kHighestShift = 7, kEnoughBlocks = 3;
 static_assert(kThreads / kWidth * kTogether == 1 << kLowestShift);
 
@@ -105,8 +105,17 @@ class PixelTile {
         taps_ == 1 ? axis.locate(entry, output) : axis.weigh_pair(entry, output);
       });
     };
-    take(columns_, thread_, left_);
-    take(rows_, kThreads - 1 - thread_, top_);
+    const Expr from_last = kThreads - 1 - thread_;
+    code_.when(
+        job_.plan.is_planned,
+        [&] {
+          columns_.copy_planned(job_.plan.across, left_, thread_, kThreads);
+          rows_.copy_planned(job_.plan.down, top_, from_last, kThreads);
+        },
+        [&] {
+          take(columns_, thread_, left_);
+          take(rows_, from_last, top_);
+        });
     wait_for_block(code_);
   }
 

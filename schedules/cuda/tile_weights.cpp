@@ -72,6 +72,24 @@ void TileWeights::weigh_pair(const Expr& entry, const Expr& output) const {
   code_.when(axis_.filter == linear.axis_.filter, [&] { by(linear); }, [&] { by(*this); });
 }
 
+void TileWeights::copy_planned(const Expr& address, const Expr& corner, const Expr& thread,
+                               int threads) const {
+  constexpr int kGroup = detail::kOutputsInGroup;
+  const Array table = code_.point_to(Int(32), address);
+  const bool has_pairs = job_.type == UInt(8);
+  const auto word_of = [&](const Expr& line) { return has_pairs ? min(line, line / 2 + 1) : line; };
+  const Expr lines = 2 + axis_.taps, words = code_.let(u32(word_of(lines - 1) + 1));
+  code_.loop("round", divided_up(lines * entries() - thread, threads), [&](const Expr& round) {
+    const Expr index = code_.let(round * threads + thread), line = code_.let(index >> shift_);
+    const Expr output =
+        code_.let(u32(corner + min(index & (entries() - 1), axis_.to - 1 - corner)));
+    const Expr in_group = output % kGroup + u32(word_of(line)) * kGroup;
+    const Expr word = code_.let(table.load(i64(u64(output / kGroup * kGroup) * words + in_group)));
+    const Expr half = select(line % 2 == 0, i32(i16(word)), word >> 16);
+    code_.add(integers_.store(index, has_pairs ? select(line < 2, word, half) : word));
+  });
+}
+
 Exprs TileWeights::sums(const Expr& entry, int how_many,
                         const std::function<Exprs(const Expr&)>& values, bool are_fine) const {
   const Expr start = code_.let(first(entry)), taps = code_.let(count(entry));

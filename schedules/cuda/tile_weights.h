@@ -22,6 +22,8 @@ class TileWeights {
   void normalize(const Expr& entry) const;
   // All three by one thread, for windows of up to two pixels.
   void weigh_pair(const Expr& entry, const Expr& output) const;
+  // In place of all three: from a plan's table at `address`, for the outputs from `corner` on.
+  void copy_planned(const Expr& address, const Expr& corner, const Expr& thread, int threads) const;
 
   Expr entries() const { return 1 << shift_; }
   Expr first(const Expr& entry) const { return integers_.load(entry); }

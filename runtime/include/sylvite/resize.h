@@ -27,7 +27,7 @@ Status resize(const ImageView& src, const MutableImageView& dst, const ResizeOpt
               const Context& context = {});
 
 // The weights for one pair of sizes, for many frames. It gives the same bits as resize(), and
-// threads may share it. On CUDA each block works out its own weights, so there it holds none.
+// threads may share it. On CUDA, making one waits for the stream.
 class Resize {
  public:
   // Only the type, shape and device of `src` matter: its pointer may be null.
