@@ -122,7 +122,7 @@ sylvite_shell(shells/filter USES ${filters} ${ops}/averages ${ops}/reals ${writt
 sylvite_shell(shells/histogram USES ${written} SCHEDULES histogram_schedule ON_CPU row_writes)
 sylvite_shell(shells/pool USES ${pool} ${written} runtime/paths/pool_paths
               SCHEDULES windows_schedule ON_CPU channel_windows pooled_rows row_writes spaced_windows
-              ON_CUDA shared_windows window_columns)
+              ON_CUDA shared_windows sliding_windows window_columns)
 sylvite_shell(shells/binning CPU_ONLY USES ${fused} SCHEDULES fused_schedule ${fused_on_cpu})
 sylvite_shell(shells/reorder USES ${nests}/reorder_nest SCHEDULES reorder_schedule)
 

@@ -38,9 +38,10 @@ sylvite_kernel(abs_max_c1 ${one_masked} PARAMS statistic=norm_inf one_channel=tr
 foreach(norm IN ITEMS inf l1 l2)
   sylvite_kernel(norm_diff_${norm}_c1 ${one_masked} PARAMS statistic=norm_diff_${norm} one_channel=true)
 endforeach()
-# With two or four, they may once they have been shuffled together.
-sylvite_kernel(mean_std_dev_even ${fold} PARAMS statistic=mean_std_dev even_channels=true TYPES u8
-               EXCEPT *_masked CPU_ONLY * DOT *)
+# With two or four, they may once they have been shuffled together. On CUDA, fewer lanes leave registers for a batch in f32.
+sylvite_kernel(mean_std_dev_even ${fold} PARAMS statistic=mean_std_dev even_channels=true TYPES u8 f32
+               EXCEPT *_masked CPU_ONLY u8 CUDA_ONLY f32 DOT u8)
+sylvite_kernel(mean_std_dev_c3 ${fold} PARAMS statistic=mean_std_dev three_channels=true TYPES f32 CUDA_ONLY *)
 sylvite_generator(chunks SCHEDULE chunks ARGUMENTS fold)
 sylvite_kernel(locate_by_chunks FAMILY stats GENERATOR chunks TYPES ${seven} VARY masked CPU_ONLY *)
 
@@ -136,11 +137,11 @@ sylvite_ops(pool pool reorder)
 sylvite_axis(pool_path definition many_channels tiles_any_stride
              wide_windows whole_planes small_planes spaced_windows pairs deep_pairs
              small_windows_stride1 small_windows_stride2 deep_small_windows halving_2x2 halving_3x3 same_3x3
-             unaligned_stride1 unaligned_stride2 larger_windows tiles_stride1 tiles_stride2)
+             unaligned_stride1 unaligned_stride2 larger_windows sliding_windows tiles_stride1 tiles_stride2)
 sylvite_generator(pool SCHEDULE windows ARGUMENTS pool)
 sylvite_generator(reorder SCHEDULE reorder ARGUMENTS reorder)
 set(only_for_networks "")  # min and lp have just the definition's walks.
-foreach(path IN ITEMS wide whole small spaced pairs deep halving same unaligned larger tiles_stride)
+foreach(path IN ITEMS wide whole small spaced pairs deep halving same unaligned larger sliding tiles_stride)
   list(APPEND only_for_networks *_min_${path}* *_lp_${path}*)
 endforeach()
 sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY kind pool_path
@@ -149,7 +150,7 @@ sylvite_kernel(pool FAMILY pool GENERATOR pool TYPES u8 s8 u16 s16 f16 f32 VARY 
                       *_average_halving* *_l2_halving* u16_*_halving* s16_*_halving* ?8_*_halving_3x3 f16_*_halving_3x3
                       ?16_*_same* ?8_max_same* *_l2_spaced*
                CPU_ONLY *_many_channels *_planes *_pairs *_deep* *_halving* *_same* *_spaced* *_tiles*
-               CUDA_ONLY *_unaligned* *_wide_windows *_larger_windows
+               CUDA_ONLY *_unaligned* *_wide_windows *_larger_windows *_sliding_windows
                          *_average_small_windows_stride2 *_l2_small_windows_stride2
                DOT f16_average*)
 sylvite_kernel(pool_indices FAMILY pool GENERATOR pool PARAMS indices=true TYPES u8 u16 f16 f32

@@ -11,7 +11,7 @@ class StatisticsShell : public Shell<StatisticsShell, FoldInputs> {
  public:
   Parameter<std::string> statistic{"statistic", "sum"};
   Parameter<bool> masked{"masked", false}, one_channel{"one_channel", false};
-  Parameter<bool> even_channels{"even_channels", false};
+  Parameter<bool> even_channels{"even_channels", false}, three_channels{"three_channels", false};
   FoldSchedule schedule_for_device;
 
   void configure() {
@@ -21,7 +21,10 @@ class StatisticsShell : public Shell<StatisticsShell, FoldInputs> {
 
   Func define(const Lowering& lowering) {
     // Dense rows arrive joined into one, so the width is an argument of its own.
-    const Extent extent{in.width, in.src.dim(1).extent(), one_channel ? Expr(1) : Expr(in.channels),
+    const Extent extent{in.width, in.src.dim(1).extent(),
+                        one_channel      ? Expr(1)
+                        : three_channels ? Expr(3)
+                                         : Expr(in.channels),
                         in.src.dim(0).extent()};
     // Where bytes are added in fours, a 16-bit sum beside their squares would only shorten each
     // run.
@@ -34,6 +37,7 @@ class StatisticsShell : public Shell<StatisticsShell, FoldInputs> {
                masked ? image_in(in.mask) : Image());
     FoldProblem problem(chosen);
     problem.has_even_channels = even_channels;
+    problem.has_three_channels = three_channels;
     return schedule_for_device.realize(problem, in.aligned, lowering);
   }
 

@@ -22,12 +22,15 @@ using Names = std::set<std::string>;
 
 Names paths_of(const Backend& backend) {
   const Names only_on_cuda = {"pool/unaligned_stride1", "pool/unaligned_stride2",
-                              "pool/wide_windows", "pool/larger_windows", "convolve/factored"};
+                              "pool/wide_windows",      "pool/larger_windows",
+                              "pool/sliding_windows",   "mean_std_dev/three_channels",
+                              "convolve/factored"};
   Names names = only_on_cuda;
   if (backend.device.is_cuda()) {
-    names.insert({"statistics/one_channel", "reduce/one_channel", "remap/fixed_channels",
-                  "pool/small_windows_stride1", "pool/small_windows_stride2", "pool/as_dilation",
-                  "pool/as_box_blur", "convolve/as_box_blur", "convolve/as_separable"});
+    names.insert({"statistics/one_channel", "mean_std_dev/even_channels", "reduce/one_channel",
+                  "remap/fixed_channels", "pool/small_windows_stride1",
+                  "pool/small_windows_stride2", "pool/as_dilation", "pool/as_box_blur",
+                  "convolve/as_box_blur", "convolve/as_separable"});
     return names;
   }
   const auto add = [&](const auto& table) {

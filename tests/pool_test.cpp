@@ -196,6 +196,20 @@ TEST_P(Pooling, ImagesAtStrideOne) {
 }
 
 // Their planes are cut into blocks both ways, between a pass down and a pass along.
+// On CUDA, a block's columns run on from one row, slice or plane into the next.
+TEST_P(Pooling, LayersAtStrideOne) {
+  for (const int side : {4, 5, 13}) {
+    PoolOptions options = windows(side, 1, side / 2);
+    options.count_padding = side % 2;
+    for (const TensorOrder order : kOrders)
+      check_random(TensorShape(2, 5, 22, 19), order, options, kPlacements[random_() % 3]);
+  }
+  for (const int channels : {31, 48, 104})
+    check_random(TensorShape(2, channels, 9, 11), kLast, windows({7, 5}, 1, {1, 2}));
+  check_random(TensorShape(1, 2, 2, 300), kFirst, windows({6, 100}, 1, {3, 20}));
+  check_random(TensorShape(2, 3, 7, 9, 30), kLast, windows({3, 4, 3}, {2, 1, 1}, 1, true));
+}
+
 TEST_P(Pooling, OverlappingWindowsOfManyChannels) {
   if (device().is_cuda()) GTEST_SKIP() << "CUDA takes one pass";
   const int channels = 1100 / size_of(type());

@@ -92,6 +92,21 @@ TEST_P(StatisticsEdges, DeviationDoesNotCancelUnderAnOffset) {
   }
 }
 
+TEST_P(StatisticsEdges, EachChannelKeepsItsOwnScale) {
+  const std::array<double, 4> centres = {1e6, 0, -0x1p-100, 0x1p120},
+                              steps = {1, 0x1p70, 0x1p-110, 0x1p100};
+  for (const int channels : {2, 3, 4}) {
+    const Pixels src = Pixels::from(Type::f32, {1003, 14, channels}, [&](int64_t i) {
+      return centres[i % channels] + (i / channels % 2 == 0 ? 1 : -1) * steps[i % channels];
+    });
+    const std::vector<double> got = of(Statistic::mean_std_dev, src);
+    for (int i = 0; i < channels; ++i) {
+      EXPECT_NEAR(got[i], centres[i], steps[i] * 1e-6) << channels;
+      EXPECT_NEAR(got[channels + i], steps[i], steps[i] * 1e-6) << channels;
+    }
+  }
+}
+
 TEST_P(StatisticsEdges, DeviationSurvivesAnOutlierInFirstPlace) {
   std::mt19937 random(2);
   Pixels src = Pixels::from(Type::f64, {700, 300}, [&](int64_t) {

@@ -28,7 +28,7 @@ struct FoldKernels {
   FoldFinder one_channel = nullptr;
   FoldFinder by_chunks = nullptr;  // For extremes with their places.
   int step_shift = 2;              // A step takes up to this power of two of vectors.
-  FoldFinder even_channels = nullptr;
+  FoldFinder even_channels = nullptr, three_channels = nullptr;
 };
 
 enum class FoldChannels { merged, apart };

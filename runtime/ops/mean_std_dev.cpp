@@ -10,7 +10,8 @@ detail::Fold describe(const ImageView& src, const StatisticsOptions& options) {
   using namespace detail;
   return {ops::mean_std_dev.name,
           ops::mean_std_dev,
-          {kernels::mean_std_dev, kernels::mean_std_dev_c1, nullptr, 0, kernels::mean_std_dev_even},
+          {kernels::mean_std_dev, kernels::mean_std_dev_c1, nullptr, 0, kernels::mean_std_dev_even,
+           kernels::mean_std_dev_c3},
           FoldChannels::apart,
           src,
           options.mask};

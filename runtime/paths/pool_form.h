@@ -18,10 +18,18 @@ enum class PoolLoops {
   small_windows,
   unaligned_small_windows,  // The same on CUDA, with an element to a thread in place of four.
   larger_windows,           // On CUDA, others whose totals are narrow.
+  sliding_windows,          // Of those, ones at stride 1, whose columns a block shares.
   pairs,
   row_tiles,
   small_planes,
 };
+
+// A block of sliding windows, and the rows of outputs that each of its threads takes.
+constexpr int kSlidingThreads = 256, kSlidingRows = 4;
+// Channels that are a multiple of this are taken so many at a time, which is 16 or 32 bytes.
+constexpr int sliding_channels(int element_bytes) {
+  return element_bytes == 4 ? 8 : 16;
+}
 
 // What is a constant in a kernel. Each array is for x, y and z, and a count of 0 is not fixed.
 struct FixedWindows {

@@ -176,6 +176,18 @@ bool has_larger_windows(const PoolCall& call) {
   return call.is_cuda && in.y.window <= kMaxTileSpan && is_undilated(in) && can_share_work(in);
 }
 
+// A third or more of a row's columns have outputs, as do half of a block's threads. All the columns
+// can be counted in an i32.
+bool has_sliding_windows(const PoolCall& call) {
+  const PoolGeometry& in = call.in;
+  const int64_t margin = in.x.window - 1, groups = (in.y.outputs - 1) / kSlidingRows + 1;
+  const int some = sliding_channels(call.element_bytes);
+  return has_larger_windows(call) && in.x.stride == 1 && in.y.stride == 1 &&
+         in.y.window >= kSlidingRows && margin >= 2 && margin / 2 < in.x.outputs &&
+         margin * (in.channels % some == 0 ? some : in.channels) <= kSlidingThreads / 2 &&
+         groups * in.volumes * in.z.outputs * (in.x.outputs + margin) * in.channels <= INT32_MAX;
+}
+
 bool has_whole_planes(const PoolCall& call) {
   const PoolGeometry& in = call.in;
   return !call.is_cuda && in.y.size == 1 && in.z.size == 1 && in.x.is_whole() && in.y.is_whole() &&
@@ -299,7 +311,7 @@ PoolGeometry as_channels(const PoolCall& call) {
   return group;
 }
 
-const std::array<PoolRow, 17> kPoolPaths = {{
+const std::array<PoolRow, 18> kPoolPaths = {{
     {"pool/small_planes", PoolPath::small_planes, {PoolLoops::small_planes}, has_small_planes},
     {"pool/spaced_windows",
      PoolPath::spaced_windows,
@@ -332,6 +344,10 @@ const std::array<PoolRow, 17> kPoolPaths = {{
     {"pool/whole_planes", PoolPath::whole_planes, {PoolLoops::whole_planes}, has_whole_planes},
     {"pool/deep_pairs", PoolPath::deep_pairs, {PoolLoops::pairs, 2, true}, has_deep_pairs},
     {"pool/pairs", PoolPath::pairs, {PoolLoops::pairs, 2}, has_pairs},
+    {"pool/sliding_windows",
+     PoolPath::sliding_windows,
+     {PoolLoops::sliding_windows},
+     has_sliding_windows},
     {"pool/wide_windows", PoolPath::wide_windows, {PoolLoops::wide_windows}, has_wide_windows},
     {"pool/larger_windows",
      PoolPath::larger_windows,

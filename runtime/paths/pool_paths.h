@@ -57,7 +57,7 @@ bool suits_transposes(const PoolCall& call);
 // The volume that it makes of a group of the call's planes.
 PoolGeometry as_channels(const PoolCall& call);
 // And then these.
-extern const std::array<PoolRow, 17> kPoolPaths;
+extern const std::array<PoolRow, 18> kPoolPaths;
 
 // For a call that takes none of those.
 const PoolRow& definition_for(const PoolCall& call);

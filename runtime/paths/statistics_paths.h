@@ -24,6 +24,10 @@ inline bool has_even_channels(const Fold& fold) {
   return channels_seen(fold) % 2 == 0;
 }
 
+inline bool has_three_channels(const Fold& fold) {
+  return channels_seen(fold) == 3;
+}
+
 inline bool may_saturate_early(const Fold& fold) {
   const ImageView& src = fold.src;
   return fold.is_range && !src.device().is_cuda() && !fold.mask && size_of(src.type()) <= 2 &&
@@ -45,9 +49,10 @@ inline bool has_short_masked_rows(const Fold& fold) {
          used_row_bytes(fold.src) < 256 && !(is_dense(fold.src) && is_dense(*fold.mask));
 }
 
-constexpr std::array<StatisticsPath, 5> kStatisticsPaths = {{
+constexpr std::array<StatisticsPath, 6> kStatisticsPaths = {{
     {"statistics/one_channel", has_one_channel, &FoldKernels::one_channel, run_fold},
     {"mean_std_dev/even_channels", has_even_channels, &FoldKernels::even_channels, run_fold},
+    {"mean_std_dev/three_channels", has_three_channels, &FoldKernels::three_channels, run_fold},
     {"min_max/until_saturated", may_saturate_early, &FoldKernels::definition, run_until_saturated},
     {"min_max/by_chunks", has_short_masked_rows, &FoldKernels::by_chunks, run_without_places},
     {"min_max_loc/by_chunks", wants_places, &FoldKernels::by_chunks, run_fold},

@@ -146,6 +146,7 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem, const Target& ta
   FoldBlocking blocking;
   blocking.group = group_of(problem, target);
   blocking.batch = batch;
+  blocking.regroups = problem.has_even_channels;
   blocking.lanes = lanes;
   if (problem.mode != Channels::one && !problem.has_even_channels) {
     blocking.lanes = 3 * std::max({lanes / 2, full_vector, 4});  // Whole pixels of any size.

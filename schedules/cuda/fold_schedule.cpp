@@ -140,16 +140,19 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
     case Channels::one: blocking.group = unit; break;
     case Channels::merged: blocking.group = 3 * std::max(unit, 4); break;
     case Channels::apart:
-      blocking.lanes = 12;
+      blocking.lanes = problem.period();
       blocking.group = std::max(unit / 4, 1);
       break;
   }
   // A batch is summed in f32, which spares most of the f64. So do fewer threads, by fewer merges.
   // Twelve lanes of moments leave no registers for one.
-  const bool has_room = problem.mode == Channels::one || problem.narrow_state().size() == 1;
+  const bool has_few_lanes = problem.mode != Channels::merged && blocking.lanes <= 4;
+  const bool has_room = has_few_lanes || problem.narrow_state().size() == 1;
   const int most_batch = has_room ? problem.fold().max_batch() : 1;
   if (most_batch > 1) {
-    blocking.batch = problem.mode == Channels::one ? most_batch : 4;
+    constexpr int kMostHeld = 48;  // With 64 elements, four lanes of moments spill.
+    blocking.batch =
+        has_few_lanes ? std::min(most_batch, power_of_two_within(kMostHeld / blocking.lanes)) : 4;
     blocking.group = problem.mode == Channels::merged ? 3 : 1;
   }
   const int threads = problem.parts.defined() ? 64 : 256;
@@ -157,7 +160,7 @@ FoldBlocking FoldSchedule::blocking(const FoldProblem& problem) const {
   blocking.slots = std::max(blocking.slots, kWarp);
   blocking.min_row_slots = kWarp;
   blocking.task_steps =
-      power_of_two_within(thread_steps_) * (most_batch > 1 && blocking.lanes == 1 ? 2 : 1);
+      power_of_two_within(thread_steps_) * (most_batch > 1 && blocking.lanes <= 4 ? 2 : 1);
   blocking.max_tasks = max_blocks_;
   return blocking;
 }

@@ -1,8 +1,7 @@
 #include "schedules/cuda/window_columns.h"
 
 #include "schedules/cuda/threads.h"
-#include "schedules/cuda/window_places.h"
-#include "schedules/cuda/words.h"
+#include "schedules/cuda/window_stores.h"
 #include "schedules/fused/kernel.h"
 #include "schedules/lowering/aligned_loads.h"
 
@@ -146,32 +145,11 @@ class Column {
     store([&](int output, int lane) { return totals[output].load(lane); });
   }
 
-  // Most often every window has one divisor, whose reciprocal the host works out.
   void store(const std::function<Expr(int output, int lane)>& total_of) const {
     std::vector<Exprs> totals(shape_.rows);
     for (int i = 0; i < shape_.rows * shape_.lanes; ++i)
       totals[i / shape_.lanes].push_back(held(code_, total_of(i / shape_.lanes, i % shape_.lanes)));
-    const Expr corner =
-        code_.let(row_of(output_, src_.type, in_.dst_row(at_.volume, at_.z, at_.y)).first +
-                  (at_.x * in_.channels + at_.channel));
-    const auto divided_by = [&](const std::function<Expr(int output)>& divisor_of) {
-      for (int output = 0; output < shape_.rows; ++output) {
-        code_.when(Expr(output) == 0 || output < in_.y.outputs - at_.y, [&] {
-          const Expr divisor = divisor_of(output);
-          Exprs results;
-          for (const Expr& total : totals[output]) results.push_back(how_.finish(total, divisor));
-          Words({output_, src_.type, corner}, shape_.lanes)
-              .below(output, i64(stride_of(output_)))
-              .store(code_, results);
-        });
-      }
-    };
-    const auto alike = [&] { divided_by([&](int) { return in_.window_cells(); }); };
-    if (!how_.takes_divisor()) return alike();
-    code_.when(in_.has_one_divisor(), alike, [&] {
-      const Expr across = code_.let(in_.x.divisor(at_.x) * in_.z.divisor(at_.z));
-      divided_by([&](int output) { return code_.let(across * in_.y.divisor(at_.y + output)); });
-    });
+    store_windows(code_, in_, at_, output_, totals);
   }
 
   Code& code_;

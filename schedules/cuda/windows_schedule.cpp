@@ -1,6 +1,7 @@
 #include "schedules/cuda/windows_schedule.h"
 
 #include "schedules/cuda/shared_windows.h"
+#include "schedules/cuda/sliding_windows.h"
 #include "schedules/cuda/window_columns.h"
 #include "schedules/lowering/branches.h"
 #include "schedules/placement.h"
@@ -35,6 +36,7 @@ Func WindowsSchedule::realize(const WindowArguments& in, const PoolForm& form,
                               const Lowering& lowering) const {
   if (form.loops == PoolLoops::wide_windows)
     return write_shared_windows(in, 2 * kWarp * power_of_two_within(warps_), lowering);
+  if (form.loops == PoolLoops::sliding_windows) return write_sliding_windows(in, lowering);
   if (form.loops == PoolLoops::definition) return realize(in, lowering);
   const bool takes_four = form.loops == PoolLoops::small_windows;
   // Small elements need more rows to share what a thread does first. 7 divides a network's sides.

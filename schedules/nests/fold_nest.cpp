@@ -11,9 +11,6 @@ using ConciseCasts::i32;
 using ConciseCasts::u32;
 using ConciseCasts::u64;
 
-// Lanes this far apart hold the same channel, whether there are 1, 2, 3 or 4.
-constexpr int kChannelPeriod = 12;
-
 State state_of(const FuncRef& ref) {
   return ref.size() == 1 ? State{ref} : Tuple(ref).as_vector();
 }
@@ -41,16 +38,14 @@ class Builder {
         in_(problem),
         blocking_(blocking),
         unit_(blocking.unit()),
-        period_(problem.mode != Channels::apart ? 1
-                : problem.has_even_channels     ? 4
-                                                : kChannelPeriod),
+        period_(problem.period()),
         tiling_(tiling_for(problem, blocking, fold_.max_run() / blocking.group)),
         share_(tiling_.share(s_.slot, s_.block)) {}
 
   FoldStages build() {
     s_.channel_extent = period_ == 1 ? 1 : 4;
     define_loads();
-    if (in_.has_even_channels) regroup();
+    if (blocking_.regroups) regroup();
     define_runs();
     if (in_.parts.defined()) {
       define_task_totals(merged_to_channels(merged_lanes()));
@@ -154,7 +149,7 @@ class Builder {
 
   Expr element_of(const Expr& lane, const Expr& member) const {
     // Halide would take a plain transposition apart, into many more shuffles than its one.
-    const Expr turned = in_.has_even_channels ? (member + lane) % blocking_.group : member;
+    const Expr turned = blocking_.regroups ? (member + lane) % blocking_.group : member;
     return (lane / period_ * blocking_.group + turned) * period_ + lane % period_;
   }
 
@@ -302,7 +297,7 @@ class Builder {
     wide(vars) = Tuple(fold_.widen(state_of(s_.runs(s_.lane, s_.slot, s_.block)), ended_run()));
     if (blocking_.lanes == period_) s_.lane_merges.push_back({wide, period_});
     Func periodic = merge_down(wide, vars, 0, blocking_.lanes, period_, s_.lane_merges);
-    if (period_ != kChannelPeriod) return periodic;
+    if (period_ == 1 || period_ == 4) return periodic;
 
     const auto lane = [&](const Expr& i) { return state_of(periodic(i, s_.slot, s_.block)); };
     const auto part = [&](int i) {
@@ -310,7 +305,9 @@ class Builder {
                     i < 3 ? lane(s_.lane + 4 * i) : fold_.identity());
     };
     Func by_channel("by_channel");
-    by_channel(vars) = Tuple(fold_.merge_in_task(fold_.merge_in_task(part(0), part(1)),
+    by_channel(vars) =
+        Tuple(period_ == 3 ? lane(min(s_.lane, 2))
+                           : fold_.merge_in_task(fold_.merge_in_task(part(0), part(1)),
                                                  fold_.merge_in_task(part(2), part(3))));
     s_.lane_merges.push_back({by_channel, 4});
     return by_channel;

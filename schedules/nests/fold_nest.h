@@ -26,12 +26,20 @@ struct FoldProblem {
   Type element() const { return sources.front().type(); }
   State narrow_state() const { return fold().start(cast(statistic.terms.type(), 0)); }
 
+  // Lanes this far apart hold the same channel.
+  int period() const {
+    if (mode != Channels::apart) return 1;
+    return has_even_channels ? 4 : has_three_channels ? 3 : kPeriodOfAnyChannels;
+  }
+  static constexpr int kPeriodOfAnyChannels = 12;
+
   Statistic statistic;
   Channels mode = Channels::one;
   Expr row_length, height;
-  Expr channels;                   // 1 under Channels::one.
-  std::vector<Image> sources;      // What a step loads.
-  bool has_even_channels = false;  // Two or four, kept apart, with no mask.
+  Expr channels;               // 1 under Channels::one.
+  std::vector<Image> sources;  // What a step loads.
+  // What a kernel that keeps the channels apart may know of them. The first is with no mask.
+  bool has_even_channels = false, has_three_channels = false;
   Expr parts;
   std::function<Expr(const Expr&)> finish_row;
 };

@@ -29,6 +29,8 @@ struct FoldBlocking {
   bool masks_loads = false;
   // Whether a step branches to the way of spreading its mask over so many channels.
   bool branches_on_channels = false;
+  // Whether a unit is first shuffled, so that each lane's group lies side by side.
+  bool regroups = false;
   // If a row's whole units interleave: where an element of one lies, in a row whose units have this
   // length and whose pixels these channels. A unit's elements keep their order and their channels.
   std::function<Halide::Expr(const Halide::Expr& unit, const Halide::Expr& element, int length,
