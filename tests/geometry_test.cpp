@@ -257,18 +257,18 @@ TEST_P(Geometry, AWarpOnAJetsonGivesACpusBits) {
   int turn = 0;
   for (const PerspectiveMatrix& matrix : matrices) {
     for (int border = 0; border <= static_cast<int>(Border::wrap); ++border) {
-      for (const auto& [method, type] : {std::pair{Interpolation::nearest, Type::u16},
-                                         {Interpolation::floor, Type::u8},
-                                         {Interpolation::bilinear, Type::u8},
-                                         {Interpolation::bilinear, Type::s16},
-                                         {Interpolation::bicubic, Type::u8}}) {
-        ++turn;
-        const Shape source{turn % 7 == 0 ? 1 : 37, 13, 1 + turn % 4}, size{90, 31, source.channels};
-        const Pixels src = Pixels::random(type, source, random);
-        const WarpOptions options{true, method, static_cast<Border>(border), 77};
-        Pixels expected(type, size);
-        require(warp_perspective(src.view(), matrix, expected.view(), options));
-        EXPECT_TRUE(warped(src, size, matrix, options).bytes() == expected.bytes()) << turn;
+      for (const Interpolation method : {Interpolation::nearest, Interpolation::floor,
+                                         Interpolation::bilinear, Interpolation::bicubic}) {
+        for (const Type type : {Type::u8, Type::u16, Type::s16}) {
+          ++turn;
+          const Shape source{turn % 7 == 0 ? 1 : 37, 13, 1 + turn / 5 % 4};
+          const Shape size{90, 31, source.channels};
+          const Pixels src = Pixels::random(type, source, random);
+          const WarpOptions options{true, method, static_cast<Border>(border), 77};
+          Pixels expected(type, size);
+          require(warp_perspective(src.view(), matrix, expected.view(), options));
+          EXPECT_TRUE(warped(src, size, matrix, options).bytes() == expected.bytes()) << turn;
+        }
       }
     }
   }

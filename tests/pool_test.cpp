@@ -195,7 +195,6 @@ TEST_P(Pooling, ImagesAtStrideOne) {
   check_random({1, 1, 261, 290}, kLast, windows({260, 256}, 1));  // Its sums may pass 32 bits.
 }
 
-// Their planes are cut into blocks both ways, between a pass down and a pass along.
 // On CUDA, a block's columns run on from one row, slice or plane into the next.
 TEST_P(Pooling, LayersAtStrideOne) {
   for (const int side : {4, 5, 13}) {
@@ -210,6 +209,7 @@ TEST_P(Pooling, LayersAtStrideOne) {
   check_random(TensorShape(2, 3, 7, 9, 30), kLast, windows({3, 4, 3}, {2, 1, 1}, 1, true));
 }
 
+// Their planes are cut into blocks both ways, between a pass down and a pass along.
 TEST_P(Pooling, OverlappingWindowsOfManyChannels) {
   if (device().is_cuda()) GTEST_SKIP() << "CUDA takes one pass";
   const int channels = 1100 / size_of(type());
